@@ -1,0 +1,1 @@
+"""The command line. The launcher imports this package, so it imports nothing."""
