@@ -59,6 +59,15 @@ class Error(Exception):
         self.message = message
         self.hint = hint
 
+    @classmethod
+    def unexpected(cls, fault: Exception, hint: str) -> "Error":
+        """A failure of the file system, or else a fault in seedb."""
+        if isinstance(fault, OSError) and fault.strerror:
+            place = f": {fault.filename}" if fault.filename else ""
+            hint = "check the path, its permissions and the free space"
+            return cls(Code.BAD_VALUE, f"{fault.strerror}{place}", hint)
+        return cls(Code.INTERNAL, f"{type(fault).__name__}: {fault}", hint)
+
     def __str__(self) -> str:
         return f"[{self.code}] {self.message}"
 

@@ -1,0 +1,158 @@
+"""What every command's request and result types build on."""
+
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, get_args
+
+import msgspec
+from msgspec import Meta, Struct
+
+from seedb.protocol.errors import Error
+
+R = TypeVar("R")
+
+
+def arg(description: str, metavar: str | None = None, **constraints: Any) -> Meta:
+    """Marks a field as a positional argument. A list takes all the words that are left."""
+    return Meta(description=description, extra={"positional": True, "metavar": metavar}, **constraints)
+
+
+def opt(
+    description: str, *flags: str, metavar: str | None = None, last: bool = False, **constraints: Any
+) -> Meta:
+    """Marks a field as an option, `--field-name` unless `flags` has a long one. A list repeats.
+
+    After the value of a `last` option, every word is an argument.
+    """
+    extra = {"flags": flags, "metavar": metavar, "last": last}
+    return Meta(description=description, extra=extra, **constraints)
+
+
+class Result(Struct, kw_only=True):
+    """What a command gives back."""
+
+    def render(self) -> str:
+        """The `text` output."""
+        return "\n".join(f"{key}: {value}" for key, value in self.plain().items() if value is not None)
+
+    def plain(self) -> Any:
+        """The value under `json` and the other data formats."""
+        return msgspec.to_builtins(self)
+
+    def exit_status(self) -> int:
+        return 0
+
+
+class Done(Result):
+    message: str
+
+    def render(self) -> str:
+        return self.message
+
+
+class Request(Struct, Generic[R], kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One command, declared once: its docstring is the help, its fields the parameters, R the result."""
+
+    command: ClassVar[str]
+    aliases: ClassVar[tuple[str, ...]] = ()
+    # It sends input, runs code or changes something, in a browser or on disk.
+    writes: ClassVar[bool] = False
+    # It works on one tab: `--tab`, or the agent's current one.
+    on_tab: ClassVar[bool] = False
+    # It runs in the caller's process (seedb/cli/local) and starts no daemon.
+    local: ClassVar[bool] = False
+    # Seconds, when the caller sets none. With `own_timing` the handler applies it to each step itself.
+    default_timeout: ClassVar[float] = 30
+    own_timing: ClassVar[bool] = False
+    # Options that it does not know, and `--`, stay among its arguments.
+    passes_on: ClassVar[bool] = False
+    # Its default output is `text` rather than records.
+    prints_text: ClassVar[bool] = True
+
+    @classmethod
+    def from_command_line(cls, values: dict[str, Any], cwd: str) -> Self:
+        """The request for parsed words. Override it for forms that only the command line has."""
+        return msgspec.convert(values, cls)
+
+    @classmethod
+    def method(cls) -> str:
+        return cls.command.replace(" ", ".")
+
+    @classmethod
+    def result_type(cls) -> Any:
+        bases = (base for kind in cls.__mro__ for base in vars(kind).get("__orig_bases__", ()))
+        return next(get_args(base)[0] for base in bases if not isinstance(get_args(base)[0], TypeVar))
+
+
+class TabRequest(Request[R]):
+    on_tab = True
+
+
+class Records(Request[R]):
+    """A command that streams any number of R."""
+
+    prints_text = False
+
+
+class Note(Struct, tag="note"):
+    """A remark for stderr."""
+
+    text: str
+
+
+class Progress(Struct, tag="progress"):
+    """How far a long command is. Only a terminal shows it."""
+
+    done: int
+    total: int | None = None
+    text: str = ""
+
+
+class Failure(Struct, tag="failure"):
+    """One record failed and the rest go on. The command exits with 1 unless it is `harmless`."""
+
+    error: dict[str, Any]
+    input: Any = None
+    harmless: bool = False
+
+    @classmethod
+    def of(cls, error: Error, input: Any = None, harmless: bool = False) -> "Failure":
+        return cls(error.to_dict(), input, harmless)
+
+
+class Jsonl(Struct, tag="jsonl"):
+    """Records that are already encoded, each ending in a newline: bulk data passes unparsed."""
+
+    lines: str
+
+
+Event = Note | Progress | Failure | Jsonl
+
+
+class Channel(Protocol):
+    """The caller's side of a running command."""
+
+    async def emit(self, item: Any) -> None:
+        """Take a record or an `Event`. It waits while the reader is behind."""
+
+    def note(self, text: str) -> None:
+        """Take a remark at once, from code that cannot wait."""
+
+    async def read(self) -> bytes:
+        """The next piece of stdin; empty at its end."""
+
+
+class Collector:
+    """A channel that keeps what it is given, and has `stdin` to offer."""
+
+    def __init__(self, stdin: bytes = b"") -> None:
+        self.items: list[Any] = []
+        self._stdin = stdin
+
+    async def emit(self, item: Any) -> None:
+        self.items.append(item)
+
+    def note(self, text: str) -> None:
+        self.items.append(Note(text))
+
+    async def read(self) -> bytes:
+        piece, self._stdin = self._stdin, b""
+        return piece

@@ -1,0 +1,66 @@
+"""Files that seedb keeps: private to their owner, written whole, and marked with a format version."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from seedb.protocol.errors import Code, Error
+
+
+class Stored(msgspec.Struct, kw_only=True):
+    """The base of a JSON file's type. Raise the default of `format` when its meaning changes."""
+
+    format: int = 1
+
+
+S = TypeVar("S", bound=Stored)
+
+
+def private_folder(folder: Path) -> Path:
+    """Make the folder, and any missing above it, for its owner alone."""
+    if not folder.is_dir():
+        private_folder(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace the file in one step, so that a crash or a full disk leaves the old one."""
+    handle, draft = tempfile.mkstemp(dir=private_folder(path.parent), prefix=".draft-")
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(content)
+        os.replace(draft, path)
+    except BaseException:
+        os.unlink(draft)
+        raise
+
+
+def save(path: Path, value: Stored) -> None:
+    write_whole(path, msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+
+
+def load(path: Path, kind: type[S], code: Code = Code.DAEMON) -> S | None:
+    """The file's value, or None if there is no file. A damaged or newer file is left as it is."""
+    try:
+        text = path.read_text("utf-8-sig")
+        newest = next(field.default for field in msgspec.structs.fields(kind) if field.name == "format")
+        if msgspec.json.decode(text, type=Stored).format > newest:
+            raise Error(code, f"{path} was written by a newer seedb", "upgrade seedb")
+        return msgspec.json.decode(text, type=kind)
+    except FileNotFoundError:
+        return None
+    except (msgspec.DecodeError, UnicodeError) as fault:
+        raise Error(code, f"{path} is damaged: {fault}", "mend the file, or move it away") from fault
+
+
+def numbered(path: Path) -> Path:
+    """`path`, or the first of `name (1).ext`, `name (2).ext`… that is free."""
+    free, number = path, 0
+    while free.exists():
+        number += 1
+        free = path.with_stem(f"{path.stem} ({number})")
+    return free

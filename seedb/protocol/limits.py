@@ -1,0 +1,14 @@
+"""Every limit on size, nesting and count. docs/limits.md explains each."""
+
+MIB = 1024 * 1024
+
+MESSAGE_BYTES = 64 * MIB
+DAEMON_LOG_BYTES = 5 * MIB
+TABS = 200
+FILL_BYTES = 8 * MIB
+TYPED_CHARACTERS = 20_000
+BATCH_BYTES = 8 * MIB
+EVAL_BYTES = 48 * MIB
+PAGE_ELEMENTS = 500_000
+LOGGED_ENTRIES = 1000
+REMEMBERED_AGENTS = 500

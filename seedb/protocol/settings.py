@@ -1,0 +1,118 @@
+"""Settings (flag, then variable, then config.toml, then default) and the caller that they describe."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from seedb.protocol.base import opt
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.places import Places
+
+Format = Literal["text", "json", "jsonl", "yaml", "csv", "table"]
+_YEAR = 365 * 24 * 3600
+Seconds = Annotated[float, Meta(ge=0, le=_YEAR)]
+
+# Agent hosts that put their conversation's id in the environment.
+_CONVERSATION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
+
+
+class Options(Struct, kw_only=True):
+    """The options of every command."""
+
+    tab: Annotated[str | None, opt("The tab. Default: this agent's current tab.", "-t")] = None
+    browser: Annotated[str | None, opt("A connected browser, or a profile to launch.", metavar="NAME")] = None
+    agent: Annotated[str | None, opt("The caller; each has its own current tab.", metavar="NAME")] = None
+    output: Annotated[Format | None, opt("The output format.", "-o")] = None
+    columns: Annotated[str | None, opt("The fields of records to print.", metavar="a,b.c")] = None
+    timeout: Annotated[Seconds | None, opt("Default 30; 0 is none.", metavar="SECONDS")] = None
+    debug: Annotated[bool, opt("Log RPC and CDP traffic to stderr, with secrets masked.")] = False
+
+
+class Settings(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Each is a key of config.toml and, as SEEDB_<KEY>, a variable."""
+
+    tab: str | None = None
+    browser: str | None = None
+    agent: str = "default"
+    output: Format | None = None
+    timeout: Seconds | None = None
+    debug: bool = False
+    chrome: str | None = None
+    chrome_args: str = ""
+    headed: bool = False
+    focus_emulation: bool = True
+
+
+class Caller(Struct, kw_only=True):
+    """Who is asking, and from where. It goes with every request."""
+
+    settings: Settings
+    cwd: str
+    env: dict[str, str]
+    # A `--timeout` on this very command, which is also how long an action waits for its target.
+    patience: float | None = None
+
+    @classmethod
+    def of(cls, options: Options, env: dict[str, str], cwd: str) -> "Caller":
+        settings, _ = resolve(options, env, cwd)
+        return cls(settings=settings, cwd=cwd, env=env, patience=options.timeout)
+
+    @classmethod
+    def here(cls, options: Options | None = None) -> "Caller":
+        return cls.of(options or Options(), dict(os.environ), os.getcwd())
+
+    def having(self, **settings: Any) -> "Caller":
+        """The same caller with other settings, such as `tab="t5"`."""
+        return msgspec.structs.replace(self, settings=msgspec.structs.replace(self.settings, **settings))
+
+    def path(self, name: str) -> Path:
+        """A path as the caller means it."""
+        return Path(os.path.normpath(Path(self.cwd, os.path.expanduser(name))))
+
+    @property
+    def places(self) -> Places:
+        return Places.of(self.env, self.cwd)
+
+
+def resolve(options: Options, env: dict[str, str], cwd: str) -> tuple[Settings, dict[str, str]]:
+    """The settings in force, and where each that is not a default came from."""
+    file = Places.of(env, cwd).config / "config.toml"
+    names = Settings.__struct_fields__
+    layers = [(name, env[name], "agent") for name in reversed(_CONVERSATION_VARIABLES) if env.get(name)]
+    layers += [(str(file), value, key) for key, value in _read_config(file).items()]
+    variables = {f"SEEDB_{key.upper()}": key for key in names}
+    layers += [(name, env[name], key) for name, key in variables.items() if env.get(name)]
+    flags = {key: value for key in names if (value := getattr(options, key, None)) is not None}
+    layers += [(f"--{key}", value, key) for key, value in flags.items() if value is not False]
+    values, sources = {}, {}
+    for source, value, key in layers:
+        values[key], sources[key] = _checked(key, value, source), source
+    return Settings(**values), sources
+
+
+def _read_config(file: Path) -> dict[str, Any]:
+    if not file.exists():
+        return {}
+    import tomllib
+
+    try:
+        return tomllib.loads(file.read_text("utf-8-sig"))
+    except (OSError, ValueError) as fault:
+        raise Error(Code.USAGE, f"cannot read {file}: {fault}", "mend it, as TOML in UTF-8") from fault
+
+
+def _checked(key: str, value: Any, source: str) -> Any:
+    if key not in Settings.__struct_fields__:
+        known = ", ".join(Settings.__struct_fields__)
+        raise Error(Code.USAGE, f"{source} has an unknown setting {key!r}", f"the settings are {known}")
+    if key == "output" and isinstance(value, str):
+        value = value.lower()
+    try:
+        return getattr(msgspec.convert({key: value}, Settings, strict=False), key)
+    except msgspec.ValidationError as fault:
+        cause = str(fault).partition(" - at ")[0]
+        message = f"{key} cannot be {value!r} (from {source}): {cause}"
+        raise Error(Code.USAGE, message, "change or remove it; `seedb help` lists the values") from fault
