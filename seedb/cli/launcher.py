@@ -1,0 +1,128 @@
+"""The `seedb` command. It hands the command line to a running daemon, which has Typer loaded already.
+
+Starting Python is most of a command's time, so this imports nothing but built-in modules: even
+`json` and `socket` would double it. Whatever the daemon refuses runs in this process instead.
+"""
+
+import _json
+import _socket
+import os
+import sys
+
+from seedb import __version__
+from seedb.protocol.address import address, is_ours
+
+_REFUSED = -32001
+_INTERRUPTED = 130
+
+
+def main() -> int:
+    try:
+        status = _relay()
+        if status is None:
+            from seedb.cli.standalone import run
+
+            status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    except BrokenPipeError:
+        status = 0
+    # Tearing down the interpreter takes longer than the command, and a thread may be waiting on stdin.
+    os._exit(status)
+
+
+def write(stream: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        rest = rest[os.write(stream, rest) :]
+
+
+def read_stdin() -> bytes:
+    try:
+        return os.read(0, 1 << 16)
+    except OSError:
+        return b""
+
+
+def _relay() -> int | None:
+    """The exit status, or None if no daemon took the command."""
+    env = dict(os.environ)
+    if sys.platform == "win32" or "_SEEDB_COMPLETE" in env:
+        return None
+    daemon = _socket.socket(_socket.AF_UNIX)
+    try:
+        cwd = os.getcwd()
+        path = address(env, cwd)
+        if not is_ours(path):
+            return None
+        daemon.connect(path)
+        daemon.sendall(_call(env, cwd))
+    except OSError:
+        return None
+    return _follow(daemon)
+
+
+def _call(env: dict[str, str], cwd: str) -> bytes:
+    quote = _json.encode_basestring_ascii
+    words = ",".join(map(quote, sys.argv[1:]))
+    variables = ",".join(f"{quote(name)}:{quote(value)}" for name, value in env.items())
+    terminal = "true" if os.isatty(1) or os.isatty(2) else "false"
+    return (
+        f'{{"jsonrpc":"2.0","id":1,"method":"cli","params":{{"version":"{__version__}",'
+        f'"words":[{words}],"cwd":{quote(cwd)},"env":{{{variables}}},"terminal":{terminal}}}}}\n'
+    ).encode()
+
+
+class _Json:
+    """What the C scanner asks of a decoder."""
+
+    strict = False
+    object_hook = object_pairs_hook = None
+    parse_float = parse_constant = float
+    parse_int = int
+
+
+def _follow(daemon: _socket.socket) -> int | None:
+    scan = _json.make_scanner(_Json)  # type: ignore[arg-type]
+    pending = bytearray()
+    while piece := _receive(daemon):
+        pending += piece
+        if b"\n" not in piece:
+            continue
+        *lines, pending = pending.split(b"\n")
+        for line in lines:
+            message = scan(line.decode(), 0)[0]
+            if "result" in message:
+                return int(message["result"])
+            if "error" in message:
+                if message["error"]["code"] == _REFUSED:
+                    return None
+                write(2, f"✗ [{message['error']['data']['code']}] {message['error']['message']}\n".encode())
+                return 1
+            if message["method"] == "$/read":
+                import _thread
+
+                _thread.start_new_thread(_feed, (daemon,))
+            else:
+                stream, text = message["params"]["value"]
+                write(stream, text.encode())
+    from seedb.cli.standalone import report_lost_daemon
+
+    return report_lost_daemon(sys.argv[1:])
+
+
+def _receive(daemon: _socket.socket) -> bytes:
+    try:
+        return daemon.recv(1 << 18)
+    except ConnectionError:
+        return b""
+
+
+def _feed(daemon: _socket.socket) -> None:
+    import binascii
+    import contextlib
+
+    piece = binascii.b2a_base64(read_stdin(), newline=False)
+    # If the daemon has gone, the main thread says so.
+    with contextlib.suppress(OSError):
+        daemon.sendall(b'{"jsonrpc":"2.0","method":"$/input","params":{"id":1,"value":"%s"}}\n' % piece)

@@ -1,0 +1,17 @@
+import msgspec
+
+from seedb.cli.parsing import Invocation
+from seedb.protocol.base import Channel
+from seedb.protocol.daemon import ConfigShow, Setting
+from seedb.protocol.settings import resolve
+
+
+async def show(request: ConfigShow, invocation: Invocation, channel: Channel) -> None:
+    caller = invocation.caller
+    settings, sources = resolve(invocation.options, caller.env, caller.cwd)
+    for name, value in msgspec.structs.asdict(settings).items():
+        await channel.emit(Setting(name=name, value=value, source=sources.get(name, "default")))
+    places = caller.places
+    source = "SEEDB_HOME" if caller.env.get("SEEDB_HOME") else "default"
+    for name, place in {"config_folder": places.config, "state_folder": places.state}.items():
+        await channel.emit(Setting(name=name, value=str(place), source=source))
