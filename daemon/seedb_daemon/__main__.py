@@ -1,0 +1,29 @@
+"""Runs the daemon. It prints why it cannot start, or closes stdout once it listens."""
+
+import asyncio
+import logging
+import os
+import sys
+
+from seedb.protocol.errors import Error
+from seedb.protocol.places import Places
+from seedb_daemon.server.lifetime import serve
+
+
+def ready() -> None:
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), sys.stdout.fileno())
+
+
+def main() -> int:
+    try:
+        asyncio.run(serve(Places.of(dict(os.environ), os.getcwd()), ready))
+    except (Error, OSError) as fault:
+        logging.exception("the daemon failed")
+        print(fault.message if isinstance(fault, Error) else fault)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

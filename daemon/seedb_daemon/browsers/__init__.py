@@ -1,0 +1,1 @@
+"""One `Browser` interface, its kinds, and the CDP connection under them."""

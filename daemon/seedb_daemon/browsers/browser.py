@@ -1,0 +1,59 @@
+"""What differs between kinds of browser. Everything above this interface is written once."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from msgspec import Struct
+from pyee import EventEmitter
+
+from seedb.protocol.browsers import BrowserInfo, Kind
+from seedb_daemon.browsers.cdp import Session
+
+
+class Target(Struct, kw_only=True):
+    """A tab as its browser knows it."""
+
+    key: str
+    url: str
+    title: str
+    active: bool = False
+    opener: str | None = None
+
+
+class Browser(EventEmitter, ABC):
+    """Emits "target" (a `Target` that is new or changed), "closed" (a key) and "gone" (an `Error`)."""
+
+    kind: Kind
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+
+    def info(self) -> BrowserInfo:
+        return BrowserInfo(name=self.name, kind=self.kind)
+
+    @abstractmethod
+    async def targets(self) -> list[Target]:
+        """Every tab, without attaching to any."""
+
+    @abstractmethod
+    async def open_tab(self, owner: str) -> Target:
+        """A blank tab in the background."""
+
+    @abstractmethod
+    async def close_tab(self, key: str) -> None:
+        """Close it without asking, even if its page hangs."""
+
+    @abstractmethod
+    async def activate(self, key: str) -> None: ...
+
+    @abstractmethod
+    async def attach(self, key: str) -> Session: ...
+
+    @abstractmethod
+    async def downloaded(self, guid: str, url: str) -> Path:
+        """Wait for the download that `Page.downloadWillBegin` announced, and give its file."""
+
+    @abstractmethod
+    async def close(self) -> None:
+        """Let go of the browser, and end it if seedb started it."""

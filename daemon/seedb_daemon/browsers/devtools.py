@@ -1,0 +1,75 @@
+"""A browser that is driven through its own DevTools connection."""
+
+import asyncio
+import contextlib
+from pathlib import Path
+
+from seedb.protocol.errors import Code, Error
+from seedb_daemon.browsers.browser import Browser, Target
+from seedb_daemon.browsers.cdp import Connection, Json, Refused, Session
+from seedb_daemon.browsers.downloads import Downloads
+
+
+class DevtoolsBrowser(Browser):
+    def __init__(self, name: str, connection: Connection, downloads: Path) -> None:
+        super().__init__(name)
+        self.root = connection.root
+        self._downloads = Downloads(self.root, downloads)
+        # CDP does not say which tab is in front, so this is the last one known to have come there.
+        self._active: str | None = None
+        self.root.on("Target.targetCreated", self._announce)
+        self.root.on("Target.targetInfoChanged", self._announce)
+        self.root.on("Target.targetDestroyed", self._destroyed)
+        self.root.on("closed", lambda: self.emit("gone", self.root.fault))
+
+    async def start(self) -> None:
+        discovering = self.root.send("Target.setDiscoverTargets", discover=True, filter=[{"type": "page"}])
+        await asyncio.gather(discovering, self._downloads.start())
+
+    async def targets(self) -> list[Target]:
+        found = await self.root.send("Target.getTargets")
+        return [self._target(info) for info in found["targetInfos"] if _is_tab(info)]
+
+    async def open_tab(self, owner: str) -> Target:
+        made = await self.root.send("Target.createTarget", url="about:blank", background=True)
+        return self._target({"targetId": made["targetId"], "url": "about:blank", "title": ""})
+
+    async def close_tab(self, key: str) -> None:
+        with contextlib.suppress(Refused):
+            await self.root.send("Target.closeTarget", targetId=key)
+
+    async def activate(self, key: str) -> None:
+        await self.root.send("Target.activateTarget", targetId=key)
+        self._active = key
+
+    async def attach(self, key: str) -> Session:
+        try:
+            attached = await self.root.send("Target.attachToTarget", targetId=key, flatten=True)
+        except Refused as fault:
+            raise Error(Code.NO_TAB, "the tab was closed", "see the others: seedb tab list") from fault
+        return self.root.child(attached["sessionId"], "page")
+
+    async def downloaded(self, guid: str, url: str) -> Path:
+        return await self._downloads.finished(guid)
+
+    def _target(self, info: Json) -> Target:
+        key = info["targetId"]
+        self._active = self._active or key
+        opener = info.get("openerId")
+        return Target(
+            key=key, url=info["url"], title=info["title"], active=key == self._active, opener=opener
+        )
+
+    def _announce(self, event: Json) -> None:
+        if _is_tab(event["targetInfo"]):
+            self.emit("target", self._target(event["targetInfo"]))
+
+    def _destroyed(self, event: Json) -> None:
+        if self._active == event["targetId"]:
+            self._active = None
+        self.emit("closed", event["targetId"])
+
+
+def _is_tab(info: Json) -> bool:
+    # A subtype marks a prerendered page.
+    return info["type"] == "page" and not info.get("subtype") and not info["url"].startswith("devtools://")

@@ -1,0 +1,141 @@
+"""A Chrome that seedb starts, with a profile of its own that keeps its logins."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from seedb.protocol.browsers import BrowserInfo
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.files import private_folder
+from seedb.protocol.places import Places
+from seedb.protocol.settings import Caller
+from seedb_daemon.browsers import pipe
+from seedb_daemon.browsers.cdp import Connection
+from seedb_daemon.browsers.devtools import DevtoolsBrowser
+from seedb_daemon.browsers.finding import find_chrome
+from seedb_daemon.tasks import spawn
+
+_EXIT_SECONDS = 10
+_START_SECONDS = 60
+_FLAGS = [
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--no-startup-window",
+    "--hide-crash-restore-bubble",
+    # Without it the pipe sets navigator.webdriver, and sites refuse to let a person sign in.
+    "--disable-blink-features=AutomationControlled",
+    # Keeps cookies that have no expiry date. The old tabs are removed before each start.
+    "--restore-last-session",
+    # Cookies must decrypt the same way with and without a desktop's keyring.
+    "--password-store=basic",
+    "--window-size=1280,900",
+]
+
+
+def profile_folder(places: Places, name: str) -> Path:
+    if not re.fullmatch(r"\w[\w.-]{0,63}", name):
+        hint = "use up to 64 letters, digits, dots, dashes and underscores"
+        raise Error(Code.USAGE, f"{name!r} cannot be a profile's name", hint)
+    return places.state / "profiles" / name
+
+
+class LaunchedBrowser(DevtoolsBrowser):
+    kind = "launched"
+
+    def __init__(
+        self,
+        name: str,
+        connection: Connection,
+        places: Places,
+        process: subprocess.Popen[bytes],
+        headless: bool,
+    ) -> None:
+        super().__init__(name, connection, places.state / "downloads")
+        self.headless = headless
+        self._process = process
+        self._ending: asyncio.Task[None] | None = None
+        self.root.on("closed", self._end)
+
+    @classmethod
+    async def launch(cls, name: str, places: Places, caller: Caller, headless: bool) -> "LaunchedBrowser":
+        folder = profile_folder(places, name)
+        data = folder / "chrome"
+        command = [find_chrome(caller), f"--user-data-dir={data}", *_flags(caller, headless)]
+        await _wait_for_profile(name, private_folder(data))
+        shutil.rmtree(data / "Default" / "Sessions", ignore_errors=True)
+        gone = Error(Code.BROWSER_GONE, f"the browser {name} has ended", "start again with `seedb open URL`")
+        with (folder / "chrome.log").open("wb") as log:
+            process, connection = await pipe.start(command, caller.env, log, lambda one: one.close(gone))
+        browser = cls(name, connection, places, process, headless)
+        try:
+            async with asyncio.timeout(_START_SECONDS):
+                await browser.start()
+        except (Error, TimeoutError) as fault:
+            await browser.close()
+            said = (folder / "chrome.log").read_text(errors="replace").strip().splitlines()[-3:]
+            message = "\n".join([f"{command[0]} did not start", *(line[:300] for line in said)])
+            raise Error(Code.NO_BROWSER, message, "check SEEDB_CHROME and SEEDB_CHROME_ARGS") from fault
+        logging.info("launched %s: pid %d", name, process.pid)
+        return browser
+
+    def info(self) -> BrowserInfo:
+        return BrowserInfo(name=self.name, kind=self.kind, pid=self._process.pid, headless=self.headless)
+
+    async def close(self) -> None:
+        # A signal would lose the cookies of the last half minute.
+        self.root.send("Browser.close")
+        await asyncio.shield(self._end())
+
+    def _end(self) -> asyncio.Task[None]:
+        self._ending = self._ending or spawn(self._reap())
+        return self._ending
+
+    async def _reap(self) -> None:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            await asyncio.to_thread(self._process.wait, _EXIT_SECONDS)
+        if sys.platform == "win32":
+            self._process.kill()
+        else:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        await asyncio.to_thread(self._process.wait)
+
+
+def _flags(caller: Caller, headless: bool) -> list[str]:
+    flags = [*_FLAGS, "--headless"] if headless else list(_FLAGS)
+    if not headless and sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & caller.env.keys():
+        hint = "use `seedb browser launch --headless`, or set DISPLAY"
+        raise Error(Code.NO_BROWSER, "there is no display for a browser window", hint)
+    if sys.platform != "win32" and os.geteuid() == 0:
+        flags.append("--no-sandbox")
+    try:
+        return flags + shlex.split(caller.settings.chrome_args)
+    except ValueError as fault:
+        raise Error(Code.USAGE, f"bad SEEDB_CHROME_ARGS: {fault}", "quote it as in a shell") from fault
+
+
+async def _wait_for_profile(name: str, data: Path) -> None:
+    """The Chrome of a daemon that died takes a moment to let go; any other Chrome is an error."""
+    lock = data / "SingletonLock"
+    if not lock.is_symlink():
+        return
+    import psutil
+
+    with contextlib.suppress(psutil.Error, ValueError, OSError):
+        holder = psutil.Process(int(os.readlink(lock).rpartition("-")[2]))
+        deadline = asyncio.get_running_loop().time() + _EXIT_SECONDS
+        # Polled: it is not our child, and it may linger as a zombie, which has no command line.
+        while str(data) in " ".join(holder.cmdline()):
+            if asyncio.get_running_loop().time() > deadline:
+                message = f"the profile {name} is in use by another Chrome (pid {holder.pid})"
+                raise Error(Code.PROFILE, message, "close that Chrome, or use another: --browser NAME")
+            await asyncio.sleep(0.05)
+    lock.unlink(missing_ok=True)

@@ -1,0 +1,69 @@
+"""The connected browsers, and which one a caller gets."""
+
+import asyncio
+
+from pyee import EventEmitter
+
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.places import Places
+from seedb.protocol.settings import Caller
+from seedb_daemon.browsers.browser import Browser
+from seedb_daemon.browsers.launched import LaunchedBrowser, profile_folder
+from seedb_daemon.tasks import spawn
+
+DEFAULT_PROFILE = "default"
+
+
+class Browsers(EventEmitter):
+    """Emits "added" with each new `Browser`."""
+
+    def __init__(self, places: Places) -> None:
+        super().__init__()
+        self.connected: dict[str, Browser] = {}
+        self._places = places
+        self._launching: dict[str, asyncio.Task[Browser]] = {}
+
+    def add(self, browser: Browser) -> None:
+        self.connected[browser.name] = browser
+        browser.on("gone", lambda _: self._forget(browser))
+        self.emit("added", browser)
+
+    def get(self, name: str) -> Browser:
+        if name not in self.connected:
+            raise Error(Code.NO_BROWSER, f"no browser {name!r} is connected", "see: seedb browser list")
+        return self.connected[name]
+
+    async def choose(self, name: str | None, caller: Caller) -> Browser:
+        """The browser of this name, or the default one. A profile that is not running is launched."""
+        name = name or DEFAULT_PROFILE
+        if name in self.connected:
+            return self.connected[name]
+        # A mistyped name must not become a new, logged-out profile.
+        if name != DEFAULT_PROFILE and not profile_folder(self._places, name).is_dir():
+            hint = f"see `seedb browser list`, or make it: seedb browser launch {name}"
+            raise Error(Code.NO_BROWSER, f"there is no browser or profile {name!r}", hint)
+        return await self.launch(name, caller, headless=not caller.settings.headed)
+
+    async def launch(self, name: str, caller: Caller, *, headless: bool) -> Browser:
+        """Callers that race get the same browser, and one that gives up does not stop it."""
+        if name in self.connected:
+            return self.connected[name]
+        if name not in self._launching:
+            self._launching[name] = spawn(self._launch(name, caller, headless))
+        return await asyncio.shield(self._launching[name])
+
+    async def close_all(self) -> None:
+        await asyncio.gather(*self._launching.values(), return_exceptions=True)
+        await asyncio.gather(*(browser.close() for browser in list(self.connected.values())))
+
+    async def _launch(self, name: str, caller: Caller, headless: bool) -> Browser:
+        try:
+            browser = await LaunchedBrowser.launch(name, self._places, caller, headless)
+        finally:
+            del self._launching[name]
+        self.add(browser)
+        return browser
+
+    def _forget(self, browser: Browser) -> None:
+        if self.connected.get(browser.name) is browser:
+            del self.connected[browser.name]

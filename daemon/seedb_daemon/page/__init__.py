@@ -1,0 +1,1 @@
+"""Tabs and frames: seeing a page and acting on it."""

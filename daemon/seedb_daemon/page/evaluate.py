@@ -1,0 +1,90 @@
+"""`eval`: the caller's JavaScript, run once, in the page's own world."""
+
+import functools
+import re
+import secrets
+from typing import Any
+
+from seedb.protocol import limits, rpc
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.seeing import Eval, Value
+from seedb_daemon.browsers.cdp import DocumentGone, Json, Session
+from seedb_daemon.page.frames import Frame, Frames
+from seedb_daemon.page.world import SCRIPTS
+from seedb_daemon.server.dispatch import Call, handles
+
+
+@functools.cache
+def own_world_function(name: str) -> str:
+    """The one function that a file in js/own/ exports. These run in the page's own world."""
+    return (SCRIPTS / "own" / f"{name}.js").read_text("utf-8").partition("\nexport ")[2]
+
+
+@handles(Eval)
+async def eval_command(request: Eval, call: Call) -> Value:
+    tab = await call.tab()
+    frame, element = tab.part(Frames).main, None
+    call.if_late = Error(
+        Code.TIMEOUT, "the script did not finish in time, and may still be running", "raise --timeout"
+    )
+    try:
+        return Value(value=await evaluate(frame, request.js, element, request.args))
+    except DocumentGone as fault:
+        message = "the page navigated before the script gave its value"
+        raise Error(Code.JS_ERROR, message, "it may have run: check with `seedb state`") from fault
+
+
+async def evaluate(frame: Frame, code: str, element: str | None = None, args: list[Any] | None = None) -> Any:
+    """The code's value as plain data. `element` is an object id in the page's own world."""
+    context = await frame.own_context()
+    session, group = frame.session, secrets.token_hex(8)
+    common = {"uniqueContextId": context, "objectGroup": group, "userGesture": True, "awaitPromise": True}
+    given = ([{"objectId": element}] if element else []) + [{"value": arg} for arg in args or []]
+    try:
+        source = await _runnable(code, bool(element), session)
+        # REPL mode allows `await` at the top level.
+        reply = await session.send("Runtime.evaluate", expression=source, replMode=True, **common)
+        value = _value(reply)
+        if "objectId" not in value:
+            return value.get("unserializableValue", "").removesuffix("n") or value.get("value")
+        arguments = [{"objectId": value["objectId"]}, {"value": True}, {"value": limits.EVAL_BYTES}, *given]
+        reply = await session.send(
+            "Runtime.callFunctionOn",
+            functionDeclaration=own_world_function("evaluate"),
+            arguments=arguments,
+            **common,
+        )
+        return rpc.decode(_value(reply)["value"].encode(), object)
+    finally:
+        session.send("Runtime.releaseObjectGroup", objectGroup=group)
+
+
+async def _runnable(code: str, with_element: bool, session: Session) -> str:
+    """The code in a form that gives its value. Forms are only compiled here, so nothing runs twice."""
+
+    async def compiles(source: str) -> bool:
+        reply = await session.send(
+            "Runtime.compileScript", expression=source, sourceURL="", persistScript=False
+        )
+        return "exceptionDetails" not in reply
+
+    expression = "(\n" + code.strip().rstrip(";") + "\n)"
+    if await compiles(f"async () => {expression}"):
+        if not with_element:
+            return expression
+        code = f"const value = {expression}; return value instanceof Function ? value(...arguments) : value;"
+    elif not with_element and await compiles(re.sub(r"\bawait\b", "", code)):
+        # The block keeps `const x` from colliding with the page's, or with an earlier call's.
+        return f"{{\n{code}\n}}"
+    return f"(async function (el) {{\n{code}\n}})"
+
+
+def _value(reply: Json) -> Json:
+    if "exceptionDetails" not in reply:
+        return dict(reply["result"])
+    thrown = reply["exceptionDetails"].get("exception", {})
+    text = str(thrown.get("value", thrown.get("description", reply["exceptionDetails"]["text"])))
+    if text.startswith("RangeError: seedb: too large"):
+        size = limits.EVAL_BYTES // limits.MIB
+        raise Error(Code.TOO_LARGE, f"the script's value is over {size} MiB", "return a part of it")
+    raise Error(Code.JS_ERROR, text.partition("\n    at ")[0][:2000], "mend the script, and run it again")

@@ -1,0 +1,79 @@
+/**
+ * Runs in the page's own world: turns what the caller's code gave into JSON text.
+ * A function is called first, and a promise awaited.
+ * @param {unknown} given
+ * @param {boolean} mayCall
+ * @param {number} limit
+ * @param {unknown[]} args
+ */
+export async function finish(given, mayCall, limit, ...args) {
+  const MAX_DEPTH = 100;
+  let size = 0;
+  /** @type {unknown[]} */
+  const above = [];
+
+  /** @param {Node} node */
+  function sketch(node) {
+    if (node.nodeType !== 1) return node.nodeType === 9 ? "#document" : (node.textContent ?? node.nodeName);
+    const html = /** @type {Element} */ (node).outerHTML;
+    return html.length > 300 ? `${html.slice(0, 300)}…` : html;
+  }
+
+  /**
+   * @param {any} value
+   * @returns {unknown}
+   */
+  function plain(value) {
+    size += typeof value === "string" ? value.length + 2 : 4;
+    if (size > limit) throw new RangeError("seedb: too large");
+    if (value === undefined || value === null) return null;
+    if (typeof value === "string" || typeof value === "boolean") return value;
+    if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
+    if (typeof value === "function") return `[function ${value.name || "anonymous"}]`;
+    if (typeof value !== "object") return String(value);
+    if (above.includes(value)) return "[circular]";
+    if (above.length >= MAX_DEPTH) return "[too deep]";
+    above.push(value);
+    try {
+      return unpack(value);
+    } catch (error) {
+      if (size > limit) throw error;
+      return `[unreadable: ${error}]`;
+    } finally {
+      above.pop();
+    }
+  }
+
+  /** @param {any} value */
+  function unpack(value) {
+    // By tag, since an object from another frame is no instance of this one's classes.
+    const tag = Object.prototype.toString.call(value).slice(8, -1);
+    if (tag === "Window" || tag === "Promise") return `[${tag}]`;
+    if (tag === "RegExp") return String(value);
+    if (tag === "Date") return value.toJSON() ?? "Invalid Date";
+    if (tag === "Error" || tag === "DOMException") return { name: value.name, message: value.message };
+    if (tag !== "Object" && typeof value.nodeType === "number") return plain(sketch(value));
+    if (tag === "ArrayBuffer") return plain(new Uint8Array(value));
+    if (["String", "Number", "Boolean"].includes(tag)) return plain(value.valueOf());
+    if (Array.isArray(value)) return Array.from(value, plain);
+    if (typeof value.toJSON === "function") return plain(value.toJSON());
+    /** @type {[unknown, unknown][]} */
+    let entries = [];
+    if (["Map", "Headers", "URLSearchParams", "FormData"].includes(tag)) {
+      entries = Array.from(value);
+      const keys = entries.map(([key]) => key);
+      const usable = keys.every((key) => typeof key === "string") && new Set(keys).size === keys.length;
+      if (!usable) return entries.map(plain);
+    } else if (tag !== "Generator" && typeof value[Symbol.iterator] === "function") {
+      return Array.from(value, plain);
+    } else if (tag === "Object" || tag === "Storage") {
+      entries = Object.entries(value);
+    } else {
+      for (const key in value) if (typeof value[key] !== "function") entries.push([key, value[key]]);
+    }
+    return Object.fromEntries(entries.map(([key, item]) => [key, plain(item)]));
+  }
+
+  const value = await (mayCall && typeof given === "function" ? given.apply(args[0], args) : given);
+  return JSON.stringify(plain(value));
+}

@@ -1,0 +1,43 @@
+/** Resolves after the next frame is drawn, or soon anyway: a hidden tab may never draw one. */
+export function nextFrame() {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, 50);
+    requestAnimationFrame(() => {
+      clearTimeout(timer);
+      const channel = new MessageChannel();
+      channel.port1.onmessage = resolve;
+      channel.port2.postMessage(0);
+    });
+  });
+}
+
+const MUTATIONS = { subtree: true, childList: true, attributes: true, characterData: true };
+
+/** Whether a short animation, such as a menu sliding in, is still running. */
+function isAnimating() {
+  return document.getAnimations().some((animation) => {
+    const end = Number(animation.effect?.getComputedTiming().endTime ?? 0);
+    if (animation.playState !== "running" || end > 1000) return false;
+    // A colour that fades under the pointer changes nothing that a snapshot shows.
+    const property = animation instanceof CSSTransition ? animation.transitionProperty : "";
+    return !/color|shadow|background|outline|border|filter|fill|stroke/.test(property);
+  });
+}
+
+/**
+ * Resolves once a frame has passed with no change to the DOM, or after `limit` ms.
+ * @param {number} limit
+ */
+export async function comeToRest(limit) {
+  const deadline = performance.now() + limit;
+  let changed = false;
+  const observer = new MutationObserver(() => {
+    changed = true;
+  });
+  observer.observe(document, MUTATIONS);
+  do {
+    changed = false;
+    await nextFrame();
+  } while ((changed || isAnimating()) && performance.now() < deadline);
+  observer.disconnect();
+}

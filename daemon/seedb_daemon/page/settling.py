@@ -1,0 +1,58 @@
+"""Waits for a page to come to rest: by its events, and never for one that will not."""
+
+import asyncio
+import contextlib
+from collections import Counter
+from collections.abc import Iterable
+
+from seedb_daemon.browsers.cdp import DocumentGone
+from seedb_daemon.page.frames import Frame, Frames
+from seedb_daemon.page.requests import PATIENCE_SECONDS, Requests, Sent
+from seedb_daemon.page.tab import Tab
+
+# A page that never stops changing is taken as it is after this long.
+_RESTLESS_SECONDS = 0.5
+
+
+async def arrive(tab: Tab, seconds: float | None = None) -> bool:
+    """Wait until the document that is on its way, if any, has come and been parsed."""
+    frames = tab.part(Frames)
+    await tab.until(lambda: frames.by_id, seconds)
+    if not await tab.until(lambda: tab.crashed or not frames.main.navigating, seconds):
+        return False
+    tab.check()
+    # A script or stylesheet that hangs keeps the parser waiting for ever, with the page in plain sight.
+    await tab.until(lambda: frames.main.parsed or frames.main.navigating, min(seconds or 10, 10))
+    return await arrive(tab, seconds) if frames.main.navigating else True
+
+
+async def settle(tab: Tab, also: Iterable[Frame] = (), seen: Counter[str] | None = None) -> None:
+    """Wait for a navigation under way, then up to 2 s for requests and for the DOM to stop changing.
+
+    The top frame's DOM is watched, and that of the frames in `also`.
+    """
+    loop = asyncio.get_running_loop()
+    frames, requests = tab.part(Frames), tab.part(Requests)
+    counts = Counter[str]() if seen is None else seen
+
+    def count(sent: Sent) -> None:
+        counts[sent.shape] += 1
+
+    with tab.listening("request", count):
+        loader, deadline = None, 0.0
+        while True:
+            await arrive(tab)
+            if frames.main.loader != loader:
+                loader, deadline = frames.main.loader, loop.time() + PATIENCE_SECONDS
+            await requests.finish(deadline, counts)
+            watched = {frames.main, *(frame for frame in also if frame.id in frames.by_id)}
+            limit = max(0.0, min(_RESTLESS_SECONDS, deadline - loop.time()))
+            await asyncio.gather(*(_come_to_rest(frame, limit) for frame in watched))
+            moved_on = frames.main.navigating or frames.main.loader != loader
+            if not moved_on and not await requests.finish(deadline, counts):
+                return
+
+
+async def _come_to_rest(frame: Frame, seconds: float) -> None:
+    with contextlib.suppress(DocumentGone):
+        await frame.call("comeToRest", seconds * 1000)

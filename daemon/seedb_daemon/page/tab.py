@@ -1,0 +1,179 @@
+"""One tab: its CDP sessions, and the parts that follow its events."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable, Iterator
+from typing import Any, ClassVar, TypeVar, cast
+
+from pyee import EventEmitter
+
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.settings import Settings
+from seedb_daemon.browsers.browser import Browser, Target
+from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.tasks import spawn
+
+# Owners that are not agents: the person, and seedb itself for `read` and site functions.
+USER, SEEDB = "user", "seedb"
+
+
+class Part:
+    """State that a feature keeps for each driven tab. Defining a subclass is enough to get one."""
+
+    kinds: ClassVar[list[type["Part"]]] = []
+
+    def __init_subclass__(cls) -> None:
+        Part.kinds.append(cls)
+
+    def __init__(self, tab: "Tab") -> None:
+        self.tab = tab
+
+    def prepare(self, session: Session) -> list[Awaitable[Any]]:
+        """Send what a new session needs: the page's, or a frame's or worker's before that runs."""
+        return []
+
+
+P = TypeVar("P", bound=Part)
+
+
+class Tab(EventEmitter):
+    """Emits the CDP events of all its sessions as (params, session), and "used", "idle" and "closed"."""
+
+    def __init__(self, id: str, browser: Browser, target: Target, owner: str) -> None:
+        super().__init__()
+        self.id = id
+        self.browser = browser
+        self.target = target
+        self.owner = owner
+        self.opener: Tab | None = None
+        self.sessions: list[Session] = []
+        # Input takes turns; looking, waiting and closing take no lock.
+        self.turn = asyncio.Lock()
+        self.users = 0
+        self.crashed = False
+        self.fault: Error | None = None
+        self._attaching: asyncio.Task[None] | None = None
+        self._parts: dict[type[Part], Part] = {}
+        self._waiters: set[asyncio.Future[None]] = set()
+        self._detached = Error(Code.NO_TAB, f"{id} is not attached", "run the command again")
+
+    @property
+    def session(self) -> Session:
+        """The session of the top frame."""
+        if not self.sessions:
+            raise self.fault or self._detached
+        return self.sessions[0]
+
+    def part(self, kind: type[P]) -> P:
+        if kind not in self._parts:
+            self._parts[kind] = kind(self)
+        return cast(P, self._parts[kind])
+
+    def check(self) -> None:
+        if self.fault:
+            raise self.fault.with_traceback(None)
+        if self.crashed:
+            raise self._crash()
+
+    @contextlib.contextmanager
+    def in_use(self) -> Iterator[None]:
+        self.users += 1
+        self.emit("used")
+        try:
+            yield
+        finally:
+            self.users -= 1
+            if not self.users:
+                self.emit("idle")
+
+    @contextlib.contextmanager
+    def listening(self, event: str, listener: Callable[..., Any]) -> Iterator[None]:
+        self.on(event, listener)
+        try:
+            yield
+        finally:
+            self.remove_listener(event, listener)
+
+    async def attach(self, settings: Settings) -> None:
+        if not self._attaching:
+            self._attaching = spawn(self._attach(settings))
+        await asyncio.shield(self._attaching)
+
+    async def until(self, holds: Callable[[], object], seconds: float | None = None) -> bool:
+        """Check after each of the tab's events until it holds. False if the seconds run out first."""
+        loop = asyncio.get_running_loop()
+        deadline = None if seconds is None else loop.time() + seconds
+        while not holds():
+            if self.fault or not self.sessions:
+                raise self.fault or self._detached
+            left = None if deadline is None else deadline - loop.time()
+            if left is not None and left <= 0:
+                return False
+            self._waiters.add(woken := loop.create_future())
+            try:
+                await asyncio.wait([woken], timeout=left)
+            finally:
+                self._waiters.discard(woken)
+        return True
+
+    def wake(self) -> None:
+        """Make `until` look again."""
+        for waiter in self._waiters:
+            if not waiter.done():
+                waiter.set_result(None)
+
+    def end(self, fault: Error) -> None:
+        self.fault = fault
+        if self.sessions:
+            self.sessions[0].close(fault)
+        self.wake()
+        self.emit("closed")
+
+    async def _attach(self, settings: Settings) -> None:
+        try:
+            session = await self.browser.attach(self.target.key)
+            ready = self._adopt(session)
+            if settings.focus_emulation:
+                # A tab that is not in front drops input and stops animating without both of these.
+                session.send("Emulation.setFocusEmulationEnabled", enabled=True)
+                session.send("Page.startScreencast", format="jpeg", quality=1, maxWidth=16, maxHeight=16)
+            await asyncio.gather(*ready)
+        except Error:
+            if not self.sessions:
+                self._attaching = None
+                raise
+            # A navigation can overtake the set-up, whose commands hold for the next document as well.
+
+    def _adopt(self, session: Session) -> list[Awaitable[Any]]:
+        self.sessions.append(session)
+        session.on("event", lambda method, params: self._relay(method, params, session))
+        session.on("closed", lambda: self._drop(session))
+        ready = [reply for kind in Part.kinds for reply in self.part(kind).prepare(session)]
+        children = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
+        return [*ready, session.send("Target.setAutoAttach", **children)]
+
+    def _drop(self, session: Session) -> None:
+        self.sessions.remove(session)
+        if session.kind == "page":
+            self._attaching = None
+            self._detached = session.fault or self._detached
+        self.emit("dropped", session)
+        self.wake()
+
+    def _relay(self, method: str, params: Json, session: Session) -> None:
+        if method == "Target.attachedToTarget":
+            child = session.child(params["sessionId"], params["targetInfo"]["type"])
+            self._adopt(child)
+            child.send("Runtime.runIfWaitingForDebugger")
+        elif method == "Inspector.targetCrashed" and session.kind in ("page", "iframe"):
+            self.crashed |= session.kind == "page"
+            session.fail_pending(self._crash())
+        elif method == "Inspector.targetReloadedAfterCrash" and session.kind == "page":
+            self.crashed = False
+        self.emit(method, params, session)
+        self.wake()
+
+    def _crash(self) -> Error:
+        return Error(
+            Code.NO_TAB, f"the page in {self.id} crashed", f"load it again: seedb reload -t {self.id}"
+        )

@@ -1,0 +1,106 @@
+"""seedb's scripts in one document, in an isolated world that the page can neither see nor change."""
+
+import asyncio
+import functools
+import re
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from seedb.protocol.errors import Code, Error
+from seedb_daemon.browsers.cdp import Json, Session
+
+SCRIPTS = Path(__file__).parent / "js"
+_CALL = "function (name, ...args) { return this[name](...args); }"
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+)\.js";$', re.MULTILINE)
+_EXPORT = re.compile(r"^export ((?:async )?(?:function\*?|const|class) (\w+))", re.MULTILINE)
+
+
+class Handle(Struct):
+    """An object in the page, as an argument."""
+
+    object_id: str
+
+
+class World:
+    def __init__(self, session: Session, context_id: int, object_id: str, document: str) -> None:
+        self.session = session
+        self.context_id = context_id
+        # Unlike a context's number, an object's id means nothing in the next document's process.
+        self.object_id = object_id
+        # Names the document for as long as it lives.
+        self.document = document
+        # What Python has found out about this document and told the scripts.
+        self.known: dict[str, Any] = {}
+
+    @classmethod
+    async def create(cls, session: Session, frame_id: str) -> "World":
+        made = await session.send("Page.createIsolatedWorld", frameId=frame_id, worldName="seedb")
+        context = made["executionContextId"]
+        scripts, document = await asyncio.gather(
+            session.send("Runtime.evaluate", expression=bundle(), contextId=context),
+            session.send("Runtime.evaluate", expression="seedb.documentId", contextId=context),
+        )
+        return cls(session, context, _result(scripts)["objectId"], _result(document)["value"])
+
+    async def call(self, function: str, *args: Any) -> Any:
+        return _result(await self.send(function, *args, returnByValue=True)).get("value")
+
+    async def handle(self, function: str, *args: Any) -> Handle | None:
+        """Like `call`, for a function that gives an element."""
+        found = _result(await self.send(function, *args, objectGroup="seedb")).get("objectId")
+        return Handle(found) if found else None
+
+    def send(self, function: str, *args: Any, **how: Any) -> asyncio.Future[Json]:
+        given = [{"objectId": arg.object_id} if isinstance(arg, Handle) else {"value": arg} for arg in args]
+        return self.session.send(
+            "Runtime.callFunctionOn",
+            functionDeclaration=_CALL,
+            objectId=self.object_id,
+            arguments=[{"value": function}, *given],
+            awaitPromise=True,
+            **how,
+        )
+
+    async def node(self, backend_id: int) -> Handle:
+        found = await self.session.send(
+            "DOM.resolveNode",
+            backendNodeId=backend_id,
+            executionContextId=self.context_id,
+            objectGroup="seedb",
+        )
+        return Handle(found["object"]["objectId"])
+
+
+def _result(reply: Json) -> Json:
+    """A script refuses by throwing a `Refusal`, whose text is its code, message and hint."""
+    if "exceptionDetails" not in reply:
+        return dict(reply["result"])
+    details = reply["exceptionDetails"]
+    text = details.get("exception", {}).get("description") or details["text"]
+    if refusal := re.match(r"Error: ([A-Z_]+)\x1f(.*)\x1f(.*)\x1f", text, re.DOTALL):
+        raise Error(*refusal.groups())
+    raise Error(Code.INTERNAL, f"seedb's script failed in the page: {text[:400]}", "please report it")
+
+
+@functools.cache
+def bundle() -> str:
+    """The modules in js/ as one expression, whose value has all that they export."""
+    sources = {path.stem: path.read_text("utf-8") for path in sorted(SCRIPTS.glob("*.js"))}
+    ordered: dict[str, None] = {}
+
+    def include(name: str, above: frozenset[str] = frozenset()) -> None:
+        if name not in ordered and name not in above:
+            for needed in _IMPORT.findall(sources[name]):
+                include(needed, above | {name})
+            ordered[name] = None
+
+    for name in sources:
+        include(name)
+    code = "\n".join(_IMPORT.sub("", sources[name]) for name in ordered)
+    exported = ", ".join(name for _, name in _EXPORT.findall(code))
+    body = _EXPORT.sub(r"\1", code)
+    made = f'(() => {{"use strict";\n{body}\nreturn {{{exported}}};}})()'
+    # An element with the id "seedb" would be a global of that name already, so a symbol marks the real one.
+    return f'globalThis.seedb = globalThis[Symbol.for("seedb")] ??= {made}'

@@ -1,0 +1,1 @@
+"""The socket, dispatch and the daemon's lifetime."""

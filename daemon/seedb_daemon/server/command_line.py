@@ -1,0 +1,32 @@
+"""Runs a command line for the launcher, with the same parsing and printing as the CLI itself."""
+
+from msgspec import Struct
+
+from seedb.cli.parsing import parse, wants_json
+from seedb.cli.printer import ERR, Printer, Screen, Streams, error_text
+from seedb.protocol.base import Records
+from seedb.protocol.errors import Error
+from seedb_daemon.server.daemon import Daemon
+from seedb_daemon.server.dispatch import Call
+
+
+class Line(Struct):
+    words: list[str]
+    cwd: str
+    env: dict[str, str]
+    terminal: bool = False
+
+
+async def run(daemon: Daemon, line: Line, streams: Streams) -> int | None:
+    """The exit status, or None if the command must run in the caller's process."""
+    try:
+        invocation = parse(line.words, line.env, line.cwd)
+    except Error as error:
+        streams.write(ERR, error_text(error, wants_json(line.words, line.env)))
+        return error.exit_status
+    request = invocation.request
+    draws = isinstance(request, Records) or invocation.caller.settings.output in ("table", "csv")
+    if request.local or (line.terminal and draws):
+        return None
+    printer = Printer(invocation, streams, Screen())
+    return await printer.show(Call(daemon, request, invocation.caller, printer).execute())

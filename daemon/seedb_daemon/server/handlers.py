@@ -1,0 +1,15 @@
+"""The modules that hold handlers, services and parts of tabs. Importing one registers them."""
+
+import importlib
+
+_MODULES = [
+    "browsers.commands",
+    "page.tab_commands",
+    "page.navigation",
+    "page.evaluate",
+]
+
+
+def load_all() -> None:
+    for name in _MODULES:
+        importlib.import_module(f"seedb_daemon.{name}")

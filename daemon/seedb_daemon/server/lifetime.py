@@ -1,0 +1,76 @@
+"""From taking the daemon's lock to letting it go."""
+
+import asyncio
+import gc
+import logging
+import logging.handlers
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from seedb import __version__
+from seedb.protocol import limits
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.files import private_folder
+from seedb.protocol.places import Places
+from seedb_daemon.server import handlers
+from seedb_daemon.server.daemon import Daemon
+from seedb_daemon.server.listener import Listener
+from seedb_daemon.server.peer import Peers
+
+_HANDOVER_SECONDS = 20
+_CHECK_SECONDS = 5
+
+
+async def serve(places: Places, ready: Callable[[], None]) -> None:
+    lock = FileLock(private_folder(places.state) / "daemon.lock")
+    try:
+        lock.acquire(timeout=_HANDOVER_SECONDS)
+    except Timeout as fault:
+        raise Error(Code.DAEMON, f"another daemon holds {lock.lock_file} but does not listen") from fault
+    _log_to(places)
+    handlers.load_all()
+    daemon = Daemon(places)
+    peers = Peers(daemon)
+    listener = Listener(places.address, peers.serve)
+    await daemon.start()
+    await listener.open()
+    logging.info("started: pid %d, version %s", os.getpid(), __version__)
+    ready()
+    # What is loaded now lives for ever, so collections need not look at it.
+    gc.freeze()
+    if sys.platform != "win32":
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(number, daemon.stopping.set)
+    try:
+        await _run_until_stopped(daemon, listener)
+    finally:
+        daemon.stopping.set()
+        listener.close()
+        await peers.cancel_calls()
+        await daemon.close()
+        logging.info("stopped")
+        lock.release()
+        await peers.farewell()
+
+
+async def _run_until_stopped(daemon: Daemon, listener: Listener) -> None:
+    stopping: asyncio.Future[Any] = asyncio.ensure_future(daemon.stopping.wait())
+    # With its home deleted nobody could reach it; with only the socket deleted it listens again.
+    while not stopping.done() and daemon.places.state.is_dir():
+        await listener.mend()
+        await asyncio.wait([stopping], timeout=_CHECK_SECONDS)
+
+
+def _log_to(places: Places) -> None:
+    file = logging.handlers.RotatingFileHandler(
+        places.log, maxBytes=limits.DAEMON_LOG_BYTES, backupCount=1, encoding="utf-8"
+    )
+    logging.basicConfig(handlers=[file], level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    logging.raiseExceptions = False
+    for library in ("httpx", "websockets", "filelock"):
+        logging.getLogger(library).setLevel(logging.WARNING)

@@ -1,0 +1,60 @@
+"""The Unix socket or named pipe, which only its owner can open."""
+
+import asyncio
+import os
+import socket
+import sys
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+from seedb.protocol import limits
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.files import private_folder
+
+Serve = Callable[[asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
+
+
+class Listener:
+    def __init__(self, address: str, serve: Serve) -> None:
+        self._address = address
+        self._serve = serve
+        self._servers: list[Any] = []
+
+    async def open(self) -> None:
+        if sys.platform == "win32":
+            from seedb_daemon.server.windows_pipe import serve_pipe
+
+            self._servers = await serve_pipe(self._address, self._serve)
+        else:
+            listening = _bind(Path(self._address))
+            server = await asyncio.start_unix_server(
+                self._serve, sock=listening, limit=limits.MESSAGE_BYTES, backlog=1024
+            )
+            self._servers = [server]
+
+    async def mend(self) -> None:
+        """Listen again if the socket was deleted, as cleaners of /tmp do."""
+        if sys.platform != "win32" and not os.path.exists(self._address):
+            self.close()
+            await self.open()
+
+    def close(self) -> None:
+        for server in self._servers:
+            server.close()
+        if sys.platform != "win32":
+            Path(self._address).unlink(missing_ok=True)
+
+
+if sys.platform != "win32":
+
+    def _bind(path: Path) -> socket.socket:
+        if private_folder(path.parent).stat().st_uid not in (os.getuid(), 0):
+            raise Error(Code.DAEMON, f"{path.parent} belongs to another user")
+        # This daemon holds the lock, so a socket that is there is a dead one's.
+        path.unlink(missing_ok=True)
+        listening = socket.socket(socket.AF_UNIX)
+        listening.bind(str(path))
+        # Nobody can connect before `listen`, so there is no gap.
+        path.chmod(0o600)
+        return listening
