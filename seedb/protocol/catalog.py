@@ -12,6 +12,7 @@ Command = type[Request[Any]]
 TOPICS = {
     "Tabs": ["tabs"],
     "Seeing": [
+        "reading",
         "seeing",
     ],
     "Acting": [

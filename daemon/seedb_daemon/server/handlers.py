@@ -7,6 +7,7 @@ _MODULES = [
     "page.tab_commands",
     "page.navigation",
     "page.evaluate",
+    "reading.handler",
 ]
 
 

@@ -1,0 +1,232 @@
+// The live page as HTML that holds only what a person would see, with shadow DOM written in place.
+
+import { refusal } from "./refusal.js";
+
+const WRITTEN_ATTRIBUTES = new Set(
+  `class id role itemprop itemtype data-testid alt colspan rowspan start datetime type for aria-expanded
+  data-lang data-language data-src name property content`.split(/\s+/),
+);
+const UNCLOSED_TAGS = new Set("br hr img input meta".split(" "));
+const TEXTLESS_TAGS = new Set(
+  "script style noscript template svg canvas video audio object embed select textarea link meta".split(" "),
+);
+const PLAIN_INLINE_TAGS = new Set("span font label small time".split(" "));
+const CONSENT_WORDS = /cookie|consent|gdpr/i;
+const STILL_LOADING =
+  /^\W*((loading|please wait|加载中|正在加载)( \w+){0,3}|just a moment|checking your browser.*)\W*$/im;
+
+/** @param {string} text */
+const asHtml = (text) => text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+/** @param {HTMLElement} element */
+// biome-ignore lint/performance/useDomNodeTextContent: only what is rendered counts.
+const seenText = (element) => element.innerText;
+
+/** @param {Element} element */
+function writeAttributes(element) {
+  let written = "";
+  for (const { name, value } of element.attributes) {
+    if (WRITTEN_ATTRIBUTES.has(name)) written += ` ${name}="${asHtml(value)}"`;
+  }
+  if (element instanceof HTMLAnchorElement && element.href) written += ` href="${asHtml(element.href)}"`;
+  if (element instanceof HTMLImageElement && !element.src.startsWith("data:")) {
+    written += ` src="${asHtml(element.currentSrc || element.src)}"`;
+  }
+  return written;
+}
+
+/** Whether nothing inside the element can be seen. @param {Element} element @param {CSSStyleDeclaration} style */
+function isConcealed(element, style) {
+  if (style.display === "none") return true;
+  if (style.opacity === "0") {
+    // What fades in as one scrolls is waiting in its place, and is content.
+    const animated =
+      style.animationName !== "none" || style.transitionDuration !== "0s" || style.transform !== "none";
+    return !(animated && (style.position === "static" || style.position === "relative"));
+  }
+  if (Number.parseFloat(style.textIndent) < -900) return true;
+  const placed = style.position !== "static";
+  const clips = style.overflowY !== "visible" && element !== document.body;
+  if ((!placed && !clips) || style.display === "contents") return false;
+  const box = element.getBoundingClientRect();
+  if (clips && style.display !== "inline" && (box.width <= 1 || box.height <= 1)) return true;
+  if (style.clipPath === "inset(50%)" || /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue("clip")))
+    return true;
+  return (
+    placed &&
+    (Number.parseFloat(style.left) < -900 || Number.parseFloat(style.top) < -900) &&
+    (box.right + scrollX < 0 || box.bottom + scrollY < 0) &&
+    style.transform === "none"
+  );
+}
+
+/** Whether the element's own text is invisible. @param {Element} element @param {CSSStyleDeclaration} style */
+function isInkless(element, style) {
+  if (style.visibility !== "visible" || Number.parseFloat(style.fontSize) < 2) return true;
+  const color = style.color;
+  // Text in the colour of a plain backdrop. Anything positioned may have a picture behind it.
+  for (let outer = /** @type {Element | null} */ (element); outer; outer = outer.parentElement) {
+    const { backgroundColor, backgroundImage, position } =
+      outer === element ? style : getComputedStyle(outer);
+    if (backgroundImage !== "none") return false;
+    if (color === "rgba(0, 0, 0, 0)") return true;
+    if (backgroundColor !== "rgba(0, 0, 0, 0)") return backgroundColor === color;
+    if (position !== "static") return false;
+  }
+  return (
+    color === "rgb(255, 255, 255)" &&
+    element.getRootNode() === document &&
+    window === top &&
+    !getComputedStyle(document.documentElement).colorScheme.includes("dark")
+  );
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+function asksConsent(element, style) {
+  const floats =
+    style.position === "fixed" || style.position === "sticky" || element.matches("dialog, [role$=dialog]");
+  if (!floats || !(element instanceof HTMLElement) || element.querySelector("main, article, [role=main]"))
+    return false;
+  const text = seenText(element);
+  return (
+    text.length < 3000 &&
+    CONSENT_WORDS.test(text) &&
+    /accept|agree|allow|reject|got it|\bok\b|settings|use cookies|uses cookies|同意|接受|akzept/i.test(text)
+  );
+}
+
+/**
+ * The document's body, with `<seedb-frame N>` for each of the `frames` that is in sight.
+ * @param {{depth: number, elements: number, characters: number}} limits
+ * @param {boolean} withHead
+ * @param {(Element | null)[]} frames
+ */
+export function writeVisible(limits, withHead, ...frames) {
+  /** @type {string[]} */
+  const out = [];
+  let count = 0;
+
+  /** @param {Element} element @param {number} depth @param {boolean} inCode @param {boolean} inRow */
+  function write(element, depth, inCode, inRow) {
+    let tag = element.localName;
+    if (TEXTLESS_TAGS.has(tag)) return;
+    if (++count > limits.elements)
+      throw tooLargeToRead(`has over ${limits.elements.toLocaleString("en")} elements`);
+    if (depth > limits.depth) throw tooLargeToRead(`is nested over ${limits.depth} deep`);
+    if (tag === "math") return void out.push(element.outerHTML);
+    const style = getComputedStyle(element);
+    // A formula's source is kept out of sight beside its picture.
+    if (isConcealed(element, style) && element.firstElementChild?.localName !== "math") return;
+    if (asksConsent(element, style)) return;
+    if (tag === "iframe" || tag === "frame") {
+      const { width, height } = element.getBoundingClientRect();
+      if (width >= 100 && height >= 40 && style.visibility === "visible" && frames.includes(element)) {
+        out.push(`<div${writeAttributes(element)}><seedb-frame ${frames.indexOf(element)}></div>`);
+      }
+      return;
+    }
+    const inline = style.display.startsWith("inline") || style.display === "contents";
+    if (["body", "frameset", "html"].includes(tag)) tag = "div";
+    else if (tag === "slot") tag = "span";
+    else if (!inCode && PLAIN_INLINE_TAGS.has(tag) && !inline && !inRow) tag = "div";
+    else if (!inCode && tag === "div" && style.display === "inline") tag = "span";
+    const struck = !inCode && style.textDecorationLine === "line-through" && tag !== "s" && tag !== "del";
+    out.push(`<${tag}${writeAttributes(element)}>`, struck ? "<s>" : "");
+    if (UNCLOSED_TAGS.has(tag)) return;
+    const code = inCode || tag === "pre";
+    const row = /flex|grid/.test(style.display);
+    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    const children = assigned.length ? assigned : (element.shadowRoot ?? element).childNodes;
+    for (const child of children) {
+      if (child instanceof Element) {
+        write(child, depth + 1, code, row);
+        if (row && !code) out.push(" ");
+      } else if (child instanceof Text) {
+        if (child.data.trim() && isInkless(element, style)) continue;
+        const text = asHtml(child.data);
+        out.push(!code && style.whiteSpace.startsWith("pre") ? text.replaceAll("\n", "<br>") : text);
+      }
+    }
+    out.push(struck ? "</s>" : "", `</${tag}>`);
+  }
+
+  if (document.body) write(document.body, 1, false, false);
+  const body = out.join("");
+  if (body.length > limits.characters) throw tooLargeToRead(`is over ${limits.characters / 2 ** 20} MiB`);
+  return withHead ? `<head>${writeDeclarations()}</head><body>${body}` : body;
+}
+
+/** @param {string} cause */
+function tooLargeToRead(cause) {
+  return refusal("TOO_LARGE", `the page ${cause}`, "take one part of it: seedb get text TARGET");
+}
+
+/** What the page declares about itself. */
+function writeDeclarations() {
+  const tags = [`<title>${asHtml(document.title)}</title>`];
+  for (const tag of document.querySelectorAll("meta[content]")) tags.push(`<meta${writeAttributes(tag)}>`);
+  for (const script of document.querySelectorAll("script[type$='ld+json'], script[type$='/json'][id]")) {
+    const json = script.textContent.replaceAll("<", "\\u003c");
+    if (json.length < 4_000_000) tags.push(`<script${writeAttributes(script)}>${json}</script>`);
+  }
+  return tags.join("");
+}
+
+/** The document's type and status and, unless it is a page, its text. */
+export function shownDocument() {
+  const type = document.contentType;
+  const load = /** @type {PerformanceNavigationTiming | undefined} */ (
+    performance.getEntriesByType("navigation")[0]
+  );
+  // An app that has moved on from the address it was loaded at has left that status behind.
+  const status = load?.name.split("#")[0] === location.href.split("#")[0] ? load?.responseStatus : 0;
+  if (/html/.test(type)) return { type, status, text: null };
+  if (!/xml/.test(type)) return { type, status, text: document.querySelector("pre")?.textContent ?? "" };
+  const source = document.getElementById("webkit-xml-viewer-source-xml")?.firstElementChild;
+  const text = document.querySelector("body > pre")?.textContent;
+  return { type, status, text: text ?? new XMLSerializer().serializeToString(source ?? document) };
+}
+
+/** Whether the page shows a sign that its content is still to come. */
+function showsPlaceholder() {
+  const main = document.querySelector("main, [role=main], #root, #app, #__next, #content") ?? document.body;
+  if (!(main instanceof HTMLElement)) return false;
+  const text = seenText(main).trim();
+  if (text.length > 1500) return false;
+  const inner = [main, ...main.querySelectorAll("*")];
+  if (
+    !text &&
+    !inner.some((element) => element.shadowRoot || element.matches("iframe, frame, img, input, canvas"))
+  )
+    return true;
+  const busy = inner.some(
+    (element) =>
+      element.matches("[aria-busy=true], [class*=spinner], [class*=skeleton]") &&
+      element.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
+  );
+  return busy || STILL_LOADING.test(text) || STILL_LOADING.test(document.title);
+}
+
+/**
+ * Waits while a script may still bring the content, and says whether it had to.
+ * @param {number} limit in ms
+ * @param {boolean} justLoaded
+ */
+export async function awaitContent(limit, justLoaded) {
+  if (!document.body || !document.querySelector("script:not([type*=json])")) return false;
+  const start = performance.now();
+  const load = /** @type {PerformanceNavigationTiming | undefined} */ (
+    performance.getEntriesByType("navigation")[0]
+  );
+  const age = () => performance.now() - (load?.domContentLoadedEventStart ?? 0);
+  // A timer cannot be seen, so a page with next to no text gets a moment for one.
+  const young = () => justLoaded && age() < 1500 && seenText(document.body).length < 300;
+  let waited = false;
+  // A placeholder that has stood this long is part of the page.
+  while (performance.now() - start < limit && (young() || (age() < 10_000 && showsPlaceholder()))) {
+    waited = true;
+    // Style sheets and shadow trees change what shows with no mutation to observe.
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+  return waited;
+}

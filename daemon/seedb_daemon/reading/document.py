@@ -1,0 +1,45 @@
+"""What goes into extraction and what comes out. The daemon imports this, so it stays light."""
+
+import codecs
+import re
+from dataclasses import dataclass, field
+
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.limits import MIB, READ_BYTES
+
+
+@dataclass
+class Source:
+    url: str
+    body: bytes
+    content_type: str = "text/html"
+    status: int = 200
+    # It is the live page written out, and has only what a person would see.
+    rendered: bool = False
+
+
+@dataclass
+class Document:
+    url: str
+    type: str
+    content: str
+    title: str = ""
+    author: str = ""
+    published: str = ""
+    facts: dict[str, str] = field(default_factory=dict)
+    # Parts that have something to say but are not the main content, such as "comments".
+    omitted: list[str] = field(default_factory=list)
+    via: str = "response"
+
+
+def check_size(size: int, what: str, hint: str) -> None:
+    if size > READ_BYTES:
+        raise Error(Code.TOO_LARGE, f"{what} is over {READ_BYTES // MIB} MiB, the most that read takes", hint)
+
+
+def looks_binary(body: bytes) -> bool:
+    start = body[:1000]
+    controls = len(re.findall(b"[\\0-\\x08\\x0e-\\x1a]", start))
+    return controls > max(2, len(start) / 50) and not start.startswith(
+        (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    )

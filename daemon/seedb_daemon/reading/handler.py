@@ -1,0 +1,101 @@
+"""The `read` command."""
+
+import asyncio
+import time
+from pathlib import Path
+
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.reading import Read, Reading
+from seedb_daemon.page.addresses import to_url
+from seedb_daemon.page.settling import settle
+from seedb_daemon.reading.document import Document, Source, check_size, looks_binary
+from seedb_daemon.reading.excerpt import compile_pattern
+from seedb_daemon.reading.live import capture
+from seedb_daemon.reading.loading import load
+from seedb_daemon.reading.media import format_of, unreadable
+from seedb_daemon.reading.workers import Extractors
+from seedb_daemon.server.daemon import Daemon, Service
+from seedb_daemon.server.dispatch import Call, handles
+
+_REMEMBERED = 16
+_REMEMBERED_SECONDS = 600
+
+# The agent, the browser, the address, and whether it was `--all`.
+_Key = tuple[str, str, str, bool]
+
+
+class Unfinished(Service):
+    """Documents that were cut short. Reading on must meet the same text, though the page has moved on."""
+
+    def __init__(self, daemon: Daemon) -> None:
+        super().__init__(daemon)
+        self._documents: dict[_Key, tuple[float, Document]] = {}
+
+    def get(self, key: _Key) -> Document | None:
+        expires, document = self._documents.get(key, (0, None))
+        return document if time.monotonic() < expires else None
+
+    def keep(self, key: _Key, document: Document) -> None:
+        self._documents.pop(key, None)
+        self._documents[key] = time.monotonic() + _REMEMBERED_SECONDS, document
+        if len(self._documents) > _REMEMBERED:
+            del self._documents[next(iter(self._documents))]
+
+
+@handles(Read)
+async def read(request: Read, call: Call) -> Reading:
+    if request.grep is not None:
+        compile_pattern(request.grep)
+        if request.brief:
+            raise Error(Code.USAGE, "--brief and --grep are two ways to read", "choose one")
+    url = None if request.url is None else to_url(request.url, call.caller)
+    if request.html is not None:
+        saved = await asyncio.to_thread(_saved_page, call.caller.path(request.html), url)
+        return (await _extract(saved, request, call))[1]
+    await call.daemon.service(Extractors).warm()
+    if url is None:
+        return (await _extract(await _current_page(call), request, call))[1]
+    unfinished = call.daemon.service(Unfinished)
+    key = call.agent, (await call.browser()).name, url, request.all
+    given = (unfinished.get(key) if request.offset else None) or await _page_at(url, call)
+    document, reading = await _extract(given, request, call)
+    unfinished.keep(key, document)
+    return reading
+
+
+async def _extract(given: Source | Document, request: Read, call: Call) -> tuple[Document, Reading]:
+    hint = "raise --timeout" + (", or simplify the --grep pattern" if request.grep else "")
+    call.if_late = Error(Code.TIMEOUT, "the text was not extracted in time", hint)
+    return await call.daemon.service(Extractors).run(given, request)
+
+
+async def _page_at(url: str, call: Call) -> Source:
+    async with call.daemon.tabs.temporary(await call.browser()) as tab:
+        await call.use(tab)
+        return await load(tab, url, call) or await capture(tab, call, just_loaded=True)
+
+
+async def _current_page(call: Call) -> Source:
+    tab = await call.tab()
+    await settle(tab)
+    source = await capture(tab, call, just_loaded=False)
+    form = format_of(source.content_type, source.url)
+    if not form:
+        raise unreadable(source.url, source.content_type.partition(";")[0])
+    # Chrome's viewer gives no text away.
+    return await _page_at(source.url, call) if form == "pdf" else source
+
+
+def _saved_page(file: Path, url: str | None) -> Source:
+    hint = "give --html a page that was saved as HTML"
+    if not file.is_file():
+        raise Error(Code.BAD_VALUE, f"there is no file {file}", hint)
+    check_size(file.stat().st_size, str(file), "save a smaller part of the page")
+    body = file.read_bytes()
+    if not body.strip(b" \t\r\n\xef\xbb\xbf"):
+        raise Error(Code.BAD_VALUE, f"{file} is empty", hint)
+    if looks_binary(body) or body.startswith(b"%PDF-"):
+        raise Error(
+            Code.BAD_VALUE, f"{file} is binary data, not HTML", f"{hint}; a PDF is read by `seedb read FILE`"
+        )
+    return Source(url or file.as_uri(), body)

@@ -1,0 +1,82 @@
+"""Which links and images are worth their characters, and their absolute addresses."""
+
+import re
+from urllib.parse import urljoin
+
+from lxml import etree
+
+from seedb_daemon.reading.tree import HEADINGS, Element, drop, is_line, text_of
+
+_PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)\b", re.I)
+_TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|srsltid|spm)=[^&#]*&?")
+
+
+def absolute(base: str, reference: str) -> str:
+    """An address that can be opened, without tracking; else nothing."""
+    try:
+        address = urljoin(base, reference.strip())
+    except ValueError:
+        return ""
+    if not address.startswith(("http:", "https:", "mailto:", "tel:", "file:")) or len(address) > 1000:
+        return ""
+    address = re.sub(r"\s", "%20", _TRACKING.sub("", address).rstrip("?&"))
+    return (
+        address
+        if address.count("(") == address.count(")")
+        else address.replace("(", "%28").replace(")", "%29")
+    )
+
+
+def choose_links(root: Element, url: str, base: str, *, images: bool) -> None:
+    def target(link: Element) -> str:
+        reference = link.get("href", "")
+        address = absolute(base, reference) if reference else ""
+        within_page = address.partition("#")[0] == url.partition("#")[0] and not re.search("#[/!]", address)
+        return "" if within_page else address
+
+    links = [(link, target(link), text_of(link)) for link in root.iter("a")]
+    worded = {address for _, address, text in links if text}
+    previous = ""
+    for link, address, text in links:
+        if not address and text in ("¶", "#", "§", "🔗", "↩", "^", "") and link.find(".//img") is None:
+            drop(link)
+            continue
+        if not text and address and address not in worded and not images and not _PICTURE.search(address):
+            link.text = text = next((image.get("alt", "") for image in link.iter("img")), "")
+        carrier = link
+        if not is_line(link):
+            # Markdown cannot link several blocks, so the first heading or line carries the link.
+            link.tag = "div"
+            lines = (
+                part for part in (*link.iter(*HEADINGS), *link.iter()) if text_of(part) and is_line(part)
+            )
+            carrier = _link_content(next(lines, link))
+        carrier.attrib.clear()
+        if address and text and address != previous and is_line(carrier):
+            carrier.set("href", previous := address)
+        else:
+            carrier.tag = "span"
+    for image in list(root.iter("img")):
+        alt = " ".join(image.get("alt", "").split())
+        source = absolute(base, reference) if (reference := image.get("data-src") or image.get("src")) else ""
+        image.attrib.clear()
+        if images and source and len(alt.encode()) > 20:
+            image.attrib.update({"alt": alt, "src": source})
+        elif alt and ((len(alt) < 3 and not alt.isalnum()) or _stands_for_cell(image)):
+            image.tag, image.text = "span", alt
+        else:
+            drop(image)
+
+
+def _stands_for_cell(image: Element) -> bool:
+    """A tick or a cross in a comparison table."""
+    cell = next(image.iterancestors("td", "th"), None)
+    return cell is not None and not text_of(cell)
+
+
+def _link_content(element: Element) -> Element:
+    link = etree.Element("a")
+    link.text, element.text = element.text, None
+    link.extend(list(element))
+    element.append(link)
+    return link

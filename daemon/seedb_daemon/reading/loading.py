@@ -1,0 +1,80 @@
+"""Loading an address for `read`: a page renders, and anything else is taken before Chrome can download it."""
+
+import asyncio
+import base64
+
+from seedb.protocol.errors import Code, Error
+from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.page.frames import Frames
+from seedb_daemon.page.navigation import navigate
+from seedb_daemon.page.settling import settle
+from seedb_daemon.page.tab import Tab
+from seedb_daemon.reading.document import Source, check_size
+from seedb_daemon.reading.media import check_status, download_hint, format_of, unreadable
+from seedb_daemon.server.dispatch import Call
+from seedb_daemon.tasks import spawn
+
+_PIECE = 1 << 20
+
+
+async def load(tab: Tab, url: str, call: Call) -> Source | None:
+    """Go there in a tab of seedb's own. Gives the response if it is no page; else the tab shows the page."""
+    taken: list[asyncio.Task[Source]] = []
+
+    def paused(event: Json, session: Session) -> None:
+        if event.get("frameId") == tab.part(Frames).main.id and not _is_for_chrome(event):
+            taken.append(spawn(_take(event, session)))
+        else:
+            session.send("Fetch.continueRequest", requestId=event["requestId"])
+
+    with tab.listening("Fetch.requestPaused", paused):
+        await tab.session.send(
+            "Fetch.enable", patterns=[{"resourceType": "Document", "requestStage": "Response"}]
+        )
+        try:
+            shown = await navigate(tab, url, call)
+        except Error as error:
+            if "ERR_INVALID_AUTH_CREDENTIALS" in error.message:
+                check_status(401, url)
+            raise
+        if shown:
+            await settle(tab)
+        await tab.session.send("Fetch.disable")
+    if taken:
+        return await taken[-1]
+    if not shown:
+        raise Error(Code.EMPTY, f"{url} gave no page to read", download_hint(url))
+    return None
+
+
+def _headers(event: Json) -> dict[str, str]:
+    return {header["name"].lower(): header["value"] for header in event.get("responseHeaders", [])}
+
+
+def _is_for_chrome(event: Json) -> bool:
+    """A failure, a redirect, or a page."""
+    headers, status = _headers(event), event.get("responseStatusCode", 0)
+    if "responseErrorReason" in event or (300 <= status < 400 and "location" in headers):
+        return True
+    attached = headers.get("content-disposition", "").lower().startswith("attachment")
+    return format_of(headers.get("content-type", ""), "") == "html" and not attached
+
+
+async def _take(event: Json, session: Session) -> Source:
+    headers, url, status = _headers(event), event["request"]["url"], event["responseStatusCode"]
+    content_type, length = headers.get("content-type", ""), headers.get("content-length", "")
+    size = int(length) if length.isdecimal() else 0
+    try:
+        if not format_of(content_type, url) and not content_type.endswith("/octet-stream"):
+            check_status(status, url)
+            raise unreadable(url, content_type.partition(";")[0] + (f" ({size:,} bytes)" if size else ""))
+        check_size(size, url, download_hint(url))
+        stream = await session.send("Fetch.takeResponseBodyAsStream", requestId=event["requestId"])
+        body, piece = bytearray(), Json()
+        while not piece.get("eof"):
+            piece = await session.send("IO.read", handle=stream["stream"], size=_PIECE)
+            body += base64.b64decode(piece["data"]) if piece.get("base64Encoded") else piece["data"].encode()
+            check_size(len(body), url, download_hint(url))
+        return Source(url, bytes(body), content_type, status)
+    finally:
+        session.send("Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted")

@@ -1,0 +1,153 @@
+"""The chosen elements as Markdown."""
+
+import re
+from typing import Any
+
+from lxml import etree
+from markdownify import MarkdownConverter
+
+from seedb_daemon.reading.cards import CARD
+from seedb_daemon.reading.links import choose_links
+from seedb_daemon.reading.tables import lay_out
+from seedb_daemon.reading.tree import (
+    HEADINGS,
+    INLINE,
+    Element,
+    drop,
+    empty,
+    is_line,
+    keep_attributes,
+    lineage,
+    measure,
+    text_of,
+    weight,
+    word_set,
+)
+
+_EMPHASIS = ("b", "strong", "i", "em")
+_KEPT = {
+    CARD,
+    *HEADINGS,
+    *_EMPHASIS,
+    *word_set("a code kbd samp del s img sup p ul ol li dl dt dd blockquote pre table"),
+}
+_KEPT_ATTRIBUTES = {"href", "src", "alt", "number", "code-language"}
+_LANGUAGE = re.compile(
+    r"(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s*|sourceCode\s+)([\w+#-]+)"
+)
+
+
+class _Converter(MarkdownConverter):
+    def convert_pre(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        code = el.get_text().strip("\n").rstrip()
+        if "_inline" in parent_tags:
+            return f" `{' '.join(code.split())}` "
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", code))])
+        return f"\n\n{fence}{el.get('code-language', '')}\n{code}\n{fence}\n\n" if code else ""
+
+    def convert_td(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        return " " + " ".join(text.replace("|", "\\|").split()) + " |"
+
+    convert_th = convert_td
+
+    def convert_li(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        # markdownify counts an item's earlier siblings, which makes a long list quadratic.
+        bullet = f"{el['number']}. " if el.get("number") else "- "
+        text = re.sub(r"\n(?=.)", "\n" + " " * len(bullet), text.strip())
+        return f"{bullet}{text}\n" if text else ""
+
+    def convert_seedb_card(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        return f" {text} " if "_inline" in parent_tags else f"\n- {text.strip()}\n"
+
+    def convert_br(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        return " " if "_inline" in parent_tags else "\n"
+
+    def convert_sup(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        # Without a mark, ten squared would read as 102.
+        return f"^{text}" if re.fullmatch(r"[-−+]?\d+", text) else text
+
+    def escape(self, text: str, parent_tags: set[str]) -> str:
+        # Only what would pass for the document's own structure; other escapes cost more than they tell.
+        return re.sub(r"^(\s*)(#{1,6}\s|```)", r"\1\\\2", text)
+
+
+_CONVERTER = _Converter(heading_style="atx", bullets="-", table_infer_header=True, bs4_options="lxml")
+
+
+def to_markdown(root: Element, url: str, base: str, *, images: bool) -> str:
+    root.tag = "div"
+    for block in list(root.iter("pre")):
+        _flatten_code(block)
+    for table in reversed(list(root.iter("table"))):
+        lay_out(table)
+    for ordered in root.iter("ol"):
+        start = ordered.get("start", "")
+        for number, item in enumerate(
+            ordered.iterchildren("li"), int(start) if re.fullmatch("[0-9]{1,9}", start) else 1
+        ):
+            item.set("number", str(number))
+    choose_links(root, url, base, images=images)
+    _simplify(root)
+    text = _CONVERTER.convert(etree.tostring(root, encoding="unicode", method="html", with_tail=False))
+    return re.sub(r"\n(?:[ \t]*\n){2,}", "\n\n", text).strip()
+
+
+def _flatten_code(block: Element) -> None:
+    language = ""
+    for element in (*block.iterchildren("code"), block, *list(block.iterancestors())[:2]):
+        named = _LANGUAGE.search(element.get("class", ""))
+        language = (
+            language
+            or element.get("data-language")
+            or element.get("data-lang")
+            or (named[1] if named else "")
+        )
+    for part in list(block.iterdescendants()):
+        if part.tag == "button" or (
+            re.search(r"lineno|line-?numbers?(?:-rows)?$|gutter", part.get("class", ""))
+            and text_of(part).replace(" ", "").isdigit()
+        ):
+            drop(part)
+        elif part.tag == "br" or (
+            part.tag in ("div", "p", "li")
+            and not len(part.findall(".//br"))
+            and not "".join(map(str, part.itertext())).endswith("\n")
+            and not (part.tail or "").startswith("\n")
+        ):
+            part.tail = "\n" + (part.tail or "")
+    code = "".join(map(str, block.itertext()))
+    empty(block)
+    block.text = code
+    if re.fullmatch(r"[\w+#-]{1,20}", language) and language not in ("default", "none", "text", "plaintext"):
+        block.set("code-language", language)
+
+
+def _simplify(root: Element) -> None:
+    """Leave markdownify only the elements that it writes something for: it is slow, and it recurses."""
+    sizes = measure(root)
+    pictured = {outer for image in root.iter("img") for outer in lineage(image)}
+    for element in list(root.iterdescendants()):
+        tag, parent = element.tag, next(element.iterancestors())
+        keep_attributes(element, _KEPT_ATTRIBUTES)
+        boxed = tag in ("span", "a", "time", "label", "button") and parent.tag not in (
+            "p",
+            "code",
+            "span",
+            *HEADINGS,
+        )
+        if boxed and not element.tail and sizes[element].text > 1 and not weight(parent.text):
+            element.tail = " "  # Boxes side by side, which a style sheet keeps apart.
+        if tag in _EMPHASIS and (not is_line(element) or element.find(".//br") is not None):
+            element.tag = "span"
+        elif tag in ("br", "td", "th", "tr") or (
+            (sizes[element].text or element in pictured) and tag in _KEPT
+        ):
+            continue
+        elif tag in INLINE or (sizes[parent].run and ("-" in tag or tag == "button")):
+            element.tag = "span"
+        else:
+            element.tag = "div"
+    for element in list(root.iterdescendants("div")):
+        if not sizes[element].run and len(element) and all(child.tag not in INLINE for child in element):
+            element.tag = "wrapper"
+    etree.strip_tags(root, "span", "wrapper")

@@ -1,0 +1,80 @@
+"""Tables as Markdown can hold them: a plain grid, or no table at all."""
+
+import re
+
+from lxml import etree
+
+from seedb_daemon.reading.tree import HEADINGS, Element, empty, is_line, text_of
+
+_WIDEST_SPAN = 50
+
+Rows = list[list[Element]]
+
+
+def lay_out(table: Element) -> None:
+    """Keep a table of data, with every cell in its column, and dissolve one that only places things."""
+    rows = [[cell for cell in row if cell.tag in ("td", "th")] for row in table.iter("tr")]
+    if not _holds_data(table, rows):
+        _dissolve(table)
+        return
+    grid = [line for line in _grid(rows) if any(map(_filled, line))]
+    for caption in table.findall("caption"):
+        caption.tag = "p"
+        table.addprevious(caption)
+    empty(table)
+    used = sorted({column for line in grid for column, cell in enumerate(line) if _filled(cell)})
+    for line in grid:
+        row = etree.SubElement(table, "tr")
+        row.extend([line[column] if column < len(line) else etree.Element("td") for column in used])
+
+
+def _filled(cell: Element) -> bool:
+    return bool(text_of(cell)) or any(image.get("alt") for image in cell.iter("img"))
+
+
+def _holds_data(table: Element, rows: Rows) -> bool:
+    if table.get("role") == "presentation" or table.find(".//table") is not None:
+        return False
+    cells = [cell for row in rows for cell in row]
+    if sum(len(row) > 1 for row in rows) < 2:
+        return False
+    return any(cell.tag == "th" for cell in cells) or (
+        next(table.iter("pre", "blockquote", *HEADINGS), None) is None
+        and all(len(text_of(cell)) < 600 for cell in cells)
+    )
+
+
+def _dissolve(table: Element) -> None:
+    for part in list(table.iter("tr", "td", "th", "caption")):
+        if next(part.iterancestors("table")) is table:
+            part.tag = "span" if part.tag in ("td", "th") and is_line(part) else "div"
+            part.tail = " " + (part.tail or "")
+    table.tag = "div"
+
+
+def _grid(rows: Rows) -> Rows:
+    """A cell that spans rows is said again in each; one that spans columns is followed by empty ones."""
+    hanging: dict[int, tuple[int, str]] = {}
+    grid: Rows = []
+    for row in rows:
+        line: list[Element] = []
+        waiting = row[::-1]
+        while waiting or len(line) in hanging:
+            if len(line) in hanging:
+                cell = etree.Element("td")
+                left, cell.text = hanging.pop(len(line))
+                across, down = 1, left
+            else:
+                cell = waiting.pop()
+                across, down = _span(cell, "colspan"), _span(cell, "rowspan")
+            for extra in range(across):
+                if down > 1:
+                    hanging[len(line)] = (down - 1, "" if extra else text_of(cell)[:80])
+                line.append(etree.Element("td") if extra else cell)
+        grid.append(line)
+    return grid
+
+
+def _span(cell: Element, name: str) -> int:
+    value = cell.get(name, "")
+    return min(max(int(value), 1), _WIDEST_SPAN) if re.fullmatch("[0-9]{1,4}", value) else 1

@@ -1,0 +1,244 @@
+"""Threads: finding the posts, and who wrote each and when."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import islice, takewhile
+
+from lxml import etree
+
+from seedb_daemon.reading.article import locate_article
+from seedb_daemon.reading.boilerplate import remove_controls, remove_surroundings
+from seedb_daemon.reading.tree import (
+    HEADINGS,
+    SENTENCE,
+    Element,
+    Sizes,
+    drop,
+    gather,
+    lineage,
+    measure,
+    names,
+    outermost,
+    prune,
+    shape,
+    text_of,
+    word_set,
+)
+
+_WHO = word_set("author username user hnuser nickname nick poster creator auth membername")
+_PROFILE = re.compile(r"(?:^|/)(?:u|users?|members?|people|profiles?|author)[/?.]|[-?&]uid[-=]|/@\w+/?$")
+_NOT_A_NAME = word_set("menu time title rank badge stats avatar")
+_ROLE = re.compile(
+    r"author|op|edited|注册|登录|admin|moderator|member|follow|profile|log ?in|sign ?\w+|作者|楼主"
+    r"|关注|[\d\W]+",
+    re.I,
+)
+_MEMBER_SINCE = re.compile(r"(?:join|regist|since|注册)\D{0,12}(?:\d{4})?$", re.I)
+_NEVER_BODY = ("a", "li", "pre", "code", "ul", "ol", "table", "tr", *HEADINGS)
+_BESIDE = word_set("sidebar related recommended similar signature modal")
+_WHEN = word_set("date time timestamp age ago datetime")
+_DATE = re.compile(
+    r"\d{4}[-/年.]\d{1,2}[-/月.]\d{1,2}日?(?:,? \d{1,2}:\d\d)?|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}"
+    r"|(?:\d{1,2} )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov"
+    r"|Dec)[a-z]*\.? (?:\d{1,2}\w{0,2},? )?'?\d{2,4}\b"
+    r"|\d+ ?\w+ ago|\d+\s*(?:年|个月|天|小时|分钟)前"
+)
+_BODY = word_set("body content text message cooked prose markdown md commtext post comment reply")
+_AROUND_POST = word_set(
+    "signature sig sign reactions likes actions controls footer menu share edited lastedit"
+)
+
+
+@dataclass
+class Post:
+    body: Element
+    # The body with its byline and buttons.
+    frame: Element
+    signer: Element | None = None
+    date: str = ""
+
+
+def find_posts(body: Element, sizes: Sizes) -> list[Post]:
+    """Blocks of one shape whose text varies, each with a name and a date beside it, in page order."""
+    people = {element for element in sizes if _is_author(element, sizes)}
+    if len(people) < 2:
+        return []
+    signed = {outer for person in people for outer in lineage(person)}
+    beside = {
+        part
+        for element in outermost(body, _is_beside_thread)
+        if sizes[element].text < 0.4 * sizes[body].text
+        for part in element.iter()
+    }
+    groups: dict[tuple[str, str], list[Element]] = defaultdict(list)
+    for element, size in sizes.items():
+        if (
+            size.unlinked
+            and element.tag not in _NEVER_BODY
+            and element not in beside
+            and (element.get("class") or element.get("itemprop"))
+        ):
+            groups[shape(element)].append(element)
+
+    def promise(group: list[Element]) -> float:
+        return sum(sizes[element].unlinked ** 0.7 for element in group if element not in people)
+
+    def merit(posts: list[Post]) -> float:
+        texts = {text_of(post.body): post.body for post in posts}
+        dated = sum(bool(post.date) for post in posts) / len(posts)
+        named = 1.2 if names(posts[0].body) & _BODY else 1.0
+        # Each wrapper adds a little text, and the innermost that has nearly all of it is the body.
+        depth = len(lineage(posts[0].body))
+        return promise(list(texts.values())) * (0.3 + dated) * named * 1.04**depth
+
+    likely = sorted((group for group in groups.values() if len(group) > 1), key=promise, reverse=True)[:25]
+    threads = [posts for group in likely if (posts := _posts_around(group, body, sizes, people, signed))]
+    if not threads:
+        return []
+    posts, *others = sorted(threads, key=merit, reverse=True)
+    # Remarks under answers are posts of a second shape, by other people.
+    for remarks in others:
+        taken = {part for post in posts for part in (*post.body.iter(), *lineage(post.body), post.signer)}
+        if names(remarks[0].body) & {"comment", "reply"} and all(
+            post.date and post.body not in taken and post.signer not in taken for post in remarks
+        ):
+            posts += remarks
+            break
+    order = {element: number for number, element in enumerate(sizes)}
+    return sorted(posts, key=lambda post: order[post.body])
+
+
+def _is_beside_thread(element: Element) -> bool:
+    return element.tag in ("nav", "aside", "footer") or bool(names(element) & _BESIDE)
+
+
+def _is_author(element: Element, sizes: Sizes) -> bool:
+    if not 1 < sizes[element].text < 60:
+        return False
+    words = names(element)
+    if (
+        not (words & _WHO or (element.tag == "a" and _PROFILE.search(element.get("href", ""))))
+        or words & _NOT_A_NAME
+    ):
+        return False
+    name, parent = _name(element), element.getparent()
+    mention = (
+        parent is not None and parent.tag == "p" and (name.startswith("@") or sizes[parent].run > SENTENCE)
+    )
+    return bool(name) and not (mention or _DATE.search(name) or _ROLE.fullmatch(name))
+
+
+def _name(person: Element) -> str:
+    texts = (" ".join(str(text).split()) for text in person.itertext())
+    return next((text for text in texts if len(text) > 1 and text.lower() not in ("by", "posted by")), "")
+
+
+def _posts_around(
+    group: list[Element], body: Element, sizes: Sizes, people: set[Element], signed: set[Element]
+) -> list[Post]:
+    members = set(group)
+    group = [element for element in group if members.isdisjoint(element.iterancestors())]
+    holds = Counter(outer for element in group for outer in lineage(element))
+    posts = []
+    for text in group:
+        post = Post(text, text)
+        # Widen until the name and the date are in view, but never as far as another post.
+        for outer in text.iterancestors():
+            if outer not in sizes or (post.signer is not None and post.date):
+                break
+            if shared := holds[outer] > 1:
+                around = list(
+                    takewhile(
+                        lambda part: part not in holds, islice(post.frame.itersiblings(preceding=True), 3)
+                    )
+                )
+            else:
+                around = [part for part in outer if part is not post.frame]
+            if post.signer is None:
+                post.signer = _signer([part for part in around if part in signed], people)
+            post.date = post.date or next(
+                filter(None, (_date(part, sizes) for part in around if sizes[part].text < 600)), ""
+            )
+            if shared:
+                break
+            post.frame = outer
+        posts.append(post)
+    signed_posts = sum(post.signer is not None for post in posts)
+    dated_posts = sum(bool(post.date) for post in posts)
+    return posts if signed_posts > 1 and signed_posts + dated_posts / 2 > 0.6 * len(posts) else []
+
+
+def _signer(parts: list[Element], people: set[Element]) -> Element | None:
+    """The surest name among these: a link to a profile, say, and not the rank printed under it."""
+
+    def sureness(person: Element) -> tuple[bool, ...]:
+        near = lineage(person)[:4]
+        quoted = any(outer.tag == "blockquote" for outer in near)
+        owns = any(names(outer) & {"author", "owner"} for outer in near)
+        named = person.tag == "a" or bool(names(person) & {"name", "username"})
+        return not quoted, owns, named, people.isdisjoint(person.iterdescendants())
+
+    return max(
+        (element for part in parts for element in part.iter() if element in people),
+        key=sureness,
+        default=None,
+    )
+
+
+def _date(part: Element, sizes: Sizes) -> str:
+    for element in part.iter("time", "relative-time"):
+        if date := _name(element) or element.get("datetime", "")[:10]:
+            return date
+    text = " ".join(" ".join(map(str, part.itertext())).split())
+    for found in _DATE.finditer(text):
+        if not _MEMBER_SINCE.search(text[max(0, found.start() - 20) : found.start()]):
+            return found[0]
+    stamps = (
+        text_of(element) for element in part.iter() if names(element) & _WHEN and 0 < sizes[element].text < 40
+    )
+    return next((stamp for stamp in stamps if not _MEMBER_SINCE.search(stamp)), "")
+
+
+def write_posts(body: Element, posts: list[Post]) -> Element:
+    """The opening text, then each post under a heading with its author and date. Takes `body` apart."""
+    thread = etree.Element("div")
+    bylines = [
+        " · ".join(filter(None, ("" if post.signer is None else _name(post.signer), post.date)))
+        for post in posts
+    ]
+    for outer in lineage(posts[0].frame)[:-2]:
+        for later in list(outer.itersiblings()):
+            drop(later)
+    drop(posts[0].frame)
+    for post, byline in zip(posts, bylines, strict=True):
+        etree.SubElement(thread, "h2").text = byline or "(unsigned)"
+        _clean_post(post.body)
+        post.body.tag, post.body.tail = "div", None
+        thread.append(post.body)
+    thread[:0] = _opening(body)
+    return thread
+
+
+def _clean_post(text: Element) -> None:
+    sizes = measure(text)
+    prune(
+        text, lambda element: bool(names(element) & _AROUND_POST) and sizes[element].text < sizes[text].text
+    )
+    remove_controls(text)
+    for heading in text.iter(*HEADINGS):
+        # One person's headings must not pass for the next person's post.
+        heading.tag = f"h{min(6, int(heading.tag[1]) + 2)}"
+
+
+def _opening(before: Element) -> list[Element]:
+    """A question often has a shape of its own: it is the prose between the title and the first reply."""
+    remove_surroundings(before, measure(before))
+    remove_controls(before)
+    titles = [title for title in before.iter("h1") if text_of(title)]
+    for outer in lineage(titles[-1])[:-2] if titles else ():
+        for earlier in list(outer.itersiblings(preceding=True)):
+            drop(earlier)
+    if measure(before)[before].prose < (1 if titles else 200):
+        return []
+    return [gather(locate_article(before, ""))]

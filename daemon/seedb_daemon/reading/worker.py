@@ -1,0 +1,41 @@
+"""An extraction worker's own side: it answers jobs from stdin until that closes."""
+
+import os
+import pickle
+import signal
+import sys
+
+from seedb.protocol.errors import Error
+from seedb.protocol.limits import READ_DEPTH
+from seedb.protocol.reading import Read, Reading
+from seedb_daemon.reading.document import Document, Source
+from seedb_daemon.reading.excerpt import excerpt
+from seedb_daemon.reading.formats import extract
+
+
+def answer(given: Source | Document, request: Read) -> tuple[Document, Reading]:
+    document = extract(given, whole=request.all) if isinstance(given, Source) else given
+    return document, excerpt(document, request)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # markdownify takes a few calls for each level of nesting.
+    sys.setrecursionlimit(READ_DEPTH * 10)
+    jobs, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # A library's print must not reach the answers.
+    while size := int.from_bytes(jobs.read(8)):
+        outcome: tuple[Document, Reading] | Error
+        try:
+            outcome = answer(*pickle.loads(jobs.read(size)))
+        except Error as error:
+            outcome = error
+        except Exception as fault:
+            outcome = Error.unexpected(fault, "try `seedb read --all`, or `seedb get text`")
+        packed = pickle.dumps(outcome)
+        answers.write(len(packed).to_bytes(8) + packed)
+        answers.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""The processes that extract, kept between commands and apart from those that run site functions."""
+
+import asyncio
+import contextlib
+import pickle
+import sys
+from asyncio.subprocess import PIPE, Process
+
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.limits import READ_WORKERS
+from seedb.protocol.reading import Read, Reading
+from seedb_daemon.reading.document import Document, Source
+from seedb_daemon.server.daemon import Daemon, Service
+from seedb_daemon.tasks import spawn
+
+_KEPT = 2
+
+
+class Extractors(Service):
+    def __init__(self, daemon: Daemon) -> None:
+        super().__init__(daemon)
+        self._idle: list[Process] = []
+        self._turns = asyncio.Semaphore(READ_WORKERS)
+        self._used = False
+
+    async def warm(self) -> None:
+        """Start the first worker, so that it imports its libraries while the page loads."""
+        if not self._used:
+            self._used = True
+            self._idle.append(await _start())
+
+    async def run(self, given: Source | Document, request: Read) -> tuple[Document, Reading]:
+        async with self._turns:
+            self._used = True
+            self._idle = [worker for worker in self._idle if worker.returncode is None]
+            worker = self._idle.pop() if self._idle else await _start()
+            try:
+                outcome = await _ask(worker, pickle.dumps((given, request)))
+            except BaseException:
+                spawn(_stop(worker))
+                raise
+        if len(self._idle) < _KEPT:
+            self._idle.append(worker)
+        else:
+            spawn(_stop(worker))
+        if isinstance(outcome, Error):
+            raise outcome
+        return outcome
+
+    async def close(self) -> None:
+        await asyncio.gather(*map(_stop, self._idle))
+
+
+async def _start() -> Process:
+    module = "seedb_daemon.reading.worker"
+    return await asyncio.create_subprocess_exec(sys.executable, "-P", "-m", module, stdin=PIPE, stdout=PIPE)
+
+
+async def _ask(worker: Process, job: bytes) -> tuple[Document, Reading] | Error:
+    assert worker.stdin and worker.stdout
+    try:
+        worker.stdin.write(len(job).to_bytes(8) + job)
+        await worker.stdin.drain()
+        size = int.from_bytes(await worker.stdout.readexactly(8))
+        outcome: tuple[Document, Reading] | Error = pickle.loads(await worker.stdout.readexactly(size))
+    except (asyncio.IncompleteReadError, ConnectionError):
+        raise Error(
+            Code.INTERNAL, "the process that extracts text ended", "see `seedb daemon logs`"
+        ) from None
+    return outcome
+
+
+async def _stop(worker: Process) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        worker.kill()
+    await worker.wait()
