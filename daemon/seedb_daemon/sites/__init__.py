@@ -1,0 +1,1 @@
+"""Site modules: finding them, reading their signatures, and running them in workers."""

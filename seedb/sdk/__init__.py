@@ -1,0 +1,1 @@
+"""What `import seedb` gives to site modules, scripts and other programs."""

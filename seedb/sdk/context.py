@@ -1,0 +1,93 @@
+"""What the code that is running now belongs to: a caller, a site, a recording."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from contextvars import ContextVar
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+
+from seedb.protocol import client
+from seedb.protocol.base import Request
+from seedb.protocol.settings import Caller
+
+if TYPE_CHECKING:
+    from seedb.sdk.har import Har
+    from seedb.sdk.recorder import Recorder
+
+R = TypeVar("R")
+
+args: list[str] = []
+"""The words after FILE in `seedb run -f FILE`."""
+
+
+class Clock:
+    """The time that a job's step has used. It stands still while anything holds it."""
+
+    __slots__ = ("holds", "used")
+
+    def __init__(self) -> None:
+        self.used = 0.0
+        self.holds = 0
+
+
+class Context(msgspec.Struct, kw_only=True):
+    # None in an ordinary program, whose own directory and variables count.
+    caller: Caller | None = None
+    site: str | None = None
+    pace: float = 0
+    writes: bool = False
+    har: "Har | None" = None
+    recorder: "Recorder | None" = None
+    moment: datetime | None = None
+    clock: Clock | None = None
+    # The tabs lent to this call, and how to give each back.
+    tabs: dict[Any, Any] = {}
+    endings: list[Callable[[], Awaitable[None]]] = []
+
+    def child(self, **changes: Any) -> "Context":
+        return msgspec.structs.replace(self, tabs={}, endings=[], **changes)
+
+    async def end(self) -> None:
+        while self.endings:
+            await self.endings.pop()()
+
+    async def call(self, request: Request[R], **settings: Any) -> R:
+        return await client.call(request, self.as_caller(**settings))
+
+    def as_caller(self, **settings: Any) -> Caller:
+        return (self.caller or Caller.here()).having(**settings)
+
+    @contextmanager
+    def untimed(self) -> Iterator[None]:
+        clock = self.clock or Clock()
+        clock.holds += 1
+        try:
+            yield
+        finally:
+            clock.holds -= 1
+
+
+CURRENT: ContextVar[Context] = ContextVar("seedb")
+_PROGRAM = Context()
+
+
+def current() -> Context:
+    return CURRENT.get(_PROGRAM)
+
+
+@asynccontextmanager
+async def within(context: Context) -> AsyncIterator[None]:
+    token = CURRENT.set(context)
+    try:
+        yield
+    finally:
+        CURRENT.reset(token)
+        await context.end()
+
+
+async def sleep(seconds: float) -> None:
+    """Wait. A site function does not wait under `--har` and `--replay`."""
+    await asyncio.sleep(0 if current().har else seconds)

@@ -1,0 +1,176 @@
+"""Requests: plain HTTP, and the pacing, retrying and recording that a tab's requests share with it."""
+
+import asyncio
+import functools
+import os
+import ssl
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from typing import Any, TypedDict, TypeVar, Unpack, overload
+from weakref import WeakKeyDictionary
+
+import httpx
+
+from seedb import __version__
+from seedb.protocol import limits
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.sites import Pace
+from seedb.sdk import context
+from seedb.sdk.har import Exchange
+from seedb.sdk.response import Response, too_large
+
+T = TypeVar("T")
+Transport = Callable[[str, str, dict[str, str], bytes], Awaitable[Response]]
+_USER_AGENT = f"Mozilla/5.0 (compatible; seedb/{__version__})"
+_clients: WeakKeyDictionary[asyncio.AbstractEventLoop, httpx.AsyncClient] = WeakKeyDictionary()
+
+
+class Options(TypedDict, total=False):
+    """What a request can have besides its address."""
+
+    # Added to the address's query. None leaves a parameter out; a list repeats it.
+    params: Mapping[str, Any]
+    headers: Mapping[str, str]
+    # Default: POST if there is a body, else GET.
+    method: str
+    json: Any
+    # A form, or a body as it is.
+    data: Mapping[str, Any] | str | bytes
+    # The response's charset, where the site declares none or a wrong one.
+    encoding: str
+
+
+@overload
+async def fetch(url: str, *, shape: type[T], **options: Unpack[Options]) -> T: ...
+@overload
+async def fetch(url: str, *, shape: Any = None, **options: Unpack[Options]) -> Any: ...
+async def fetch(url: str, *, shape: Any = None, **options: Unpack[Options]) -> Any:
+    """One plain HTTP request, with no browser and no login. Gives parsed JSON, or text.
+
+    `shape` validates the JSON; `str` and `bytes` ask for the body as it is. A refusal raises its code.
+    """
+    return (await request(url, **options)).check().parsed(shape)
+
+
+async def request(url: str, **options: Unpack[Options]) -> Response:
+    """Like `fetch`, but gives the whole response whatever its status."""
+    return await send(context.current(), _plain, url, options)
+
+
+async def send(now: context.Context, transport: Transport, url: str, options: Options) -> Response:
+    method, url, headers, body = _prepare(url, options)
+    if now.har:
+        response = now.har.answer(method, url, body)
+        if response is None:
+            raise Error(Code.NETWORK, f"the HAR has no answer to {method} {url}", "add one, or record it again")
+    else:
+        for attempt in range(limits.RETRIES + 1):
+            await take_turn(now, url)
+            response = await transport(method, url, headers, body)
+            wait = _retry_after(response, attempt)
+            if wait is None:
+                break
+            await take_turn(now, url, hold=min(wait, limits.RETRY_SECONDS))
+            reads = method in ("GET", "HEAD") and not now.writes
+            if not reads or wait > limits.RETRY_SECONDS or attempt == limits.RETRIES:
+                break
+            with now.untimed():
+                await asyncio.sleep(wait)
+    if now.recorder:
+        now.recorder.add(Exchange(method=method, url=url, headers=headers, body=body, response=response))
+    response.encoding = response.encoding or options.get("encoding")
+    return response
+
+
+async def take_turn(now: context.Context, url: str, *, hold: float | None = None) -> None:
+    """Wait for the site's pace; with `hold`, make every caller's next request wait that long instead."""
+    if now.caller and not now.har and (now.pace or not now.site):
+        with now.untimed():
+            turn = Pace(site=now.site or url, seconds=now.pace if now.site else None, hold=hold)
+            await now.call(turn, timeout=0)
+
+
+def _retry_after(response: Response, attempt: int) -> float | None:
+    stated = response.headers.get("retry-after", "").strip()
+    if response.status != 429 and not (response.status == 503 and stated):
+        return None
+    if stated.isdecimal():
+        return float(stated)
+    with suppress(ValueError):
+        return max(0, parsedate_to_datetime(stated).timestamp() - time.time())
+    return float(2**attempt)
+
+
+def with_params(url: str, params: Mapping[str, Any] | None) -> str:
+    query = str(httpx.QueryParams({name: value for name, value in (params or {}).items() if value is not None}))
+    address, mark, fragment = url.partition("#")
+    return f"{address}{'&' if '?' in address else '?'}{query}{mark}{fragment}" if query else url
+
+
+def _prepare(url: str, options: Options) -> tuple[str, str, dict[str, str], bytes]:
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"a request has no option {unknown.pop()!r}")
+    data = options.get("data")
+    method = options.get("method") or ("GET" if data is None and options.get("json") is None else "POST")
+    try:
+        made = httpx.Request(
+            method,
+            with_params(url, options.get("params")).partition("#")[0],
+            headers=options.get("headers"),
+            json=options.get("json"),
+            data=data if isinstance(data, Mapping) else None,
+            content=None if isinstance(data, Mapping) else data,
+        )
+    except (httpx.InvalidURL, UnicodeError) as fault:
+        raise Error(Code.BAD_VALUE, f"cannot request {url[:200]!r}: {fault}", "check the address") from None
+    if made.url.scheme not in ("http", "https") or not made.url.host:
+        raise Error(Code.BAD_VALUE, f"{url[:200]!r} is not a web address", "start it with https://")
+    headers = {name: value for name, value in made.headers.items() if name not in ("host", "content-length")}
+    return made.method, str(made.url), headers, made.read()
+
+
+async def _plain(method: str, url: str, headers: dict[str, str], body: bytes) -> Response:
+    host = httpx.URL(url).host
+    # A job has its own clock, which leaves out the time spent behind a slow reader.
+    timeout = None if context.current().clock else 30
+    try:
+        async with _client().stream(method, url, headers=headers, content=body or None, timeout=timeout) as answer:
+            content = bytearray()
+            async for piece in answer.aiter_bytes():
+                content += piece
+                if len(content) > limits.RESPONSE_BYTES:
+                    raise too_large(url)
+    except httpx.TimeoutException:
+        raise Error(Code.TIMEOUT, f"{host} did not answer in time", "try again later") from None
+    except httpx.HTTPError as fault:
+        message = f"the request to {host} failed: {fault or type(fault).__name__}"
+        raise Error(Code.NETWORK, message, "check the connection and the address") from None
+    if recorder := context.current().recorder:
+        recorder.hide(cookie.value or "" for cookie in _client().cookies.jar)
+    return Response(
+        url=str(answer.url),
+        status=answer.status_code,
+        headers=dict(answer.headers),
+        content=bytes(content),
+        redirected=bool(answer.history),
+    )
+
+
+def _client() -> httpx.AsyncClient:
+    loop = asyncio.get_running_loop()
+    if loop not in _clients:
+        _clients[loop] = httpx.AsyncClient(
+            headers={"user-agent": _USER_AGENT},
+            follow_redirects=True,
+            verify=certificates(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")),
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=limits.CONCURRENCY),
+        )
+    return _clients[loop]
+
+
+@functools.cache
+def certificates(*variables: str | None) -> ssl.SSLContext:
+    """Slow to load, so a worker inherits them, unless the variables that choose them differ."""
+    return httpx.create_ssl_context()
