@@ -17,22 +17,11 @@ import msgspec
 from seedb import __version__
 from seedb.protocol import limits
 from seedb.protocol.errors import Code, Error
-from seedb.sdk.response import Response
+from seedb.sdk.response import Exchange, Response
 
 FORMAT = 1
 _SAMPLE_MOMENT = datetime(2026, 1, 1, tzinfo=UTC)
 _REDIRECTS = 10
-
-
-class Exchange(msgspec.Struct, kw_only=True):
-    """A request and its response. `page` is the address of the page that made the request itself."""
-
-    method: str = "GET"
-    url: str
-    headers: dict[str, str] = {}
-    body: bytes = b""
-    response: Response
-    page: str | None = None
 
 
 class Expected(msgspec.Struct, omit_defaults=True, kw_only=True):
@@ -155,7 +144,7 @@ def load(path: Path) -> Har:
         return _from_log(data["log"])
     except OSError as error:
         raise Error(Code.BAD_VALUE, f"cannot read {path}: {error.strerror}", "check the path") from None
-    except (ValueError, LookupError, TypeError, AttributeError, yaml.YAMLError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, yaml.YAMLError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         hint = "make one with --save-har, or export one from the browser's network panel"
         raise Error(Code.BAD_VALUE, f"{path} is not a HAR file: {cause}", hint) from None

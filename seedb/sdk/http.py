@@ -18,8 +18,7 @@ from seedb.protocol import limits
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.sites import Pace
 from seedb.sdk import context
-from seedb.sdk.har import Exchange
-from seedb.sdk.response import Response, too_large
+from seedb.sdk.response import Exchange, Response, too_large
 
 T = TypeVar("T")
 Transport = Callable[[str, str, dict[str, str], bytes], Awaitable[Response]]

@@ -9,8 +9,8 @@ from urllib.parse import parse_qsl, quote, quote_plus, urlsplit
 
 from msgspec.structs import replace
 
-from seedb.sdk.har import Exchange, Expected, Har
-from seedb.sdk.response import Response
+from seedb.sdk.har import Expected, Har
+from seedb.sdk.response import Exchange, Response
 
 _SECRET = (
     r"token|secret|passw(?:or)?d|api[-_]?key|access[-_]?key|authorization|cookie|csrf|xsrf|jwt|crumb"
@@ -50,13 +50,6 @@ class Recorder:
             self._exchanges.append(replace(exchange, response=hop))
             exchange = Exchange(url=response.url, response=response, page=exchange.page)
         self._exchanges.append(exchange)
-
-    def add_page(self, url: str, html: str) -> None:
-        """Keep a page as the browser rendered it, in place of what the server sent."""
-        url = url.partition("#")[0]
-        self._exchanges = [e for e in self._exchanges if (e.method, e.url) != ("GET", url)]
-        headers = {"content-type": "text/html; charset=utf-8"}
-        self.add(Exchange(url=url, response=Response(url=url, headers=headers, content=html.encode())))
 
     def hide(self, values: Iterable[str]) -> None:
         for value in values:

@@ -118,6 +118,17 @@ class Response(msgspec.Struct, kw_only=True):
         return "\n" + " ".join(start.split())[:160] if start.strip() else ""
 
 
+class Exchange(msgspec.Struct, kw_only=True):
+    """A request and its response. `page` is the address of the page that made the request itself."""
+
+    method: str = "GET"
+    url: str
+    headers: dict[str, str] = {}
+    body: bytes = b""
+    response: Response
+    page: str | None = None
+
+
 def too_large(url: str) -> Error:
     message = f"the answer from {urlsplit(url).hostname} is over {limits.RESPONSE_BYTES // limits.MIB} MiB"
     return Error(Code.TOO_LARGE, message, "save it with `seedb download` instead")
