@@ -1,6 +1,6 @@
 """Requests made with the browser's login, and the tabs that seedb lends for them."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 
@@ -48,13 +48,14 @@ class Lent(Struct):
 
 
 class TabLend(Records[Lent]):
-    """Lend a background tab for the site at `url` until this call is cancelled; `load` shows that page."""
+    """Lend a background tab for the site at `url` until this call is cancelled."""
 
     command = "tab lend"
     internal = True
     own_timing = True
     url: str
-    load: bool = True
+    # Whether to show that page: not at all, newly loaded, or as an earlier call left it.
+    load: Literal["no", "fresh", "warm"]
     # A HAR file that answers every request of the tab.
     har: str | None = None
 

@@ -156,6 +156,7 @@ class Pace(Request[None]):
     """Wait for a site's next turn, or with `hold` put that turn off. Without `seconds`, its module says."""
 
     command = "pace"
+    own_timing = True
     internal = True
     site: str
     seconds: float | None = None

@@ -40,6 +40,7 @@ class Context(msgspec.Struct, kw_only=True):
     pace: float = 0
     writes: bool = False
     har: "Har | None" = None
+    har_path: str | None = None
     recorder: "Recorder | None" = None
     moment: datetime | None = None
     clock: Clock | None = None

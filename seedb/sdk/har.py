@@ -164,13 +164,13 @@ def _from_short(short: _Short) -> Exchange:
         method=short.method.upper(),
         url=short.url,
         body=body.encode() if isinstance(body, str) else msgspec.json.encode(body),
-        response=_text_response(short.url, short.status, headers, content),
+        response=text_response(short.url, short.status, headers, content),
         page=short.page,
     )
 
 
-def _text_response(url: str, status: int, headers: dict[str, str], utf8: bytes) -> Response:
-    """A HAR holds text already decoded, whatever charset the server used."""
+def text_response(url: str, status: int, headers: dict[str, str], utf8: bytes) -> Response:
+    """A HAR and Chrome hold text already decoded, whatever charset the server used."""
     headers["content-type"] = headers.get("content-type", "text/plain").partition(";")[0] + "; charset=utf-8"
     return Response(url=url, status=status, headers=headers, content=utf8, encoding="utf-8")
 
@@ -198,7 +198,7 @@ def _from_entry(entry: dict[str, Any]) -> Exchange:
     if content.get("encoding") == "base64":
         response = Response(url=url, status=status, headers=headers, content=base64.b64decode(text))
     else:
-        response = _text_response(url, status, headers, text.encode(errors="replace"))
+        response = text_response(url, status, headers, text.encode(errors="replace"))
     return Exchange(
         method=request.get("method", "GET").upper(),
         url=url,

@@ -18,7 +18,7 @@ from seedb.protocol import limits
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.sites import Pace
 from seedb.sdk import context
-from seedb.sdk.response import Exchange, Response, too_large
+from seedb.sdk.response import Exchange, Response, retry_after, too_large
 
 T = TypeVar("T")
 Transport = Callable[[str, str, dict[str, str], bytes], Awaitable[Response]]
@@ -68,10 +68,10 @@ async def send(now: context.Context, transport: Transport, url: str, options: Op
         for attempt in range(limits.RETRIES + 1):
             await take_turn(now, url)
             response = await transport(method, url, headers, body)
-            wait = _retry_after(response, attempt)
+            wait = retry_after(response, attempt)
             if wait is None:
                 break
-            await take_turn(now, url, hold=min(wait, limits.RETRY_SECONDS))
+            await take_turn(now, url, hold=wait)
             reads = method in ("GET", "HEAD") and not now.writes
             if not reads or wait > limits.RETRY_SECONDS or attempt == limits.RETRIES:
                 break
@@ -88,18 +88,7 @@ async def take_turn(now: context.Context, url: str, *, hold: float | None = None
     if now.caller and not now.har and (now.pace or not now.site):
         with now.untimed():
             turn = Pace(site=now.site or url, seconds=now.pace if now.site else None, hold=hold)
-            await now.call(turn, timeout=0)
-
-
-def _retry_after(response: Response, attempt: int) -> float | None:
-    stated = response.headers.get("retry-after", "").strip()
-    if response.status != 429 and not (response.status == 503 and stated):
-        return None
-    if stated.isdecimal():
-        return float(stated)
-    with suppress(ValueError):
-        return max(0, parsedate_to_datetime(stated).timestamp() - time.time())
-    return float(2**attempt)
+            await now.call(turn)
 
 
 def with_params(url: str, params: Mapping[str, Any] | None) -> str:

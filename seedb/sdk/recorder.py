@@ -51,6 +51,11 @@ class Recorder:
             exchange = Exchange(url=response.url, response=response, page=exchange.page)
         self._exchanges.append(exchange)
 
+    def add_redirect(self, url: str, target: str) -> None:
+        """Keep where a page led, unless it only changed its query or fragment."""
+        if urlsplit(url)[:3] != urlsplit(target)[:3]:
+            self.add(Exchange(url=url, response=Response(url=url, status=302, headers={"location": target})))
+
     def hide(self, values: Iterable[str]) -> None:
         for value in values:
             if len(value) >= _SHORTEST_SECRET and re.search("[A-Za-z]", value) and "://" not in value:

@@ -1,7 +1,10 @@
 """An HTTP response, and what its status or a challenge page means."""
 
 import re
+import time
+from contextlib import suppress
 from email.message import Message
+from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar, overload
 from urllib.parse import urlsplit
 
@@ -73,7 +76,7 @@ class Response(msgspec.Struct, kw_only=True):
     def check(self) -> "Response":
         """Raise the error that the status, a challenge or a redirect to a login page stands for."""
         parts = urlsplit(self.url)
-        login = f"seedb login {parts.scheme}://{parts.netloc}"
+        login = f"seedb login {origin_of(self.url)}"
         if self._is_challenge():
             raise Error(Code.BLOCKED, f"{self._place} answered with a challenge", f"answer it yourself: {login}")
         if self.redirected and _LOGIN_PATH.search(parts.path):
@@ -132,3 +135,33 @@ class Exchange(msgspec.Struct, kw_only=True):
 def too_large(url: str) -> Error:
     message = f"the answer from {urlsplit(url).hostname} is over {limits.RESPONSE_BYTES // limits.MIB} MiB"
     return Error(Code.TOO_LARGE, message, "save it with `seedb download` instead")
+
+
+def web_address(site: str) -> str:
+    """A URL as it is, and a bare host with the scheme that it most likely has."""
+    local = re.match(r"(localhost|[\w.-]+\.localhost|127(\.\d+){3}|\[::1\])([:/]|$)", site)
+    try:
+        parts = urlsplit(site if "://" in site else f"{'http' if local else 'https'}://{site}")
+        if parts.scheme in ("http", "https") and re.fullmatch(r"[\w.:-]+", parts.hostname or "") and parts.port != 0:
+            return parts._replace(path=parts.path or "/").geturl()
+    except ValueError:
+        pass
+    raise Error(Code.BAD_VALUE, f"{site[:200]!r} is not a web address", "give one such as https://example.com")
+
+
+def retry_after(response: Response, attempt: int) -> float | None:
+    """The seconds that a site asks a caller to wait, if it does."""
+    stated = response.headers.get("retry-after", "").strip()
+    if response.status != 429 and not (response.status == 503 and stated):
+        return None
+    if stated.isdecimal():
+        return float(stated)
+    with suppress(ValueError):
+        return max(0, parsedate_to_datetime(stated).timestamp() - time.time())
+    return float(2**attempt)
+
+
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    host = parts.netloc.rpartition("@")[2].lower()
+    return f"{parts.scheme}://{host.removesuffix(':443' if parts.scheme == 'https' else ':80')}"

@@ -56,6 +56,10 @@ async def batches(channel: Channel) -> AsyncIterator[list[Input]]:
     yield splitter.feed(decoder.decode(b"", final=True)) + splitter.close()
 
 
+def field_names(listed: str | None) -> list[str]:
+    return [name.strip() for name in (listed or "").split(",") if name.strip()]
+
+
 def pick(record: Any, path: str) -> Any:
     if path in record:
         return record[path]

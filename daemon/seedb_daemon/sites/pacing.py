@@ -3,6 +3,12 @@
 import asyncio
 import time
 
+from seedb.protocol import limits
+from seedb.protocol.sites import Pace
+from seedb_daemon.server.daemon import Daemon, Service
+from seedb_daemon.server.dispatch import Call, handles
+from seedb_daemon.sites.library import Library, host_of
+
 
 class _Gate:
     def __init__(self) -> None:
@@ -10,8 +16,9 @@ class _Gate:
         self.opens = 0.0
 
 
-class Pacer:
-    def __init__(self) -> None:
+class Pacer(Service):
+    def __init__(self, daemon: Daemon) -> None:
+        super().__init__(daemon)
         self._gates: dict[str, _Gate] = {}
 
     async def turn(self, site: str, seconds: float) -> None:
@@ -25,3 +32,15 @@ class Pacer:
     def hold(self, site: str, seconds: float) -> None:
         gate = self._gates.setdefault(site, _Gate())
         gate.opens = max(gate.opens, time.monotonic() + seconds)
+
+
+@handles(Pace)
+async def pace(request: Pace, call: Call) -> None:
+    site, seconds = request.site, request.seconds
+    if seconds is None:
+        module = Library(call.caller).find(site)
+        site, seconds = (module.site, module.pace) if module else (host_of(site), 0)
+    if request.hold is None:
+        await call.daemon.service(Pacer).turn(site, seconds)
+    else:
+        call.daemon.service(Pacer).hold(site, min(request.hold, limits.RETRY_SECONDS))

@@ -18,6 +18,7 @@ from seedb.protocol import limits
 from seedb.protocol.base import Channel, Note
 from seedb.protocol.errors import Code, Error
 from seedb.sdk.worker.messages import Born, Finished, Job, Printed, Report, timed_out
+from seedb_daemon.server.daemon import Daemon, Service
 
 _COMMAND = (sys.executable, "-P", "-m", "seedb.sdk.worker")
 # A worker times its own steps. This much later, it counts as stuck.
@@ -85,8 +86,9 @@ class Worker:
                 os.killpg(self.pid, signal.SIGKILL)
 
 
-class Workers:
-    def __init__(self) -> None:
+class Workers(Service):
+    def __init__(self, daemon: Daemon) -> None:
+        super().__init__(daemon)
         self._parent: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         self._spare: asyncio.Task[Worker] | None = None
         self._count = 0
@@ -117,13 +119,13 @@ class Workers:
         finally:
             self._count -= 1
 
-    def close(self) -> None:
+    async def close(self) -> None:
         if self._parent:
             self._parent[1].close()
 
     async def _fork(self) -> Worker:
         if not self._parent or self._parent[0].poll() is not None:
-            self.close()
+            await self.close()
             ours, theirs = socket.socketpair()
             with theirs:
                 command = [*_COMMAND, str(theirs.fileno())]

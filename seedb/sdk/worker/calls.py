@@ -28,7 +28,7 @@ class _Runner:
             caller=job.caller, site=job.module.site, pace=job.module.pace, writes=job.function.writes
         )
         if job.har:
-            self.context.har = har.load(Path(job.har))
+            self.context.har, self.context.har_path = har.load(Path(job.har)), job.har
             self.context.moment = self.context.har.moment
         if recording:
             self.context.moment = self.context.moment or datetime.now(UTC).replace(microsecond=0)

@@ -1,0 +1,71 @@
+import { refusal } from "./refusal.js";
+
+/** @type {Map<string, AbortController>} */
+const fetchesUnderWay = new Map();
+
+/**
+ * One request with the page's cookies. Bodies travel as base64; null means that the browser refused or failed.
+ * @param {string} url
+ * @param {string} method
+ * @param {Record<string, string>} headers
+ * @param {string} body
+ * @param {number} limit The most bytes to accept.
+ * @param {boolean} blank This document is only a stand-in for the site's own.
+ */
+export async function fetchFromPage(url, method, headers, body, limit, blank) {
+  const controller = new AbortController();
+  let request;
+  try {
+    request = new Request(url, {
+      method,
+      headers,
+      body: body ? Uint8Array.from(atob(body), (byte) => byte.charCodeAt(0)) : null,
+      credentials: "include",
+      cache: "no-store",
+      signal: controller.signal,
+      ...(blank ? { referrer: "/" } : {}),
+    });
+  } catch (fault) {
+    throw refusal("BAD_VALUE", String(fault).replace(/.*'Request': /, ""), "check the method and headers");
+  }
+  fetchesUnderWay.set(url, controller);
+  try {
+    const response = await fetch(request);
+    const pieces = [];
+    let size = 0;
+    for (const reader = response.body?.getReader(); reader; ) {
+      const { value } = await reader.read();
+      if (!value) break;
+      size += value.length;
+      if (size > limit) return { tooLarge: true };
+      pieces.push(value);
+    }
+    return {
+      url: response.url,
+      status: response.status,
+      redirected: response.redirected,
+      headers: Object.fromEntries(response.headers),
+      content: await blobAsBase64(new Blob(pieces)),
+    };
+  } catch {
+    return null;
+  } finally {
+    fetchesUnderWay.delete(url);
+    controller.abort();
+  }
+}
+
+/** @param {string} url */
+export function abortFetch(url) {
+  fetchesUnderWay.get(url)?.abort();
+}
+
+/** @param {Blob} blob */
+function blobAsBase64(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.onerror = reject;
+    reader.readAsDataURL(blob);
+  });
+}

@@ -1,0 +1,124 @@
+"""`call` and the `lib` commands."""
+
+import asyncio
+import re
+import string
+from collections.abc import AsyncIterator
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import msgspec
+
+from seedb.protocol import files, limits, sites
+from seedb.protocol.base import Done, Output
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.modules import Function, Listed, Module, Parameter
+from seedb.sdk.response import origin_of, web_address
+from seedb.sdk.worker.messages import CallJob, Item, ScriptJob
+from seedb_daemon.server.dispatch import Call, handles
+from seedb_daemon.sites import arguments, inputs
+from seedb_daemon.sites.calling import Calls, Entry
+from seedb_daemon.sites.examples import Examples
+from seedb_daemon.sites.library import PROJECT_FOLDER, Library
+from seedb_daemon.sites.workers import Workers
+
+_HELP = ("--help", "-h")
+
+
+@handles(sites.Call)
+async def call_function(request: sites.Call, call: Call) -> None:
+    library = Library(call.caller)
+    module = library.named(request.site)
+    words = request.args[: request.args.index("--")] if "--" in request.args else request.args
+    if request.function in _HELP or set(words) & set(_HELP):
+        text = module.render() if request.function in _HELP else module.function(request.function).describe(module.site)
+        return await call.emit(Output(text + "\n"))
+    module = library.runnable(module)
+    function = module.function(request.function)
+    given, piped = arguments.bind(module.site, function, request.args)
+    if not piped and (request.field or request.keep):
+        raise Error(Code.USAGE, "--field and --keep are for piped input", "give - as the first argument")
+    job = CallJob(
+        caller=call.caller,
+        timeout=call.timeout or 0,
+        module=module,
+        function=function,
+        concurrency=request.concurrency if piped else 1,
+        har=request.har and str(call.caller.path(request.har)),
+        save_har=request.save_har and str(call.caller.path(request.save_har)),
+    )
+
+    async def entries() -> AsyncIterator[list[Entry]]:
+        if not piped:
+            yield [(None, Item(given, {}))]
+            return
+        keep = inputs.field_names(request.keep)
+        async for batch in inputs.batches(call):
+            good: list[Entry] = []
+            for one in batch:
+                try:
+                    value = arguments.convert(piped, _piped_value(one, piped, request.field))
+                    good.append((one, Item({**given, piped.name: value}, one.kept(keep))))
+                except Error as error:
+                    await call.emit(one.failure(error))
+            yield good
+
+    await Calls(job, call.daemon.service(Workers), call).run(entries())
+
+
+def _piped_value(one: inputs.Input, parameter: Parameter, field: str | None) -> object:
+    whole = parameter.type == "dict" and not field and not one.error
+    return one.item if whole else one.value(field)
+
+
+@handles(sites.LibList)
+async def list_modules(request: sites.LibList, call: Call) -> AsyncIterator[Module]:
+    library = Library(call.caller)
+    if request.site:
+        yield library.named(request.site)
+        return
+    for module in await asyncio.to_thread(library.modules):
+        yield Listed(**msgspec.structs.asdict(module))
+
+
+@handles(sites.LibFind)
+async def find(request: sites.LibFind, call: Call) -> Module:
+    library = Library(call.caller)
+    return library.runnable(library.named(request.site))
+
+
+@handles(sites.LibNew)
+async def new(request: sites.LibNew, call: Call) -> sites.Created:
+    url = web_address(request.site)
+    site = (urlsplit(url).hostname or "").removeprefix("www.")
+    if not re.fullmatch(r"[^\W_][\w.-]*", site):
+        raise Error(Code.BAD_VALUE, f"{site!r} cannot name a module", "give a domain such as example.com")
+    library = Library(call.caller)
+    in_project = library.folders.get("project") or Path(call.caller.cwd) / PROJECT_FOLDER
+    path = (in_project if request.project else library.folders["user"]) / f"{site}.py"
+    if path.exists():
+        raise Error(Code.BAD_VALUE, f"{path} exists already", f"edit it, or see: seedb lib list {site}")
+    if (older := library.find(site)) and older.site == site:
+        call.note(f"the lookup order now decides between this and {older.path}")
+    skeleton = string.Template(Path(__file__).with_name("skeleton.py.txt").read_text("utf-8"))
+    files.write_whole(path, skeleton.substitute(site=site, origin=origin_of(url)).encode())
+    if request.project:
+        library.trust([path])
+    return sites.Created(site=site, path=str(path))
+
+
+@handles(sites.LibTrust)
+async def trust(request: sites.LibTrust, call: Call) -> Done:
+    library = Library(call.caller)
+    if "project" not in library.folders:
+        message = f"there is no {PROJECT_FOLDER} in {call.caller.cwd} or above it"
+        raise Error(Code.USAGE, message, "start one: seedb lib new SITE --project")
+    folder = library.folders["project"]
+    paths = sorted(path for path in folder.glob("*.py") if path.is_file())
+    library.trust(paths)
+    return Done(message=f"trusted in {folder}: {', '.join(path.name for path in paths) or 'no files'}")
+
+
+@handles(sites.LibTest)
+async def test(request: sites.LibTest, call: Call) -> None:
+    await Examples(request, call.caller, call.timeout or 0, call.daemon.service(Workers), call).run()

@@ -1,0 +1,148 @@
+"""Background tabs that seedb lends to site functions and keeps warm."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Literal
+
+from seedb.protocol import limits
+from seedb.protocol.acting import Goto
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.lending import Lent, TabLend
+from seedb.sdk import har
+from seedb.sdk.response import origin_of
+from seedb_daemon.browsers.browser import Browser
+from seedb_daemon.page.frames import Frames
+from seedb_daemon.page.navigation import navigate
+from seedb_daemon.page.tab import SEEDB, Tab
+from seedb_daemon.server.daemon import Daemon, Service
+from seedb_daemon.server.dispatch import Call, handles
+from seedb_daemon.sites.offline import Offline
+from seedb_daemon.sites.responses import Responses
+from seedb_daemon.tasks import spawn
+
+# Steered by one call; shared by calls that only fetch; or an empty document that the site never sent.
+Use = Literal["alone", "shared", "blank"]
+_IDLE_SECONDS = 300
+
+
+class _Loan:
+    def __init__(self, key: tuple[Browser, str, bool]) -> None:
+        self.key = key
+        self.tab: Tab | None = None
+        self.users = 0
+        self.alone = False
+        self.preparing = asyncio.Lock()
+        self.idle: asyncio.TimerHandle | None = None
+        # The address last loaded for a borrower, where that led, and when.
+        self.asked = self.landed = ""
+        self.loaded = 0.0
+
+
+class Lender(Service):
+    def __init__(self, daemon: Daemon) -> None:
+        super().__init__(daemon)
+        self._loans: list[_Loan] = []
+
+    @contextlib.asynccontextmanager
+    async def borrow(self, call: Call, url: str, use: Use, load: str = "warm") -> AsyncIterator[Tab]:
+        browser = await call.browser()
+        loan = self._choose((browser, origin_of(url), use == "blank"), use)
+        loan.users, loan.alone = loan.users + 1, use == "alone"
+        if loan.idle:
+            loan.idle.cancel()
+        try:
+            async with loan.preparing:
+                tab = await self._open(call, loan)
+                if load == "fresh" or (load == "warm" and not _is_warm(loan, tab, url, use)):
+                    await _load(call, loan, tab, url, use)
+            yield tab
+        except asyncio.CancelledError:
+            # Its page may be what hung.
+            if use == "shared" and loan.users == 1:
+                self._drop(loan)
+            raise
+        finally:
+            loan.users, loan.alone = loan.users - 1, False
+            if not loan.users:
+                loan.idle = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._drop, loan)
+
+    def _choose(self, key: tuple[Browser, str, bool], use: Use) -> _Loan:
+        free = (one for one in self._loans if one.key == key and not (one.users if use == "alone" else one.alone))
+        if loan := next(free, None):
+            return loan
+        if len(self._loans) >= limits.LENT_TABS:
+            if not (unused := next((one for one in self._loans if not one.users), None)):
+                message = f"site functions are using {limits.LENT_TABS} tabs, which is the limit"
+                raise Error(Code.TOO_LARGE, message, "lower --concurrency")
+            self._drop(unused)
+        self._loans.append(_Loan(key))
+        return self._loans[-1]
+
+    async def _open(self, call: Call, loan: _Loan) -> Tab:
+        if loan.tab and (loan.tab.fault or loan.tab.crashed or not await _responds(call, loan)):
+            spawn(self.daemon.tabs.close(loan.tab))
+            loan.tab = None
+        if not loan.tab:
+            loan.tab, loan.asked, loan.landed = await self.daemon.tabs.open(loan.key[0], SEEDB), "", ""
+            await call.use(loan.tab)
+            # The page's policy would keep `fetch` from the site's other hosts.
+            await loan.tab.session.send("Page.setBypassCSP", enabled=True)
+        return await call.use(loan.tab)
+
+    def _drop(self, loan: _Loan) -> None:
+        if loan in self._loans:
+            self._loans.remove(loan)
+            if loan.tab:
+                spawn(self.daemon.tabs.close(loan.tab))
+
+
+async def _responds(call: Call, loan: _Loan) -> bool:
+    """The last borrower may have left the page spinning."""
+    if loan.users > 1 or not loan.tab:
+        return True
+    try:
+        await call.use(loan.tab)
+        await asyncio.wait_for(loan.tab.session.send("Runtime.evaluate", expression="0"), 3)
+    except (TimeoutError, Error):
+        return False
+    return True
+
+
+def _is_warm(loan: _Loan, tab: Tab, url: str, use: Use) -> bool:
+    if not loan.landed:
+        return False
+    showing = tab.part(Frames).main.url
+    if use == "alone":
+        return (url, showing) == (loan.asked, loan.landed) and time.monotonic() - loan.loaded < _IDLE_SECONDS
+    return origin_of(showing) in (origin_of(url), origin_of(loan.landed))
+
+
+async def _load(call: Call, loan: _Loan, tab: Tab, url: str, use: Use) -> None:
+    loan.landed = ""
+    if use == "blank":
+        async with tab.part(Offline).briefly():
+            await navigate(tab, f"{origin_of(url)}/.seedb", call)
+    else:
+        await call.run(Goto(url=url), call.caller.having(tab=tab.id))
+    loan.asked, loan.landed, loan.loaded = url, tab.part(Frames).main.url, time.monotonic()
+
+
+@handles(TabLend)
+async def lend(request: TabLend, call: Call) -> AsyncIterator[Lent]:
+    async with contextlib.AsyncExitStack() as stack:
+        if request.har:
+            answers = await asyncio.to_thread(har.load, Path(request.har))
+            tab = await call.use(await stack.enter_async_context(call.daemon.tabs.temporary(await call.browser())))
+            await tab.part(Offline).answer_from(answers)
+            if request.load != "no":
+                await call.run(Goto(url=request.url), call.caller.having(tab=tab.id))
+        else:
+            loan = call.daemon.service(Lender).borrow(call, request.url, "alone", request.load)
+            tab = await stack.enter_async_context(loan)
+            if request.load == "no":
+                tab.part(Responses).forget()
+        yield Lent(tab.id, request.url if request.load == "no" else tab.part(Frames).main.url)
+        await asyncio.Event().wait()

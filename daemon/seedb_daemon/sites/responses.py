@@ -1,0 +1,126 @@
+"""The responses that a tab's present page has had, for `collect`, `wait_response` and `fetch`."""
+
+import base64
+from collections import deque
+
+from msgspec import Struct
+
+from seedb.protocol import limits
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.lending import Caught, TabResponse
+from seedb.sdk.har import text_response, url_matches
+from seedb.sdk.response import Exchange, Response
+from seedb_daemon.browsers.cdp import Json, Refused, Session
+from seedb_daemon.page.tab import Part, Tab
+from seedb_daemon.server.dispatch import Call, handles
+
+_DATA = {"XHR", "Fetch"}
+_KINDS = {*_DATA, "Document", "Script", "Stylesheet"}
+
+
+class Seen(Struct):
+    id: str
+    kind: str
+    loader: str
+    # The first request, and the address that it was last sent on to.
+    request: Json
+    url: str
+    response: Json | None = None
+    session: Session | None = None
+    # The `Network.loadingFailed` event.
+    failure: Json | None = None
+    number: int = 0
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {name.lower(): value for name, value in (self.response or {}).get("headers", {}).items()}
+
+
+class Responses(Part):
+    def __init__(self, tab: Tab) -> None:
+        super().__init__(tab)
+        self.finished: deque[Seen] = deque(maxlen=limits.LOGGED_ENTRIES)
+        # seedb's own requests, by the fragment that marks each. They are not the page's.
+        self.own: dict[str, Seen | None] = {}
+        self._open: dict[str, Seen] = {}
+        self._count = 0
+        tab.on("Network.requestWillBeSent", self._started)
+        tab.on("Network.responseReceived", self._answered)
+        tab.on("Network.loadingFinished", self._ended)
+        tab.on("Network.loadingFailed", self._ended)
+        tab.on("Page.frameNavigated", self._navigated)
+
+    def forget(self, except_loader: str | None = None) -> None:
+        self._open = {id: seen for id, seen in self._open.items() if seen.loader == except_loader}
+        self.finished = deque((seen for seen in self.finished if seen.loader == except_loader), self.finished.maxlen)
+
+    def _started(self, event: Json, session: Session) -> None:
+        id, request = event["requestId"], event["request"]
+        if id in self._open:
+            self._open[id].url = request["url"]
+        elif event.get("type") in _KINDS and request["url"].startswith("http"):
+            seen = self._open[id] = Seen(id, event["type"], event["loaderId"], request, request["url"])
+            if request.get("urlFragment") in self.own:
+                self.own[request["urlFragment"]], seen.kind = seen, "own"
+            if len(self._open) > limits.LOGGED_ENTRIES:
+                del self._open[next(iter(self._open))]
+
+    def _answered(self, event: Json, session: Session) -> None:
+        if seen := self._open.get(event["requestId"]):
+            seen.response = event["response"]
+
+    def _ended(self, event: Json, session: Session) -> None:
+        if seen := self._open.pop(event["requestId"], None):
+            self._count += 1
+            seen.number, seen.session, seen.failure = self._count, session, event if "errorText" in event else None
+            if seen.response and not seen.failure and seen.kind != "own":
+                self.finished.append(seen)
+
+    def _navigated(self, event: Json, session: Session) -> None:
+        if "parentId" not in event["frame"]:
+            self.forget(event["frame"]["loaderId"])
+
+
+@handles(TabResponse)
+async def next_response(request: TabResponse, call: Call) -> Caught | None:
+    tab = await call.tab()
+    responses = tab.part(Responses)
+    kinds = _KINDS if request.everything else _DATA
+    looked = request.after
+
+    def find() -> Seen | None:
+        nonlocal looked
+        for seen in responses.finished:
+            if seen.number > looked:
+                if seen.kind in kinds and url_matches(request.pattern, seen.url):
+                    return seen
+                looked = seen.number
+        return None
+
+    await tab.until(find, request.wait)
+    seen = find()
+    return seen and Caught(seen.number, await _exchange(seen, may_be_lost=request.everything))
+
+
+async def _exchange(seen: Seen, *, may_be_lost: bool) -> Exchange:
+    assert seen.session and seen.response
+    status, headers = seen.response["status"], seen.headers
+    try:
+        body = await seen.session.send("Network.getResponseBody", requestId=seen.id)
+    except Refused:
+        if not (may_be_lost or status == 204 or headers.get("content-length") == "0"):
+            message = f"the browser no longer holds the body of {seen.url.partition('?')[0]}"
+            raise Error(Code.NETWORK, message, "collect it sooner, or fetch it") from None
+        body = {"body": "", "base64Encoded": True}
+    if body["base64Encoded"]:
+        response = Response(url=seen.url, status=status, headers=headers, content=base64.b64decode(body["body"]))
+    else:
+        response = text_response(seen.url, status, headers, body["body"].encode())
+    response.redirected = seen.url != seen.request["url"]
+    return Exchange(
+        method=seen.request["method"],
+        url=seen.request["url"],
+        headers={name.lower(): value for name, value in seen.request["headers"].items()},
+        body=seen.request.get("postData", "").encode(),
+        response=response,
+    )

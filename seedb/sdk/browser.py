@@ -1,0 +1,53 @@
+"""Getting a tab."""
+
+import asyncio
+import re
+from urllib.parse import urlsplit
+
+from seedb.protocol import client
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.tabs import TabCurrent, TabInfo, TabList, TabOpen
+from seedb.sdk import context
+from seedb.sdk.page import Tab
+from seedb.sdk.response import web_address
+
+
+async def tab(site: str | None = None) -> Tab:
+    """A background tab on a site, lent for this call; or the tab with an id such as `t5`.
+
+    With no argument: in a site module a tab on its site, and elsewhere the current tab.
+    """
+    now = context.current()
+    site = site or now.site
+    if site is None or re.fullmatch(r"t\d+", site):
+        _refuse_offline(now)
+        found = await now.call(TabCurrent(), **({"tab": site} if site else {}))
+        return Tab(now, found.url, found.tab)
+    url = web_address(site)
+    # Tasks that run side by side must not steer one tab.
+    key = (asyncio.current_task(), urlsplit(url)[:2])
+    lent: Tab | None = now.tabs.get(key)
+    if lent is None:
+        lent = now.tabs[key] = Tab(now, url)
+    elif urlsplit(url)[2:] != ("/", "", "") and url != lent.url:
+        await lent.goto(url)
+    return lent
+
+
+async def open(url: str = "about:blank") -> Tab:
+    """Open a tab in the background, wait for its page, and make it current."""
+    now = context.current()
+    if now.har:
+        return Tab(now, web_address(url))
+    opened = await now.call(TabOpen(url=url))
+    return Tab(now, opened.url, opened.tab)
+
+
+async def tabs() -> list[TabInfo]:
+    """Every tab."""
+    return [found async for found in client.records(TabList(), context.current().as_caller())]
+
+
+def _refuse_offline(now: context.Context) -> None:
+    if now.har:
+        raise Error(Code.NETWORK, "a HAR cannot stand in for an open tab", "use seedb.tab(SITE)")

@@ -1,0 +1,211 @@
+"""A tab: its requests, its page's own responses, and the loan of a background one."""
+
+import asyncio
+import inspect
+from collections.abc import AsyncGenerator, Callable, Mapping
+from contextlib import suppress
+from typing import Any, Literal, TypeVar, Unpack, overload
+from urllib.parse import urljoin, urlsplit
+
+from msgspec.structs import replace
+
+from seedb.protocol import client
+from seedb.protocol.acting import Changes, Goto, Wait
+from seedb.protocol.base import Request
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.lending import TabCookies, TabFetch, TabLend, TabResponse
+from seedb.protocol.seeing import Eval
+from seedb.protocol.tabs import TabClose
+from seedb.sdk import http
+from seedb.sdk.context import Context
+from seedb.sdk.page_commands import PageCommands
+from seedb.sdk.response import Exchange, Response, origin_of
+
+T = TypeVar("T")
+# In a recording, this query marks a page as the browser rendered it, beside what the server sent.
+_RENDERED = {"seedb-rendered": 1}
+_ELEMENT_SECONDS = 10
+_SCROLL = "scrollTo(0, (document.scrollingElement ?? document.body).scrollHeight)"
+
+
+class Tab(PageCommands):
+    """Get one from `seedb.tab()` or `seedb.open()`."""
+
+    def __init__(self, now: Context, url: str, id: str | None = None) -> None:
+        self.url = url
+        self.id = id
+        self._now = now if now.caller else replace(now, caller=now.as_caller())
+        self._home = None if id else origin_of(url) + "/"
+        self._loan: AsyncGenerator[Any, None] | None = None
+        self._opening = asyncio.Lock()
+        # For each pattern, the last of the page's responses that was handed out.
+        self._given: dict[str, int] = {}
+        # A replay needs the page's own traffic only if the function ran commands in it.
+        self._driven = False
+        self._recorded = 0
+        now.endings.append(self._give_back)
+
+    def __repr__(self) -> str:
+        return f"<Tab {self.id or 'not yet open'} {self.url}>"
+
+    async def goto(self, url: str, *, params: Mapping[str, Any] | None = None, snap: bool = False) -> Changes:
+        """Load a page. The address may be relative to the tab's site."""
+        relative = self._home or (url.startswith(("/", "?", "#")) and self.url.startswith("http"))
+        url = http.with_params(urljoin(self.url, url) if relative else url, params)
+        await self._record_page()
+        self._given.clear()
+        if self._now.har and not self.id:
+            found = self._now.har.answer("GET", url)
+            self.url = found.url if found else url
+            return Changes(tab="", did="loaded", url=self.url, title="", navigated=True)
+        await self._open("no")
+        await http.take_turn(self._now, url)
+        changes = await self._ask(Goto(url=url, snap=snap))
+        if self._now.recorder:
+            self._now.recorder.add_redirect(url, self.url)
+        return changes
+
+    async def html(self, *, wait: str | None = None) -> str:
+        """The page as rendered, after waiting up to 10 s for the CSS selector `wait`, which need not come."""
+        if self._now.har and not self.id:
+            found = self._now.har.answer("GET", http.with_params(self.url, _RENDERED))
+            html: str = found.text if found else ""
+        else:
+            await self._open("fresh")
+            if wait:
+                try:
+                    await self._ask(Wait(target=wait), timeout=_ELEMENT_SECONDS)
+                except Error as error:
+                    if error.code is not Code.TIMEOUT:
+                        raise
+            page = await self._ask(Eval(js="[location.href, document.documentElement.outerHTML]"))
+            self.url, html = page.value
+        if self._now.recorder:
+            url = http.with_params(self.url, _RENDERED)
+            response = Response(url=url, headers={"content-type": "text/html; charset=utf-8"}, content=html.encode())
+            self._now.recorder.add(Exchange(url=url, response=response))
+        return html
+
+    @overload
+    async def fetch(self, url: str, *, shape: type[T], **options: Unpack[http.Options]) -> T: ...
+    @overload
+    async def fetch(self, url: str, *, shape: Any = None, **options: Unpack[http.Options]) -> Any: ...
+    async def fetch(self, url: str, *, shape: Any = None, **options: Unpack[http.Options]) -> Any:
+        """Like `seedb.fetch`, but from this site's page and with the user's login."""
+        return (await self.request(url, **options)).check().parsed(shape)
+
+    async def request(self, url: str, **options: Unpack[http.Options]) -> Response:
+        """Like `fetch`, but gives the whole response whatever its status."""
+
+        async def transport(method: str, url: str, headers: dict[str, str], body: bytes) -> Response:
+            home = None if self.id else self._home
+            response = await self._ask(TabFetch(url=url, verb=method, headers=headers, body=body, home=home))
+            if self._now.recorder:
+                await self._cookies(url)
+            return response
+
+        return await http.send(self._now, transport, urljoin(self.url, url), options)
+
+    async def cookie(self, name: str) -> str | None:
+        """The value of one of the site's cookies, HttpOnly or not. Under a HAR, a stand-in."""
+        return "masked" if self._now.har else (await self._cookies(self.url)).get(name)
+
+    async def collect(
+        self, pattern: str, *, more: Callable[[], Any] | bool = False, wait: float = 10
+    ) -> AsyncGenerator[Response, None]:
+        """The responses to the page's own requests whose address holds `pattern`, since it loaded.
+
+        When none is left it calls `more` (True scrolls to the bottom). It ends when that returns False,
+        or when nothing comes within `wait` seconds.
+        """
+        response = await self._next(pattern, wait)
+        while response:
+            yield response
+            response = await self._next(pattern, 0 if more else wait)
+            if not response and more and not self._now.har:
+                await http.take_turn(self._now, self.url)
+                driven = self._driven
+                going = self._ask(Eval(js=_SCROLL)) if more is True else more()
+                going = await going if inspect.isawaitable(going) else going
+                self._driven = driven
+                response = None if going is False else await self._next(pattern, wait)
+
+    async def wait_response(self, pattern: str, *, wait: float = 10) -> Response:
+        """The page's next response whose address holds `pattern`; one that has come already counts."""
+        if response := await self._next(pattern, wait):
+            return response
+        message = f"the page made no request to {pattern} within {wait:g} s"
+        raise Error(Code.TIMEOUT, message, "see what it asks for: seedb net log")
+
+    async def close(self) -> None:
+        """Close the tab, or give back a lent one."""
+        await (self._give_back() if self._home else self._ask(TabClose(ids=[self.id or ""])))
+
+    async def send(self, request: Request[T]) -> T:
+        """Run any page command in this tab, given as its request type."""
+        await self._open("warm" if self.url == self._home else "fresh")
+        self._driven = True
+        return await self._ask(request)
+
+    async def _ask(self, request: Request[T], **settings: Any) -> T:
+        result = await self._now.call(request, tab=self.id, **settings)
+        if isinstance(result, Changes):
+            self.url = result.url
+        return result
+
+    async def _open(self, load: Literal["no", "fresh", "warm"]) -> None:
+        async with self._opening:
+            if self.id:
+                return
+            if load == "fresh":
+                await http.take_turn(self._now, self.url)
+            asked = self.url
+            loan = client.records(TabLend(url=asked, load=load, har=self._now.har_path), self._now.as_caller(tab=None))
+            lent = await anext(loan)
+            self._loan, self.id, self.url = loan, lent.tab, lent.url
+            if self._now.recorder:
+                self._now.recorder.add_redirect(asked, self.url)
+
+    async def _give_back(self) -> None:
+        try:
+            with suppress(Error):
+                await self._record_page()
+        finally:
+            if loan := self._loan:
+                self._loan = self.id = None
+                await loan.aclose()
+
+    async def _next(self, pattern: str, wait: float) -> Response | None:
+        last = self._given.get(pattern, 0)
+        if self._now.har:
+            known = self._now.har.made_by(self.url, pattern)
+            number, exchange = last + 1, known[last] if last < len(known) else None
+        else:
+            await self._open("fresh")
+            caught = await self._ask(TabResponse(pattern=pattern, after=last, wait=wait))
+            number, exchange = (caught.number, caught.exchange) if caught else (last, None)
+        if not exchange:
+            return None
+        self._given[pattern] = number
+        if self._now.recorder:
+            self._now.recorder.add(replace(exchange, page=self.url))
+        return exchange.response
+
+    async def _cookies(self, url: str) -> dict[str, str]:
+        cookies = await self._ask(TabCookies(url=url, home=None if self.id else self._home))
+        if self._now.recorder:
+            self._now.recorder.hide(cookies.values())
+        return cookies
+
+    async def _record_page(self) -> None:
+        """Keep what the page loaded, before it goes."""
+        recorder = self._now.recorder
+        if not recorder or not self.id or not urlsplit(self.url).netloc:
+            return
+        await self._cookies(self.url)
+        while self._driven and (
+            caught := await self._ask(TabResponse(pattern="", after=self._recorded, everything=True))
+        ):
+            recorder.add(caught.exchange)
+            self._recorded = caught.number
+        self._driven = False
