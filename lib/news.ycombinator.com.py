@@ -89,7 +89,9 @@ async def item(story: str):
     """
     found = await _item(_item_id(story))
     if not found:
-        raise seedb.Error("NOT_FOUND", f"item {_item_id(story)} does not exist, or was removed", "check the id")
+        raise seedb.Error(
+            "NOT_FOUND", f"item {_item_id(story)} does not exist, or was removed", "check the id"
+        )
     return found
 
 
@@ -131,7 +133,9 @@ async def comments(story: str, *, limit: int | None = None):
     """
     root = await _thread(story)
     replies = list(_replies(root))
-    return seedb.take(replies, len(replies) + 1 if limit is None else limit, empty=f"item {root.id} has no comments")
+    return seedb.take(
+        replies, len(replies) + 1 if limit is None else limit, empty=f"item {root.id} has no comments"
+    )
 
 
 async def user(name: str):

@@ -7,7 +7,7 @@ import msgspec
 
 from seedb.cli import formats
 from seedb.cli.parsing import Invocation
-from seedb.protocol.base import Failure, Jsonl, Note, Progress, Records, Result
+from seedb.protocol.base import Failure, Jsonl, Note, Output, Progress, Records, Result
 from seedb.protocol.errors import Error
 
 OUT, ERR = 1, 2
@@ -47,6 +47,7 @@ class Printer:
         name = chosen or ("text" if request.prints_text else "table" if screen.out else "jsonl")
         self._many = isinstance(request, Records)
         self._format = formats.FORMATS[name](self._many, screen.out)
+        self._takes_text = chosen in (None, "text")
         self._json_errors = chosen in ("json", "jsonl")
         self._columns = [
             name.strip() for name in (invocation.options.columns or "").split(",") if name.strip()
@@ -78,6 +79,8 @@ class Printer:
         match item:
             case Note():
                 self.note(item.text)
+            case Output():
+                self._write(OUT if self._takes_text else ERR, formats.harmless(item.text))
             case Progress():
                 self._show_progress(item)
             case Failure():

@@ -59,6 +59,8 @@ class Request(Struct, Generic[R], kw_only=True, forbid_unknown_fields=True, omit
     on_tab: ClassVar[bool] = False
     # It runs in the caller's process (seedb/cli/local) and starts no daemon.
     local: ClassVar[bool] = False
+    # Only programs send it: the command line, help and reference leave it out.
+    internal: ClassVar[bool] = False
     # Seconds, when the caller sets none. With `own_timing` the handler applies it to each step itself.
     default_timeout: ClassVar[float] = 30
     own_timing: ClassVar[bool] = False
@@ -124,7 +126,13 @@ class Jsonl(Struct, tag="jsonl"):
     lines: str
 
 
-Event = Note | Progress | Failure | Jsonl
+class Output(Struct, tag="output"):
+    """Text for stdout, such as a script prints. It goes to stderr if stdout was asked to hold data."""
+
+    text: str
+
+
+Event = Note | Output | Progress | Failure | Jsonl
 
 
 class Channel(Protocol):

@@ -18,6 +18,7 @@ TOPICS = {
     "Acting": [
         "acting",
     ],
+    "Site functions": ["sites", "lending", "piping"],
     "Browsers": [
         "browsers",
     ],
@@ -29,7 +30,10 @@ TOPICS = {
 
 @functools.cache
 def by_topic() -> dict[str, list[Command]]:
-    return {topic: [kind for name in names for kind in _declared_in(name)] for topic, names in TOPICS.items()}
+    return {
+        topic: [kind for name in names for kind in _declared_in(name) if not kind.internal]
+        for topic, names in TOPICS.items()
+    }
 
 
 @functools.cache
@@ -37,6 +41,12 @@ def commands() -> dict[str, Command]:
     """Request types by command name, aliases included."""
     kinds = [kind for kinds in by_topic().values() for kind in kinds]
     return {name: kind for kind in kinds for name in (kind.command, *kind.aliases)}
+
+
+@functools.cache
+def methods() -> dict[str, Command]:
+    """Request types by RPC method, the internal ones included."""
+    return {kind.method(): kind for names in TOPICS.values() for name in names for kind in _declared_in(name)}
 
 
 def _declared_in(name: str) -> list[Command]:

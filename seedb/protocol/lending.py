@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Struct
 
 from seedb.protocol.base import Records, Request, Result, TabRequest, arg, opt
-from seedb.protocol.sites import Concurrency, Field, Keep
+from seedb.protocol.piping import Piped
 from seedb.sdk.response import Exchange, Response
 
 
@@ -24,7 +24,7 @@ class Fetched(Result):
         return {"url": self.url, "status": self.status, "headers": self.headers, "body": self.body}
 
 
-class Fetch(Request[Fetched]):
+class Fetch(Piped[Fetched]):
     """Make one request with the browser's login, and print the body.
 
     With `-` as the address it makes one for each record or line of stdin, and gives one record each.
@@ -33,13 +33,15 @@ class Fetch(Request[Fetched]):
     command = "fetch"
     writes = True
     own_timing = True
+    paces_itself = True
     url: Annotated[str, arg("The address.")]
-    verb: Annotated[str | None, opt("Default: GET, or POST with a body.", "-X", "--method", metavar="METHOD")] = None
+    verb: Annotated[
+        str | None, opt("Default: GET, or POST with a body.", "-X", "--method", metavar="METHOD")
+    ] = None
     header: Annotated[list[str], opt("A header, as `Name: value`.", "-H", metavar="HEADER")] = []
-    data: Annotated[str | None, opt("The body, sent as JSON if it is JSON, else as a form.", metavar="BODY")] = None
-    field: Field = None
-    keep: Keep = None
-    concurrency: Concurrency = 1
+    data: Annotated[
+        str | None, opt("The body, sent as JSON if it is JSON, else as a form.", metavar="BODY")
+    ] = None
 
 
 class Lent(Struct):

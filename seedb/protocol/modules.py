@@ -139,5 +139,9 @@ class Listed(Module):
             return function.name + "".join(f"[{mark}]" for mark in marks if mark)
 
         levels = {level: [name(f) for f in self.functions if f.evidence == level] for level in EVIDENCE}
-        groups = [f"{' '.join(names)} ({level.replace('none', 'untested')})" for level, names in levels.items() if names]
+        groups = [
+            f"{' '.join(names)} ({level.replace('none', 'untested')})"
+            for level, names in levels.items()
+            if names
+        ]
         return f"{self.site}: {'; '.join(filter(None, [*groups, self._trouble])) or 'no functions'}"

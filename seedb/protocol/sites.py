@@ -2,16 +2,11 @@
 
 from typing import Annotated, Any, Literal
 
-from seedb.protocol import limits
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
 from seedb.protocol.modules import Module
+from seedb.protocol.piping import Concurrency, Field, Keep
 
 Site = Annotated[str, arg("A site such as news.ycombinator.com, or the address of one of its pages.")]
-Field = Annotated[str | None, opt("With `-`: the field of each record to use. Default: url.", metavar="a.b")]
-Keep = Annotated[str | None, opt("With `-`: input fields to copy onto the results.", metavar="a,b")]
-Concurrency = Annotated[
-    int, opt("With `-`: how many inputs run side by side. The order holds.", ge=1, le=limits.CONCURRENCY)
-]
 
 
 class Call(Records[dict[str, Any]]):
@@ -60,9 +55,12 @@ class Run(Request[Ran]):
     own_timing = True
     words: Annotated[list[str], arg("The code (`-` reads it from stdin), then `seedb.args`.", "CODE")] = []
     file: Annotated[
-        str | None, opt("Run this file; every later word is in `seedb.args`.", "-f", metavar="FILE", last=True)
+        str | None,
+        opt("Run this file; every later word is in `seedb.args`.", "-f", metavar="FILE", last=True),
     ] = None
-    max: Annotated[int, opt("A result over this many characters goes to a file; 0 is no limit.", ge=0)] = 12_000
+    max: Annotated[int, opt("A result over this many characters goes to a file; 0 is no limit.", ge=0)] = (
+        12_000
+    )
 
 
 class LibList(Records[Module]):

@@ -1,6 +1,7 @@
 """What the code that is running now belongs to: a caller, a site, a recording."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
@@ -59,7 +60,9 @@ class Context(msgspec.Struct, kw_only=True):
         return await client.call(request, self.as_caller(**settings))
 
     def as_caller(self, **settings: Any) -> Caller:
-        return (self.caller or Caller.here()).having(**settings)
+        caller = (self.caller or Caller.here()).having(**settings)
+        # A job's `--timeout` bounds its steps; it is not how long each action waits for its target.
+        return msgspec.structs.replace(caller, cwd=os.getcwd(), patience=None)
 
     @contextmanager
     def untimed(self) -> Iterator[None]:

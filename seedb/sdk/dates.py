@@ -17,7 +17,14 @@ _AGO = re.compile(rf"(\d+|\ban?\b)\s*个?({'|'.join(_SPANS)})s?\s*(?:ago|前)")
 _TIME = r"(?:[\st]*(\d{1,2}):(\d{1,2})(?::(\d{1,2}))?)?"
 _NAMED_DAY = re.compile(f"({'|'.join(_DAYS_BACK)}){_TIME}")
 _NUMERIC = re.compile(r"(?:(\d{4})[-/.年]\s*)?(\d{1,2})[-/.月]\s*(\d{1,2})日?" + _TIME)
-_FORMATS = ("%a %b %d %H:%M:%S %z %Y", "%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d %H:%M:%S %z")
+_FORMATS = (
+    "%a %b %d %H:%M:%S %z %Y",
+    "%b %d, %Y",
+    "%B %d, %Y",
+    "%d %b %Y",
+    "%d %B %Y",
+    "%Y-%m-%d %H:%M:%S %z",
+)
 
 
 def now() -> datetime:
@@ -36,7 +43,7 @@ def iso_date(value: str | float | datetime | None, *, tz: float = 0) -> str | No
         moment = value if isinstance(value, datetime) else _parse(str(value or "").strip(), zone)
     except (ValueError, OverflowError, OSError):
         return None
-    return moment and moment.replace(tzinfo=moment.tzinfo or zone).isoformat(timespec="seconds")
+    return moment.replace(tzinfo=moment.tzinfo or zone).isoformat(timespec="seconds") if moment else None
 
 
 def _parse(text: str, zone: timezone) -> datetime | None:

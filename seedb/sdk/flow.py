@@ -87,7 +87,10 @@ def _identity(record: Any) -> Any:
 
 
 def each(
-    function: Callable[[T], Awaitable[R | None]], items: Iterable[T] | AsyncIterable[T], *, concurrency: int = 8
+    function: Callable[[T], Awaitable[R | None]],
+    items: Iterable[T] | AsyncIterable[T],
+    *,
+    concurrency: int = 8,
 ) -> AsyncGenerator[R, None]:
     """`await function(item)` for every item, side by side. Yields the results in order, without the Nones."""
 
@@ -133,7 +136,7 @@ async def in_order(
         try:
             async for item in items:
                 await room.acquire()
-                lanes.put_nowait(lane := asyncio.Queue(_AHEAD))
+                lanes.put_nowait(lane := asyncio.Queue[Any](_AHEAD))
                 running.append(asyncio.create_task(drive(item, lane)))
         except Exception as error:
             last.put_nowait((None, error))

@@ -67,7 +67,9 @@ class Har:
             return "*" in _place(known.url)[1], len(asked ^ terms) - len(asked & terms), self._uses[index]
 
         places = ((index, _place(e.url)) for index, e in enumerate(self.exchanges) if e.method == method)
-        found = [i for i, (h, p) in places if h == host and (p == path or ("*" in p and fnmatchcase(path, p)))]
+        found = [
+            i for i, (h, p) in places if h == host and (p == path or ("*" in p and fnmatchcase(path, p)))
+        ]
         if not found:
             return None
         best = min(found, key=rank)
@@ -129,7 +131,9 @@ def _leaves(name: str, value: Any) -> Iterator[tuple[str, str]]:
 def load(path: Path) -> Har:
     """A HAR file, a list of responses in the short form (YAML or JSON), or a folder of recordings."""
     if path.is_dir():
-        parts = [har for har in map(load, sorted(path.glob("*.har"))) if not (har.expected and har.expected.error)]
+        parts = [
+            har for har in map(load, sorted(path.glob("*.har"))) if not (har.expected and har.expected.error)
+        ]
         moment = parts[0].moment if parts else _SAMPLE_MOMENT
         return Har([exchange for har in parts for exchange in har.exchanges], moment)
     import yaml
@@ -156,7 +160,9 @@ def _from_short(short: _Short) -> Exchange:
         kind, content = "application/json", msgspec.json.encode(short.json)
     elif short.html is not None:
         kind, content = "text/html", short.html.encode()
-    headers = {"content-type": f"{kind}; charset=utf-8"} | {k.lower(): str(v) for k, v in short.headers.items()}
+    headers = {"content-type": f"{kind}; charset=utf-8"} | {
+        k.lower(): str(v) for k, v in short.headers.items()
+    }
     if short.redirect:
         short.status, headers["location"] = 302, short.redirect
     body = short.body or ""
@@ -183,7 +189,9 @@ def _from_log(log: dict[str, Any]) -> Har:
         expected = msgspec.convert(log["_seedb"], Expected)
     started = log["entries"] and log["entries"][0].get("startedDateTime")
     moment = datetime.fromisoformat(started).astimezone(UTC) if started else _SAMPLE_MOMENT
-    return Har([_from_entry(entry) for entry in log["entries"] if entry["response"]["status"]], moment, expected)
+    return Har(
+        [_from_entry(entry) for entry in log["entries"] if entry["response"]["status"]], moment, expected
+    )
 
 
 def _from_entry(entry: dict[str, Any]) -> Exchange:
@@ -219,7 +227,9 @@ def save(path: Path, har: Har) -> None:
         partial.write_bytes(msgspec.json.format(msgspec.json.encode({"log": log}), indent=1) + b"\n")
         partial.replace(path)
     except OSError as error:
-        raise Error(Code.BAD_VALUE, f"cannot write {path}: {error.strerror}", "choose another place") from None
+        raise Error(
+            Code.BAD_VALUE, f"cannot write {path}: {error.strerror}", "choose another place"
+        ) from None
 
 
 def _to_entry(exchange: Exchange, moment: datetime) -> dict[str, Any]:

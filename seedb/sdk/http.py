@@ -4,10 +4,7 @@ import asyncio
 import functools
 import os
 import ssl
-import time
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from typing import Any, TypedDict, TypeVar, Unpack, overload
 from weakref import WeakKeyDictionary
 
@@ -61,9 +58,12 @@ async def request(url: str, **options: Unpack[Options]) -> Response:
 async def send(now: context.Context, transport: Transport, url: str, options: Options) -> Response:
     method, url, headers, body = _prepare(url, options)
     if now.har:
-        response = now.har.answer(method, url, body)
-        if response is None:
-            raise Error(Code.NETWORK, f"the HAR has no answer to {method} {url}", "add one, or record it again")
+        known = now.har.answer(method, url, body)
+        if known is None:
+            raise Error(
+                Code.NETWORK, f"the HAR has no answer to {method} {url}", "add one, or record it again"
+            )
+        response = known
     else:
         for attempt in range(limits.RETRIES + 1):
             await take_turn(now, url)
@@ -92,7 +92,9 @@ async def take_turn(now: context.Context, url: str, *, hold: float | None = None
 
 
 def with_params(url: str, params: Mapping[str, Any] | None) -> str:
-    query = str(httpx.QueryParams({name: value for name, value in (params or {}).items() if value is not None}))
+    query = str(
+        httpx.QueryParams({name: value for name, value in (params or {}).items() if value is not None})
+    )
     address, mark, fragment = url.partition("#")
     return f"{address}{'&' if '?' in address else '?'}{query}{mark}{fragment}" if query else url
 
@@ -124,7 +126,9 @@ async def _plain(method: str, url: str, headers: dict[str, str], body: bytes) ->
     # A job has its own clock, which leaves out the time spent behind a slow reader.
     timeout = None if context.current().clock else 30
     try:
-        async with _client().stream(method, url, headers=headers, content=body or None, timeout=timeout) as answer:
+        async with _client().stream(
+            method, url, headers=headers, content=body or None, timeout=timeout
+        ) as answer:
             content = bytearray()
             async for piece in answer.aiter_bytes():
                 content += piece

@@ -82,7 +82,9 @@ class Tab(PageCommands):
             self.url, html = page.value
         if self._now.recorder:
             url = http.with_params(self.url, _RENDERED)
-            response = Response(url=url, headers={"content-type": "text/html; charset=utf-8"}, content=html.encode())
+            response = Response(
+                url=url, headers={"content-type": "text/html; charset=utf-8"}, content=html.encode()
+            )
             self._now.recorder.add(Exchange(url=url, response=response))
         return html
 
@@ -141,11 +143,11 @@ class Tab(PageCommands):
         """Close the tab, or give back a lent one."""
         await (self._give_back() if self._home else self._ask(TabClose(ids=[self.id or ""])))
 
-    async def send(self, request: Request[T]) -> T:
+    async def send(self, request: Request[T], timeout: float | None = None) -> T:
         """Run any page command in this tab, given as its request type."""
         await self._open("warm" if self.url == self._home else "fresh")
         self._driven = True
-        return await self._ask(request)
+        return await self._ask(request, **({} if timeout is None else {"timeout": timeout}))
 
     async def _ask(self, request: Request[T], **settings: Any) -> T:
         result = await self._now.call(request, tab=self.id, **settings)
@@ -160,7 +162,9 @@ class Tab(PageCommands):
             if load == "fresh":
                 await http.take_turn(self._now, self.url)
             asked = self.url
-            loan = client.records(TabLend(url=asked, load=load, har=self._now.har_path), self._now.as_caller(tab=None))
+            loan = client.records(
+                TabLend(url=asked, load=load, har=self._now.har_path), self._now.as_caller(tab=None)
+            )
             lent = await anext(loan)
             self._loan, self.id, self.url = loan, lent.tab, lent.url
             if self._now.recorder:

@@ -23,8 +23,192 @@ class Acting(TypedDict, total=False):
 
 class PageCommands(ABC):
     @abstractmethod
-    async def send(self, request: Request[T]) -> T: ...
+    async def send(self, request: Request[T], timeout: float | None = None) -> T: ...
 
     async def eval(self, js: str, target: str | None = None, *, args: Sequence[Any] = ()) -> Any:
         """The value of an expression, statements or a function, which is called with `args`."""
         return (await self.send(seeing.Eval(js=js, target=target, args=list(args)))).value
+
+    async def snapshot(
+        self,
+        target: str | None = None,
+        *,
+        interactive: bool = False,
+        diff: bool = False,
+        budget: int = 12_000,
+    ) -> seeing.Tree:
+        """The page as a tree with refs; `.tree` is its text."""
+        return await self.send(
+            seeing.Snapshot(target=target, interactive=interactive, diff=diff, budget=budget)
+        )
+
+    async def find(
+        self, text: str | None = None, *, role: str | None = None, value: str | None = None, limit: int = 20
+    ) -> list[seeing.Match]:
+        """The snapshot lines that match, each with its `ref`."""
+        return (await self.send(seeing.Find(text=text, role=role, value=value, limit=limit))).matches
+
+    async def back(self, **how: Unpack[Acting]) -> Changes:
+        """Go back one page."""
+        return await self.send(acting.Back(**how))
+
+    async def forward(self, **how: Unpack[Acting]) -> Changes:
+        """Go forward one page."""
+        return await self.send(acting.Forward(**how))
+
+    async def reload(self, **how: Unpack[Acting]) -> Changes:
+        """Load the page again."""
+        return await self.send(acting.Reload(**how))
+
+    async def click(
+        self,
+        target: str,
+        *,
+        double: bool = False,
+        right: bool = False,
+        middle: bool = False,
+        modifiers: str = "",
+        download: bool = False,
+        save: str | None = None,
+        **how: Unpack[Acting],
+    ) -> Changes:
+        """Click an element."""
+        click = acting.Click(
+            target=target,
+            double=double,
+            right=right,
+            middle=middle,
+            modifiers=modifiers,
+            download=download,
+            save=save,
+            **how,
+        )
+        return await self.send(click)
+
+    async def fill(
+        self,
+        target: str | Mapping[str, str | float | bool],
+        value: str | float | bool | None = None,
+        *,
+        submit: bool = False,
+        **how: Unpack[Acting],
+    ) -> Changes:
+        """Set a field, or several given as `{target: value}`, and read each back."""
+        pairs = [(target, value)] if isinstance(target, str) else list(target.items())
+        if any(given is None for _, given in pairs):
+            raise TypeError("fill needs a value")
+        fields = [
+            (name, str(given).lower() if isinstance(given, bool) else str(given)) for name, given in pairs
+        ]
+        return await self.send(acting.Fill(fields=fields, submit=submit, **how))
+
+    async def type(
+        self, text: str, *, into: str | None = None, submit: bool = False, **how: Unpack[Acting]
+    ) -> Changes:
+        """Type text key by key, adding to what is there."""
+        return await self.send(acting.Type(text=text, into=into, submit=submit, **how))
+
+    async def press(self, key: str, **how: Unpack[Acting]) -> Changes:
+        """Press a key or chord."""
+        return await self.send(acting.Press(key=key, **how))
+
+    async def key_down(self, key: str, **how: Unpack[Acting]) -> Changes:
+        """Hold a key down."""
+        return await self.send(acting.KeyDown(key=key, **how))
+
+    async def key_up(self, key: str, **how: Unpack[Acting]) -> Changes:
+        """Let a held key go."""
+        return await self.send(acting.KeyUp(key=key, **how))
+
+    async def select(self, target: str, *options: str, **how: Unpack[Acting]) -> Changes:
+        """Choose options, by label and else by value."""
+        return await self.send(acting.Select(target=target, options=list(options), **how))
+
+    async def check(self, target: str, **how: Unpack[Acting]) -> Changes:
+        """Turn a checkbox, radio button or switch on."""
+        return await self.send(acting.Check(target=target, **how))
+
+    async def uncheck(self, target: str, **how: Unpack[Acting]) -> Changes:
+        """Turn a checkbox or switch off."""
+        return await self.send(acting.Uncheck(target=target, **how))
+
+    async def hover(self, target: str, **how: Unpack[Acting]) -> Changes:
+        """Move the pointer over an element."""
+        return await self.send(acting.Hover(target=target, **how))
+
+    async def focus(self, target: str, **how: Unpack[Acting]) -> Changes:
+        """Give an element the keyboard focus."""
+        return await self.send(acting.Focus(target=target, **how))
+
+    async def scroll(
+        self, to: str = "down", *, px: int | None = None, within: str | None = None, **how: Unpack[Acting]
+    ) -> Changes:
+        """Scroll up, down, left, right, to the top or bottom, or to a target."""
+        return await self.send(acting.Scroll(to=to, px=px, within=within, **how))
+
+    async def upload(self, target: str, *files: str | PathLike[str], **how: Unpack[Acting]) -> Changes:
+        """Give files to a file field, a chooser or a drop zone."""
+        return await self.send(acting.Upload(target=target, files=list(map(str, files)), **how))
+
+    async def drag(self, source: str, to: str, **how: Unpack[Acting]) -> Changes:
+        """Drag one element onto another."""
+        return await self.send(acting.Drag(source=source, to=to, **how))
+
+    async def mouse_click(
+        self, x: float, y: float, *, button: Button = "left", double: bool = False, **how: Unpack[Acting]
+    ) -> Changes:
+        """Click at a point."""
+        return await self.send(acting.MouseClick(x=x, y=y, button=button, double=double, **how))
+
+    async def mouse_move(self, x: float, y: float, **how: Unpack[Acting]) -> Changes:
+        """Move the pointer to a point."""
+        return await self.send(acting.MouseMove(x=x, y=y, **how))
+
+    async def mouse_down(
+        self,
+        x: float | None = None,
+        y: float | None = None,
+        *,
+        button: Button = "left",
+        **how: Unpack[Acting],
+    ) -> Changes:
+        """Hold a button down."""
+        return await self.send(acting.MouseDown(x=x, y=y, button=button, **how))
+
+    async def mouse_up(
+        self,
+        x: float | None = None,
+        y: float | None = None,
+        *,
+        button: Button = "left",
+        **how: Unpack[Acting],
+    ) -> Changes:
+        """Let a held button go."""
+        return await self.send(acting.MouseUp(x=x, y=y, button=button, **how))
+
+    async def mouse_wheel(self, x: float, y: float, *deltas: float, **how: Unpack[Acting]) -> Changes:
+        """Turn the wheel at a point, by `dy` or by `dx, dy`."""
+        return await self.send(acting.MouseWheel(x=x, y=y, deltas=list(deltas), **how))
+
+    async def mouse_drag(
+        self, x: float, y: float, to_x: float, to_y: float, **how: Unpack[Acting]
+    ) -> Changes:
+        """Drag from one point to another."""
+        return await self.send(acting.MouseDrag(x=x, y=y, to_x=to_x, to_y=to_y, **how))
+
+    async def wait(
+        self,
+        *,
+        text: str | None = None,
+        target: str | None = None,
+        gone: str | None = None,
+        url: str | None = None,
+        js: str | None = None,
+        load: bool = False,
+        ms: int | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        """Wait until every given condition holds; `timeout` is in seconds."""
+        await self.send(
+            acting.Wait(text=text, target=target, gone=gone, url=url, js=js, load=load, ms=ms), timeout
+        )

@@ -36,7 +36,7 @@ _SHORTEST_SECRET = 8  # Replacing a shorter value wherever it stands would spoil
 
 
 class Recorder:
-    """Gives each secret one stand-in everywhere, so that a token in one response still fits the next request."""
+    """Gives each secret one stand-in everywhere, so a token in a response still fits the next request."""
 
     def __init__(self, moment: datetime) -> None:
         self._moment = moment
@@ -66,7 +66,9 @@ class Recorder:
             self._find_secrets(exchange)
         stand_ins: dict[str, str] = {}
         # What an example itself spells out is public, and has to stay as it is.
-        secrets = (s for s in self._secrets if not s.startswith("masked-") and not (expected and s in expected.call))
+        secrets = (
+            s for s in self._secrets if not s.startswith("masked-") and not (expected and s in expected.call)
+        )
         for number, secret in enumerate(secrets, 1):
             escaped = json.dumps(secret)[1:-1]
             forms = (secret, quote(secret, safe=""), quote_plus(secret), escaped, escaped.replace("/", r"\/"))
@@ -110,7 +112,9 @@ class Recorder:
         pairs = parse_qsl(urlsplit(exchange.url).query) + parse_qsl(body)
         self.hide(value for name, value in pairs if _SECRET_NAME.search(name))
         # In a script, `token = "identifier"` is code.
-        text = "" if "script" in response.headers.get("content-type", "") else response.content.decode("latin-1")
+        text = (
+            "" if "script" in response.headers.get("content-type", "") else response.content.decode("latin-1")
+        )
         for pattern in _SECRETS_IN_TEXT:
             found = pattern.findall(f"{body}\n{response.headers.get('location', '')}\n{text}")
             self.hide(value.replace(r"\/", "/") for value in found)

@@ -78,7 +78,9 @@ class Response(msgspec.Struct, kw_only=True):
         parts = urlsplit(self.url)
         login = f"seedb login {origin_of(self.url)}"
         if self._is_challenge():
-            raise Error(Code.BLOCKED, f"{self._place} answered with a challenge", f"answer it yourself: {login}")
+            raise Error(
+                Code.BLOCKED, f"{self._place} answered with a challenge", f"answer it yourself: {login}"
+            )
         if self.redirected and _LOGIN_PATH.search(parts.path):
             raise Error(Code.NEED_LOGIN, f"the request was sent on to {self._place}", f"sign in: {login}")
         if self.status < 400:
@@ -87,7 +89,9 @@ class Response(msgspec.Struct, kw_only=True):
         message = f"{self._place} answered {self.status}{self._excerpt}"
         if self.status == 429:
             wait = self.headers.get("retry-after")
-            raise Error(code, message, "too many requests: try later" + (f" (Retry-After: {wait})" if wait else ""))
+            raise Error(
+                code, message, "too many requests: try later" + (f" (Retry-After: {wait})" if wait else "")
+            )
         if code is Code.CHANGED:
             raise changed(message)
         hints = {
@@ -102,7 +106,10 @@ class Response(msgspec.Struct, kw_only=True):
             self.headers.get("cf-mitigated") == "challenge"
             or self.headers.get("x-amzn-waf-action") in ("challenge", "captcha")
             or (self.redirected and _CHALLENGE_PATH.match(urlsplit(self.url).path))
-            or ("html" in self.headers.get("content-type", "") and _CHALLENGE_PAGE.search(self.content[:20_000]))
+            or (
+                "html" in self.headers.get("content-type", "")
+                and _CHALLENGE_PAGE.search(self.content[:20_000])
+            )
         )
 
     @property
@@ -142,11 +149,17 @@ def web_address(site: str) -> str:
     local = re.match(r"(localhost|[\w.-]+\.localhost|127(\.\d+){3}|\[::1\])([:/]|$)", site)
     try:
         parts = urlsplit(site if "://" in site else f"{'http' if local else 'https'}://{site}")
-        if parts.scheme in ("http", "https") and re.fullmatch(r"[\w.:-]+", parts.hostname or "") and parts.port != 0:
+        if (
+            parts.scheme in ("http", "https")
+            and re.fullmatch(r"[\w.:-]+", parts.hostname or "")
+            and parts.port != 0
+        ):
             return parts._replace(path=parts.path or "/").geturl()
     except ValueError:
         pass
-    raise Error(Code.BAD_VALUE, f"{site[:200]!r} is not a web address", "give one such as https://example.com")
+    raise Error(
+        Code.BAD_VALUE, f"{site[:200]!r} is not a web address", "give one such as https://example.com"
+    )
 
 
 def retry_after(response: Response, attempt: int) -> float | None:

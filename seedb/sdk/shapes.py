@@ -80,7 +80,9 @@ def embedded_json(text: str, marker: str = "", default: Any = _REQUIRED) -> Any:
         except ValueError:
             continue
     if default is _REQUIRED:
-        raise changed(f"the response holds no JSON after `{marker}`" if marker else "the response holds no JSON")
+        raise changed(
+            f"the response holds no JSON after `{marker}`" if marker else "the response holds no JSON"
+        )
     return default
 
 

@@ -18,7 +18,8 @@ _LINES = {"div", "li", "tr", "dt", "dd", "section", "article", "header", "footer
 _UNITS = {"k": 3, "m": 6, "b": 9, "t": 12, "w": 4, "千": 3, "万": 4, "萬": 4, "亿": 8, "億": 8, "万亿": 12}
 _UNITS |= {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _COUNT = re.compile(
-    r"(-?\d+(?:[, ]\d{3}(?!\d))*(?:\.\d+)?)\s*(万亿|[千万萬亿億]|(?:thousand|[mb]illion|trillion|[kmbtw])(?![a-z]))?"
+    r"(-?\d+(?:[, ]\d{3}(?!\d))*(?:\.\d+)?)"
+    r"\s*(万亿|[千万萬亿億]|(?:thousand|[mb]illion|trillion|[kmbtw])(?![a-z]))?"
 )
 
 
@@ -68,7 +69,7 @@ def html_text(html: Any, css: str | None = None) -> str:
             add(" " if tag in ("td", "th") else "")
             add(None if element is root else element.tail)
         elif tag in _UNSEEN and element is not root:
-            walk.skip_subtree()  # type: ignore[attr-defined]
+            walk.skip_subtree()
         else:
             breaks += tag == "br"
             add(element.text)
@@ -100,7 +101,7 @@ def parse_count(text: str | float | None) -> int | None:
 
 
 def parse_feed(xml: str | bytes, *, raw: bool = False) -> list[Any]:
-    """The entries of an RSS or Atom feed as records: `url`, `id`, `title`, `author`, `published`, `text`, `tags`.
+    """RSS or Atom entries as records: `url`, `id`, `title`, `author`, `published`, `text`, `tags`.
 
     With `raw`, feedparser's own entries, which keep a feed's extra elements.
     """

@@ -62,8 +62,23 @@ def test_dates(value, tz, expected):
 
 
 def test_counts():
-    cases = {"1.2万": 12000, "3亿播放": 3 * 10**8, "1,234 views": 1234, "3.4K": 3400, "1.15M subscribers": 1150000}
-    cases |= {"2000+": 2000, "12 members": 12, "1.5w": 15000, "２３": 23, "-3": -3, "赞": None, None: None, 7: 7}
+    cases = {
+        "1.2万": 12000,
+        "3亿播放": 3 * 10**8,
+        "1,234 views": 1234,
+        "3.4K": 3400,
+        "1.15M subscribers": 1150000,
+    }
+    cases |= {
+        "2000+": 2000,
+        "12 members": 12,
+        "1.5w": 15000,
+        "２３": 23,
+        "-3": -3,
+        "赞": None,
+        None: None,
+        7: 7,
+    }
     assert {text: seedb.parse_count(text) for text in cases} == cases
 
 
@@ -85,14 +100,17 @@ def test_html_as_text(html, text):
 
 
 def test_elements_links_and_markdown():
-    page = seedb.parse_html('<meta charset="gbk"><h2>题</h2><p><a href="/x">go</a> on</p>', "https://a.example/b")
+    page = seedb.parse_html(
+        '<meta charset="gbk"><h2>题</h2><p><a href="/x">go</a> on</p>', "https://a.example/b"
+    )
     assert seedb.html_text(page, "a") == "go"
     assert seedb.html_text(page, ".absent") == ""
     assert seedb.html_markdown(page) == "## 题\n\n[go](https://a.example/x) on"
 
 
 def test_feeds():
-    rss = """<?xml version="1.0" encoding="gbk"?><rss version="2.0"><channel><item><title>茶 &amp; cake</title>
+    rss = """<?xml version="1.0" encoding="gbk"?><rss version="2.0"><channel>
+    <item><title>茶 &amp; cake</title>
     <link>https://a.example/1</link><pubDate>Tue, 05 Mar 2024 08:00:00 +0100</pubDate>
     <description>&lt;p&gt;Hi&lt;/p&gt;</description></item></channel></rss>"""
     entry = {"url": "https://a.example/1", "title": "茶 & cake", "published": "2024-03-05T07:00:00+00:00"}
@@ -163,7 +181,9 @@ def test_work_side_by_side_keeps_order_and_bounds(seed):
         running -= 1
         return number if number % 5 else None
 
-    assert listed(seedb.each(work, range(count), concurrency=concurrency)) == [n for n in range(count) if n % 5]
+    assert listed(seedb.each(work, range(count), concurrency=concurrency)) == [
+        n for n in range(count) if n % 5
+    ]
     assert most == min(count, concurrency)
 
 
@@ -192,7 +212,10 @@ def test_a_failure_side_by_side_cancels_the_rest():
         ({"status": 429}, "BLOCKED"),
         ({"status": 502}, "NETWORK"),
         ({"status": 503, "headers": {"cf-mitigated": "challenge"}}, "BLOCKED"),
-        ({"headers": {"content-type": "text/html"}, "content": b"<title>Just a moment...</title>"}, "BLOCKED"),
+        (
+            {"headers": {"content-type": "text/html"}, "content": b"<title>Just a moment...</title>"},
+            "BLOCKED",
+        ),
         ({"url": "https://a.example/users/sign_in?next=1", "redirected": True}, "NEED_LOGIN"),
     ],
 )
@@ -202,7 +225,9 @@ def test_refusals(fields, code):
 
 def test_bodies():
     def response(kind, content):
-        return seedb.Response(url="https://a.example/", headers={"content-type": kind}, content=content).check()
+        return seedb.Response(
+            url="https://a.example/", headers={"content-type": kind}, content=content
+        ).check()
 
     assert response("text/html", b"<title>Just a moment of joy</title>").parsed().endswith("joy</title>")
     assert response("text/plain; charset=GB2312", "镕".encode("gbk")).parsed() == "镕"

@@ -62,7 +62,9 @@ def test_secrets_leave_a_recording_and_paging_still_fits(tmp_path):
 
     recorder = Recorder(datetime.now(UTC))
     page = b'<meta name="csrf-token" content="SECRETmeta1"> sid SECRETcookie \xb2\xe8'
-    recorder.add(exchange("https://me:SECRETbasic@a.example/", page, {"set-cookie": "sid=SECRETcookie; Path=/"}))
+    recorder.add(
+        exchange("https://me:SECRETbasic@a.example/", page, {"set-cookie": "sid=SECRETcookie; Path=/"})
+    )
     first = exchange(f"{API}?api_key=SECRET", b'{"next_token": "SECRET\\/next=", "echo": "SECRETbearer"}')
     first.headers = {"authorization": "Bearer SECRETbearer"}
     recorder.add(first)

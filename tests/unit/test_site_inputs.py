@@ -8,7 +8,10 @@ import seedb
 from seedb.protocol import limits
 from seedb_daemon.sites.inputs import batches
 
-RECORDS = [{"url": "https://a.example/1", "by": {"name": "茶"}, "tags": ["}"]}, {"url": "https://a.example/2"}]
+RECORDS = [
+    {"url": "https://a.example/1", "by": {"name": "茶"}, "tags": ["}"]},
+    {"url": "https://a.example/2"},
+]
 LINES = [json.dumps(record, ensure_ascii=False) for record in RECORDS]
 
 
@@ -63,7 +66,9 @@ def test_a_bad_line_has_its_number_and_hides_no_other():
     assert (found[0].value("by.name"), found[3].value(None)) == ("茶", "https://a.example/2")
 
 
-@pytest.mark.parametrize("data", ["[" + LINES[0] + ",\n", '{\n  "url": 1,\n', "a\nb\n".encode("utf-16"), b"caf\xe9"])
+@pytest.mark.parametrize(
+    "data", ["[" + LINES[0] + ",\n", '{\n  "url": 1,\n', "a\nb\n".encode("utf-16"), b"caf\xe9"]
+)
 def test_cut_or_wrongly_encoded_input_is_reported(data):
     assert read(data)[-1].error.code == "BAD_VALUE"
 

@@ -8,6 +8,11 @@ _MODULES = [
     "page.navigation",
     "page.evaluate",
     "reading.handler",
+    "sites.commands",
+    "sites.each",
+    "sites.fetching",
+    "sites.pacing",
+    "sites.scripts",
 ]
 
 

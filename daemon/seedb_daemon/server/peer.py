@@ -12,7 +12,7 @@ from msgspec import Raw
 from seedb import __version__
 from seedb.protocol import rpc
 from seedb.protocol.base import Event
-from seedb.protocol.catalog import commands
+from seedb.protocol.catalog import methods
 from seedb.protocol.daemon import Status
 from seedb.protocol.errors import Code, Error
 from seedb_daemon.server import command_line
@@ -181,7 +181,7 @@ class Peers:
                 if status is None:
                     raise _Rejected(rpc.REFUSED, "this command runs in the caller's process")
                 return status
-            kind = commands().get(method.replace(".", " "))
+            kind = methods().get(method)
             if not kind or kind.local:
                 raise _Rejected(rpc.NO_METHOD, f"there is no method {method!r}")
             given = rpc.decode(params, rpc.Params)

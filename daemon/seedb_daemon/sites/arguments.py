@@ -40,7 +40,9 @@ def bind(site: str, function: Function, words: list[str]) -> tuple[dict[str, Any
                 continue
             if name not in options:
                 close = difflib.get_close_matches(name, options, 1)
-                raise refuse(f"{function.name} has no option {name}" + (f"; did you mean {close[0]}?" if close else ""))
+                raise refuse(
+                    f"{function.name} has no option {name}" + (f"; did you mean {close[0]}?" if close else "")
+                )
             parameter = options[name]
             found = value if equals else "true" if parameter.type == "bool" else next(rest, None)
             if found is None:
@@ -135,7 +137,10 @@ def example_line(function: Function, example: str) -> str:
     words = [function.name]
     for parameter in function.parameters:
         value = given.get(parameter.name)
-        texts = [v if isinstance(v, str) else json.dumps(v) for v in (value if isinstance(value, list) else [value])]
+        texts = [
+            v if isinstance(v, str) else json.dumps(v)
+            for v in (value if isinstance(value, list) else [value])
+        ]
         if value is None:
             continue
         if not parameter.option:

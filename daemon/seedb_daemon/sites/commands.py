@@ -9,12 +9,12 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from seedb.protocol import files, limits, sites
+from seedb.protocol import files, sites
 from seedb.protocol.base import Done, Output
 from seedb.protocol.errors import Code, Error
-from seedb.protocol.modules import Function, Listed, Module, Parameter
+from seedb.protocol.modules import Listed, Module, Parameter
 from seedb.sdk.response import origin_of, web_address
-from seedb.sdk.worker.messages import CallJob, Item, ScriptJob
+from seedb.sdk.worker.messages import CallJob, Item
 from seedb_daemon.server.dispatch import Call, handles
 from seedb_daemon.sites import arguments, inputs
 from seedb_daemon.sites.calling import Calls, Entry
@@ -31,8 +31,13 @@ async def call_function(request: sites.Call, call: Call) -> None:
     module = library.named(request.site)
     words = request.args[: request.args.index("--")] if "--" in request.args else request.args
     if request.function in _HELP or set(words) & set(_HELP):
-        text = module.render() if request.function in _HELP else module.function(request.function).describe(module.site)
-        return await call.emit(Output(text + "\n"))
+        text = (
+            module.render()
+            if request.function in _HELP
+            else module.function(request.function).describe(module.site)
+        )
+        await call.emit(Output(text + "\n"))
+        return
     module = library.runnable(module)
     function = module.function(request.function)
     given, piped = arguments.bind(module.site, function, request.args)

@@ -79,7 +79,9 @@ class Examples:
     def _modules(self) -> list[Module]:
         if self._request.site:
             return [self._library.named(self._request.site)]
-        found = [module for module in self._library.modules() if self._request.all or module.source != "built-in"]
+        found = [
+            module for module in self._library.modules() if self._request.all or module.source != "built-in"
+        ]
         if not found:
             raise Error(Code.USAGE, "you have no modules of your own", "name a site, or give --all")
         return found
@@ -88,7 +90,9 @@ class Examples:
         if module.problem:
             yield _Case(module, Function(name="(module)"))
             return
-        for function in map(module.function, self._request.functions) if self._request.functions else module.functions:
+        for function in (
+            map(module.function, self._request.functions) if self._request.functions else module.functions
+        ):
             examples = function.examples[:1] if self._expect else function.examples
             if not examples:
                 yield _Case(module, function)
@@ -99,7 +103,9 @@ class Examples:
                     yield _Case(module, function, f"{function.name} on {path.name}", error_sample=path)
 
     async def _outcome(self, case: _Case) -> AsyncGenerator[Outcome, None]:
-        outcome = Outcome(site=case.module.site, function=case.function.name, example=case.call, status="passed")
+        outcome = Outcome(
+            site=case.module.site, function=case.function.name, example=case.call, status="passed"
+        )
         started = time.monotonic()
         try:
             module = self._library.runnable(case.module)
@@ -115,7 +121,9 @@ class Examples:
             elif not (self._request.replay or self._request.har) and error.code is Code.BLOCKED:
                 outcome.status = "blocked"
             # A report is for pasting in public: no user's folder, and no excerpt of a response.
-            outcome.message = error.message.partition("\n")[0].replace(case.module.path.removesuffix(f"{case.module.site}.py"), "")
+            outcome.message = error.message.partition("\n")[0].replace(
+                case.module.path.removesuffix(f"{case.module.site}.py"), ""
+            )
         outcome.seconds = round(time.monotonic() - started, 2)
         yield outcome
 
@@ -170,7 +178,9 @@ def _difference(old: Any, new: Any, place: str = "records") -> str | None:
     if isinstance(old, list) and isinstance(new, list):
         if len(old) != len(new):
             return f"{place} had {len(old)} items and now has {len(new)}"
-        inner = (_difference(*pair, f"{place}[{index}]") for index, pair in enumerate(zip(old, new, strict=True)))
+        inner = (
+            _difference(*pair, f"{place}[{index}]") for index, pair in enumerate(zip(old, new, strict=True))
+        )
     elif isinstance(old, dict) and isinstance(new, dict):
         if keys := sorted(old.keys() ^ new.keys()):
             return f"{place}.{keys[0]} is {'gone' if keys[0] in old else 'new'}"

@@ -74,7 +74,9 @@ async def _page(home: str | None, call: Call) -> AsyncIterator[Tab | None]:
     async with contextlib.AsyncExitStack() as stack:
         try:
             lender = call.daemon.service(Lender)
-            tab = await (stack.enter_async_context(lender.borrow(call, home, "shared")) if home else call.tab())
+            tab = await (
+                stack.enter_async_context(lender.borrow(call, home, "shared")) if home else call.tab()
+            )
         except Error as error:
             if error.code is not Code.NAVIGATION_FAILED:
                 raise
@@ -102,7 +104,9 @@ async def _send(tab: Tab, request: TabFetch, url: str, *, blank: bool) -> Respon
             answer = None
             world = await tab.part(Frames).main.world()
             limit = limits.RESPONSE_BYTES
-            answer = await world.call("fetchFromPage", marked, request.verb, request.headers, body, limit, blank)
+            answer = await world.call(
+                "fetchFromPage", marked, request.verb, request.headers, body, limit, blank
+            )
         if answer is None:
             await tab.until(lambda: (seen := own[mark]) and seen.failure, 1)
         seen = own[mark]
@@ -128,10 +132,16 @@ async def _send(tab: Tab, request: TabFetch, url: str, *, blank: bool) -> Respon
         raise _Elsewhere(moved or url)
     host = urlsplit(url).netloc
     if refused and request.verb not in _READS:
-        message = f"the {request.verb} to {host} may have been carried out, but the page cannot read its answer"
-        raise Error(Code.NETWORK, message, f"check before repeating it; send it from seedb.tab({origin_of(url)!r})")
-    cause = failure.get("errorText", "the browser refused it")
-    raise Error(Code.NETWORK, f"the request to {host} failed: {cause}", "check the connection and the address")
+        message = (
+            f"the {request.verb} to {host} may have been carried out, but the page cannot read its answer"
+        )
+        raise Error(
+            Code.NETWORK, message, f"check before repeating it; send it from seedb.tab({origin_of(url)!r})"
+        )
+    cause = cors or failure.get("errorText", "the browser refused it")
+    raise Error(
+        Code.NETWORK, f"the request to {host} failed: {cause}", "check the connection and the address"
+    )
 
 
 @handles(TabCookies)
@@ -159,7 +169,9 @@ async def fetch(request: Fetch, call: Call) -> Fetched:
             break
     response.check()
     if b"\0" in response.content[:1024] and "utf-16" not in response.headers.get("content-type", "").lower():
-        raise Error(Code.UNSUPPORTED, f"{url} answered {response.status} with a binary file", "use: seedb download")
+        raise Error(
+            Code.UNSUPPORTED, f"{url} answered {response.status} with a binary file", "use: seedb download"
+        )
     body = text = response.text
     with contextlib.suppress(Error):
         body = response.parsed()

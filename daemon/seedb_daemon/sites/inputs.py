@@ -118,7 +118,9 @@ class Splitter:
             try:
                 yield Input(self._line, msgspec.json.decode(line))
             except (msgspec.DecodeError, RecursionError) as error:
-                yield self._broken(self._line, line, str(error)) if line[0] == "{" else Input(self._line, line)
+                yield (
+                    self._broken(self._line, line, str(error)) if line[0] == "{" else Input(self._line, line)
+                )
         elif line:
             yield Input(self._line, line)
 
@@ -143,7 +145,9 @@ class Splitter:
     @staticmethod
     def _broken(line: int, text: str, cause: str) -> Input:
         cause = cause.removeprefix("JSON is malformed: ")
-        return Input(line, " ".join(text.split())[:200], Error(Code.BAD_VALUE, f"broken JSON: {cause}", _JSON_HINT))
+        return Input(
+            line, " ".join(text.split())[:200], Error(Code.BAD_VALUE, f"broken JSON: {cause}", _JSON_HINT)
+        )
 
 
 def _indent(line: str) -> int:

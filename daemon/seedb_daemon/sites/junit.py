@@ -30,5 +30,9 @@ def write(path: Path, outcomes: list[Outcome]) -> None:
 
 def _totals(outcomes: list[Outcome]) -> dict[str, str]:
     kinds = [_ELEMENTS.get(outcome.status) for outcome in outcomes]
-    counts = {"failures": kinds.count("failure"), "errors": kinds.count("error"), "skipped": kinds.count("skipped")}
+    counts = {
+        "failures": kinds.count("failure"),
+        "errors": kinds.count("error"),
+        "skipped": kinds.count("skipped"),
+    }
     return {name: str(count) for name, count in {"tests": len(kinds), **counts}.items()}

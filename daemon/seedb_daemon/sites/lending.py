@@ -14,6 +14,7 @@ from seedb.protocol.lending import Lent, TabLend
 from seedb.sdk import har
 from seedb.sdk.response import origin_of
 from seedb_daemon.browsers.browser import Browser
+from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.page.frames import Frames
 from seedb_daemon.page.navigation import navigate
 from seedb_daemon.page.tab import SEEDB, Tab
@@ -23,7 +24,7 @@ from seedb_daemon.sites.offline import Offline
 from seedb_daemon.sites.responses import Responses
 from seedb_daemon.tasks import spawn
 
-# Steered by one call; shared by calls that only fetch; or an empty document that the site never sent.
+# Steered by one call; shared by calls that only fetch; or an inert document on its origin.
 Use = Literal["alone", "shared", "blank"]
 _IDLE_SECONDS = 300
 
@@ -70,7 +71,9 @@ class Lender(Service):
                 loan.idle = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._drop, loan)
 
     def _choose(self, key: tuple[Browser, str, bool], use: Use) -> _Loan:
-        free = (one for one in self._loans if one.key == key and not (one.users if use == "alone" else one.alone))
+        free = (
+            one for one in self._loans if one.key == key and not (one.users if use == "alone" else one.alone)
+        )
         if loan := next(free, None):
             return loan
         if len(self._loans) >= limits.LENT_TABS:
@@ -123,11 +126,44 @@ def _is_warm(loan: _Loan, tab: Tab, url: str, use: Use) -> bool:
 async def _load(call: Call, loan: _Loan, tab: Tab, url: str, use: Use) -> None:
     loan.landed = ""
     if use == "blank":
-        async with tab.part(Offline).briefly():
-            await navigate(tab, f"{origin_of(url)}/.seedb", call)
+        await _load_blank(call, tab, origin_of(url))
     else:
         await call.run(Goto(url=url), call.caller.having(tab=tab.id))
     loan.asked, loan.landed, loan.loaded = url, tab.part(Frames).main.url, time.monotonic()
+
+
+async def _load_blank(call: Call, tab: Tab, origin: str) -> None:
+    """Show the answer to robots.txt as plain text, whatever it is, so that nothing runs or redirects.
+
+    A document made up without asking the server would count as public, and could not reach a local one.
+    """
+
+    def as_text(event: Json, session: Session) -> None:
+        if "responseErrorReason" in event:
+            session.send("Fetch.continueRequest", requestId=event["requestId"])
+            return
+        headers = [{"name": "content-type", "value": "text/plain"}]
+        session.send(
+            "Fetch.continueResponse",
+            requestId=event["requestId"],
+            responseCode=200,
+            responsePhrase="OK",
+            responseHeaders=headers,
+        )
+
+    session = tab.session
+    with tab.listening("Fetch.requestPaused", as_text):
+        try:
+            await session.send(
+                "Fetch.enable", patterns=[{"resourceType": "Document", "requestStage": "Response"}]
+            )
+            await navigate(tab, f"{origin}/robots.txt", call)
+        except Error as error:
+            if error.code is not Code.NAVIGATION_FAILED:
+                raise
+            raise Error(Code.NETWORK, error.message.replace("/robots.txt", ""), error.hint) from None
+        finally:
+            session.send("Fetch.disable")
 
 
 @handles(TabLend)
@@ -135,7 +171,9 @@ async def lend(request: TabLend, call: Call) -> AsyncIterator[Lent]:
     async with contextlib.AsyncExitStack() as stack:
         if request.har:
             answers = await asyncio.to_thread(har.load, Path(request.har))
-            tab = await call.use(await stack.enter_async_context(call.daemon.tabs.temporary(await call.browser())))
+            tab = await call.use(
+                await stack.enter_async_context(call.daemon.tabs.temporary(await call.browser()))
+            )
             await tab.part(Offline).answer_from(answers)
             if request.load != "no":
                 await call.run(Goto(url=request.url), call.caller.having(tab=tab.id))

@@ -67,7 +67,9 @@ class Library:
         if module := self.find(site):
             return module
         host, known = host_of(site), [module.site for module in self.modules()]
-        close = [name for name in known if host in name.split(".")] or difflib.get_close_matches(host, known, 1, 0.75)
+        close = [name for name in known if host in name.split(".")] or difflib.get_close_matches(
+            host, known, 1, 0.75
+        )
         hint = f"did you mean {close[0]}? " if close else ""
         hint += f"`seedb lib list` shows the sites; `seedb lib new {host or 'SITE'}` starts one"
         raise Error(Code.USAGE, f"there is no module for {site!r}", hint)
@@ -100,13 +102,17 @@ class Library:
             found = _outline(path, (status.st_mtime_ns, status.st_ctime_ns, status.st_size))
             if source == "project":
                 known = self._trusted().files
-                module.trusted = all(known.get(str(one)) == _digest(one) for one in (path, *path.parent.glob("_*.py")))
+                module.trusted = all(
+                    known.get(str(one)) == _digest(one) for one in (path, *path.parent.glob("_*.py"))
+                )
         except OSError as fault:
             return msgspec.structs.replace(module, problem=fault.strerror)
         kept = recordings.evidence(module)
         module.notes, module.pace, module.problem = found.notes, found.pace, found.problem
         for function in found.functions:
-            level: Evidence = kept.get(function.name, "none") if function.evidence == "none" else function.evidence
+            level: Evidence = (
+                kept.get(function.name, "none") if function.evidence == "none" else function.evidence
+            )
             module.functions.append(msgspec.structs.replace(function, evidence=level))
         return module
 

@@ -1,9 +1,7 @@
 """Answers a tab's requests from a HAR, so that none reaches the network."""
 
 import base64
-import contextlib
-from collections.abc import AsyncIterator, Awaitable
-from datetime import UTC, datetime
+from collections.abc import Awaitable
 from typing import Any
 
 from seedb.sdk.har import Har
@@ -12,7 +10,14 @@ from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.page.tab import Part, Tab
 
 # A HAR's bodies are decoded already, and its cookies must not replace the user's.
-_LEFT_OUT = ("content-encoding", "content-length", "set-cookie", "clear-site-data", "access-control-allow", ":")
+_LEFT_OUT = (
+    "content-encoding",
+    "content-length",
+    "set-cookie",
+    "clear-site-data",
+    "access-control-allow",
+    ":",
+)
 
 
 class Offline(Part):
@@ -25,17 +30,6 @@ class Offline(Part):
         self._har = har
         for reply in self.prepare(self.tab.session):
             await reply
-
-    @contextlib.asynccontextmanager
-    async def briefly(self) -> AsyncIterator[None]:
-        """While this lasts, any page is blank."""
-        session = self.tab.session
-        try:
-            await self.answer_from(Har([], datetime.now(UTC)))
-            yield
-        finally:
-            self._har = None
-            session.send("Fetch.disable")
 
     def prepare(self, session: Session) -> list[Awaitable[Any]]:
         if not self._har:
@@ -54,9 +48,13 @@ class Offline(Part):
         if found:
             response = found.response
         elif event["resourceType"] == "Document" or request["method"] == "OPTIONS":
-            response = Response(url=request["url"], headers={"content-type": "text/html"}, content=b"<!doctype html>")
+            response = Response(
+                url=request["url"], headers={"content-type": "text/html"}, content=b"<!doctype html>"
+            )
         else:
-            session.send("Fetch.failRequest", requestId=event["requestId"], errorReason="InternetDisconnected")
+            session.send(
+                "Fetch.failRequest", requestId=event["requestId"], errorReason="InternetDisconnected"
+            )
             return
         asked = {name.lower(): value for name, value in request["headers"].items()}
         headers = {name: value for name, value in response.headers.items() if not name.startswith(_LEFT_OUT)}
@@ -70,6 +68,8 @@ class Offline(Part):
             requestId=event["requestId"],
             responseCode=response.status,
             responsePhrase="Recorded",
-            responseHeaders=[{"name": name, "value": value.replace("\n", ", ")} for name, value in headers.items()],
+            responseHeaders=[
+                {"name": name, "value": value.replace("\n", ", ")} for name, value in headers.items()
+            ],
             body=base64.b64encode(response.content).decode(),
         )

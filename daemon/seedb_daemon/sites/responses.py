@@ -52,7 +52,9 @@ class Responses(Part):
 
     def forget(self, except_loader: str | None = None) -> None:
         self._open = {id: seen for id, seen in self._open.items() if seen.loader == except_loader}
-        self.finished = deque((seen for seen in self.finished if seen.loader == except_loader), self.finished.maxlen)
+        self.finished = deque(
+            (seen for seen in self.finished if seen.loader == except_loader), self.finished.maxlen
+        )
 
     def _started(self, event: Json, session: Session) -> None:
         id, request = event["requestId"], event["request"]
@@ -72,7 +74,11 @@ class Responses(Part):
     def _ended(self, event: Json, session: Session) -> None:
         if seen := self._open.pop(event["requestId"], None):
             self._count += 1
-            seen.number, seen.session, seen.failure = self._count, session, event if "errorText" in event else None
+            seen.number, seen.session, seen.failure = (
+                self._count,
+                session,
+                event if "errorText" in event else None,
+            )
             if seen.response and not seen.failure and seen.kind != "own":
                 self.finished.append(seen)
 
@@ -99,7 +105,7 @@ async def next_response(request: TabResponse, call: Call) -> Caught | None:
 
     await tab.until(find, request.wait)
     seen = find()
-    return seen and Caught(seen.number, await _exchange(seen, may_be_lost=request.everything))
+    return Caught(seen.number, await _exchange(seen, may_be_lost=request.everything)) if seen else None
 
 
 async def _exchange(seen: Seen, *, may_be_lost: bool) -> Exchange:
@@ -113,7 +119,9 @@ async def _exchange(seen: Seen, *, may_be_lost: bool) -> Exchange:
             raise Error(Code.NETWORK, message, "collect it sooner, or fetch it") from None
         body = {"body": "", "base64Encoded": True}
     if body["base64Encoded"]:
-        response = Response(url=seen.url, status=status, headers=headers, content=base64.b64decode(body["body"]))
+        response = Response(
+            url=seen.url, status=status, headers=headers, content=base64.b64decode(body["body"])
+        )
     else:
         response = text_response(seen.url, status, headers, body["body"].encode())
     response.redirected = seen.url != seen.request["url"]

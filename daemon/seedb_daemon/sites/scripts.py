@@ -18,7 +18,9 @@ from seedb_daemon.sites.workers import Workers
 @handles(sites.Run)
 async def run(request: sites.Run, call: Call) -> sites.Ran:
     source, filename, args = await _script(request, call)
-    job = ScriptJob(caller=call.caller, timeout=call.timeout or 0, source=source, filename=filename, args=args)
+    job = ScriptJob(
+        caller=call.caller, timeout=call.timeout or 0, source=source, filename=filename, args=args
+    )
 
     async def printed(text: str) -> None:
         await call.emit(Output(text))
@@ -27,16 +29,20 @@ async def run(request: sites.Run, call: Call) -> sites.Ran:
         finished = await worker.result(printed)
     value, text = finished.value or (None, None)
     if text is None:
-        text = value if isinstance(value, str) else "" if value is None else msgspec.json.encode(value).decode()
+        text = (
+            value if isinstance(value, str) else "" if value is None else msgspec.json.encode(value).decode()
+        )
     if not request.max or len(text) <= request.max:
         return sites.Ran(value=value, text=text, status=finished.status)
     is_text = isinstance(value, str)
     name = time.strftime("run-%Y%m%d-%H%M%S") + (".txt" if is_text else ".json")
     path = files.numbered(call.caller.places.state / "results" / name)
-    files.write_whole(path, value.encode() if is_text else msgspec.json.encode(value))
+    files.write_whole(path, text.encode() if is_text else msgspec.json.encode(value))
     summary = f"{_shape(value)}, {len(text):,} characters"
     start = text[: min(request.max, 300)]
-    return sites.Ran(value={"path": str(path), "summary": summary}, text=f"{path}\n{summary}; it starts: {start}…")
+    return sites.Ran(
+        value={"path": str(path), "summary": summary}, text=f"{path}\n{summary}; it starts: {start}…"
+    )
 
 
 def _shape(value: object) -> str:
@@ -66,10 +72,12 @@ async def _script(request: sites.Run, call: Call) -> tuple[str, str, list[str]]:
     else:
         return textwrap.dedent(name), "<code>", args
     if len(data) > limits.MODULE_BYTES:
-        raise Error(Code.TOO_LARGE, f"{filename} is over {limits.MODULE_BYTES:,} bytes", "keep its data in another file")
+        raise Error(
+            Code.TOO_LARGE,
+            f"{filename} is over {limits.MODULE_BYTES:,} bytes",
+            "keep its data in another file",
+        )
     try:
         return importlib.util.decode_source(data), filename, args
     except (SyntaxError, UnicodeError) as fault:
         raise Error(Code.BAD_VALUE, f"{filename} is not UTF-8 text", "save it as UTF-8") from fault
-
-

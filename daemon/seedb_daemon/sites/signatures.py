@@ -68,7 +68,9 @@ def _function(node: _Definition, names: dict[str, ast.expr]) -> Function:
         function.reads_pages = True
         function.parameters[0] = Parameter(name="url", required=True)
     if taken := [p for p in function.parameters if p.option and p.flag[2:] in RESERVED]:
-        function.problem = f"line {node.lineno}: {taken[0].flag} is an option of `seedb call` itself; rename it"
+        function.problem = (
+            f"line {node.lineno}: {taken[0].flag} is an option of `seedb call` itself; rename it"
+        )
     return function
 
 
@@ -87,8 +89,12 @@ def _parameters(arguments: ast.arguments, names: dict[str, ast.expr]) -> list[Pa
     defaults = [None] * (len(positional) - len(arguments.defaults)) + arguments.defaults
     found = [one(*pair) for pair in zip(positional, defaults, strict=True)]
     if arguments.vararg:
-        found.append(msgspec.structs.replace(one(arguments.vararg, None), many=True, spread=True, required=False))
-    return found + [one(*pair, option=True) for pair in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)]
+        found.append(
+            msgspec.structs.replace(one(arguments.vararg, None), many=True, spread=True, required=False)
+        )
+    return found + [
+        one(*pair, option=True) for pair in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
+    ]
 
 
 def _apply(parameter: Parameter, annotation: ast.expr, names: dict[str, ast.expr]) -> None:

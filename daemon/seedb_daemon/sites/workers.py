@@ -32,7 +32,9 @@ class Lost(Error):
 
 
 class Worker:
-    def __init__(self, jobs: asyncio.WriteTransport, reports: asyncio.StreamReader, stderr: asyncio.StreamReader):
+    def __init__(
+        self, jobs: asyncio.WriteTransport, reports: asyncio.StreamReader, stderr: asyncio.StreamReader
+    ):
         self._jobs = jobs
         self._reports = reports
         self.stderr = stderr
@@ -56,11 +58,13 @@ class Worker:
         except asyncio.IncompleteReadError as cut:
             data = data.rpartition(b"\n")[0] if cut else b""
         if not data:
-            raise Lost(Code.SCRIPT_ERROR, "the worker process crashed or was ended", "see what it printed last")
+            raise Lost(
+                Code.SCRIPT_ERROR, "the worker process crashed or was ended", "see what it printed last"
+            )
         return [line if line[:1] == b"{" else _reports.decode(line) for line in data.splitlines()]
 
     async def _rest_of_line(self) -> bytes:
-        pieces = []
+        pieces: list[bytes] = []
         while True:
             try:
                 return b"".join([*pieces, await self._reports.readuntil(b"\n")])

@@ -19,7 +19,9 @@ from seedb.sdk.worker.messages import Born, CallJob, ExampleJob, Finished, Scrip
 from seedb.sdk.worker.scripts import run_script
 
 # What most jobs would otherwise import for themselves.
-_PRELOADED = "anyio._backends._asyncio concurrent.futures.thread feedparser httpcore lxml.cssselect seedb.sdk.text"
+_PRELOADED = (
+    "anyio._backends._asyncio concurrent.futures.thread feedparser httpcore lxml.cssselect seedb.sdk.text"
+)
 
 
 def work() -> NoReturn:
@@ -36,7 +38,9 @@ def work() -> NoReturn:
     async def run(job: CallJob | ExampleJob) -> None:
         # Finishing inside the loop, as closing it would wait for threads and tasks that the job left.
         try:
-            finish(encode(await (run_calls(job, link) if isinstance(job, CallJob) else run_example(job, link))))
+            finish(
+                encode(await (run_calls(job, link) if isinstance(job, CallJob) else run_example(job, link)))
+            )
         except BaseException as fault:
             finish(encode(Finished(error=as_error(fault).to_dict())))
 

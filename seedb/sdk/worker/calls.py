@@ -43,7 +43,9 @@ class _Runner:
         clock = self._timer.start()
         context.CURRENT.set(now := self.context.child(clock=clock))
         try:
-            async with aclosing(records_of(await invoke(self._code, self._function, item.arguments))) as records:
+            async with aclosing(
+                records_of(await invoke(self._code, self._function, item.arguments))
+            ) as records:
                 async for record in records:
                     clock.holds += 1
                     yield self._line(record, item.kept)
@@ -61,7 +63,9 @@ class _Runner:
         yield error
 
     def _line(self, record: Any, kept: dict[str, Any]) -> bytes:
-        line = encode({"content": record} if self._function.reads_pages and isinstance(record, str) else record)
+        line = encode(
+            {"content": record} if self._function.reads_pages and isinstance(record, str) else record
+        )
         if not line.startswith(b"{"):
             message = f"{self._function.name} gave a {type(record).__name__}, which is not a record"
             raise Error(Code.SCRIPT_ERROR, message, "yield dicts or msgspec Structs")

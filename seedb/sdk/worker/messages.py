@@ -9,8 +9,8 @@ from typing import Any
 from msgspec import Struct
 
 from seedb.protocol.errors import Code, Error
-from seedb.protocol.settings import Caller
 from seedb.protocol.modules import Function, Module
+from seedb.protocol.settings import Caller
 
 
 class Job(Struct, kw_only=True, tag=True):

@@ -82,4 +82,6 @@ def run_script(job: ScriptJob, link: Link) -> Finished:
             return Finished(status=leaving.code or 0)
         raise
     text = value.render() if isinstance(value, Result) else None
-    return Finished([msgspec.to_builtins(value.plain() if isinstance(value, Result) else value, enc_hook=str), text])
+    return Finished(
+        [msgspec.to_builtins(value.plain() if isinstance(value, Result) else value, enc_hook=str), text]
+    )

@@ -1,0 +1,55 @@
+"""`read -`, `fetch -` and `download -`: one command for each piped input."""
+
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+from typing import Any
+
+import msgspec
+
+from seedb.protocol.base import Failure, Progress
+from seedb.protocol.catalog import commands
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.piping import Each, Piped
+from seedb.protocol.sites import Pace
+from seedb.sdk.flow import in_order
+from seedb.sdk.response import web_address
+from seedb.sdk.shapes import with_kept
+from seedb_daemon.server.dispatch import Call, handles
+from seedb_daemon.sites import inputs
+
+
+@handles(Each)
+async def each(request: Each, call: Call) -> AsyncIterator[dict[str, Any] | Failure | Progress]:
+    kind = commands().get(request.of)
+    if not kind or not issubclass(kind, Piped):
+        raise Error(Code.USAGE, f"{request.of} takes no piped input", "see: seedb help")
+    keep = inputs.field_names(request.keep)
+
+    async def items() -> AsyncIterator[inputs.Input]:
+        async for batch in inputs.batches(call):
+            for one in batch:
+                yield one
+
+    async def run(one: inputs.Input) -> AsyncGenerator[dict[str, Any] | Failure, None]:
+        try:
+            address = _address(one.value(request.field))
+            command = msgspec.convert({**request.values, kind.piped_field: address}, kind)
+            if not kind.paces_itself:
+                await call.run(Pace(site=address))
+            yield with_kept((await call.run(command)).plain(), one.kept(keep))
+        except Error as error:
+            yield one.failure(error)
+
+    done = 0
+    async with aclosing(in_order(run, items(), request.concurrency)) as results:
+        async for result in results:
+            done += 1
+            yield result
+            yield Progress(done, text=request.of)
+
+
+def _address(value: Any) -> str:
+    """Records come from pages, so one must not name a local file or an element."""
+    if not isinstance(value, str):
+        raise Error(Code.BAD_VALUE, "that is not an address", "name the field that holds one with --field")
+    return web_address(value)
