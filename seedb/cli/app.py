@@ -24,6 +24,8 @@ def values(kind: type[Struct], name: str, words: list[str]) -> dict[str, Any]:
         value = parsed[parameter.name]
         if value is None or value is False or (parameter.many and not value):
             continue
+        if isinstance(value, int) and abs(value) >= 1 << 63:
+            raise Error(Code.USAGE, f"{parameter.name} cannot be {value}", "use a smaller number")
         if parameter.choices and not parameter.many:
             value = _choice(parameter, value)
         given[parameter.name] = list(value) if parameter.many else value

@@ -1,6 +1,7 @@
 """The six output formats. Each takes values one at a time and gives back the text to print."""
 
 import csv
+import functools
 import io
 import re
 import tempfile
@@ -105,15 +106,28 @@ class Yaml(Format):
         import yaml
 
         data = [plain(value)] if self.many else plain(value)
-        text = yaml.safe_dump(data, allow_unicode=True, sort_keys=False, width=1 << 30)
+        style: dict[str, Any] = {"Dumper": _yaml_dumper(), "sort_keys": False, "width": 1 << 30}
+        text: str = yaml.dump(data, allow_unicode=True, **style)
         if _RAW_IN_JSON.search(text):
             # Written raw, these would steer a terminal or read back as line breaks.
-            text = yaml.safe_dump(data, sort_keys=False, width=1 << 30)
+            text = yaml.dump(data, **style)
         return text.removesuffix("...\n") if text.endswith("\n...\n") else text
 
     def end(self) -> Iterator[str]:
         if self.many and not self.count:
             yield "[]\n"
+
+
+@functools.cache
+def _yaml_dumper() -> Any:
+    import yaml
+
+    class Dumper(yaml.SafeDumper):
+        """Also quotes text that only YAML 1.2 reads as a number, such as the hash `12e45`."""
+
+    number = re.compile(r"(0o[0-7]+|[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?)$")
+    Dumper.add_implicit_resolver("tag:yaml.org,2002:float", number, list("-+.0123456789"))
+    return Dumper
 
 
 class Grid(Format):
@@ -191,12 +205,12 @@ def _aligned(rows: list[list[str]]) -> str:
 def _fitted(rows: list[list[str]]) -> str:
     from rich import console, table, text
 
-    grid = table.Table(box=None, pad_edge=False)
+    screen = console.Console()
+    grid = table.Table(box=None, pad_edge=False, header_style="" if screen.no_color else "bold")
     for heading in rows[0]:
         grid.add_column(text.Text(heading), overflow="fold")
     for row in rows[1:]:
         grid.add_row(*map(text.Text, row))
-    screen = console.Console()
     with screen.capture() as captured:
         screen.print(grid)
     return captured.get()

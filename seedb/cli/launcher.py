@@ -97,8 +97,7 @@ def _follow(daemon: _socket.socket) -> int | None:
             if "error" in message:
                 if message["error"]["code"] == _REFUSED:
                     return None
-                write(2, f"✗ [{message['error']['data']['code']}] {message['error']['message']}\n".encode())
-                return 1
+                return _report(message["error"]["data"])
             if message["method"] == "$/read":
                 import _thread
 
@@ -106,9 +105,13 @@ def _follow(daemon: _socket.socket) -> int | None:
             else:
                 stream, text = message["params"]["value"]
                 write(stream, text.encode())
-    from seedb.cli.standalone import report_lost_daemon
+    return _report(None)
 
-    return report_lost_daemon(sys.argv[1:])
+
+def _report(error: dict[str, str] | None) -> int:
+    from seedb.cli.standalone import report_daemon_fault
+
+    return report_daemon_fault(error, sys.argv[1:])
 
 
 def _receive(daemon: _socket.socket) -> bytes:

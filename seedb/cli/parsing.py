@@ -1,6 +1,7 @@
 """Turns a command line into a request: a function of the words, the directory and the variables."""
 
 import difflib
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -56,16 +57,20 @@ def parse_request(words: list[str], cwd: str) -> tuple[Request[Any], Options]:
 
 def wants_json(words: list[str], env: dict[str, str]) -> bool:
     """Whether an error is wanted as JSON, judged from a command line that may not parse."""
-    line = " ".join(words[: words.index("--")] if "--" in words else words)
-    chosen = re.findall(r"(?:^| )(?:-o |--output[ =])(\w+)", line) or [env.get("SEEDB_OUTPUT", "")]
-    return chosen[-1].lower() in ("json", "jsonl")
+    chosen, rest = env.get("SEEDB_OUTPUT", ""), iter(words)
+    for word in itertools.takewhile(lambda word: word != "--", rest):
+        if word in ("-o", "--output"):
+            chosen = next(rest, "")
+        elif word.startswith("--output="):
+            chosen = word.partition("=")[2]
+    return chosen.lower() in ("json", "jsonl")
 
 
 def _find_command(words: list[str], common: list[str]) -> tuple[str, list[str]]:
     """The longest run of words that names a command or a group of them, and the words after it."""
     name, rest = "", iter(words)
     for word in rest:
-        longer = f"{name} {word}".strip()
+        longer = f"{name} {word}" if name else word
         if _take_option(word, rest, _flags(Options), common):
             continue
         if not name and word in ("--version", "-V"):
@@ -91,7 +96,7 @@ def unknown_command(name: str) -> Error:
         hint = f"did you mean `seedb {close[0]}`? `seedb help` lists the commands"
     else:
         hint = "`seedb help` lists the commands"
-    return Error(Code.USAGE, f"there is no {'option' if name[0] == '-' else 'command'} {name!r}", hint)
+    return Error(Code.USAGE, f"there is no {'option' if name[:1] == '-' else 'command'} {name!r}", hint)
 
 
 def _sort_words(kind: Command, rest: Iterator[str], common: list[str]) -> list[str] | None:

@@ -50,8 +50,9 @@ def run(words: list[str]) -> int:
         return _report(Error.unexpected(fault, "repeat it with --debug, and report the output"), words)
 
 
-def report_lost_daemon(words: list[str]) -> int:
-    return _report(client.lost(), words)
+def report_daemon_fault(error: dict[str, str] | None, words: list[str]) -> int:
+    """Print the error that ended the launcher's call. None means that the daemon went away."""
+    return _report(Error(**error) if error else client.lost(), words)
 
 
 async def _run(words: list[str], env: dict[str, str]) -> int:

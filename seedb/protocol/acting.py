@@ -13,6 +13,7 @@ from seedb.protocol.seeing import Target, Tree
 from seedb.protocol.tabs import Address, TabInfo
 
 _PAIR = re.compile(r"(@?e\d+)=(.*)", re.DOTALL)
+Milliseconds = Annotated[int, Meta(ge=0, le=86_400_000)]
 Submit = Annotated[bool, opt("Submit the form afterwards, as Enter does.")]
 Keys = Annotated[str, arg("A key or chord, such as Enter, a or Control+Shift+K.", min_length=1)]
 
@@ -233,7 +234,7 @@ class Scroll(Action):
     command = "scroll"
     writes = False
     to: Annotated[str, arg("up, down, left, right, top, bottom or a target.", "WHERE")] = "down"
-    px: Annotated[int | None, opt("How far. Default: most of a screen.", ge=1)] = None
+    px: Annotated[Annotated[int, Meta(ge=1)] | None, opt("How far. Default: most of a screen.")] = None
     within: Annotated[str | None, opt("Scroll this element.", "--in", metavar="TARGET")] = None
 
 
@@ -324,7 +325,7 @@ class Wait(TabRequest[Done]):
     url: Annotated[str | None, opt("The address has this text, or fits this glob or /regex/.")] = None
     js: Annotated[str | None, opt("This expression is true.", metavar="EXPR")] = None
     load: Annotated[bool, opt("The page has loaded.")] = False
-    ms: Annotated[int | None, opt("This many milliseconds have passed.", ge=0, le=86_400_000)] = None
+    ms: Annotated[Milliseconds | None, opt("This many milliseconds have passed.")] = None
 
 
 class Step(Result):

@@ -17,6 +17,9 @@ Seconds = Annotated[float, Meta(ge=0, le=_YEAR)]
 
 # Agent hosts that put their conversation's id in the environment.
 _CONVERSATION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
+_SWITCHES = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+# An agent of such a name would own the user's tabs, or seedb's.
+_OTHER_OWNERS = ("user", "seedb", "")
 
 
 class Options(Struct, kw_only=True):
@@ -99,17 +102,21 @@ def _read_config(file: Path) -> dict[str, Any]:
     import tomllib
 
     try:
-        return tomllib.loads(file.read_text("utf-8-sig"))
-    except (OSError, ValueError) as fault:
-        raise Error(Code.USAGE, f"cannot read {file}: {fault}", "mend it, as TOML in UTF-8") from fault
+        written = tomllib.loads(file.read_text("utf-8-sig"))
+    except (OSError, ValueError, RecursionError) as fault:
+        hint = "mend it, as TOML in UTF-8: text goes in quotes, and a path with backslashes in single quotes"
+        raise Error(Code.USAGE, f"cannot read {file}: {fault}", hint) from fault
+    return {key.lower().replace("-", "_"): value for key, value in written.items()}
 
 
 def _checked(key: str, value: Any, source: str) -> Any:
     if key not in Settings.__struct_fields__:
         known = ", ".join(Settings.__struct_fields__)
         raise Error(Code.USAGE, f"{source} has an unknown setting {key!r}", f"the settings are {known}")
-    if key == "output" and isinstance(value, str):
-        value = value.lower()
+    if isinstance(value, str) and (key == "output" or isinstance(getattr(Settings(), key), bool)):
+        value = _SWITCHES.get(value.strip().lower(), value.strip().lower())
+    if key == "agent" and value in _OTHER_OWNERS:
+        raise Error(Code.USAGE, f"agent cannot be {value!r} (from {source})", "choose another name")
     try:
         return getattr(msgspec.convert({key: value}, Settings, strict=False), key)
     except msgspec.ValidationError as fault:
