@@ -1,0 +1,214 @@
+"""The daemon's life: starting, being replaced, stopping, and what it does with bad callers."""
+
+import json
+import os
+import queue
+import signal
+import socket
+import stat
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from seedb import __version__
+from seedb.protocol.address import address
+from tests.site.shop import PASSWORD
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these use the Unix socket and signals")
+
+OLD_DAEMON = "import seedb; seedb.__version__ = '0.0.1'; from seedb_daemon.__main__ import main; main()"
+
+
+def pid(cli):
+    return cli.json("daemon", "status")["pid"]
+
+
+class Line:
+    """A connection to the daemon of a test's home."""
+
+    def __init__(self, cli):
+        self.socket = socket.socket(socket.AF_UNIX)
+        self.socket.settimeout(60)
+        self.socket.connect(address(cli.env, str(cli.cwd)))
+        self.replies = self.socket.makefile("rb")
+        self.cli = cli
+
+    def send(self, **message):
+        self.socket.sendall(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+
+    def call(self, id, method, **request):
+        caller = {"settings": {"agent": self.cli.env["SEEDB_AGENT"]}, "cwd": "/", "env": self.cli.env}
+        self.send(id=id, method=method, params={"version": __version__, "caller": caller, "request": request})
+
+    def reply(self):
+        return json.loads(self.replies.readline())
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.replies.close()
+        self.socket.close()
+
+
+@pytest.fixture
+def stuck(site):
+    """The address of a page that never answers, and a function that waits until it was asked for."""
+    asked = queue.Queue()
+    site.routes["/stuck"] = lambda _: asked.put(1) or (site.stopping.wait(120) and "")
+    return site.url("/stuck"), lambda: asked.get(timeout=60)
+
+
+def tabs_of(cli):
+    return [tab for tab in cli.records("tab", "list") if tab["owner"] == cli.env["SEEDB_AGENT"]]
+
+
+def wait_for_no_tabs(cli):
+    """A cancelled `open` closes its tab after its caller has gone, so there is nothing to wait on."""
+    assert any(not tabs_of(cli) for _ in range(200))
+
+
+def test_racing_commands_get_one_daemon_and_one_browser(own_cli):
+    assert own_cli.json("daemon", "status") == {"running": False, "pid": None, "version": None}
+    assert not (own_cli.home / "state").exists()
+
+    racers = [own_cli.start("open", "-o", "json") for _ in range(4)]
+    opened = [json.loads(racer.communicate(timeout=120)[0]) for racer in racers]
+
+    assert len({tab["tab"] for tab in opened}) == 4
+    log = own_cli("daemon", "logs")
+    assert (log.count("started: pid"), log.count("launched default")) == (1, 1)
+    for name in ["daemon.sock", "state"]:
+        assert stat.S_IMODE((own_cli.home / name).stat().st_mode) & 0o077 == 0
+
+
+def test_a_killed_daemon_is_reported_and_then_replaced(own_cli, stuck):
+    url, reached = stuck
+    waiting = own_cli.start("open", url, "-o", "json")
+    reached()
+    relayed = own_cli.start("open", url + "?again", "-o", "json")
+    reached()
+    first = pid(own_cli)
+
+    os.kill(first, signal.SIGKILL)
+
+    for command in [waiting, relayed]:
+        assert json.loads(command.communicate(timeout=60)[1])["error"]["code"] == "DAEMON"
+        assert command.returncode == 3
+    assert (own_cli.home / "daemon.sock").exists()
+    assert own_cli.json("open")["tab"] == "t3"
+    assert pid(own_cli) != first
+
+
+def test_a_daemon_of_another_version_is_replaced(own_cli):
+    with subprocess.Popen([sys.executable, "-c", OLD_DAEMON], env=own_cli.env, stdout=subprocess.PIPE) as old:
+        try:
+            old.stdout.read()
+            assert own_cli.json("daemon", "status")["version"] == "0.0.1"
+
+            assert own_cli.records("tab", "list") == []
+
+            assert old.wait(60) == 0
+            assert own_cli.json("daemon", "status")["version"] == __version__
+        finally:
+            old.kill()
+
+
+def test_a_login_survives_a_stop_and_old_tabs_do_not(own_cli, shop, stuck):
+    own_cli("open", shop.url("/"))
+    form = f"new URLSearchParams({{name: 'ada', password: '{PASSWORD}'}})"
+    own_cli.js(f"fetch('/login', {{method: 'POST', body: {form}}}).then(reply => reply.ok)")
+    chrome = own_cli.records("browser", "list")[0]["pid"]
+    url, reached = stuck
+    waiting = own_cli.start("open", url, "-o", "json")
+    reached()
+
+    assert own_cli("daemon", "stop") == "stopped\n"
+
+    error = json.loads(waiting.communicate(timeout=60)[1])["error"]
+    assert (waiting.returncode, error["code"], bool(error["hint"])) == (3, "DAEMON", True)
+    assert not psutil.pid_exists(chrome)
+    assert own_cli("daemon", "stop") == "not running\n"
+    assert own_cli.json("open", shop.url("/account"))["title"] == "Account of ada"
+    assert [tab["tab"] for tab in own_cli.records("tab", "list")] == ["t3"]
+    assert "t1 is no longer open" in own_cli.fails("NO_TAB", "tab", "use", "t1")
+
+
+def test_a_home_may_be_relative_deep_and_oddly_named(own_cli):
+    deep = own_cli.having(SEEDB_HOME="我的 folder/" + "deep/" * 25)
+    try:
+        started = deep.json("daemon", "start")["pid"]
+        assert deep.records("tab", "list") == []
+        assert pid(deep) == started
+    finally:
+        deep("daemon", "stop")
+
+
+def test_a_home_that_cannot_be_made_is_named(own_cli):
+    (own_cli.home / "file").write_text("")
+
+    assert "SEEDB_HOME" in own_cli.having(SEEDB_HOME="file/home").fails("DAEMON", "tab", "list")
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        (b"GET / HTTP/1.1", -32700),
+        (b'{"jsonrpc":"2.0","id":1,"method":"\xff"}', -32700),
+        (b'{"jsonrpc":"2.0","params":' + b"[" * 100_000, -32700),
+        (b"[]", -32600),
+        (b'{"jsonrpc":"1.0","id":1,"method":"tab.list"}', -32600),
+        (b'{"jsonrpc":"2.0","id":{},"method":"tab.list"}', -32600),
+        (b'{"jsonrpc":"2.0","method":"$/cancel","params":5}', -32600),
+        (b'{"jsonrpc":"2.0","id":1,"method":"daemon.stop","params":5}', -32600),
+        (b'{"jsonrpc":"2.0","id":1,"method":"nope","params":{}}', -32601),
+        (b'{"jsonrpc":"2.0","id":1,"method":"tab.list","params":{}}', -32602),
+        (b'{"jsonrpc":"2.0","id":1,"method":"cli","params":{"words":5}}', -32602),
+    ],
+    ids=lambda value: str(value)[:60],
+)
+def test_a_malformed_message_costs_only_its_connection(running_seedb, line, code):
+    with Line(running_seedb) as good, Line(running_seedb) as bad:
+        bad.socket.sendall(line + b"\n")
+        assert bad.reply()["error"]["code"] == code
+
+        good.send(id=1, method="daemon.status")
+        assert good.reply()["result"]["running"]
+
+
+def test_one_call_is_cancelled_and_its_connection_goes_on(cli, stuck):
+    url, reached = stuck
+    with Line(cli) as line:
+        line.call(1, "tab.open", url=url)
+        reached()
+        line.send(method="$/cancel", params={"id": 1})
+
+        assert "cancelled" in line.reply()["error"]["message"]
+        assert tabs_of(cli) == []
+        line.call(2, "tab.open")
+        assert line.reply()["result"]["url"] == "about:blank"
+
+
+@pytest.mark.parametrize("variables", [{}, {"_SEEDB_COMPLETE": ""}], ids=["launcher", "standalone"])
+def test_ctrl_c_ends_quietly_and_cancels_the_work(cli, stuck, variables):
+    url, reached = stuck
+    # A shell starts background jobs, such as these tests may be, with Ctrl-C ignored.
+    heeding = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    command = cli.having(**variables).start("open", url, "--timeout", "0", **heeding)
+    reached()
+
+    command.send_signal(signal.SIGINT)
+
+    assert (*command.communicate(timeout=60), command.returncode) == ("", "", 130)
+    wait_for_no_tabs(cli)
+
+
+def test_a_timeout_is_reported_and_leaves_no_tab(cli, stuck):
+    cli("open")
+    cli("tab", "close")
+
+    cli.fails("TIMEOUT", "open", stuck[0], "--timeout", "0.3")
+
+    wait_for_no_tabs(cli)

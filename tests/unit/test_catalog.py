@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from seedb.cli.help import help_text
+from seedb.cli.parsing import parse_request
+from seedb.cli.reference import reference
+from seedb.protocol.catalog import by_topic, commands
+from seedb.protocol.parameters import parameters, summary
+from seedb.protocol.settings import Options
+
+KINDS = [kind for kinds in by_topic().values() for kind in kinds]
+
+
+def test_the_reference_is_current():
+    page = Path(__file__).parents[2] / "docs" / "commands.md"
+
+    assert page.read_text("utf-8") == reference(), "run ./dev docs"
+
+
+def test_no_name_is_declared_twice():
+    assert len(commands()) == sum(1 + len(kind.aliases) for kind in KINDS)
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.command)
+def test_every_command_explains_itself(kind):
+    asked, _ = parse_request([*kind.command.split(), "--help"], "/")
+    text = help_text(asked.topic)
+
+    assert summary(kind)
+    assert summary(kind) in " ".join(text.split())
+    for parameter in parameters(kind):
+        assert parameter.description
+        assert parameter.usage in text
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.command)
+def test_every_request_and_result_can_be_decoded(kind):
+    """msgspec checks a type only at its first use, and refuses `Annotated[int | None, Meta(ge=0)]`."""
+    assert msgspec.json.Decoder(kind).type is kind
+    assert msgspec.json.Decoder(kind.result_type())
+
+
+def test_no_command_hides_a_common_option():
+    common = {flag for option in parameters(Options) for flag in option.flags} | {"-h", "--help"}
+
+    assert [kind for kind in KINDS for one in parameters(kind) if common & set(one.flags)] == []
