@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta
 
-from seedb.protocol import limits
+from seedb.protocol import files, limits
 from seedb.protocol.base import Done, Records, Result, TabRequest, arg, opt
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.seeing import Target, Tree
@@ -141,25 +141,8 @@ def fill_pairs(words: list[str], folder: Path | None = None) -> list[tuple[str, 
     for word in words:
         if not (pair := _PAIR.fullmatch(word)):
             raise Error(Code.USAGE, f"{word!r} is not a REF=VALUE pair", usage)
-        pairs.append((pair[1], _expanded(pair[2], folder) if folder else pair[2]))
+        pairs.append((pair[1], files.text_or_file(pair[2], folder, limits.FILL_BYTES) if folder else pair[2]))
     return pairs
-
-
-def _expanded(value: str, folder: Path) -> str:
-    if not value.startswith("@") or value.startswith("@@"):
-        return value.removeprefix("@")
-    file = folder / Path(value[1:]).expanduser()
-    if not file.is_file():
-        raise Error(Code.BAD_VALUE, f"there is no file {file}", f"for the text itself, write @{value}")
-    if file.stat().st_size > limits.FILL_BYTES:
-        raise Error(Code.TOO_LARGE, f"{file} is over {limits.FILL_BYTES // limits.MIB} MiB", "upload it")
-    try:
-        text = file.read_text("utf-8-sig")
-    except UnicodeError as fault:
-        raise Error(Code.BAD_VALUE, f"{file} is not UTF-8 text", "save it as UTF-8") from fault
-    if "\0" in text:
-        raise Error(Code.BAD_VALUE, f"{file} is not UTF-8 text", "save it as UTF-8")
-    return text
 
 
 class Type(Action):

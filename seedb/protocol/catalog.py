@@ -19,6 +19,9 @@ TOPICS = {
         "acting",
     ],
     "Site functions": ["sites", "lending", "piping"],
+    "Network and traces": [
+        "network",
+    ],
     "Browsers": [
         "browsers",
     ],

@@ -64,3 +64,21 @@ def numbered(path: Path) -> Path:
         number += 1
         free = path.with_stem(f"{path.stem} ({number})")
     return free
+
+
+def text_or_file(value: str, folder: Path, most_bytes: int) -> str:
+    """A command line's value, in which `@file` is the file's text and `@@` a literal `@`."""
+    if not value.startswith("@") or value.startswith("@@"):
+        return value.removeprefix("@")
+    file = folder / Path(value[1:]).expanduser()
+    if not file.is_file():
+        raise Error(Code.BAD_VALUE, f"there is no file {file}", f"for the text itself, write @{value}")
+    if file.stat().st_size > most_bytes:
+        raise Error(Code.TOO_LARGE, f"{file} is over {most_bytes >> 20} MiB", "use a smaller file")
+    try:
+        text = file.read_text("utf-8-sig")
+    except UnicodeError as fault:
+        raise Error(Code.BAD_VALUE, f"{file} is not UTF-8 text", "save it as UTF-8") from fault
+    if "\0" in text:
+        raise Error(Code.BAD_VALUE, f"{file} is not UTF-8 text", "save it as UTF-8")
+    return text

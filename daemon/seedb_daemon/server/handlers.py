@@ -4,6 +4,9 @@ import importlib
 
 _MODULES = [
     "browsers.commands",
+    "network.commands",
+    "network.routes",
+    "network.raw",
     "page.tab_commands",
     "page.navigation",
     "page.evaluate",

@@ -1,0 +1,1 @@
+"""What a tab asks of the network: the log, routes, injected scripts and HAR files."""

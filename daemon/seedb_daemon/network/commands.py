@@ -1,0 +1,169 @@
+"""`net log`, `show`, `wait`, `clear` and `har`."""
+
+import asyncio
+import contextlib
+import re
+from collections import Counter
+from collections.abc import AsyncIterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from seedb.protocol import files
+from seedb.protocol.acting import Action
+from seedb.protocol.base import Done, Note
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.network import HarSaved, Logged, NetClear, NetHar, NetLog, NetShow, NetWait, Shown
+from seedb.protocol.patterns import url_matches
+from seedb.protocol.seeing import Eval, Value
+from seedb_daemon.network import har, shapes, showing
+from seedb_daemon.network.entry import NOT_JSON, Entry, parse_json
+from seedb_daemon.network.log import Log
+from seedb_daemon.network.noise import is_noise
+from seedb_daemon.network.secrets import Secrets
+from seedb_daemon.page.tab import Part, Tab
+from seedb_daemon.server.dispatch import Call, Proceed, handles, intercepts
+
+_KEPT_REPEATS = 3
+# Chrome never finishes some responses that the page does not read.
+_BODY_SECONDS = 5
+
+
+class _Waits(Part):
+    """Which responses `net wait` may still give."""
+
+    def __init__(self, tab: Tab) -> None:
+        super().__init__(tab)
+        self.after = 0
+        self.given: set[int] = set()
+
+
+@intercepts(60)
+async def _mark_the_log(call: Call, proceed: Proceed) -> Any:
+    if isinstance(call.request, Action | Eval):
+        with contextlib.suppress(Error):
+            tab = call.daemon.tabs.meant_by(call.caller)
+            waits = tab.part(_Waits)
+            waits.after, waits.given = tab.part(Log).last, set()
+    return await proceed()
+
+
+@handles(NetLog)
+async def list_requests(request: NetLog, call: Call) -> AsyncIterator[Logged | Note]:
+    tab = await call.tab()
+    log = tab.part(Log)
+    chosen = [entry for entry in log.entries.values() if url_matches(request.filter or "", entry.url)]
+    if request.grep:
+        chosen = await asyncio.to_thread(lambda: [one for one in chosen if one.holds(request.grep or "")])
+    shown = [entry for entry in chosen if request.all or not is_noise(entry)]
+    if request.filter or request.grep:
+        shown = shown or chosen
+    hidden, wanted = len(chosen) - len(shown), len(shown)
+    if 0 < request.limit < len(shown):
+        shown = _without_repeats(shown, len(shown) - request.limit)[-request.limit :]
+    for one in await asyncio.to_thread(_lines, shown, tab.target.url):
+        yield one
+    notes = [f"{wanted - len(shown)} earlier or repeated: --limit 0"] * (wanted > len(shown))
+    notes += [f"{hidden} static or analytics: --all"] * bool(hidden)
+    if notes:
+        yield Note("not shown: " + "; ".join(notes))
+    elif not log.last:
+        yield Note(f"no request since seedb began to watch {tab.id}; to see the page's own: seedb reload")
+    elif not shown:
+        yield Note("no request matches" if log.entries else "the log is empty")
+
+
+def _lines(entries: list[Entry], page: str) -> list[Logged]:
+    secrets = Secrets()
+    for entry in entries:
+        secrets.learn(replace(entry, body=None, messages=[]))
+    return [showing.line(replace(entry, url=secrets.mask_url(entry.url)), page) for entry in entries]
+
+
+def _without_repeats(entries: list[Entry], surplus: int) -> list[Entry]:
+    """Drop up to so many early rounds of polls, which would otherwise push out all else."""
+    forms = [re.sub(r"\d+", "", f"{one.method} {one.url} {showing.operation(one)}") for one in entries]
+    left = Counter(forms)
+    kept = []
+    for entry, form in zip(entries, forms, strict=True):
+        if surplus and left[form] > _KEPT_REPEATS:
+            surplus -= 1
+        else:
+            kept.append(entry)
+        left[form] -= 1
+    return kept
+
+
+@handles(NetShow)
+async def show(request: NetShow, call: Call) -> Shown | Value:
+    log = (await call.tab()).part(Log)
+    entry = log.get(request.id)
+    if request.header:
+        headers = entry.request_headers | entry.response_headers
+        if request.header.lower() not in headers:
+            hint = f"its headers are {', '.join(headers)}"
+            raise Error(Code.BAD_VALUE, f"{entry.id} has no header {request.header!r}", hint)
+        return Value(value=headers[request.header.lower()])
+    return await asyncio.to_thread(_shown, await log.with_body(entry), request)
+
+
+def _shown(entry: Entry, request: NetShow) -> Shown | Value:
+    if request.path and not isinstance(found := showing.part(entry, request.path), dict | list):
+        return Value(value=found)
+    entry = Secrets().clean(entry)
+    if not request.body:
+        return showing.in_full(entry, path=request.path, budget=request.budget, headers=request.headers)
+    if entry.body is None or entry.binary:
+        message = f"the body of {entry.id} is {'binary' if entry.binary else 'not kept'}"
+        raise Error(Code.BAD_VALUE, message, "get it with `seedb fetch` or `seedb download`")
+    data = showing.part(entry, request.path) if request.path else parse_json(entry.body)
+    return Value(value=entry.body if data is NOT_JSON else data)
+
+
+@handles(NetWait)
+async def wait(request: NetWait, call: Call) -> Shown:
+    tab = await call.tab()
+    log, waits = tab.part(Log), tab.part(_Waits)
+    after = waits.after
+
+    def matching() -> list[Entry]:
+        entries = (one for one in log.entries.values() if one.kind != "preflight")
+        return [one for one in entries if url_matches(request.pattern, one.url)]
+
+    def find() -> Entry | None:
+        fresh = (one for one in matching() if one.number > after and one.number not in waits.given)
+        # One that began earlier and was still open counts as well.
+        return next((one for one in (*still_open, *fresh) if one.status or one.ended), None)
+
+    earlier = [one for one in matching() if one.number <= after or one.number in waits.given]
+    still_open = [one for one in earlier if not (one.status or one.ended)]
+    hint = (
+        f"{earlier[-1].id} came before: seedb net show {earlier[-1].id}" if earlier else "see `seedb net log`"
+    )
+    message = f"no response to {shapes.cut(request.pattern, 200)} came within {call.timeout or 0:g} s"
+    call.if_late = Error(Code.TIMEOUT, message, hint)
+    while not (entry := find()):
+        await tab.until(find)
+    waits.given.add(entry.number)
+    await tab.until(lambda: entry.ended or entry.streams, min(_BODY_SECONDS, call.remaining * 0.8))
+    whole = await log.with_body(entry)
+    return await asyncio.to_thread(lambda: showing.in_full(Secrets().clean(whole), budget=request.budget))
+
+
+@handles(NetClear)
+async def clear(request: NetClear, call: Call) -> Done:
+    log = (await call.tab()).part(Log)
+    count = len(log.entries)
+    log.clear()
+    return Done(message=f"cleared {count} request{'s' * (count != 1)}")
+
+
+@handles(NetHar)
+async def save_har(request: NetHar, call: Call) -> HarSaved:
+    log = (await call.tab()).part(Log)
+    path = call.caller.path(request.file)
+    if path.is_dir():
+        raise Error(Code.BAD_VALUE, f"{path} is a folder", "name a file, such as page.har")
+    entries = [await log.with_body(entry) for entry in list(log.entries.values())]
+    await asyncio.to_thread(lambda: files.write_whole(path, har.encode(entries)))
+    return HarSaved(path=str(path), entries=len(entries))

@@ -1,0 +1,139 @@
+"""The shape of JSON in a few lines, and paths into it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from seedb.protocol.errors import Code, Error
+
+Path = tuple[str | int, ...]
+_SAMPLED_ITEMS = 50
+_KEYS = 40
+_LINES = 60
+_STEP = re.compile(r"""\[(["'])(.*?)\1\]|\[(-?\d*|\*)\]|([^.\[\]]+)""")
+_INDEX = re.compile(r"-?\d{1,9}")
+_TYPES = {str: "string", int: "number", float: "number", bool: "boolean", dict: "object", list: "list"}
+
+
+def cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def to_json(value: Any) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def dotted(path: Path) -> str:
+    return ".".join(map(str, path))
+
+
+def shape(value: Any) -> str:
+    """Keys, types, list lengths and one sample each. The deepest levels are left out until it is short."""
+    for depth in range(8, 0, -1):
+        lines = list(_lines("", [value], depth))
+        if len(lines) <= _LINES:
+            break
+    return "\n".join(lines)
+
+
+def _lines(label: str, values: list[Any], depth: int) -> Iterator[str]:
+    """`values` are all that stand at one place, over the items of the lists above it."""
+    sample = next((value for value in values if value not in (None, "", [], {})), values[0])
+    kinds = "|".join(dict.fromkeys(_TYPES.get(type(value), "null") for value in [sample, *values]))
+    if isinstance(sample, list):
+        kinds = kinds.replace("list", f"list of {len(sample)}")
+        values = [item for value in values if isinstance(value, list) for item in value[:_SAMPLED_ITEMS]]
+        values = values[:_SAMPLED_ITEMS]
+        if values and not any(isinstance(value, dict) for value in values):
+            yield from _lines(f"{label}{kinds} × ", values, depth)
+            return
+    elif not isinstance(sample, dict):
+        yield label + kinds + ("" if sample is None else " " + cut(to_json(sample), 50))
+        return
+    objects = [value for value in values if isinstance(value, dict)]
+    keys = list(dict.fromkeys(key for one in objects for key in one))
+    if keys and not depth:
+        yield f"{label}{kinds} {{{cut(', '.join(keys[:_KEYS]), 70)}}}"
+        return
+    indent = "  " if label or kinds != "object" or not keys else ""
+    if indent:
+        yield label + kinds
+    # An object of many like values is a table by id, and one of them shows them all.
+    alike = len(keys) > 5 and all(re.search(r"\d", key) for key in keys)
+    shown = keys[: 1 if alike and isinstance(objects[0].get(keys[0]), dict) else _KEYS]
+    for key in shown:
+        found = [one[key] for one in objects if key in one]
+        name = cut(key, 50) + "?" * (len(found) < len(objects))
+        yield from (indent + line for line in _lines(f"{name}: ", found, depth - 1))
+    if len(keys) > len(shown):
+        yield f"{indent}… {len(keys) - len(shown)} more keys"
+
+
+def select(value: Any, path: str) -> Any:
+    """The part at `items.0.name` or `$.items[0].name`. `*` or `[]` takes every item."""
+    if isinstance(value, dict) and path in value:
+        return value[path]
+    steps = [found[2] or found[4] or found[3] or "*" for found in _STEP.finditer(path.removeprefix("$"))]
+    return _follow(value, steps, "the body")
+
+
+def _follow(value: Any, steps: list[str], place: str) -> Any:
+    for done, step in enumerate(steps, 1):
+        if isinstance(value, dict) and step in value:
+            value = value[step]
+        elif step == "*" and isinstance(value, dict | list):
+            items = value.values() if isinstance(value, dict) else value
+            return _follow_each(list(items), steps[done:], f"an item of {place}")
+        elif isinstance(value, list) and _INDEX.fullmatch(step) and -len(value) <= int(step) < len(value):
+            value = value[int(step)]
+        else:
+            raise _missing(value, step, place)
+        place = f"`{step}`"
+    return value
+
+
+def _follow_each(items: list[Any], steps: list[str], place: str) -> list[Any]:
+    """An item that lacks the path gives None, unless they all do."""
+    found, faults = [], []
+    for item in items:
+        try:
+            found.append(_follow(item, steps, place))
+        except Error as fault:
+            found.append(None)
+            faults.append(fault)
+    if items and len(faults) == len(items):
+        raise faults[0]
+    return found
+
+
+def _missing(value: Any, step: str, place: str) -> Error:
+    if isinstance(value, dict):
+        hint = f"its keys are {cut(', '.join(value), 300)}"
+    elif isinstance(value, list):
+        hint = f"it is a list of {len(value)}: give a number from 0, or * for every item"
+    else:
+        hint = "it is a single value"
+    return Error(Code.BAD_VALUE, f"{place} has no {step!r}", hint)
+
+
+def lists(value: Any, path: Path = ()) -> Iterator[tuple[Path, list[Any]]]:
+    """Each list with its path. Of the items of a long list, only the first few are looked into."""
+    if isinstance(value, list):
+        yield path, value
+        for index, item in enumerate(value[:3]):
+            yield from lists(item, (*path, index))
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            if isinstance(inner, dict | list):
+                yield from lists(inner, (*path, key))
+
+
+def gist(value: Any) -> str:
+    """Such as `data.items[20]`: the longest list of objects, or else the first keys."""
+    found = [(path, items) for path, items in lists(value) if items and isinstance(items[0], dict)]
+    if found:
+        path, items = max(found, key=lambda one: len(one[1]))
+        return f"{cut(dotted(path), 50)}[{len(items)}]"
+    return f"{{{cut(','.join(value), 40)}}}" if isinstance(value, dict) else f"[{len(value)}]"
