@@ -3,7 +3,6 @@
 import base64
 import json
 import os
-import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -17,6 +16,7 @@ import msgspec
 from seedb import __version__
 from seedb.protocol import limits
 from seedb.protocol.errors import Code, Error
+from seedb.protocol.patterns import url_matches
 from seedb.sdk.response import Exchange, Response
 
 FORMAT = 1
@@ -96,11 +96,6 @@ class Har:
         pages = [e.page for e in matching if e.page and _place(e.page) == _place(page)]
         nearest = min(pages, key=lambda known: len(_terms(known) ^ _terms(page)), default=None)
         return [exchange for exchange in matching if exchange.page == nearest]
-
-
-def url_matches(pattern: str, url: str) -> bool:
-    """Whether the address holds `pattern`, in which `*` is any text and `|` separates alternatives."""
-    return bool(re.search(re.escape(pattern).replace(r"\*", ".*").replace(r"\|", "|"), url))
 
 
 def _place(url: str) -> tuple[str, str]:

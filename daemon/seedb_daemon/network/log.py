@@ -106,6 +106,14 @@ class Log(Part):
             await self._read_body(flight, copy)
         return copy
 
+    async def by_request(self, id: str) -> Entry | None:
+        """As `with_body`, for Chrome's id of a request that has finished."""
+        flight = self._flights.get(id)
+        if not flight or not flight.hops:
+            return None
+        await self.tab.until(lambda: flight.hops[-1].ended)
+        return await self.with_body(flight.hops[-1])
+
     def _follow(self, name: str, listener: Callable[[_Flight, Json], None]) -> None:
         def heard(event: Json, session: Session) -> None:
             if (flight := self._flights.get(event["requestId"])) and flight.hops:
@@ -268,7 +276,7 @@ class Log(Part):
         self.tab.wake()
 
     async def _read_body(self, flight: _Flight, entry: Entry) -> None:
-        if entry.size > limits.BODY_BYTES or entry.kind == "websocket":
+        if entry.size > limits.RESPONSE_BYTES or entry.kind == "websocket":
             return
         with contextlib.suppress(Error):
             found = await flight.session.send("Network.getResponseBody", requestId=flight.id)

@@ -20,7 +20,7 @@ from seedb_daemon.page.navigation import navigate
 from seedb_daemon.page.tab import SEEDB, Tab
 from seedb_daemon.server.daemon import Daemon, Service
 from seedb_daemon.server.dispatch import Call, handles
-from seedb_daemon.sites.offline import Offline
+from seedb_daemon.sites.offline import answer_from
 from seedb_daemon.sites.responses import Responses
 from seedb_daemon.tasks import spawn
 
@@ -174,7 +174,7 @@ async def lend(request: TabLend, call: Call) -> AsyncIterator[Lent]:
             tab = await call.use(
                 await stack.enter_async_context(call.daemon.tabs.temporary(await call.browser()))
             )
-            await tab.part(Offline).answer_from(answers)
+            await answer_from(answers, tab)
             if request.load != "no":
                 await call.run(Goto(url=request.url), call.caller.having(tab=tab.id))
         else:

@@ -1,13 +1,9 @@
 """Answers a tab's requests from a HAR, so that none reaches the network."""
 
-import base64
-from collections.abc import Awaitable
-from typing import Any
-
 from seedb.sdk.har import Har
-from seedb.sdk.response import Response
-from seedb_daemon.browsers.cdp import Json, Session
-from seedb_daemon.page.tab import Part, Tab
+from seedb_daemon.browsers.cdp import Json
+from seedb_daemon.network.routes import Answer, Routes
+from seedb_daemon.page.tab import Tab
 
 # A HAR's bodies are decoded already, and its cookies must not replace the user's.
 _LEFT_OUT = (
@@ -20,56 +16,16 @@ _LEFT_OUT = (
 )
 
 
-class Offline(Part):
-    def __init__(self, tab: Tab) -> None:
-        super().__init__(tab)
-        self._har: Har | None = None
-        tab.on("Fetch.requestPaused", self._answer)
-
-    async def answer_from(self, har: Har) -> None:
-        self._har = har
-        for reply in self.prepare(self.tab.session):
-            await reply
-
-    def prepare(self, session: Session) -> list[Awaitable[Any]]:
-        if not self._har:
-            return []
-        return [
-            session.send("Fetch.enable"),
-            session.send("Network.setBypassServiceWorker", bypass=True),
-            session.send("Network.setCacheDisabled", cacheDisabled=True),
-        ]
-
-    def _answer(self, event: Json, session: Session) -> None:
-        if not self._har:
-            return
+async def answer_from(har: Har, tab: Tab) -> None:
+    def answer(event: Json) -> Answer | None:
         request = event["request"]
-        found = self._har.closest(request["method"], request["url"], request.get("postData", "").encode())
-        if found:
-            response = found.response
-        elif event["resourceType"] == "Document" or request["method"] == "OPTIONS":
-            response = Response(
-                url=request["url"], headers={"content-type": "text/html"}, content=b"<!doctype html>"
-            )
-        else:
-            session.send(
-                "Fetch.failRequest", requestId=event["requestId"], errorReason="InternetDisconnected"
-            )
-            return
-        asked = {name.lower(): value for name, value in request["headers"].items()}
+        found = har.closest(request["method"], request["url"], request.get("postData", "").encode())
+        if not found:
+            return Answer(content=b"<!doctype html>") if event["resourceType"] == "Document" else None
+        response = found.response
         headers = {name: value for name, value in response.headers.items() if not name.startswith(_LEFT_OUT)}
-        if "origin" in asked:
-            headers["access-control-allow-origin"] = asked["origin"]
-            headers["access-control-allow-credentials"] = "true"
-            headers["access-control-allow-headers"] = asked.get("access-control-request-headers", "*")
-            headers["access-control-allow-methods"] = asked.get("access-control-request-method", "*")
-        session.send(
-            "Fetch.fulfillRequest",
-            requestId=event["requestId"],
-            responseCode=response.status,
-            responsePhrase="Recorded",
-            responseHeaders=[
-                {"name": name, "value": value.replace("\n", ", ")} for name, value in headers.items()
-            ],
-            body=base64.b64encode(response.content).decode(),
-        )
+        return Answer(response.status, headers, response.content)
+
+    routes = tab.part(Routes)
+    routes.fallback = answer
+    await routes.update()

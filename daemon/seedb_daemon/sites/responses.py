@@ -1,6 +1,5 @@
 """The responses that a tab's present page has had, for `collect`, `wait_response` and `fetch`."""
 
-import base64
 from collections import deque
 
 from msgspec import Struct
@@ -8,9 +7,11 @@ from msgspec import Struct
 from seedb.protocol import limits
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.lending import Caught, TabResponse
-from seedb.sdk.har import text_response, url_matches
+from seedb.protocol.patterns import url_matches
+from seedb.sdk.har import text_response
 from seedb.sdk.response import Exchange, Response
-from seedb_daemon.browsers.cdp import Json, Refused, Session
+from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.network.log import Log
 from seedb_daemon.page.tab import Part, Tab
 from seedb_daemon.server.dispatch import Call, handles
 
@@ -26,7 +27,6 @@ class Seen(Struct):
     request: Json
     url: str
     response: Json | None = None
-    session: Session | None = None
     # The `Network.loadingFailed` event.
     failure: Json | None = None
     number: int = 0
@@ -74,11 +74,7 @@ class Responses(Part):
     def _ended(self, event: Json, session: Session) -> None:
         if seen := self._open.pop(event["requestId"], None):
             self._count += 1
-            seen.number, seen.session, seen.failure = (
-                self._count,
-                session,
-                event if "errorText" in event else None,
-            )
+            seen.number, seen.failure = self._count, event if "errorText" in event else None
             if seen.response and not seen.failure and seen.kind != "own":
                 self.finished.append(seen)
 
@@ -105,25 +101,22 @@ async def next_response(request: TabResponse, call: Call) -> Caught | None:
 
     await tab.until(find, request.wait)
     seen = find()
-    return Caught(seen.number, await _exchange(seen, may_be_lost=request.everything)) if seen else None
+    return Caught(seen.number, await _exchange(tab, seen, may_be_lost=request.everything)) if seen else None
 
 
-async def _exchange(seen: Seen, *, may_be_lost: bool) -> Exchange:
-    assert seen.session and seen.response
+async def _exchange(tab: Tab, seen: Seen, *, may_be_lost: bool) -> Exchange:
+    assert seen.response
     status, headers = seen.response["status"], seen.headers
-    try:
-        body = await seen.session.send("Network.getResponseBody", requestId=seen.id)
-    except Refused:
+    entry = await tab.part(Log).by_request(seen.id)
+    if not entry or entry.body is None:
         if not (may_be_lost or status == 204 or headers.get("content-length") == "0"):
             message = f"the browser no longer holds the body of {seen.url.partition('?')[0]}"
-            raise Error(Code.NETWORK, message, "collect it sooner, or fetch it") from None
-        body = {"body": "", "base64Encoded": True}
-    if body["base64Encoded"]:
-        response = Response(
-            url=seen.url, status=status, headers=headers, content=base64.b64decode(body["body"])
-        )
+            raise Error(Code.NETWORK, message, "collect it sooner, or fetch it")
+        response = Response(url=seen.url, status=status, headers=headers)
+    elif entry.binary:
+        response = Response(url=seen.url, status=status, headers=headers, content=entry.content)
     else:
-        response = text_response(seen.url, status, headers, body["body"].encode())
+        response = text_response(seen.url, status, headers, entry.content)
     response.redirected = seen.url != seen.request["url"]
     return Exchange(
         method=seen.request["method"],
