@@ -9,6 +9,7 @@ from seedb.protocol.base import Request, Result, arg, opt
 
 BUDGET = 12_000
 _LISTED_SECTIONS = 60
+_TITLE_WITHIN = 500
 
 
 class Section(Struct):
@@ -55,7 +56,10 @@ class Reading(Result):
     def _body(self) -> str:
         if self.matches == 0:
             return f"No match in {self.total:,} characters. --all also searches what surrounds them."
-        return self.content.strip("\n").removeprefix(f"# {self.title}\n").strip("\n")
+        # The header has said the title.
+        text = f"\n{self.content}\n"
+        opening = text[:_TITLE_WITHIN].replace(f"\n# {self.title}\n\n", "\n", not self.offset)
+        return (opening + text[_TITLE_WITHIN:]).strip("\n")
 
     def _outline(self) -> str:
         if self.view != "brief" or not self.sections:

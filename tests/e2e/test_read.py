@@ -68,12 +68,13 @@ def test_the_live_page_is_what_a_person_sees(cli, site):
         + "".join(f".h{n}{{{style}}}" for n, style in enumerate(hidden))
         + "</style><p>First</p>"
         + "".join(f"<p class=h{n}>Secret {n}</p>" for n in range(len(hidden)))
-        + f"""<x-open><b>slotted</b><i slot=none>Secret slot</i></x-open>
+        + f"""<x-open><b>slotted</b><i slot=none>Secret slot</i></x-open><x-closed></x-closed>
         <iframe src="{frame}"></iframe><iframe hidden srcdoc="Secret frame"></iframe>
         <p style="opacity:0;transition:opacity 1s">Fades in</p><p style="white-space:pre-line">One\ntwo</p>
         <p>Was <span style="text-decoration:line-through">$9</span></p>
         <div style="position:fixed;bottom:0">Secret: we use cookies <button>Accept</button></div><script>
         document.querySelector('x-open').attachShadow({{mode: 'open'}}).innerHTML = '<p>Open <slot>';
+        document.querySelector('x-closed').attachShadow({{mode: 'closed'}}).innerHTML = '<p>Closed</p>';
         </script>"""
     )
     cli("open", url)
@@ -81,6 +82,7 @@ def test_the_live_page_is_what_a_person_sees(cli, site):
     assert cli.json("read")["content"].split("\n\n") == [
         "First",
         "Open **slotted**",
+        "Closed",
         f"In a frame, with [a link]({site.url('/there', 'localhost')})",
         "Fades in",
         "One\ntwo",
@@ -206,3 +208,20 @@ def test_a_stuck_extraction_holds_up_no_other(cli, tmp_path):
     finally:
         stuck.kill()
         stuck.communicate()
+
+
+def test_an_article_keeps_its_frames_and_says_where_it_goes_on(cli, site):
+    chart = site.page("<p>Crossings rose by a third this year.</p>", host="localhost")
+    url = site.page(
+        f"<link rel=next href='/story?page=2'>{ARTICLE}<div><iframe src='{chart}'></iframe></div>"
+    )
+    page = cli.json("read", url)
+    assert page["content"].endswith("Crossings rose by a third this year.")
+    assert page["facts"] == {"next page": site.url("/story?page=2")}
+
+
+def test_a_page_that_alerts_opens_windows_and_moves_on_leaves_no_tab(cli, site):
+    popup, story = site.page("Popup"), site.page(ARTICLE)
+    script = f"alert('Hi'); open('{popup}'); setTimeout(() => location = '{story}', 200)"
+    assert cli.json("read", site.page(f"<script>{script}</script>"))["url"] == story
+    assert not {popup, story} & {tab["url"] for tab in cli.records("tab", "list")}

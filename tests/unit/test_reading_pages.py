@@ -219,6 +219,11 @@ def test_a_heading_and_its_panel_are_no_double_of_their_parent():
             "<p>a<span hidden>1</span><i style='display: none'>2</i><b class='sr-only'>3</b>&#1;b\x00</p>",
             "ab",
         ),
+        (
+            "<p>one\n   phrase&nbsp; <b> here </b> </p><pre>a  b \n\n\n c</pre>",
+            "one phrase **here**\n\n```\na  b \n\n\n c\n```",
+        ),
+        ("<div><span>Price</span><span>$</span><span>19</span><span>.99</span></div>", "Price $19.99"),
         ("<title>t</title><main>no body tag</main>", "no body tag"),
         ("<body><p>a<embed src=x>b</p></body><p>late</p>", "ab\n\nlate"),
         ("<div><template shadowrootmode=open>shadow</template><template>inert</template></div>", "shadow"),
@@ -348,3 +353,8 @@ def test_tag_soup_gives_text_or_a_known_error():
             ).content.strip(), html
         except Error as error:
             assert error.code == "EMPTY", html
+
+
+def test_two_equal_rows_of_a_list_are_two_facts():
+    row = "<div class='payment'><a href='/shops/1'>Harbour Coffee Company</a><div>$3.00</div></div>"
+    assert read(f"<main>{row * 3}</main>").content.count("$3.00") == 3

@@ -13,6 +13,7 @@ from seedb_daemon.reading.tree import (
     HEADINGS,
     INLINE,
     Element,
+    Sizes,
     keep_attributes,
     lineage,
     measure,
@@ -61,6 +62,15 @@ def locate_article(root: Element, title: str) -> list[Element]:
     locator.summary(html_partial=True)
     found = {element for number, element in enumerate(root.iter()) if str(number) in locator.found}
     return [root] if root in found else list(outermost(root, found.__contains__))
+
+
+def with_frames(parts: list[Element], sizes: Sizes) -> list[Element]:
+    """The parts and any frames of text beside them, in page order. An advertisement's frame is a link."""
+    frames = [
+        one for one, size in sizes.items() if one.get("frame") and size.unlinked > max(20, 2 * size.linked)
+    ]
+    chosen = {*parts, *frames}
+    return [one for one in sizes if one in chosen and chosen.isdisjoint(one.iterancestors())]
 
 
 def _nearness(root: Element, title: str) -> list[float]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from seedb_daemon.reading.tree import HEADINGS, INLINE, Element, Sizes, empty, shape, text_of
+from seedb_daemon.reading.tree import HEADINGS, INLINE, Element, Sizes, empty, names, shape, text_of
 
 PRICE = re.compile(r"[$€£¥￥₹₩]\s?\d|\d\s?(?:[€£元円]|kr\b|zł)|\b(?:USD|EUR|GBP|CHF)\b")
 LONGEST_CARD = 900
@@ -50,6 +50,15 @@ def _is_card(element: Element, sizes: Sizes) -> bool:
     ]
     titled = any(sizes[link].text > 10 or link.find(".//img") is not None for link in links)
     addresses = {re.split("[?#]", link.get("href", ""))[0] for link in links if sizes[link].text}
+    # A heading that leads nowhere, over prose, opens a section of this page.
+    headings = list(element.iter(*HEADINGS))
+    if (
+        size.prose > 200
+        and headings
+        and element.tag != "a"
+        and not any(sizes[one].linked or next(one.iterancestors("a"), None) is not None for one in headings)
+    ):
+        return False
     return titled and len(addresses) < 12 and len(_fields(element)) > 1
 
 
@@ -62,10 +71,12 @@ class _Field:
     text: str = ""
     href: str = ""
     heading: bool = False
+    # How many of its characters lie outside links.
+    plain: int = 0
 
 
 def _fields(card: Element) -> list[_Field]:
-    """The card's lines, each with the first address that it links to."""
+    """The card's lines, each with its address if it is little but a link."""
     fields = [_Field()]
 
     def visit(element: Element, href: str, heading: bool, flowing: bool) -> None:
@@ -83,6 +94,7 @@ def _fields(card: Element) -> list[_Field]:
             if text and not text.isspace():
                 field.href = field.href or href
                 field.heading = heading
+                field.plain += 0 if href else len(text)
             # Boxes side by side are words, unless one is a mere sign such as "$".
             field.text += text or (" " if not flowing and re.search(r"\S\S$", field.text[-2:]) else "")
             if child is not None:
@@ -94,13 +106,14 @@ def _fields(card: Element) -> list[_Field]:
 
     visit(card, "", False, False)
     for field in fields:
-        field.text = " ".join(field.text.split())
+        field.text = re.sub(r"(?:^|(?<= ))~~ ", "~~", " ".join(field.text.split()))
+        field.href = field.href if field.plain < 40 else ""
     return [field for field in fields if re.search(r"\w", field.text)]
 
 
 def write_cards(groups: list[list[Element]]) -> None:
     """One line a card, with its title as the link and nothing said twice."""
-    written: set[tuple[str, ...]] = set()
+    written: dict[tuple[str, ...], list[Element]] = {}
     for group in groups:
         cards = [_fields(card) for card in group]
         # An address that many cards have, such as an author's or a tag's, is none's own.
@@ -113,19 +126,29 @@ def write_cards(groups: list[list[Element]]) -> None:
         further_links = 0 if priced(group) else 2
         for card, fields in zip(group, cards, strict=True):
             line = _line(fields, [link.get("href", "") for link in card.iter("a")], own, further_links)
+            key = tuple(field.href + field.text for field in line)
+            # A carousel holds copies of its slides, but two equal rows of one list are two facts.
+            is_copy = (
+                names(card) & {"clone", "cloned", "duplicate"} or written.setdefault(key, group) is not group
+            )
             empty(card)
             card.tag = CARD
-            # A carousel holds copies of its slides.
-            if (key := tuple(field.href + field.text for field in line)) not in written:
-                written.add(key)
-                for field in line:
-                    link = etree.SubElement(card, "a", href=field.href)
-                    link.text, link.tail = field.text, "" if field is line[-1] else " · "
+            for field in [] if is_copy else line:
+                link = etree.SubElement(card, "a", href=field.href)
+                link.text = field.text
+                link.tail = "" if field is line[-1] else " " if field.text.endswith((":", "：")) else " · "
 
 
 def _line(fields: list[_Field], hrefs: list[str], own: set[str], further_links: int) -> list[_Field]:
     def fitness_as_title(field: _Field) -> tuple[bool, ...]:
-        return field.heading, field.href in own, not PRICE.match(field.text), 12 < len(field.text) < 200
+        worded = bool(re.search(r"[^\W\d]{2}", field.text))
+        return (
+            worded,
+            field.heading,
+            field.href in own,
+            not PRICE.match(field.text),
+            12 < len(field.text) < 200,
+        )
 
     title = max(fields, key=fitness_as_title)
     line = [_Field(title.text, title.href or next((href for href in hrefs if href in own), ""))]

@@ -5,9 +5,12 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
+from seedb_daemon.reading.cards import CARD
 from seedb_daemon.reading.tree import HEADINGS, Element, drop, is_line, text_of
 
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)\b", re.I)
+_NEXT = re.compile(r"(?:next(?: page)?|older (?:posts|entries)|下一页|次へ)\W*", re.I)
+_PAGED = re.compile(r"page|[?&](?:p|start|offset|after|cursor)=", re.I)
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|srsltid|spm)=[^&#]*&?")
 
 
@@ -37,6 +40,7 @@ def choose_links(root: Element, url: str, base: str, *, images: bool) -> None:
     links = [(link, target(link), text_of(link)) for link in root.iter("a")]
     worded = {address for _, address, text in links if text}
     previous = ""
+    given: set[tuple[str, str]] = set()
     for link, address, text in links:
         if not address and text in ("¶", "#", "§", "🔗", "↩", "^", "") and link.find(".//img") is None:
             drop(link)
@@ -52,8 +56,12 @@ def choose_links(root: Element, url: str, base: str, *, images: bool) -> None:
             )
             carrier = _link_content(next(lines, link))
         carrier.attrib.clear()
-        if address and text and address != previous and is_line(carrier):
+        repeated = address == previous or (
+            (address, text) in given and next(link.iterancestors()).tag != CARD
+        )
+        if address and text and not repeated and is_line(carrier):
             carrier.set("href", previous := address)
+            given.add((address, text))
         else:
             carrier.tag = "span"
     for image in list(root.iter("img")):
@@ -80,3 +88,14 @@ def _link_content(element: Element) -> Element:
     link.extend(list(element))
     element.append(link)
     return link
+
+
+def next_page(root: Element, base: str) -> str:
+    """Where a list, thread or story goes on. The pager itself is removed with the menus."""
+    for link in root.iter("link", "a"):
+        marked = "next" in link.get("rel", "").split() and _PAGED.search(link.get("href", ""))
+        if marked or (link.tag == "a" and _NEXT.fullmatch(text_of(link))):
+            reference = link.get("href", "")
+            if reference[:1] not in ("", "#") and (address := absolute(base, reference)):
+                return address
+    return ""

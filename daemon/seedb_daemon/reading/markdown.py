@@ -13,6 +13,7 @@ from seedb_daemon.reading.tree import (
     HEADINGS,
     INLINE,
     Element,
+    Sizes,
     drop,
     empty,
     is_line,
@@ -31,6 +32,9 @@ _KEPT = {
     *_EMPHASIS,
     *word_set("a code kbd samp del s img sup p ul ol li dl dt dd blockquote pre table"),
 }
+_BOXES = ("span", "a", "time", "label", "button")
+_FENCED = re.compile(r"((`{3,})[\w+#-]*\n.*?\n[ >]*\2)", re.S)
+_SPACES = re.compile("[ \t\r\n\xa0]+")
 _KEPT_ATTRIBUTES = {"href", "src", "alt", "number", "code-language"}
 _LANGUAGE = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s*|sourceCode\s+)([\w+#-]+)"
@@ -81,15 +85,22 @@ def to_markdown(root: Element, url: str, base: str, *, images: bool) -> str:
     for table in reversed(list(root.iter("table"))):
         lay_out(table)
     for ordered in root.iter("ol"):
-        start = ordered.get("start", "")
-        for number, item in enumerate(
-            ordered.iterchildren("li"), int(start) if re.fullmatch("[0-9]{1,9}", start) else 1
-        ):
+        start = re.fullmatch("[0-9]{1,9}", ordered.get("start", ""))
+        for number, item in enumerate(ordered.iterchildren("li"), int(start[0]) if start else 1):
             item.set("number", str(number))
     choose_links(root, url, base, images=images)
     _simplify(root)
     text = _CONVERTER.convert(etree.tostring(root, encoding="unicode", method="html", with_tail=False))
-    return re.sub(r"\n(?:[ \t]*\n){2,}", "\n\n", text).strip()
+    pieces = _FENCED.split(text)
+    pieces[::3] = map(_tidy, pieces[::3])
+    del pieces[2::3]
+    return "".join(pieces).strip()
+
+
+def _tidy(text: str) -> str:
+    """Remove the spaces and blank lines that say nothing. Not for code."""
+    text = re.sub(r"(?<=\S) +$|(?<=\S )  ?(?=\S)|^ (?=\S)|^ +$", "", text, flags=re.M)
+    return re.sub(r"^(- .*\n)\n(?=- )", r"\1", re.sub(r"\n{3,}", "\n\n", text), flags=re.M)
 
 
 def _flatten_code(block: Element) -> None:
@@ -129,14 +140,8 @@ def _simplify(root: Element) -> None:
     for element in list(root.iterdescendants()):
         tag, parent = element.tag, next(element.iterancestors())
         keep_attributes(element, _KEPT_ATTRIBUTES)
-        boxed = tag in ("span", "a", "time", "label", "button") and parent.tag not in (
-            "p",
-            "code",
-            "span",
-            *HEADINGS,
-        )
-        if boxed and not element.tail and sizes[element].text > 1 and not weight(parent.text):
-            element.tail = " "  # Boxes side by side, which a style sheet keeps apart.
+        if _stands_beside_next(element, sizes):
+            element.tail = " "
         if tag in _EMPHASIS and (not is_line(element) or element.find(".//br") is not None):
             element.tag = "span"
         elif tag in ("br", "td", "th", "tr") or (
@@ -151,3 +156,19 @@ def _simplify(root: Element) -> None:
         if not sizes[element].run and len(element) and all(child.tag not in INLINE for child in element):
             element.tag = "wrapper"
     etree.strip_tags(root, "span", "wrapper")
+    for element in root.iter():
+        # A line break in the source would hide a phrase from `--grep`.
+        element.tail = element.tail and _SPACES.sub(" ", element.tail)
+        if element.tag != "pre":
+            element.text = element.text and _SPACES.sub(" ", element.text)
+
+
+def _stands_beside_next(element: Element, sizes: Sizes) -> bool:
+    """Two boxes with no space between them, which only a style sheet keeps apart."""
+    following, parent = element.getnext(), next(element.iterancestors())
+    if element.tail or following is None or element.tag not in _BOXES or following.tag not in _BOXES:
+        return False
+    if parent.tag in ("p", "code", *HEADINGS, *_EMPHASIS) or weight(parent.text) or sizes[element].text < 2:
+        return False
+    # Within a line of styled pieces, only a capital or a digit starts a new word.
+    return bool(re.match(r"[A-Z0-9$€£(]" if parent.tag == "span" else r"[\w$€£(]", text_of(following)))

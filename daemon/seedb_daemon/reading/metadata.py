@@ -195,7 +195,7 @@ def _title(root: Element, headline: str, shared: str, site: str) -> str:
     first, second = ([text_of(one).strip(" ¶#") for one in islice(root.iter(tag), 5)] for tag in ("h1", "h2"))
 
     def agrees(heading: str, claim: str) -> bool:
-        leads = claim.startswith(heading) and _TITLE_PARTS.match(claim, len(heading))
+        leads = claim.startswith(heading) and re.match(r"\s*[-|–—·:_｜]", claim[len(heading) :])
         return bool(leads) or (heading in claim and 2 * len(heading) > len(claim))
 
     for heading in [*sorted(first, key=len, reverse=True), *second]:

@@ -3,11 +3,11 @@
 import copy
 
 from seedb_daemon.reading import boilerplate, structure
-from seedb_daemon.reading.article import locate_article, trim_article
+from seedb_daemon.reading.article import locate_article, trim_article, with_frames
 from seedb_daemon.reading.cards import find_cards, priced, write_cards
 from seedb_daemon.reading.document import Document
 from seedb_daemon.reading.kinds import Claims, Kind, is_article, is_product, is_thread
-from seedb_daemon.reading.links import absolute
+from seedb_daemon.reading.links import absolute, next_page
 from seedb_daemon.reading.markdown import to_markdown
 from seedb_daemon.reading.metadata import declared
 from seedb_daemon.reading.thread import find_posts, write_posts
@@ -34,6 +34,8 @@ def read_page(
     remove_unseen(body, rendered=rendered)
     check_for_wall(body, html, about.title, url, status, lenient=whole)
     document = Document(url, Kind.PAGE, "", about.title, about.author, about.published, about.facts)
+    if following := next_page(root, base):
+        document.facts["next page"] = following
     document.via = "page" if rendered else "html"
     content = body if whole else _main_content(copy.deepcopy(body), Claims(about, url), document, rendered)
     if not text_of(content):
@@ -92,7 +94,7 @@ def _main_content(body: Element, claims: Claims, document: Document, rendered: b
         document.type = Kind.ARTICLE
         if sizes[main].prose - sum(sizes[part].prose for part in parts) > _NOTABLE_PROSE:
             document.omitted.append("text beside the article")
-        return trim_article(gather(parts), document.title, document.url)
+        return trim_article(gather(with_frames(parts, sizes)), document.title, document.url)
     elif share(cards) > 0.3:
         document.type = Kind.LISTING
     elif claims.article:

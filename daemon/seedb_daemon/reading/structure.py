@@ -24,11 +24,14 @@ def narrow(root: Element, cards: list[Element]) -> Element:
             if outer in worth:
                 worth[outer] += sizes[element].text - sizes[element].prose
     titled = title_lineage(root)
+    frames = [frame for frame in root.iterfind(".//*[@frame]") if sizes[frame].unlinked]
     inner = root
     while len(inner):
         child = max(inner, key=worth.__getitem__)
         holds_all = worth[child] > max(500, 0.9 * worth[root]) and sizes[child].text > 0.4 * sizes[root].text
         if not holds_all or (titled and child not in titled) or child.tag not in _CONTAINERS:
+            break
+        if any(child not in lineage(frame) for frame in frames):
             break
         inner = child
     return inner

@@ -30,7 +30,8 @@ _WHO = word_set("author username user hnuser nickname nick poster creator auth m
 _PROFILE = re.compile(r"(?:^|/)(?:u|users?|members?|people|profiles?|author)[/?.]|[-?&]uid[-=]|/@\w+/?$")
 _NOT_A_NAME = word_set("menu time title rank badge stats avatar")
 _ROLE = re.compile(
-    r"author|op|edited|注册|登录|admin|moderator|member|follow|profile|log ?in|sign ?\w+|作者|楼主"
+    r"author|op|edited|asked|answered|注册|登录|admin|moderator|member|follow|profile|log ?in"
+    r"|sign ?\w+|作者|楼主"
     r"|关注|[\d\W]+",
     re.I,
 )
@@ -175,9 +176,10 @@ def _signer(parts: list[Element], people: set[Element]) -> Element | None:
     def sureness(person: Element) -> tuple[bool, ...]:
         near = lineage(person)[:4]
         quoted = any(outer.tag == "blockquote" for outer in near)
+        edits = any(text_of(outer)[:6].lower() == "edited" for outer in near[:3])
         owns = any(names(outer) & {"author", "owner"} for outer in near)
         named = person.tag == "a" or bool(names(person) & {"name", "username"})
-        return not quoted, owns, named, people.isdisjoint(person.iterdescendants())
+        return not quoted, not edits, owns, named, people.isdisjoint(person.iterdescendants())
 
     return max(
         (element for part in parts for element in part.iter() if element in people),

@@ -3,7 +3,7 @@
 import { refusal } from "./refusal.js";
 
 const WRITTEN_ATTRIBUTES = new Set(
-  `class id role itemprop itemtype data-testid alt colspan rowspan start datetime type for aria-expanded
+  `class id role itemprop itemtype data-testid alt colspan rowspan start datetime type for rel aria-expanded
   data-lang data-language data-src name property content`.split(/\s+/),
 );
 const UNCLOSED_TAGS = new Set("br hr img input meta".split(" "));
@@ -14,6 +14,9 @@ const PLAIN_INLINE_TAGS = new Set("span font label small time".split(" "));
 const CONSENT_WORDS = /cookie|consent|gdpr/i;
 const STILL_LOADING =
   /^\W*((loading|please wait|加载中|正在加载)( \w+){0,3}|just a moment|checking your browser.*)\W*$/im;
+
+/** @type {WeakMap<Element, ShadowRoot>} */
+const rootsToRead = new WeakMap();
 
 /** @param {string} text */
 const asHtml = (text) => text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
@@ -121,7 +124,7 @@ export function writeVisible(limits, withHead, ...frames) {
     if (tag === "iframe" || tag === "frame") {
       const { width, height } = element.getBoundingClientRect();
       if (width >= 100 && height >= 40 && style.visibility === "visible" && frames.includes(element)) {
-        out.push(`<div${writeAttributes(element)}><seedb-frame ${frames.indexOf(element)}></div>`);
+        out.push(`<div frame=1${writeAttributes(element)}><seedb-frame ${frames.indexOf(element)}></div>`);
       }
       return;
     }
@@ -136,7 +139,9 @@ export function writeVisible(limits, withHead, ...frames) {
     const code = inCode || tag === "pre";
     const row = /flex|grid/.test(style.display);
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-    const children = assigned.length ? assigned : (element.shadowRoot ?? element).childNodes;
+    const children = assigned.length
+      ? assigned
+      : (element.shadowRoot ?? rootsToRead.get(element) ?? element).childNodes;
     for (const child of children) {
       if (child instanceof Element) {
         write(child, depth + 1, code, row);
@@ -165,6 +170,8 @@ function tooLargeToRead(cause) {
 function writeDeclarations() {
   const tags = [`<title>${asHtml(document.title)}</title>`];
   for (const tag of document.querySelectorAll("meta[content]")) tags.push(`<meta${writeAttributes(tag)}>`);
+  const next = document.querySelector("link[rel=next]");
+  if (next instanceof HTMLLinkElement) tags.push(`<link rel=next href="${asHtml(next.href)}">`);
   for (const script of document.querySelectorAll("script[type$='ld+json'], script[type$='/json'][id]")) {
     const json = script.textContent.replaceAll("<", "\\u003c");
     if (json.length < 4_000_000) tags.push(`<script${writeAttributes(script)}>${json}</script>`);
@@ -229,4 +236,36 @@ export async function awaitContent(limit, justLoaded) {
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
   return waited;
+}
+
+/**
+ * Elements that may hide a closed shadow root: custom ones, and empty ones that take up room.
+ * @param {number} most
+ * @param {ShadowRoot[]} found by Chrome just now; if any, only they are searched
+ */
+export function possibleShadowHosts(most, ...found) {
+  for (const root of found) rootsToRead.set(root.host, root);
+  /** @type {(Document | ShadowRoot)[]} */
+  const roots = found.length ? [...found] : [document];
+  /** @type {Element[]} */
+  const hosts = [];
+  for (const root of roots) {
+    for (const element of root.querySelectorAll("*")) {
+      const shadow = element.shadowRoot ?? rootsToRead.get(element);
+      if (shadow) roots.push(shadow);
+      else if (mayHostText(element)) hosts.push(element);
+    }
+  }
+  return hosts.sort((a, b) => a.childElementCount - b.childElementCount).slice(0, most);
+}
+
+/** @param {Element} element */
+function mayHostText(element) {
+  const isBare =
+    !element.childElementCount &&
+    element.matches("div, span, section, article, main, p") &&
+    !element.textContent.trim();
+  if (!isBare && !element.localName.includes("-")) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return width > 30 && height > 8;
 }
