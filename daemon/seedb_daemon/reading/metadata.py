@@ -61,11 +61,13 @@ def declared(root: Element) -> Metadata:
         subject.get("author"),
         meta("author", "article:author", "citation_author", "dc.creator"),
         state.get("author"),
+        _sole(root, "//a[@rel='author']"),
     )
     dates = (
         subject.get("datePublished") or subject.get("datePosted") or subject.get("dateCreated"),
         meta(
             "article:published_time",
+            "article:published",
             "datepublished",
             "pubdate",
             "publishdate",
@@ -74,15 +76,26 @@ def declared(root: Element) -> Metadata:
             "citation_date",
         ),
         next((value for key, value in state.items() if re.match(r"publish|date$|datePub|created", key)), ""),
+        _sole(root, "//time[@itemprop='datePublished' or @pubdate]/@datetime"),
     )
     return Metadata(
         title=title or _plain(state.get("title")),
-        author=next((name for name in map(_plain, authors) if name and "://" not in name), "")[:200],
+        author=next(
+            (name for name in map(_plain, authors) if re.search(r"[^\W\d]", name) and "://" not in name), ""
+        )[:200],
         published=next(filter(None, map(_date, dates)), ""),
         generator=meta("generator").lower(),
         types=types,
         facts=facts,
     )
+
+
+def _sole(root: Element, path: str) -> str:
+    """The one value at this path. Several would belong to a list's items, and not to the page."""
+    found = root.xpath(path)
+    assert isinstance(found, list)
+    values = {text_of(one) if isinstance(one, Element) else str(one) for one in found} - {""}
+    return values.pop() if len(values) == 1 else ""
 
 
 def _plain(value: Any) -> str:

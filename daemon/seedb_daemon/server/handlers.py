@@ -8,6 +8,7 @@ _MODULES = [
     "network.routes",
     "network.raw",
     "page.tab_commands",
+    "page.dialogs",
     "page.navigation",
     "page.evaluate",
     "reading.handler",

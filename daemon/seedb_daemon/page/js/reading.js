@@ -199,7 +199,8 @@ function showsPlaceholder() {
   const main = document.querySelector("main, [role=main], #root, #app, #__next, #content") ?? document.body;
   if (!(main instanceof HTMLElement)) return false;
   const text = seenText(main).trim();
-  if (text.length > 1500) return false;
+  const marked = main.matches("main, [role=main]");
+  if ((marked ? text : seenText(document.body)).length > 1500) return false;
   const inner = [main, ...main.querySelectorAll("*")];
   if (
     !text &&
