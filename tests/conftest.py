@@ -3,10 +3,25 @@ import itertools
 import pytest
 
 from tests.site.cli import SHARED, scratch_seedb
+from tests.site.desktop import can_have_screen, virtual_screen
 from tests.site.server import Site
 from tests.site.shop import Shop
+from tests.site.users_chrome import paired_seedb
 
 _agents = itertools.count(1)
+
+
+def pytest_addoption(parser):
+    help = "run every test that uses `cli` through the extension too, and not just those marked `core`"
+    parser.addoption("--both-drivers", action="store_true", help=help)
+
+
+def pytest_generate_tests(metafunc):
+    if "driver" in metafunc.fixturenames:
+        marks = metafunc.definition.get_closest_marker
+        both = marks("core") or metafunc.config.getoption("both_drivers")
+        drivers = marks("driver").args if marks("driver") else ["launched", "extension"][: 2 if both else 1]
+        metafunc.parametrize("driver", drivers)
 
 
 @pytest.fixture
@@ -37,10 +52,34 @@ def running_seedb():
         yield cli
 
 
+@pytest.fixture(scope="session")
+def paired():
+    """The same for the extension: a `Cli`, and the headed `UsersChrome` that it is paired with."""
+    with paired_seedb() as pair:
+        yield pair
+
+
 @pytest.fixture
-def cli(running_seedb, tmp_path):
+def chrome(paired):
+    """The user's browser, for a test marked `driver("extension")`."""
+    return paired[1]
+
+
+@pytest.fixture
+def screen():
+    """A display for a headed browser: pass `screen.env` to `cli.having`, and act with `screen.xdotool`."""
+    if not can_have_screen():
+        pytest.skip("needs Xvfb and xdotool")
+    with virtual_screen() as running:
+        yield running
+
+
+@pytest.fixture
+def cli(driver, request, tmp_path):
     """A new agent of the shared daemon, working in `tmp_path`. Its tabs are closed afterwards."""
-    agent = running_seedb.having(cwd=tmp_path, SEEDB_AGENT=f"agent{next(_agents)}")
+    get = request.getfixturevalue
+    seedb = get("paired")[0] if driver == "extension" else get("running_seedb")
+    agent = seedb.having(cwd=tmp_path, SEEDB_AGENT=f"agent{next(_agents)}")
     yield agent
     agent("tab", "close", "--mine")
 

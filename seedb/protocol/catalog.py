@@ -24,6 +24,7 @@ TOPICS = {
     ],
     "Browsers": [
         "browsers",
+        "extension",
     ],
     "seedb itself": [
         "daemon",

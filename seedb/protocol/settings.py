@@ -47,6 +47,7 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=T
     chrome_args: str = ""
     headed: bool = False
     focus_emulation: bool = True
+    detach_after: Seconds = 60
 
 
 class Caller(Struct, kw_only=True):

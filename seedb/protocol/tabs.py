@@ -1,6 +1,6 @@
 """Commands about tabs."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from seedb.protocol.base import Done, Records, Request, Result, TabRequest, arg, opt
 
@@ -37,7 +37,7 @@ class TabOpen(Request[Opened]):
     """Open a tab in the background, wait for its page, and make it current."""
 
     command = "tab open"
-    aliases = ("open",)
+    aliases: ClassVar[tuple[str, ...]] = ("open",)
     url: Address = "about:blank"
     snap: Annotated[bool, opt("Add `snapshot -i` to the result.")] = False
 

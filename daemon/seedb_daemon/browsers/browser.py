@@ -21,9 +21,16 @@ class Target(Struct, kw_only=True):
 
 
 class Browser(EventEmitter, ABC):
-    """Emits "target" (a `Target` that is new or changed), "closed" (a key) and "gone" (an `Error`)."""
+    """Emits "target" (a `Target` that is new or changed), "closed" (a key) and "gone" (an `Error`).
+
+    One that outlives the daemon also emits "listed", with all its targets, as it connects.
+    """
 
     kind: Kind
+    # If it outlives the daemon, this names the time until it quits, for which its keys hold.
+    run: str | None = None
+    # The user sees a banner while any tab is attached, so idle ones are detached.
+    shows_banner = False
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -37,7 +44,11 @@ class Browser(EventEmitter, ABC):
         """Every tab, without attaching to any."""
 
     @abstractmethod
-    async def open_tab(self, owner: str) -> Target:
+    async def windows(self) -> dict[int, list[str]]:
+        """The keys of each window's tabs."""
+
+    @abstractmethod
+    async def open_tab(self, owner: str, *, new_window: bool = False) -> Target:
         """A blank tab in the background."""
 
     @abstractmethod
@@ -49,6 +60,10 @@ class Browser(EventEmitter, ABC):
 
     @abstractmethod
     async def attach(self, key: str) -> Session: ...
+
+    def detach(self, key: str, session: Session) -> None:
+        """End the session at once. Only a browser that `shows_banner` is asked."""
+        raise NotImplementedError
 
     @abstractmethod
     async def downloaded(self, guid: str, url: str) -> Path:

@@ -133,6 +133,9 @@ class Connection:
     def close(self, fault: Error) -> None:
         self.root.close(fault)
 
+    def refusal(self, method: str, reason: str) -> Error:
+        return DocumentGone() if reason.startswith(_DOCUMENT_GONE) else Refused(method, reason)
+
     def _settle(self, message: _Message, number: int) -> None:
         # The reply to a command for a session that has just ended names no session.
         likely = [self.sessions[message.session_id]] if message.session_id in self.sessions else []
@@ -146,7 +149,7 @@ class Connection:
             reply.set_result(message.result)
             return
         reason = " ".join(filter(None, [message.error.get("message"), message.error.get("data")]))
-        reply.set_exception(DocumentGone() if reason.startswith(_DOCUMENT_GONE) else Refused(method, reason))
+        reply.set_exception(self.refusal(method, reason))
 
     def _route(self, session: Session, method: str, params: Json) -> None:
         if method == "Target.detachedFromTarget" and (child := self.sessions.get(params["sessionId"])):

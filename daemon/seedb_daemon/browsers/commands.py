@@ -19,6 +19,7 @@ from seedb_daemon.server.dispatch import Call, handles
 
 @handles(BrowserList)
 async def list_browsers(request: BrowserList, call: Call) -> AsyncIterator[BrowserInfo]:
+    await call.daemon.browsers.paired.gather()
     for browser in list(call.daemon.browsers.connected.values()):
         yield describe(browser, call)
 

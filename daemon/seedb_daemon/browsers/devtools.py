@@ -30,8 +30,17 @@ class DevtoolsBrowser(Browser):
         found = await self.root.send("Target.getTargets")
         return [self._target(info) for info in found["targetInfos"] if _is_tab(info)]
 
-    async def open_tab(self, owner: str) -> Target:
-        made = await self.root.send("Target.createTarget", url="about:blank", background=True)
+    async def windows(self) -> dict[int, list[str]]:
+        found: dict[int, list[str]] = {}
+        for target in await self.targets():
+            with contextlib.suppress(Refused):
+                window = await self.root.send("Browser.getWindowForTarget", targetId=target.key)
+                found.setdefault(window["windowId"], []).append(target.key)
+        return found
+
+    async def open_tab(self, owner: str, *, new_window: bool = False) -> Target:
+        where = {"newWindow": True} if new_window else {}
+        made = await self.root.send("Target.createTarget", url="about:blank", background=True, **where)
         return self._target({"targetId": made["targetId"], "url": "about:blank", "title": ""})
 
     async def close_tab(self, key: str) -> None:

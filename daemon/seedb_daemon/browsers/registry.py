@@ -8,6 +8,7 @@ from seedb.protocol.errors import Code, Error
 from seedb.protocol.places import Places
 from seedb.protocol.settings import Caller
 from seedb_daemon.browsers.browser import Browser
+from seedb_daemon.browsers.extension.paired import Paired
 from seedb_daemon.browsers.launched import LaunchedBrowser, profile_folder
 from seedb_daemon.tasks import spawn
 
@@ -15,11 +16,12 @@ DEFAULT_PROFILE = "default"
 
 
 class Browsers(EventEmitter):
-    """Emits "added" with each new `Browser`."""
+    """Emits "added" with each new `Browser`, and "renamed" with the old and new name of one."""
 
     def __init__(self, places: Places) -> None:
         super().__init__()
         self.connected: dict[str, Browser] = {}
+        self.paired = Paired(places, self)
         self._places = places
         self._launching: dict[str, asyncio.Task[Browser]] = {}
 
@@ -33,8 +35,15 @@ class Browsers(EventEmitter):
             raise Error(Code.NO_BROWSER, f"no browser {name!r} is connected", "see: seedb browser list")
         return self.connected[name]
 
+    def is_free(self, name: str) -> bool:
+        """Whether a paired browser may take this name."""
+        taken = name == DEFAULT_PROFILE or name in self.connected
+        return not taken and not profile_folder(self._places, name).is_dir()
+
     async def choose(self, name: str | None, caller: Caller) -> Browser:
         """The browser of this name, or the default one. A profile that is not running is launched."""
+        if name in self.paired.names or (not name and self.paired.installed):
+            return await self.paired.choose(name)
         name = name or DEFAULT_PROFILE
         if name in self.connected:
             return self.connected[name]
@@ -48,6 +57,8 @@ class Browsers(EventEmitter):
         """Callers that race get the same browser, and one that gives up does not stop it."""
         if name in self.connected:
             return self.connected[name]
+        if name in self.paired.names:
+            raise Error(Code.USAGE, f"{name} is the name of the user's own browser", "choose another name")
         if name not in self._launching:
             self._launching[name] = spawn(self._launch(name, caller, headless))
         return await asyncio.shield(self._launching[name])
@@ -55,6 +66,7 @@ class Browsers(EventEmitter):
     async def close_all(self) -> None:
         await asyncio.gather(*self._launching.values(), return_exceptions=True)
         await asyncio.gather(*(browser.close() for browser in list(self.connected.values())))
+        await self.paired.close()
 
     async def _launch(self, name: str, caller: Caller, headless: bool) -> Browser:
         try:

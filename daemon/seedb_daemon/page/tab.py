@@ -32,6 +32,10 @@ class Part:
         """Send what a new session needs: the page's, or a frame's or worker's before that runs."""
         return []
 
+    def needs_session(self) -> bool:
+        """Whether it is at work between commands, as a route or a trace is, so the tab must stay attached."""
+        return False
+
 
 P = TypeVar("P", bound=Part)
 
@@ -50,6 +54,8 @@ class Tab(EventEmitter):
         # Input takes turns; looking, waiting and closing take no lock.
         self.turn = asyncio.Lock()
         self.users = 0
+        # Those of the latest command.
+        self.settings = Settings()
         self.crashed = False
         self.fault: Error | None = None
         self._attaching: asyncio.Task[None] | None = None
@@ -95,6 +101,7 @@ class Tab(EventEmitter):
             self.remove_listener(event, listener)
 
     async def attach(self, settings: Settings) -> None:
+        self.settings = settings
         if not self._attaching:
             self._attaching = spawn(self._attach(settings))
         await asyncio.shield(self._attaching)

@@ -8,7 +8,9 @@ import msgspec
 from seedb.protocol.acting import Goto
 from seedb.protocol.base import Done
 from seedb.protocol.errors import Code, Error
+from seedb.protocol.extension import WindowOpen
 from seedb.protocol.tabs import Opened, TabActivate, TabClose, TabCurrent, TabInfo, TabList, TabOpen, TabUse
+from seedb_daemon.browsers.browser import Browser
 from seedb_daemon.page.addresses import to_url
 from seedb_daemon.page.tab import USER, Tab
 from seedb_daemon.server.dispatch import Call, handles
@@ -19,18 +21,38 @@ from seedb_daemon.tasks import spawn
 async def list_tabs(request: TabList, call: Call) -> AsyncIterator[TabInfo]:
     tabs = call.daemon.tabs
     named = call.caller.settings.browser
-    browsers = [await call.browser()] if named else list(call.daemon.browsers.connected.values())
-    await asyncio.gather(*(tabs.refresh(browser) for browser in browsers))
+    browsers = [await call.browser()] if named else await _all_browsers(call)
+
+    async def refresh(browser: Browser) -> None:
+        try:
+            await tabs.refresh(browser)
+        except Error as fault:
+            # One browser that is paused or gone must not hide the others.
+            if browsers == [browser]:
+                raise
+            browsers.remove(browser)
+            call.note(f"{browser.name} is left out: {fault.message}")
+
+    await asyncio.gather(*map(refresh, browsers))
     for tab in list(tabs.all.values()):
         if tab.browser in browsers:
             yield tabs.info(tab, call.agent)
 
 
-@handles(TabOpen)
+async def _all_browsers(call: Call) -> list[Browser]:
+    browsers = call.daemon.browsers
+    await browsers.paired.gather()
+    if browsers.paired.installed and not browsers.connected:
+        # An empty list would say that the user has no tabs.
+        await browsers.paired.choose(None)
+    return list(browsers.connected.values())
+
+
+@handles(TabOpen, WindowOpen)
 async def open_tab(request: TabOpen, call: Call) -> Opened:
     tabs = call.daemon.tabs
     url = to_url(request.url, call.caller)
-    tab = await tabs.open(await call.browser(), call.agent)
+    tab = await tabs.open(await call.browser(), call.agent, new_window=isinstance(request, WindowOpen))
     try:
         # Its own deadline lets the navigation say what it was waiting for.
         with call.off_the_clock():
@@ -48,7 +70,7 @@ async def open_tab(request: TabOpen, call: Call) -> Opened:
 
 @handles(TabUse)
 async def use(request: TabUse, call: Call) -> TabInfo:
-    tab = call.daemon.tabs.get(request.id)
+    tab = await named_tab(request.id, call)
     call.daemon.tabs.make_current(call.agent, tab)
     return await _fresh_info(tab, call)
 
@@ -60,8 +82,7 @@ async def current(request: TabCurrent, call: Call) -> TabInfo:
 
 @handles(TabActivate)
 async def activate(request: TabActivate, call: Call) -> TabInfo:
-    tabs = call.daemon.tabs
-    tab = tabs.get(request.id) if request.id else tabs.meant_by(call.caller)
+    tab = await named_tab(request.id, call)
     await tab.browser.activate(tab.target.key)
     return await _fresh_info(tab, call)
 
@@ -69,14 +90,15 @@ async def activate(request: TabActivate, call: Call) -> TabInfo:
 @handles(TabClose)
 async def close(request: TabClose, call: Call) -> Done:
     tabs = call.daemon.tabs
-    chosen = [tabs.get(id) for id in request.ids]
+    chosen = [await named_tab(id, call) for id in request.ids]
     if request.mine:
+        await call.daemon.browsers.paired.gather()
         named = call.caller.settings.browser
         chosen += [
             tab for tab in tabs.all.values() if tab.owner == call.agent and named in (None, tab.browser.name)
         ]
     elif not chosen:
-        chosen = [tabs.meant_by(call.caller)]
+        chosen = [await named_tab(None, call)]
     for tab in chosen:
         if tab.owner != call.agent and not request.force:
             whose = "the user" if tab.owner == USER else f"the agent {tab.owner!r}"
@@ -88,6 +110,13 @@ async def close(request: TabClose, call: Call) -> Done:
         tabs.make_current(call.agent, successor)
         message += f"; current is now {tabs.info(successor, call.agent).render()}"
     return Done(message=message)
+
+
+async def named_tab(id: str | None, call: Call) -> Tab:
+    """That tab or the current one, without attaching to it."""
+    tabs = call.daemon.tabs
+    await tabs.expect(id or tabs.id_meant_by(call.caller))
+    return tabs.get(id) if id else tabs.meant_by(call.caller)
 
 
 def _successor(closed: Tab, call: Call) -> Tab | None:

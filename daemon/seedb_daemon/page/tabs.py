@@ -18,18 +18,34 @@ from seedb_daemon.browsers.registry import Browsers
 from seedb_daemon.page.tab import SEEDB, USER, Tab
 from seedb_daemon.tasks import spawn
 
+_NUMBER = re.compile(r"t\d{1,15}")
 _SEE_LIST = "see `seedb tab list`, or open one: seedb open URL"
 
 
 class Agent(Struct, omit_defaults=True):
     browser: str | None = None
+    # It asked for that browser, and did not just come to it for want of another.
+    chose: bool = False
     # Its current tab in each browser. One that has gone stays, so that the next command can say so.
     tabs: dict[str, str] = {}
+
+
+class _Kept(Struct, omit_defaults=True):
+    id: str
+    owner: str = USER
+
+
+class _Run(Struct):
+    """The tabs of a browser that outlives the daemon, by key."""
+
+    run: str
+    tabs: dict[str, _Kept] = {}
 
 
 class _Saved(files.Stored):
     last_tab: int = 0
     agents: dict[str, Agent] = {}
+    runs: dict[str, _Run] = {}
 
 
 class Tabs(EventEmitter):
@@ -42,39 +58,64 @@ class Tabs(EventEmitter):
         self._ended: dict[str, Error] = {}
         self._file = places.state / "tabs.json"
         self._saved = files.load(self._file, _Saved) or _Saved()
+        self._browsers = browsers
         browsers.on("added", self._follow)
+        browsers.on("renamed", self._renamed)
 
     def agent(self, name: str) -> Agent:
         return self._saved.agents.get(name) or Agent()
 
     def choose_browser(self, agent: str, browser: str) -> None:
-        self._remember(agent).browser = browser
+        known = self._remember(agent)
+        known.browser, known.chose = browser, True
         self._save()
 
+    def drop_stand_ins(self, asking: str) -> None:
+        """Send to the default browser this agent, and each that never chose the one that it is in."""
+        for name, agent in self._saved.agents.items():
+            if (name == asking or not agent.chose) and agent.browser not in self._browsers.paired.names:
+                agent.browser, agent.chose = None, False
+        self._save()
+
+    def forget_browsers(self, names: list[str]) -> None:
+        for name in names:
+            self._renamed(name, None)
+
     def make_current(self, agent: str, tab: Tab) -> None:
-        self._remember(agent).tabs[tab.browser.name] = tab.id
-        self.choose_browser(agent, tab.browser.name)
+        known, name = self._remember(agent), tab.browser.name
+        known.tabs[name] = tab.id
+        known.browser, known.chose = name, known.chose and known.browser == name
+        self._save()
 
     def is_current(self, agent: str, tab: Tab) -> bool:
         known = self.agent(agent)
         return known.tabs.get(known.browser or "") == tab.id
 
     def get(self, name: str) -> Tab:
-        number = re.fullmatch(r"t?(\d{1,15})", name.strip().lower())
-        id = f"t{number[1]}" if number else name
+        id = _id(name)
         if id in self.all:
             return self.all[id]
+        if away := self._away_with(id):
+            raise self._browsers.paired.away(away)
         if id in self._ended:
             raise self._ended[id].with_traceback(None)
-        if number and 0 < int(number[1]) <= self._saved.last_tab:
+        if _NUMBER.fullmatch(id) and 0 < int(id[1:]) <= self._saved.last_tab:
             raise Error(Code.NO_TAB, f"{id} is no longer open", _SEE_LIST)
         raise Error(Code.NO_TAB, f"there is no tab {name}", _SEE_LIST)
 
-    def meant_by(self, caller: Caller) -> Tab:
+    async def expect(self, name: str | None) -> None:
+        """If this tab is in a paired browser that is away, wait for that as `Paired.choose` does."""
+        if name and _id(name) not in self.all and (away := self._away_with(_id(name))):
+            await self._browsers.paired.choose(away)
+
+    def id_meant_by(self, caller: Caller) -> str | None:
         settings = caller.settings
         agent = self.agent(settings.agent)
-        id = settings.tab or agent.tabs.get(settings.browser or agent.browser or "")
-        if not id:
+        return settings.tab or agent.tabs.get(settings.browser or agent.browser or "")
+
+    def meant_by(self, caller: Caller) -> Tab:
+        settings = caller.settings
+        if not (id := self.id_meant_by(caller)):
             where = f" in the browser {settings.browser}" if settings.browser else ""
             raise Error(Code.NO_TAB, f"this agent has no current tab{where}", _SEE_LIST)
         return self.get(id)
@@ -91,15 +132,17 @@ class Tabs(EventEmitter):
         )
 
     async def refresh(self, browser: Browser) -> None:
-        for target in await browser.targets():
-            self._note(browser, target)
+        self._note(browser, await browser.targets())
 
-    async def open(self, browser: Browser, owner: str) -> Tab:
+    def by_key(self, browser: Browser, key: str) -> Tab | None:
+        return self._by_key.get((browser, key))
+
+    async def open(self, browser: Browser, owner: str, *, new_window: bool = False) -> Tab:
         """A blank tab in the background. If the caller gives up meanwhile, none is left behind."""
         if sum(tab.owner != USER for tab in self.all.values()) >= limits.TABS:
             hint = "close some: seedb tab close --mine"
             raise Error(Code.TOO_LARGE, f"agents have {limits.TABS} tabs open, which is the limit", hint)
-        opening = spawn(self._open(browser, owner))
+        opening = spawn(self._open(browser, owner, new_window))
         try:
             return await asyncio.shield(opening)
         except asyncio.CancelledError:
@@ -124,47 +167,99 @@ class Tabs(EventEmitter):
         async with asyncio.timeout(5):
             await asyncio.gather(*(self.close(tab) for tab in list(self.all.values()) if tab.owner == SEEDB))
 
-    async def _open(self, browser: Browser, owner: str) -> Tab:
-        tab = self._note(browser, await browser.open_tab(owner))
-        assert tab
+    async def _open(self, browser: Browser, owner: str, new_window: bool) -> Tab:
+        target = await browser.open_tab(owner, new_window=new_window)
+        self._note(browser, [target])
+        if not (tab := self.by_key(browser, target.key)):
+            raise Error(Code.NO_TAB, "the tab was closed as it opened", _SEE_LIST)
         tab.owner = owner
+        self._keep(tab)
+        self._save()
         return tab
 
     async def _discard(self, opening: asyncio.Task[Tab]) -> None:
         await self.close(await opening)
 
     def _follow(self, browser: Browser) -> None:
-        browser.on("target", lambda target: self._note(browser, target))
+        browser.on("listed", lambda targets: self._resume(browser, targets))
+        browser.on("target", lambda target: self._note(browser, [target]))
         browser.on("closed", lambda key: self._closed(browser, key))
         browser.on("gone", lambda fault: self._gone(browser, fault))
 
-    def _note(self, browser: Browser, target: Target) -> Tab | None:
-        if tab := self._by_key.get((browser, target.key)):
-            tab.target = target
-            tab.wake()
-            return tab
-        # Chrome goes on listing a tab for a moment after it was told to close it.
-        if f"{browser.name} {target.key}" in self._ended:
-            return None
-        self._saved.last_tab += 1
+    def _resume(self, browser: Browser, targets: list[Target]) -> None:
+        """Give a returning browser's tabs their ids and owners back, if it has not quit meanwhile."""
+        before, keys = self._kept(browser), {target.key for target in targets}
+        still_open = {key: kept for key, kept in before.items() if key in keys}
+        self._saved.runs[browser.name] = _Run(browser.run or "", still_open)
+        self._note(browser, targets)
         self._save()
-        opener = self._by_key.get((browser, target.opener or ""))
-        tab = Tab(f"t{self._saved.last_tab}", browser, target, opener.owner if opener else USER)
+        for tab in self.all.values():
+            # Left by a daemon that was killed; nothing would ever close them.
+            if tab.browser is browser and tab.owner == SEEDB:
+                spawn(self.close(tab))
+
+    def _note(self, browser: Browser, targets: list[Target]) -> None:
+        new = []
+        for target in targets:
+            if tab := self.by_key(browser, target.key):
+                tab.target = target
+                tab.wake()
+            # Chrome goes on listing a tab for a moment after it was told to close it.
+            elif _mark(browser, target.key) not in self._ended:
+                new.append(self._add(browser, target))
+        if new:
+            self._save()
+        for tab in new:
+            self.emit("added", tab)
+
+    def _add(self, browser: Browser, target: Target) -> Tab:
+        opener = self.by_key(browser, target.opener or "")
+        if not (kept := self._kept(browser).get(target.key)):
+            self._saved.last_tab += 1
+            kept = _Kept(f"t{self._saved.last_tab}", opener.owner if opener else USER)
+        tab = self.all[kept.id] = self._by_key[browser, target.key] = Tab(
+            kept.id, browser, target, kept.owner
+        )
         tab.opener = opener
-        self.all[tab.id] = self._by_key[browser, target.key] = tab
-        self.emit("added", tab)
+        self._keep(tab)
         return tab
+
+    def _kept(self, browser: Browser) -> dict[str, _Kept]:
+        saved = self._saved.runs.get(browser.name)
+        return saved.tabs if saved and saved.run == browser.run else {}
+
+    def _keep(self, tab: Tab) -> None:
+        self._kept(tab.browser)[tab.target.key] = _Kept(tab.id, tab.owner)
+
+    def _away_with(self, id: str) -> str | None:
+        """The browser that is not connected and had this tab."""
+        away = (item for item in self._saved.runs.items() if item[0] not in self._browsers.connected)
+        return next((name for name, run in away if any(kept.id == id for kept in run.tabs.values())), None)
+
+    def _renamed(self, old: str, new: str | None) -> None:
+        run = self._saved.runs.pop(old, None)
+        if run and new:
+            self._saved.runs[new] = run
+        for agent in self._saved.agents.values():
+            if (current := agent.tabs.pop(old, None)) and new:
+                agent.tabs[new] = current
+            if agent.browser == old:
+                agent.browser = new
+        self._save()
 
     def _closed(self, browser: Browser, key: str) -> None:
         if tab := self._by_key.get((browser, key)):
-            fault = self._ended[f"{browser.name} {key}"] = Error(
-                Code.NO_TAB, f"{tab.id} was closed", _SEE_LIST
-            )
+            fault = self._ended[_mark(browser, key)] = Error(Code.NO_TAB, f"{tab.id} was closed", _SEE_LIST)
             self._end(tab, fault)
+            if self._kept(browser).pop(key, None):
+                self._save()
 
     def _gone(self, browser: Browser, fault: Error) -> None:
         for tab in [tab for tab in self.all.values() if tab.browser is browser]:
             self._end(tab, Error(fault.code, f"{tab.id} is gone: {fault.message}", fault.hint))
+            if browser.run:
+                # Only the browser's return can tell what became of it.
+                self._ended.pop(tab.id, None)
 
     def _end(self, tab: Tab, fault: Error) -> None:
         del self.all[tab.id], self._by_key[tab.browser, tab.target.key]
@@ -183,3 +278,13 @@ class Tabs(EventEmitter):
 
     def _save(self) -> None:
         files.save(self._file, self._saved)
+
+
+def _id(name: str) -> str:
+    """`t5` for `5` and `T5` too."""
+    id = "t" + name.strip().lower().removeprefix("t")
+    return id if _NUMBER.fullmatch(id) else name
+
+
+def _mark(browser: Browser, key: str) -> str:
+    return f"{browser.name} {browser.run} {key}"

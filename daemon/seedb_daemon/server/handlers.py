@@ -4,6 +4,10 @@ import importlib
 
 _MODULES = [
     "browsers.commands",
+    "browsers.extension.commands",
+    "browsers.extension.records",
+    "page.arranging",
+    "page.detaching",
     "network.commands",
     "network.routes",
     "network.raw",

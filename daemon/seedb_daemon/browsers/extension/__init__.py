@@ -1,0 +1,1 @@
+"""The user's own browser, reached through the extension."""

@@ -1,0 +1,43 @@
+// CDP names a download's tab and chrome.downloads its file, with no id in common. They are paired by address.
+
+const PAIRING_MS = 10_000;
+const REMEMBERED = 1000;
+// Chrome shortens the address of a large data: download.
+const ADDRESS_LENGTH = 1000;
+
+/** @typedef {{urls: string[], time: number, guid?: string, id?: number}} Half */
+
+/** @type {Half[]} */
+let unpaired = [];
+/** Chrome's id for each download that a driven tab began. @type {Map<string, number>} */
+const ids = new Map();
+
+/** @param {string[]} addresses @param {{guid: string} | {id: number}} known */
+function pair(addresses, known) {
+  const time = Date.now();
+  /** @type {Half} */
+  const half = { urls: addresses.map((url) => url.slice(0, ADDRESS_LENGTH)), time, ...known };
+  unpaired = unpaired.filter((one) => time - one.time < PAIRING_MS);
+  const other = unpaired.findLast(
+    (one) => "guid" in one !== "guid" in half && one.urls.some((url) => half.urls.includes(url)),
+  );
+  if (!other) return void unpaired.push(half);
+  unpaired.splice(unpaired.indexOf(other), 1);
+  const { guid = "", id = -1 } = { ...other, ...half };
+  ids.set(guid, id);
+  if (ids.size > REMEMBERED) ids.delete([...ids.keys()][0]);
+}
+
+/** The download as it stands, once Chrome has listed it. @param {{guid: string}} params */
+export async function find({ guid }) {
+  const id = ids.get(guid);
+  return { item: id === undefined ? null : ((await chrome.downloads.search({ id }))[0] ?? null) };
+}
+
+chrome.debugger.onEvent.addListener((_source, method, /** @type {any} */ params) => {
+  if (method === "Page.downloadWillBegin") pair([params.url], { guid: params.guid });
+});
+chrome.downloads.onCreated.addListener(({ id, url, finalUrl, state }) => {
+  // At start-up Chrome also announces the downloads of earlier days.
+  if (state === "in_progress") pair([url, finalUrl], { id });
+});

@@ -1,0 +1,90 @@
+// chrome.debugger, presented as flat CDP sessions.
+
+import { send, tell } from "./link.js";
+
+const BROWSERS_OWN = /^(view-source:|(chrome|chrome-\w+|devtools|edge|brave|vivaldi):|about:(?!blank))/i;
+// The popup holds the user's switches, so no page of this extension may be driven.
+const OWN_PAGE = "it is a page of the seedb extension";
+/** @param {string | undefined} url */
+const isOwn = (url) => URL.canParse(url ?? "") && new URL(url ?? "").host === chrome.runtime.id;
+
+/** The page session of each attached tab. @type {Map<number, string>} */
+export const attached = new Map();
+/** Where each session, a page's or a child's, leads. @type {Map<string, chrome.debugger.DebuggerSession>} */
+const targets = new Map();
+/** Fires "change" when a tab is attached or detached. */
+export const driving = new EventTarget();
+
+// A worker that was stopped may have left tabs attached. Only our own attachments can be undone.
+/** @type {Promise<unknown>} */
+let detaching = chrome.debugger
+  .getTargets()
+  .then((all) => all.filter((one) => one.attached && one.tabId))
+  .then((left) => Promise.allSettled(left.map(({ tabId }) => chrome.debugger.detach({ tabId }))));
+
+/** @param {{tabId: number}} params */
+export async function attach({ tabId }) {
+  await detaching;
+  const tab = await chrome.tabs.get(tabId);
+  if (isOwn(tab.url) || isOwn(tab.pendingUrl)) throw new Error(OWN_PAGE);
+  await chrome.debugger.attach({ tabId }, "1.3");
+  const sessionId = crypto.randomUUID();
+  attached.set(tabId, sessionId);
+  targets.set(sessionId, { tabId });
+  driving.dispatchEvent(new Event("change"));
+  // A tab that Chrome put to sleep has no page to answer.
+  if (tab.discarded || tab.status === "unloaded") await chrome.tabs.reload(tabId);
+  return { sessionId };
+}
+
+/** @param {{tabId: number, reason: string}} params */
+export async function detach({ tabId, reason }) {
+  const sessionId = forget(tabId);
+  if (!sessionId) return;
+  tell("detached", { sessionId, reason });
+  detaching = Promise.allSettled([detaching, chrome.debugger.detach({ tabId })]);
+  await detaching;
+}
+
+/** @param {string} reason */
+export function detachAll(reason) {
+  return Promise.all([...attached.keys()].map((tabId) => detach({ tabId, reason })));
+}
+
+/** @param {string} sessionId @param {string} method @param {any} params */
+export async function command(sessionId, method, params) {
+  const target = targets.get(sessionId);
+  if (!target) throw new Error("Session with given id not found");
+  // Chrome would load it and then throw us out, leaving a tab that no command can reach.
+  if (method === "Page.navigate" && BROWSERS_OWN.test(params.url)) {
+    throw new Error(`Cannot access ${params.url.slice(0, 200)}, which is a page of the browser's own`);
+  }
+  return chrome.debugger.sendCommand(target, method, params);
+}
+
+/** @param {number} tabId */
+function forget(tabId) {
+  const sessionId = attached.get(tabId);
+  attached.delete(tabId);
+  for (const [id, target] of targets) if (target.tabId === tabId) targets.delete(id);
+  driving.dispatchEvent(new Event("change"));
+  return sessionId;
+}
+
+chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, /** @type {any} */ params) => {
+  if (!attached.has(tabId)) return;
+  if (method === "Target.attachedToTarget")
+    targets.set(params.sessionId, { tabId, sessionId: params.sessionId });
+  if (method === "Target.detachedFromTarget") targets.delete(params.sessionId);
+  if (method === "Page.frameNavigated" && isOwn(params.frame.url)) detach({ tabId, reason: OWN_PAGE });
+  else send({ method, params, sessionId: sessionId ?? attached.get(tabId) });
+});
+
+chrome.debugger.onDetach.addListener(async ({ tabId = -1 }, why) => {
+  const sessionId = forget(tabId);
+  if (!sessionId) return;
+  // Chrome says "target_closed" also for a tab that is still there but now shows what we may not touch.
+  const tab = await chrome.tabs.get(tabId).catch(() => null);
+  const reason = !tab ? "closed" : why === "canceled_by_user" ? "cancelled" : "forbidden";
+  tell("detached", { sessionId, reason });
+});
