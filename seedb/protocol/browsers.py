@@ -1,8 +1,11 @@
 """Commands about browsers."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
+from seedb.protocol import files
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
+from seedb.protocol.places import Places
 
 Kind = Literal["extension", "launched", "remote"]
 Name = Annotated[str, arg("The browser's name.")]
@@ -55,3 +58,49 @@ class BrowserRestart(Request[BrowserInfo]):
     command = "browser restart"
     writes = True
     name: Name
+
+
+class BrowserConnect(Request[BrowserInfo]):
+    """Connect to a running browser or Electron app by its DevTools address, and make it this agent's own."""
+
+    command = "browser connect"
+    writes = True
+    endpoint: Annotated[str, arg("A port, host:port, or an http(s):// or ws(s):// address.", "URL_OR_PORT")]
+    name: Annotated[str | None, opt("What to call it. Default: remote.")] = None
+
+
+class BrowserDisconnect(Request[Done]):
+    """Let go of a connected browser, and leave it running."""
+
+    command = "browser disconnect"
+    writes = True
+    name: Name
+
+
+class Installed(Result):
+    channel: str
+    version: str
+    path: str
+
+    def render(self) -> str:
+        return f"Chrome for Testing {self.version} ({self.channel}) is at {self.path}"
+
+
+class InstalledChrome(files.Stored):
+    """Which of the downloaded browsers is to be launched."""
+
+    path: str
+
+    @staticmethod
+    def file(places: Places) -> Path:
+        return places.state / "chrome" / "installed.json"
+
+
+class BrowserInstall(Request[Installed]):
+    """Download Chrome for Testing, and launch profiles with it from now on."""
+
+    command = "browser install"
+    local = True
+    writes = True
+    channel: Annotated[Literal["stable", "beta", "dev", "canary"], opt("The release channel.")] = "stable"
+    mirror: Annotated[str | None, opt("A mirror of Google's list of versions.", metavar="URL")] = None

@@ -25,6 +25,8 @@ TOPICS = {
     "Browsers": [
         "browsers",
         "extension",
+        "profiles",
+        "cookies",
     ],
     "seedb itself": [
         "daemon",

@@ -10,7 +10,7 @@ _CONTENT = {
     *("env", "value", "values", "text", "unmodifiedText", "key", "code", "windowsVirtualKeyCode"),
     *("arguments", "expression", "js", "promptText", "dialog_text", "body", "data", "postData"),
     *("postDataEntries", "headers", "header", "headersText", "proxy", "words", "args", "params"),
-    *("fields", "lines", "options", "var", "description"),
+    *("fields", "lines", "options", "var", "description", "endpoint"),
 }
 _URL_SECRETS = re.compile(r"(?<=://)[^/@\s]+(?=@)|(?<==)[^&#\s]+")
 

@@ -4,6 +4,8 @@ import shutil
 import sys
 from pathlib import Path
 
+from seedb.protocol import files
+from seedb.protocol.browsers import InstalledChrome
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.settings import Caller
 
@@ -37,10 +39,15 @@ def find_chrome(caller: Caller) -> str:
             return str(found)
         hint = "set SEEDB_CHROME, or `chrome` in config.toml, to the browser's executable"
         raise Error(Code.NO_BROWSER, f"the browser {named!r} is not a program here", hint)
-    for candidate in (*_ON_PATH, *usual_places(sys.platform, caller.env)):
+    installed = files.load(InstalledChrome.file(caller.places), InstalledChrome, Code.NO_BROWSER)
+    for candidate in (
+        *([installed.path] if installed else []),
+        *_ON_PATH,
+        *usual_places(sys.platform, caller.env),
+    ):
         if found := shutil.which(candidate, path=path):
             return found
-    hint = "install one, or set SEEDB_CHROME to its executable"
+    hint = "run `seedb browser install`, or set SEEDB_CHROME to a browser's executable"
     raise Error(Code.NO_BROWSER, "found no Chrome, Chromium, Edge, Brave or Vivaldi", hint)
 
 

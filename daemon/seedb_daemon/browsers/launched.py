@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import logging
 import os
-import re
 import shlex
 import shutil
 import signal
@@ -16,11 +15,13 @@ from seedb.protocol.browsers import BrowserInfo
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.files import private_folder
 from seedb.protocol.places import Places
+from seedb.protocol.profiles import Profile, profile_folder
 from seedb.protocol.settings import Caller
 from seedb_daemon.browsers import pipe
-from seedb_daemon.browsers.cdp import Connection
+from seedb_daemon.browsers.cdp import Connection, Refused
 from seedb_daemon.browsers.devtools import DevtoolsBrowser
 from seedb_daemon.browsers.finding import find_chrome
+from seedb_daemon.browsers.proxy import Proxy
 from seedb_daemon.tasks import spawn
 
 _EXIT_SECONDS = 10
@@ -40,13 +41,6 @@ _FLAGS = [
 ]
 
 
-def profile_folder(places: Places, name: str) -> Path:
-    if not re.fullmatch(r"\w[\w.-]{0,63}", name):
-        hint = "use up to 64 letters, digits, dots, dashes and underscores"
-        raise Error(Code.USAGE, f"{name!r} cannot be a profile's name", hint)
-    return places.state / "profiles" / name
-
-
 class LaunchedBrowser(DevtoolsBrowser):
     kind = "launched"
 
@@ -57,9 +51,11 @@ class LaunchedBrowser(DevtoolsBrowser):
         places: Places,
         process: subprocess.Popen[bytes],
         headless: bool,
+        profile: Profile,
     ) -> None:
         super().__init__(name, connection, places.state / "downloads")
         self.headless = headless
+        self.profile = profile
         self._process = process
         self._ending: asyncio.Task[None] | None = None
         self.root.on("closed", self._end)
@@ -68,23 +64,45 @@ class LaunchedBrowser(DevtoolsBrowser):
     async def launch(cls, name: str, places: Places, caller: Caller, headless: bool) -> "LaunchedBrowser":
         folder = profile_folder(places, name)
         data = folder / "chrome"
-        command = [find_chrome(caller), f"--user-data-dir={data}", *_flags(caller, headless)]
-        await _wait_for_profile(name, private_folder(data))
+        profile = Profile.load(folder)
+        command = [find_chrome(caller), f"--user-data-dir={data}", *_flags(caller, headless, profile)]
+        await wait_for_profile(name, private_folder(data))
         shutil.rmtree(data / "Default" / "Sessions", ignore_errors=True)
         gone = Error(Code.BROWSER_GONE, f"the browser {name} has ended", "start again with `seedb open URL`")
         with (folder / "chrome.log").open("wb") as log:
-            process, connection = await pipe.start(command, caller.env, log, lambda one: one.close(gone))
-        browser = cls(name, connection, places, process, headless)
+            env = caller.env | _variables(profile)
+            process, connection = await pipe.start(command, env, log, lambda one: one.close(gone))
+        browser = cls(name, connection, places, process, headless, profile)
         try:
             async with asyncio.timeout(_START_SECONDS):
                 await browser.start()
         except (Error, TimeoutError) as fault:
             await browser.close()
+            if isinstance(fault, Error) and fault.code == Code.PROFILE:
+                raise
             said = (folder / "chrome.log").read_text(errors="replace").strip().splitlines()[-3:]
             message = "\n".join([f"{command[0]} did not start", *(line[:300] for line in said)])
             raise Error(Code.NO_BROWSER, message, "check SEEDB_CHROME and SEEDB_CHROME_ARGS") from fault
         logging.info("launched %s: pid %d", name, process.pid)
         return browser
+
+    async def start(self) -> None:
+        await super().start()
+        if self.profile.proxy:
+            await Proxy.parse(self.profile.proxy).serve_password(self.root)
+        if self.profile.geolocation:
+            await self.root.send(
+                "Browser.setPermission", permission={"name": "geolocation"}, setting="granted"
+            )
+        # Branded Chrome ignores --load-extension.
+        for folder in self.profile.extensions:
+            try:
+                await self.root.send("Extensions.loadUnpacked", path=folder)
+            except Refused as fault:
+                hint = f"mend it, or leave it out: seedb profile update {self.name} --extension ''"
+                raise Error(
+                    Code.PROFILE, f"cannot load the extension {folder}: {fault.reason}", hint
+                ) from fault
 
     def info(self) -> BrowserInfo:
         return BrowserInfo(name=self.name, kind=self.kind, pid=self._process.pid, headless=self.headless)
@@ -109,20 +127,42 @@ class LaunchedBrowser(DevtoolsBrowser):
         await asyncio.to_thread(self._process.wait)
 
 
-def _flags(caller: Caller, headless: bool) -> list[str]:
+def has_display(caller: Caller) -> bool:
+    return sys.platform != "linux" or any(map(caller.env.get, ["DISPLAY", "WAYLAND_DISPLAY"]))
+
+
+def _flags(caller: Caller, headless: bool, profile: Profile) -> list[str]:
     flags = [*_FLAGS, "--headless"] if headless else list(_FLAGS)
-    if not headless and sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & caller.env.keys():
+    if not headless and not has_display(caller):
         hint = "use `seedb browser launch --headless`, or set DISPLAY"
         raise Error(Code.NO_BROWSER, "there is no display for a browser window", hint)
     if sys.platform != "win32" and os.geteuid() == 0:
         flags.append("--no-sandbox")
     try:
-        return flags + shlex.split(caller.settings.chrome_args)
+        flags += shlex.split(caller.settings.chrome_args)
     except ValueError as fault:
         raise Error(Code.USAGE, f"bad SEEDB_CHROME_ARGS: {fault}", "quote it as in a shell") from fault
+    if profile.proxy:
+        # Any of these would win over the profile's proxy.
+        flags = [flag for flag in flags if not flag.startswith(("--no-proxy-server", "--proxy-"))]
+        flags += Proxy.parse(profile.proxy).flags
+    if profile.locale:
+        languages = dict.fromkeys([profile.locale, profile.locale.partition("-")[0]])
+        flags += [f"--lang={profile.locale}", f"--accept-lang={','.join(languages)}"]
+    if profile.user_agent:
+        flags.append(f"--user-agent={profile.user_agent}")
+    if profile.extensions:
+        flags.append("--enable-unsafe-extension-debugging")
+    return flags + profile.args
 
 
-async def _wait_for_profile(name: str, data: Path) -> None:
+def _variables(profile: Profile) -> dict[str, str]:
+    """These reach what seedb is not attached to, such as a popup's first script."""
+    wanted = {"TZ": profile.timezone, "LANGUAGE": profile.locale and profile.locale.replace("-", "_")}
+    return {name: value for name, value in wanted.items() if value}
+
+
+async def wait_for_profile(name: str, data: Path) -> None:
     """The Chrome of a daemon that died takes a moment to let go; any other Chrome is an error."""
     lock = data / "SingletonLock"
     if not lock.is_symlink():

@@ -6,10 +6,11 @@ from pyee import EventEmitter
 
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.places import Places
+from seedb.protocol.profiles import profile_folder
 from seedb.protocol.settings import Caller
 from seedb_daemon.browsers.browser import Browser
 from seedb_daemon.browsers.extension.paired import Paired
-from seedb_daemon.browsers.launched import LaunchedBrowser, profile_folder
+from seedb_daemon.browsers.launched import LaunchedBrowser
 from seedb_daemon.tasks import spawn
 
 DEFAULT_PROFILE = "default"
@@ -62,6 +63,9 @@ class Browsers(EventEmitter):
         if name not in self._launching:
             self._launching[name] = spawn(self._launch(name, caller, headless))
         return await asyncio.shield(self._launching[name])
+
+    def is_launching(self, name: str) -> bool:
+        return name in self._launching
 
     async def close_all(self) -> None:
         await asyncio.gather(*self._launching.values(), return_exceptions=True)

@@ -81,6 +81,13 @@ class Tabs(EventEmitter):
         for name in names:
             self._renamed(name, None)
 
+    def give_up_browser(self, agent: str, browser: str) -> None:
+        """An agent that removes its own browser goes back to the default one."""
+        if self.agent(agent).browser == browser:
+            known = self._remember(agent)
+            known.browser, known.chose = None, False
+            self._save()
+
     def make_current(self, agent: str, tab: Tab) -> None:
         known, name = self._remember(agent), tab.browser.name
         known.tabs[name] = tab.id
@@ -163,9 +170,10 @@ class Tabs(EventEmitter):
             await tab.browser.close_tab(tab.target.key)
             self._closed(tab.browser, tab.target.key)
 
-    async def close_internal(self) -> None:
+    async def close_internal(self, browser: Browser | None = None) -> None:
+        own = [tab for tab in self.all.values() if tab.owner == SEEDB and browser in (None, tab.browser)]
         async with asyncio.timeout(5):
-            await asyncio.gather(*(self.close(tab) for tab in list(self.all.values()) if tab.owner == SEEDB))
+            await asyncio.gather(*map(self.close, own))
 
     async def _open(self, browser: Browser, owner: str, new_window: bool) -> Tab:
         target = await browser.open_tab(owner, new_window=new_window)

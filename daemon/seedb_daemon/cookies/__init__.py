@@ -1,0 +1,1 @@
+"""Cookies: the browser's jar, and the files that other tools keep them in."""

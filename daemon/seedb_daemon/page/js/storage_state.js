@@ -1,0 +1,9 @@
+/**
+ * Set these items of localStorage, and give all that it then holds.
+ * @param {[string, string][]} items
+ */
+export function mergeLocalStorage(items) {
+  for (const [name, value] of items) localStorage.setItem(name, value);
+  const names = Array.from({ length: localStorage.length }, (_, index) => localStorage.key(index) ?? "");
+  return names.map((name) => [name, localStorage.getItem(name)]);
+}

@@ -1,0 +1,1 @@
+"""Named, separate logins: their settings, and `login`."""

@@ -1,0 +1,67 @@
+"""`login`: hands a page to the user, in any kind of browser."""
+
+import asyncio
+
+from seedb.protocol.base import Done
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.profiles import Login
+from seedb_daemon.browsers.browser import Browser
+from seedb_daemon.browsers.launched import LaunchedBrowser, has_display
+from seedb_daemon.page.addresses import to_url
+from seedb_daemon.page.navigation import navigate
+from seedb_daemon.page.tab import SEEDB, USER, Tab
+from seedb_daemon.server.dispatch import Call, handles
+from seedb_daemon.tasks import spawn
+
+
+@handles(Login)
+async def login(request: Login, call: Call) -> Done:
+    url = to_url(request.url, call.caller)
+    browser = await call.browser()
+    was_headless = isinstance(browser, LaunchedBrowser) and browser.headless
+    if was_headless:
+        if not has_display(call.caller):
+            hint = "set DISPLAY, or log in elsewhere and bring the cookies: seedb cookies import FILE"
+            raise Error(Code.NO_BROWSER, "there is no display to show the page on", hint)
+        if lost := _agents_tabs(browser, call):
+            call.note(f"{browser.name} reopens with a window, which closes {', '.join(lost)}")
+        browser = await _relaunch(browser, call, headless=False)
+    tab = await call.daemon.tabs.open(browser, USER)
+    # It outlives a caller that gives up: the user may be in the middle of typing.
+    finished = spawn(_finish(tab, was_headless, call))
+    try:
+        await navigate(await call.use(tab), url, call)
+    except Error:
+        if not tab.fault:
+            await call.daemon.tabs.close(tab)
+            await finished
+            raise
+    if not tab.fault:
+        await browser.activate(tab.target.key)
+    call.note(f"{url} is open in {browser.name} as {tab.id}; waiting until the user closes it")
+    hint = "it stays open: go on when the user says that they are done"
+    call.if_late = Error(Code.TIMEOUT, f"the user has not closed {tab.id} yet", hint)
+    await asyncio.shield(finished)
+    return Done(message=f"the user closed the page; repeat what needed the login in {browser.name}")
+
+
+async def _finish(tab: Tab, was_headless: bool, call: Call) -> None:
+    closed = asyncio.Event()
+    tab.on("closed", closed.set)
+    if not tab.fault:
+        await closed.wait()
+    if was_headless and not _agents_tabs(tab.browser, call) and not call.daemon.stopping.is_set():
+        await _relaunch(tab.browser, call, headless=True)
+
+
+async def _relaunch(browser: Browser, call: Call, *, headless: bool) -> Browser:
+    await browser.close()
+    again = await call.daemon.browsers.launch(browser.name, call.caller, headless=headless)
+    if again.info().headless and not headless:
+        raise Error(Code.PROFILE, f"another command relaunched {browser.name}", "repeat it when that is done")
+    return again
+
+
+def _agents_tabs(browser: Browser, call: Call) -> list[str]:
+    tabs = call.daemon.tabs.all.values()
+    return [tab.id for tab in tabs if tab.browser is browser and tab.owner not in (USER, SEEDB)]
