@@ -57,7 +57,7 @@ def redirect(to, **headers):
 class Site:
     """`routes[path]` is a reply, or a function from `Asked` to one. `asked` keeps every request."""
 
-    def __init__(self):
+    def __init__(self, port=0):
         self.asked = []
         self.stopping = threading.Event()
         self.routes = {
@@ -66,7 +66,7 @@ class Site:
             "/slow": lambda asked: self.stopping.wait(int(asked.query["ms"]) / 1000) or "slow",
         }
         self._numbers = itertools.count(1)
-        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server = _Server(("127.0.0.1", port), _Handler)
         self._server.site = self
         self.port = self._server.server_port
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()

@@ -29,8 +29,8 @@ def _page(title, body):
 
 
 class Shop(Site):
-    def __init__(self):
-        super().__init__()
+    def __init__(self, port=0):
+        super().__init__(port)
         self.sessions = {}
         self.notes = []
         things = [f"{thing}, {colour}" for colour in _COLOURS for thing in _THINGS]
@@ -80,3 +80,9 @@ class Shop(Site):
     def _detail(self, asked):
         product = self.products[int(asked.path.rpartition("/")[2]) - 1]
         return {**product, "stock": product["id"] * 7 % 11}
+
+
+if __name__ == "__main__":
+    with Shop(8000) as shop:
+        print(f"The shop is at {shop.url('/', 'localhost')}")
+        shop.stopping.wait()
