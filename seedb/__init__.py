@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from seedb.protocol.errors import Code as Code
     from seedb.protocol.errors import Error as Error
     from seedb.sdk.browser import open as open
+    from seedb.sdk.browser import read as read
     from seedb.sdk.browser import tab as tab
     from seedb.sdk.browser import tabs as tabs
     from seedb.sdk.context import args as args
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
 else:
     _EXPORTS = {
         "protocol.errors": "Code Error",
-        "sdk.browser": "open tab tabs",
+        "sdk.browser": "open read tab tabs",
         "sdk.context": "args sleep",
         "sdk.dates": "iso_date now",
         "sdk.flow": "each paged take",

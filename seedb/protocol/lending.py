@@ -60,6 +60,7 @@ class TabLend(Records[Lent]):
     load: Literal["no", "fresh", "warm"]
     # A HAR file that answers every request of the tab.
     har: str | None = None
+    keep: bool = True
 
 
 class TabFetch(Request[Response]):

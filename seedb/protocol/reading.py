@@ -5,7 +5,8 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from seedb.protocol.base import Request, Result, arg, opt
+from seedb.protocol.base import Result, arg, opt
+from seedb.protocol.piping import Piped
 
 BUDGET = 12_000
 _LISTED_SECTIONS = 60
@@ -85,15 +86,19 @@ class Reading(Result):
             lines.append(f"[{self.next_offset:,} of {self.total:,} characters; more: {self.next}]")
         if self.omitted and not self.offset:
             lines.append(f"[left out: {', '.join(self.omitted)}; --all has everything]")
-        if self.functions:
-            lines += ["Site functions:", *(f"  {function}" for function in self.functions)]
+        if later := [section.id for section in self.sections if not section.length and not self.offset]:
+            lines.append(f"[loaded on demand with --section: {', '.join(later)}]")
+        if self.functions and not self.offset:
+            others = (function.split(" ", 3)[3] for function in self.functions[1:])
+            lines.append(f"Site functions: {', '.join([self.functions[0], *others])}")
         return lines
 
 
-class Read(Request[Reading]):
+class Read(Piped[Reading]):
     """Read a page's main content as Markdown: the current tab's, or a URL's, loaded out of sight.
 
     JSON, text, feeds and PDFs are read too. A login wall, a challenge or a missing page is an error.
+    With `-` as the address it reads each record or line of stdin, and gives one record each.
     """
 
     command = "read"
@@ -106,6 +111,7 @@ class Read(Request[Reading]):
     budget: Annotated[int, opt("The most characters to give; 0 is all.", metavar="CHARS", ge=0)] = BUDGET
     all: Annotated[bool, opt("All visible text, with menus and comments.")] = False
     html: Annotated[str | None, opt("Read this saved page, as if it came from URL.", metavar="FILE")] = None
+    general: Annotated[bool, opt("Use the general reader, even if the site has its own.")] = False
 
     def continued(self, offset: int) -> str:
         """The command line that reads on from `offset`."""
@@ -118,4 +124,11 @@ class Read(Request[Reading]):
             "--offset": offset,
         }
         words = [str(word) for pair in options.items() if pair[1] for word in pair]
-        return shlex.join(["seedb", "read", *filter(None, [self.url, "--all" if self.all else ""]), *words])
+        return shlex.join(
+            [
+                "seedb",
+                "read",
+                *filter(None, [self.url, "--all" * self.all, "--general" * self.general]),
+                *words,
+            ]
+        )

@@ -2,13 +2,17 @@
 
 import asyncio
 import re
+from typing import Unpack
 from urllib.parse import urlsplit
 
 from seedb.protocol import client
 from seedb.protocol.errors import Code, Error
+from seedb.protocol.reading import Read, Reading
 from seedb.protocol.tabs import TabCurrent, TabInfo, TabList, TabOpen
 from seedb.sdk import context
+from seedb.sdk.http import take_turn
 from seedb.sdk.page import Tab
+from seedb.sdk.page_tools import ReadOptions
 from seedb.sdk.response import web_address
 
 
@@ -41,6 +45,16 @@ async def open(url: str = "about:blank") -> Tab:
         return Tab(now, web_address(url))
     opened = await now.call(TabOpen(url=url))
     return Tab(now, opened.url, opened.tab)
+
+
+async def read(url: str, **options: Unpack[ReadOptions]) -> Reading:
+    """A page's main content, loaded out of sight; `.content` is its Markdown."""
+    now = context.current()
+    if now.har or now.recorder:
+        return await (await tab(url)).read(**options)
+    options.setdefault("budget", 0)
+    await take_turn(now, url)
+    return await now.call(Read(url=url, general=now.reading, **options))
 
 
 async def tabs() -> list[TabInfo]:

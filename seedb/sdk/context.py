@@ -40,6 +40,8 @@ class Context(msgspec.Struct, kw_only=True):
     site: str | None = None
     pace: float = 0
     writes: bool = False
+    # It is a module's page reader, which leaves no tab behind and must not be asked to read for itself.
+    reading: bool = False
     har: "Har | None" = None
     har_path: str | None = None
     recorder: "Recorder | None" = None

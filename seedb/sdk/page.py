@@ -11,14 +11,16 @@ from msgspec.structs import replace
 
 from seedb.protocol import client
 from seedb.protocol.acting import Changes, Goto, Wait
-from seedb.protocol.base import Request
+from seedb.protocol.base import Records, Request
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.lending import TabCookies, TabFetch, TabLend, TabResponse
+from seedb.protocol.reading import Read, Reading
 from seedb.protocol.seeing import Eval
 from seedb.protocol.tabs import TabClose
 from seedb.sdk import http
 from seedb.sdk.context import Context
-from seedb.sdk.page_commands import PageCommands
+from seedb.sdk.page_actions import PageActions
+from seedb.sdk.page_tools import PageTools, ReadOptions
 from seedb.sdk.response import Exchange, Response, origin_of
 
 T = TypeVar("T")
@@ -28,7 +30,7 @@ _ELEMENT_SECONDS = 10
 _SCROLL = "scrollTo(0, (document.scrollingElement ?? document.body).scrollHeight)"
 
 
-class Tab(PageCommands):
+class Tab(PageActions, PageTools):
     """Get one from `seedb.tab()` or `seedb.open()`."""
 
     def __init__(self, now: Context, url: str, id: str | None = None) -> None:
@@ -88,6 +90,13 @@ class Tab(PageCommands):
             self._now.recorder.add(Exchange(url=url, response=response))
         return html
 
+    async def read(self, **options: Unpack[ReadOptions]) -> Reading:
+        """The page's main content; `.content` is its Markdown."""
+        options.setdefault("budget", 0)
+        return await self.send(
+            Read(general=self._now.reading or bool(self._now.har or self._now.recorder), **options)
+        )
+
     @overload
     async def fetch(self, url: str, *, shape: type[T], **options: Unpack[http.Options]) -> T: ...
     @overload
@@ -145,9 +154,16 @@ class Tab(PageCommands):
 
     async def send(self, request: Request[T], timeout: float | None = None) -> T:
         """Run any page command in this tab, given as its request type."""
+        await self._drive()
+        return await self._ask(request, **({} if timeout is None else {"timeout": timeout}))
+
+    async def _records(self, request: Records[T]) -> list[T]:
+        await self._drive()
+        return [record async for record in client.records(request, self._now.as_caller(tab=self.id))]
+
+    async def _drive(self) -> None:
         await self._open("warm" if self.url == self._home else "fresh")
         self._driven = True
-        return await self._ask(request, **({} if timeout is None else {"timeout": timeout}))
 
     async def _ask(self, request: Request[T], **settings: Any) -> T:
         result = await self._now.call(request, tab=self.id, **settings)
@@ -163,7 +179,8 @@ class Tab(PageCommands):
                 await http.take_turn(self._now, self.url)
             asked = self.url
             loan = client.records(
-                TabLend(url=asked, load=load, har=self._now.har_path), self._now.as_caller(tab=None)
+                TabLend(url=asked, load=load, har=self._now.har_path, keep=not self._now.reading),
+                self._now.as_caller(tab=None),
             )
             lent = await anext(loan)
             self._loan, self.id, self.url = loan, lent.tab, lent.url

@@ -55,7 +55,8 @@ def test_a_script_calls_site_functions(cli):
     module = install(
         cli, "def one(n): return {'n': n}\nasync def many(n):\n  for i in range(n): yield {'n': i}"
     )
-    code = f"site = seedb.lib('{module}')\n[await site.one(7), await site.many(2), [r async for r in site.many(1)]]"
+    code = f"site = seedb.lib('{module}')\n"
+    code += "[await site.one(7), await site.many(2), [r async for r in site.many(1)]]"
     assert cli.json("run", code) == [{"n": 7}, [{"n": 0}, {"n": 1}], [{"n": 0}]]
 
 
@@ -67,7 +68,8 @@ async def main():
     tab = await seedb.open({site.page("<title>Here</title>")!r})
     lent = await seedb.tab({site.url()!r})
     print(await tab.eval("document.title"), await tab.fetch("/api"), await lent.eval("location.pathname"))
-    print([found.tab for found in await seedb.tabs() if found.current] == [tab.id] == [(await seedb.tab()).id])
+    (current,) = [found.tab for found in await seedb.tabs() if found.current]
+    print(current == tab.id == (await seedb.tab()).id)
 asyncio.run(main())
 """
     done = subprocess.run([sys.executable, "-c", program], env=own_cli.env, capture_output=True, text=True)

@@ -30,6 +30,9 @@ class Document:
     # Parts that have something to say but are not the main content, such as "comments".
     omitted: list[str] = field(default_factory=list)
     via: str = "response"
+    # From a site's reader: the titles, by id, of sections that it loads when asked; or the one that this is.
+    on_demand: dict[str, str] = field(default_factory=dict)
+    section: str | None = None
 
 
 def check_size(size: int, what: str, hint: str) -> None:

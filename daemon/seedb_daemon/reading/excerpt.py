@@ -17,8 +17,9 @@ def excerpt(document: Document, request: Read) -> Reading:
     text = document.content
     sections = [] if document.type in ("json", "text") else find_sections(text)
     start, end = 0, len(text)
-    if request.section is not None:
-        section = _choose(sections, request.section)
+    sections += [Section(id, title, 1, len(text), 0) for id, title in document.on_demand.items()]
+    if request.section not in (None, document.section):
+        section = _choose(sections, request.section or "")
         start, end = section.offset, section.offset + section.length
     if request.offset and request.offset >= end:
         whole = "the text" if request.section is None else "that section"

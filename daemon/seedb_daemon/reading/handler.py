@@ -4,10 +4,13 @@ import asyncio
 import time
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.reading import Read, Reading
 from seedb_daemon.page.addresses import to_url
-from seedb_daemon.page.settling import settle
+from seedb_daemon.page.frames import Frames
+from seedb_daemon.page.settling import arrive, settle
 from seedb_daemon.reading.document import Document, Source, check_size, looks_binary
 from seedb_daemon.reading.excerpt import compile_pattern
 from seedb_daemon.reading.live import capture
@@ -16,12 +19,13 @@ from seedb_daemon.reading.media import format_of, unreadable
 from seedb_daemon.reading.workers import Extractors
 from seedb_daemon.server.daemon import Daemon, Service
 from seedb_daemon.server.dispatch import Call, handles
+from seedb_daemon.sites.readers import SiteReader
 
 _REMEMBERED = 16
 _REMEMBERED_SECONDS = 600
 
-# The agent, the browser, the address, and whether it was `--all`.
-_Key = tuple[str, str, str, bool]
+# The agent, the browser, the address, and whether it was `--all` or `--general`.
+_Key = tuple[str, str, str, bool, bool]
 
 
 class Unfinished(Service):
@@ -48,19 +52,31 @@ async def read(request: Read, call: Call) -> Reading:
         compile_pattern(request.grep)
         if request.brief:
             raise Error(Code.USAGE, "--brief and --grep are two ways to read", "choose one")
+    general = request.all or request.general
     url = None if request.url is None else to_url(request.url, call.caller)
     if request.html is not None:
         saved = await asyncio.to_thread(_saved_page, call.caller.path(request.html), url)
         return (await _extract(saved, request, call))[1]
     await call.daemon.service(Extractors).warm()
     if url is None:
-        return (await _extract(await _current_page(call), request, call))[1]
+        tab = await call.tab()
+        await arrive(tab)
+        site = SiteReader(call, tab.part(Frames).main.url, tab.id)
+        own = None if general else await site.document(request.section)
+        reading = (await _extract(own or await _current_page(call), request, call))[1]
+        return replace(reading, functions=site.functions)
     unfinished = call.daemon.service(Unfinished)
-    key = call.agent, (await call.browser()).name, url, request.all
-    given = (unfinished.get(key) if request.offset else None) or await _page_at(url, call)
-    document, reading = await _extract(given, request, call)
+    site = SiteReader(call, url)
+    # Without launching it, as a site's own reader may need no browser.
+    browser = call.caller.settings.browser or call.daemon.tabs.agent(call.agent).browser
+    key = call.agent, browser or "", url, request.all, request.general
+    kept = unfinished.get(key) if request.offset else None
+    if kept and (kept.section or kept.on_demand) and kept.section != request.section:
+        kept = None
+    own = kept or (None if general else await site.document(request.section))
+    document, reading = await _extract(own or await _page_at(url, call), request, call)
     unfinished.keep(key, document)
-    return reading
+    return replace(reading, functions=site.functions)
 
 
 async def _extract(given: Source | Document, request: Read, call: Call) -> tuple[Document, Reading]:

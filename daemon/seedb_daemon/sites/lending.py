@@ -91,8 +91,7 @@ class Lender(Service):
         if not loan.tab:
             loan.tab, loan.asked, loan.landed = await self.daemon.tabs.open(loan.key[0], SEEDB), "", ""
             await call.use(loan.tab)
-            # The page's policy would keep `fetch` from the site's other hosts.
-            await loan.tab.session.send("Page.setBypassCSP", enabled=True)
+            await _ignore_csp(loan.tab)
         return await call.use(loan.tab)
 
     def _drop(self, loan: _Loan) -> None:
@@ -100,6 +99,11 @@ class Lender(Service):
             self._loans.remove(loan)
             if loan.tab:
                 spawn(self.daemon.tabs.close(loan.tab))
+
+
+async def _ignore_csp(tab: Tab) -> None:
+    """The page's policy would keep `fetch` from the site's other hosts."""
+    await tab.session.send("Page.setBypassCSP", enabled=True)
 
 
 async def _responds(call: Call, loan: _Loan) -> bool:
@@ -169,12 +173,13 @@ async def _load_blank(call: Call, tab: Tab, origin: str) -> None:
 @handles(TabLend)
 async def lend(request: TabLend, call: Call) -> AsyncIterator[Lent]:
     async with contextlib.AsyncExitStack() as stack:
-        if request.har:
-            answers = await asyncio.to_thread(har.load, Path(request.har))
+        if request.har or not request.keep:
             tab = await call.use(
                 await stack.enter_async_context(call.daemon.tabs.temporary(await call.browser()))
             )
-            await answer_from(answers, tab)
+            await _ignore_csp(tab)
+            if request.har:
+                await answer_from(await asyncio.to_thread(har.load, Path(request.har)), tab)
             if request.load != "no":
                 await call.run(Goto(url=request.url), call.caller.having(tab=tab.id))
         else:

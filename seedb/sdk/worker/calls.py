@@ -27,6 +27,7 @@ class _Runner:
         self.context = context.Context(
             caller=job.caller, site=job.module.site, pace=job.module.pace, writes=job.function.writes
         )
+        self.context.reading = job.function.reads_pages
         if job.har:
             self.context.har, self.context.har_path = har.load(Path(job.har)), job.har
             self.context.moment = self.context.har.moment

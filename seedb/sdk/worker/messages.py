@@ -25,8 +25,6 @@ class CallJob(Job):
     concurrency: int = 1
     har: str | None = None
     save_har: str | None = None
-    # The tab that a page reader is given, in place of a lent one.
-    tab: str | None = None
 
 
 class ExampleJob(Job):

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from seedb.protocol.places import bundled
+from seedb_daemon.sites import table
 
 LIB = bundled("lib")
 SITES = sorted(path.stem for path in LIB.glob("[!_]*.py"))
@@ -63,3 +64,8 @@ def test_its_samples_are_small_and_use_one_vocabulary(site, modules):
 def test_its_examples_replay(site, running_seedb):
     outcomes = running_seedb.records("lib", "test", site, "--replay")
     assert outcomes and {outcome["status"] for outcome in outcomes} <= {"passed", "skipped"}
+
+
+def test_the_table_of_sites_is_current():
+    kept = (Path(__file__).parents[3] / "docs" / "sites.md").read_text("utf-8")
+    assert kept == table.page(table.built_in()) + "\n", "run ./dev docs"

@@ -1,11 +1,11 @@
-"""A typed method for each page command. docs/commands.md describes what each does."""
+"""A typed method for each action. docs/commands.md describes what each does."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from os import PathLike
-from typing import Any, Literal, TypedDict, TypeVar, Unpack
+from typing import Literal, TypedDict, TypeVar, Unpack
 
-from seedb.protocol import acting, seeing
+from seedb.protocol import acting
 from seedb.protocol.acting import Changes
 from seedb.protocol.base import Request
 
@@ -21,32 +21,9 @@ class Acting(TypedDict, total=False):
     dialog_text: str
 
 
-class PageCommands(ABC):
+class PageActions(ABC):
     @abstractmethod
     async def send(self, request: Request[T], timeout: float | None = None) -> T: ...
-
-    async def eval(self, js: str, target: str | None = None, *, args: Sequence[Any] = ()) -> Any:
-        """The value of an expression, statements or a function, which is called with `args`."""
-        return (await self.send(seeing.Eval(js=js, target=target, args=list(args)))).value
-
-    async def snapshot(
-        self,
-        target: str | None = None,
-        *,
-        interactive: bool = False,
-        diff: bool = False,
-        budget: int = 12_000,
-    ) -> seeing.Tree:
-        """The page as a tree with refs; `.tree` is its text."""
-        return await self.send(
-            seeing.Snapshot(target=target, interactive=interactive, diff=diff, budget=budget)
-        )
-
-    async def find(
-        self, text: str | None = None, *, role: str | None = None, value: str | None = None, limit: int = 20
-    ) -> list[seeing.Match]:
-        """The snapshot lines that match, each with its `ref`."""
-        return (await self.send(seeing.Find(text=text, role=role, value=value, limit=limit))).matches
 
     async def back(self, **how: Unpack[Acting]) -> Changes:
         """Go back one page."""

@@ -1,0 +1,117 @@
+"""A typed method for each command that looks at a page or its traffic. docs/commands.md describes them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, TypedDict, TypeVar
+
+import msgspec
+
+from seedb.protocol import network, seeing
+from seedb.protocol.base import Records, Request
+
+T = TypeVar("T")
+
+
+class ReadOptions(TypedDict, total=False):
+    """The options of `seedb read`. The budget is 0 by default, which gives the whole text."""
+
+    brief: bool
+    section: str
+    grep: str
+    context: int
+    offset: int
+    budget: int
+    all: bool
+
+
+class PageTools(ABC):
+    @abstractmethod
+    async def send(self, request: Request[T], timeout: float | None = None) -> T: ...
+
+    @abstractmethod
+    async def _records(self, request: Records[T]) -> list[T]: ...
+
+    async def eval(self, js: str, target: str | None = None, *, args: Sequence[Any] = ()) -> Any:
+        """The value of an expression, statements or a function, which is called with `args`."""
+        return (await self.send(seeing.Eval(js=js, target=target, args=list(args)))).value
+
+    async def snapshot(
+        self,
+        target: str | None = None,
+        *,
+        interactive: bool = False,
+        diff: bool = False,
+        budget: int = 12_000,
+    ) -> seeing.Tree:
+        """The page as a tree with refs; `.tree` is its text."""
+        return await self.send(
+            seeing.Snapshot(target=target, interactive=interactive, diff=diff, budget=budget)
+        )
+
+    async def find(
+        self, text: str | None = None, *, role: str | None = None, value: str | None = None, limit: int = 20
+    ) -> list[seeing.Match]:
+        """The snapshot lines that match, each with its `ref`."""
+        return (await self.send(seeing.Find(text=text, role=role, value=value, limit=limit))).matches
+
+    async def net_log(
+        self, filter: str | None = None, *, grep: str | None = None, all: bool = False, limit: int = 0
+    ) -> list[network.Logged]:
+        """The tab's requests."""
+        return await self._records(network.NetLog(filter=filter, grep=grep, all=all, limit=limit))
+
+    async def net_show(self, id: str, *, path: str | None = None, header: str | None = None) -> Any:
+        """One request of the log as a dict, with secrets masked; or the one header that is named."""
+        return (await self.send(network.NetShow(id=id, path=path, header=header, budget=0))).plain()
+
+    async def net_wait(self, pattern: str, *, timeout: float | None = None) -> network.Shown:
+        """Wait for a response, with secrets masked. `wait_response` gives it as it came."""
+        return await self.send(network.NetWait(pattern=pattern, budget=0), timeout)
+
+    async def net_clear(self) -> None:
+        """Empty the request log."""
+        await self.send(network.NetClear())
+
+    async def net_har(self, file: str) -> str:
+        """Write the request log as a HAR file, and give its path."""
+        return (await self.send(network.NetHar(file=file))).path
+
+    async def net_route_add(
+        self,
+        pattern: str,
+        *,
+        abort: bool = False,
+        status: int | None = None,
+        body: str | None = None,
+        header: Sequence[str] = (),
+    ) -> network.RouteInfo:
+        """Block, answer or change the matching requests from now on."""
+        route = network.RouteAdd(pattern=pattern, abort=abort, status=status, body=body, header=list(header))
+        return await self.send(route)
+
+    async def net_route_list(self) -> list[network.RouteInfo]:
+        """The tab's routes."""
+        return await self._records(network.RouteList())
+
+    async def net_route_rm(self, *ids: str, all: bool = False) -> None:
+        """Remove routes."""
+        await self.send(network.RouteRemove(ids=list(ids), all=all))
+
+    async def inject_add(self, js: str) -> network.Injection:
+        """Run a script in every frame: now, and in each new document."""
+        return await self.send(network.InjectAdd(js=js))
+
+    async def inject_list(self) -> list[network.Injection]:
+        """The injected scripts."""
+        return await self._records(network.InjectList())
+
+    async def inject_rm(self, *ids: str, all: bool = False) -> None:
+        """Stop injecting scripts."""
+        await self.send(network.InjectRemove(ids=list(ids), all=all))
+
+    async def cdp(
+        self, method: str, params: dict[str, Any] | None = None, *, frame: str | None = None
+    ) -> Any:
+        """The result of one DevTools protocol command."""
+        encoded = msgspec.json.encode(params or {}).decode()
+        return (await self.send(network.Cdp(name=method, params=encoded, frame=frame))).value
