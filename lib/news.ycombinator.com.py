@@ -153,7 +153,7 @@ async def user(name: str):
         score=found.karma,
         published=seedb.iso_date(found.created),
         submissions=len(found.submitted),
-        text=seedb.html_text(found.about),
+        text=_text(found.about),
     )
 
 
@@ -180,6 +180,14 @@ async def read(tab, *, section=None):
     )
 
 
+def _text(html):
+    """The site shortens the text of a long link, so each link becomes its address."""
+    page = seedb.parse_html(html or "")
+    for link in page.cssselect("a[href^=http]"):
+        link.text = link.get("href")
+    return seedb.html_text(page)
+
+
 def _item_id(story):
     return seedb.find_id(story, r"\d+", r"ycombinator\.com/item\?(?:.*&)?id={}", what="a Hacker News item")
 
@@ -203,7 +211,7 @@ async def _item(id):
         score=found.score,
         comments=found.descendants,
         parent=found.parent and str(found.parent),
-        text=seedb.html_text(found.text),
+        text=_text(found.text),
     )
 
 
@@ -219,7 +227,7 @@ def _hit(hit):
         score=hit.points,
         comments=hit.num_comments,
         story=f"{SITE}/item?id={hit.story_id}" if is_comment and hit.story_id else None,
-        text=seedb.html_text(hit.comment_text or hit.story_text),
+        text=_text(hit.comment_text or hit.story_text),
     )
 
 
@@ -230,7 +238,7 @@ async def _thread(story):
 def _replies(parent, depth=0):
     for node in parent.children:
         # A removed comment has no text, but its replies may live on.
-        if text := seedb.html_text(node.text):
+        if text := _text(node.text):
             yield {
                 "url": f"{SITE}/item?id={node.id}",
                 "id": str(node.id),

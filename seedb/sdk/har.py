@@ -2,7 +2,6 @@
 
 import base64
 import json
-import os
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -14,7 +13,7 @@ from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 import msgspec
 
 from seedb import __version__
-from seedb.protocol import limits
+from seedb.protocol import files, limits
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.patterns import url_matches
 from seedb.sdk.response import Exchange, Response
@@ -216,11 +215,8 @@ def save(path: Path, har: Har) -> None:
     if har.expected:
         log["_seedb"] = har.expected
     log["entries"] = [_to_entry(exchange, har.moment) for exchange in har.exchanges]
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(msgspec.json.format(msgspec.json.encode({"log": log}), indent=1) + b"\n")
-        partial.replace(path)
+        files.write_whole(path, msgspec.json.format(msgspec.json.encode({"log": log}), indent=1) + b"\n")
     except OSError as error:
         raise Error(
             Code.BAD_VALUE, f"cannot write {path}: {error.strerror}", "choose another place"

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypedDict, TypeVar, Unpack
 
 import msgspec
 
-from seedb.protocol import network, seeing
+from seedb.protocol import cookies, network, seeing
 from seedb.protocol.base import Records, Request
 
 T = TypeVar("T")
@@ -22,6 +22,15 @@ class ReadOptions(TypedDict, total=False):
     offset: int
     budget: int
     all: bool
+
+
+class CookieOptions(TypedDict, total=False):
+    domain: str
+    path: str
+    expires: int
+    http_only: bool
+    secure: bool
+    same_site: cookies.SameSite
 
 
 class PageTools(ABC):
@@ -53,6 +62,18 @@ class PageTools(ABC):
     ) -> list[seeing.Match]:
         """The snapshot lines that match, each with its `ref`."""
         return (await self.send(seeing.Find(text=text, role=role, value=value, limit=limit))).matches
+
+    async def cookies(self) -> list[cookies.Cookie]:
+        """The cookies of the tab's site, HttpOnly ones too."""
+        return await self._records(cookies.CookiesList())
+
+    async def cookies_set(self, name: str, value: str, **attributes: Unpack[CookieOptions]) -> None:
+        """Set a cookie for the tab's site."""
+        await self.send(cookies.CookiesSet(name=name, value=value, **attributes))
+
+    async def cookies_clear(self, name: str | None = None) -> None:
+        """Remove the site's cookies, or those of one name."""
+        await self.send(cookies.CookiesClear(name=name))
 
     async def net_log(
         self, filter: str | None = None, *, grep: str | None = None, all: bool = False, limit: int = 0

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import signal
 import subprocess
 import threading
@@ -241,3 +242,19 @@ def test_a_saved_har_answers_offline(cli, site, tmp_path):
     assert "SECRET" not in (tmp_path / "kept.har").read_text()
     assert cli(*words, "--har", "kept.har", stdin="/n?n=1\n/n?n=2") == live
     assert "[NETWORK]" in cli(*words, "--har", "kept.har", stdin="/other", exits=1).err
+
+
+def test_progress_shows_on_a_terminal(cli, tools):
+    screen, terminal = os.openpty()
+    running = cli.having(TERM="xterm").start(
+        "call", tools, "act", "-", stdin=subprocess.PIPE, stderr=terminal
+    )
+    os.close(terminal)
+    running.stdin.write("a\nb\n")
+    running.stdin.flush()
+    shown = b""
+    while b"2/?" not in shown:
+        shown += os.read(screen, 4096)
+    running.stdin.close()
+    assert lines(running.stdout.read()) == [{"did": "a"}, {"did": "b"}]
+    os.close(screen)

@@ -40,6 +40,7 @@ def test_a_bad_script_says_where(cli):
     assert "<code>:1: SyntaxError" in cli.fails("SCRIPT_ERROR", "run", "x = (")
     cli.fails("NO_TAB", "run", "await seedb.tab('t99999')")
     cli.fails("TIMEOUT", "run", "await seedb.sleep(60)", "--timeout", 0.2)
+    cli.fails("TIMEOUT", "run", "import time\nwhile True: print('.'); time.sleep(0.05)", "--timeout", 0.2)
     cli.fails("BAD_VALUE", "run", "-f", "absent.py")
     cli.fails("USAGE", "run")
 
@@ -79,3 +80,19 @@ asyncio.run(main())
 def test_a_tab_has_a_method_for_every_page_command():
     names = {kind.command for kind in commands().values() if kind.on_tab} - {"tab current"}
     assert [name for name in sorted(names) if not hasattr(seedb.Tab, name.replace(" ", "_"))] == []
+
+
+def test_a_script_uses_cookies_routes_and_the_log(cli, site):
+    code = f"""
+    tab = await seedb.open({site.page("", "tools.test")!r})
+    await tab.cookies_set("a", "1", http_only=True)
+    route = await tab.net_route_add("/api", body="routed")
+    text = await tab.eval("fetch('/api').then(reply => reply.text())")
+    (logged,) = await tab.net_log("/api")
+    await tab.net_route_rm(route.id)
+    found = [text, logged.status, await tab.net_route_list(), await tab.cookie("a")]
+    await tab.cookies_clear()
+    answer = await tab.cdp("Runtime.evaluate", {{"expression": "6 * 7"}})
+    [*found, await tab.cookies(), answer["result"]["value"]]
+    """
+    assert cli.json("run", code) == ["routed", 200, [], "1", [], 42]

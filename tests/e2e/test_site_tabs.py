@@ -158,3 +158,19 @@ def test_fetch_takes_piped_addresses(cli, site):
     ]
     assert "[NOT_FOUND] line 4" in said.err and "[BAD_VALUE] line 5" in said.err
     cli.fails("BAD_VALUE", "fetch", site.url("/n"), "-H", "Cookie: a=1")
+
+
+def test_what_one_call_sets_in_a_lent_tab_does_not_reach_the_next(cli, site):
+    site.routes |= {"/": "home", "/api": {"from": "the site"}}
+    source = """
+    async def get(routed: bool):
+        tab = await seedb.tab(HOME)
+        if routed:
+            await tab.net_route_add("/api", body='{"from": "a route"}')
+        return await tab.eval("fetch('/api').then(reply => reply.json())")
+    """
+    module = install(cli, source, HOME=site.url())
+    assert [cli.records("call", module, "get", word)[0]["from"] for word in ("yes", "no")] == [
+        "a route",
+        "the site",
+    ]

@@ -40,6 +40,8 @@ def read(data, seed=None):
         "\n \n" + "\n\n".join(LINES) + "\n\n",
         "[" + ",\n".join(LINES) + "]\n",
         json.dumps(RECORDS),
+        "\r".join(LINES),
+        "```jsonl\n// pasted\n" + "\n".join(LINES) + "\n```",
         json.dumps(RECORDS, indent=2),
         "\ufeff" + json.dumps(RECORDS, indent=4).replace("\n", "\r\n"),
         "\n".join(json.dumps(record, indent=2) for record in RECORDS),

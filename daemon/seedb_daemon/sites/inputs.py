@@ -1,6 +1,7 @@
 """Stdin of a pipeline: JSONL, plain lines, or indented JSON such as `-o json` and jq print."""
 
 import codecs
+import io
 import json
 import re
 from collections.abc import AsyncIterator, Iterator
@@ -15,6 +16,8 @@ from seedb.sdk.shapes import dig
 
 _ARRAY = re.compile(r'\[\s*(\Z|[{"\]]|-?\d+\s*(,|\]\s*\Z))')
 _BETWEEN = re.compile(r"[\s,]*")
+# A Markdown fence or a comment, which come along when records are pasted.
+_AROUND_JSON = re.compile(r"```\w*|// .*")
 _JSON_HINT = "give one JSON record, address or id a line"
 
 
@@ -49,7 +52,7 @@ class Input(msgspec.Struct, gc=False):
 
 async def batches(channel: Channel) -> AsyncIterator[list[Input]]:
     """The caller's stdin, as it comes."""
-    decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")("replace"), True)
     splitter = Splitter()
     while piece := await channel.read():
         yield splitter.feed(decoder.decode(piece))
@@ -121,7 +124,7 @@ class Splitter:
                 yield (
                     self._broken(self._line, line, str(error)) if line[0] == "{" else Input(self._line, line)
                 )
-        elif line:
+        elif line and not _AROUND_JSON.fullmatch(line):
             yield Input(self._line, line)
 
     def _values(self, text: str, line: int) -> Iterator[Input]:

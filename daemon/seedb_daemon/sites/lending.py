@@ -5,7 +5,7 @@ import contextlib
 import time
 from collections.abc import AsyncIterator
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from seedb.protocol import limits
 from seedb.protocol.acting import Goto
@@ -19,7 +19,7 @@ from seedb_daemon.page.frames import Frames
 from seedb_daemon.page.navigation import navigate
 from seedb_daemon.page.tab import SEEDB, Tab
 from seedb_daemon.server.daemon import Daemon, Service
-from seedb_daemon.server.dispatch import Call, handles
+from seedb_daemon.server.dispatch import Call, Proceed, handles, intercepts
 from seedb_daemon.sites.offline import answer_from
 from seedb_daemon.sites.responses import Responses
 from seedb_daemon.tasks import spawn
@@ -27,6 +27,7 @@ from seedb_daemon.tasks import spawn
 # Steered by one call; shared by calls that only fetch; or an inert document on its origin.
 Use = Literal["alone", "shared", "blank"]
 _IDLE_SECONDS = 300
+_LASTING = ("net route add", "inject add", "cdp", "key down", "mouse down")
 
 
 class _Loan:
@@ -35,6 +36,8 @@ class _Loan:
         self.tab: Tab | None = None
         self.users = 0
         self.alone = False
+        # A borrower set something in it that outlasts the page.
+        self.altered = False
         self.preparing = asyncio.Lock()
         self.idle: asyncio.TimerHandle | None = None
         # The address last loaded for a borrower, where that led, and when.
@@ -67,8 +70,19 @@ class Lender(Service):
             raise
         finally:
             loan.users, loan.alone = loan.users - 1, False
-            if not loan.users:
+            if use == "alone":
+                for popup in [
+                    one for one in self.daemon.tabs.all.values() if loan.tab and one.opener is loan.tab
+                ]:
+                    spawn(self.daemon.tabs.close(popup))
+            if loan.altered:
+                self._drop(loan)
+            elif not loan.users:
                 loan.idle = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._drop, loan)
+
+    def mark_altered(self, tab: str | None) -> None:
+        for loan in self._loans:
+            loan.altered |= bool(loan.tab and loan.tab.id == tab)
 
     def _choose(self, key: tuple[Browser, str, bool], use: Use) -> _Loan:
         free = (
@@ -168,6 +182,13 @@ async def _load_blank(call: Call, tab: Tab, origin: str) -> None:
             raise Error(Code.NETWORK, error.message.replace("/robots.txt", ""), error.hint) from None
         finally:
             session.send("Fetch.disable")
+
+
+@intercepts(95)
+async def note_alterations(call: Call, proceed: Proceed) -> Any:
+    if call.request.command in _LASTING:
+        call.daemon.service(Lender).mark_altered(call.caller.settings.tab)
+    return await proceed()
 
 
 @handles(TabLend)

@@ -39,7 +39,7 @@ async def pace(request: Pace, call: Call) -> None:
     site, seconds = request.site, request.seconds
     if seconds is None:
         module = Library(call.caller).find(site)
-        site, seconds = (module.site, module.pace) if module else (host_of(site), 0)
+        site, seconds = (module.site, module.pace) if module and module.trusted else (host_of(site), 0)
     if request.hold is None:
         await call.daemon.service(Pacer).turn(site, seconds)
     else:

@@ -37,8 +37,10 @@ def outline(source: bytes) -> Outline:
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
                 names[name] = value
     pace = _constant(names["PACE"], names) if "PACE" in names else 0
-    if not isinstance(pace, int | float) or pace < 0:
-        return Outline(problem=f"line {names['PACE'].lineno}: PACE must be a plain number of seconds")
+    if not isinstance(pace, int | float) or not 0 <= pace <= 3600:
+        return Outline(
+            problem=f"line {names['PACE'].lineno}: PACE must be a plain number of seconds, up to 3600"
+        )
     public = {node.name: node for node in tree.body if isinstance(node, _Definition) and node.name[0] != "_"}
     return Outline(ast.get_docstring(tree) or "", pace, [_function(node, names) for node in public.values()])
 

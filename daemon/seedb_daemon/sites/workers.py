@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 from typing import Any
@@ -39,7 +40,7 @@ class Worker:
         self._reports = reports
         self.stderr = stderr
         self.pid = 0
-        self.timeout = 0.0
+        self.timeout = self._waited = 0.0
         self.transports: list[asyncio.BaseTransport] = [jobs]
 
     def send(self, message: Any) -> None:
@@ -48,20 +49,27 @@ class Worker:
 
     async def receive(self) -> list[bytes | Report]:
         """All that has arrived: records as JSON, and reports."""
+        started = time.monotonic()
         try:
-            async with asyncio.timeout(self.timeout + _GRACE_SECONDS if self.timeout else None):
+            async with asyncio.timeout(
+                self.timeout + _GRACE_SECONDS - self._waited if self.timeout else None
+            ):
                 data = await self._reports.read(1 << 16)
                 while data and not data.endswith(b"\n"):
                     data += await self._rest_of_line()
         except TimeoutError:
             raise Lost(**timed_out(self.timeout).to_dict()) from None
-        except asyncio.IncompleteReadError as cut:
-            data = data.rpartition(b"\n")[0] if cut else b""
+        except asyncio.IncompleteReadError:
+            data = data.rpartition(b"\n")[0]
         if not data:
             raise Lost(
                 Code.SCRIPT_ERROR, "the worker process crashed or was ended", "see what it printed last"
             )
-        return [line if line[:1] == b"{" else _reports.decode(line) for line in data.splitlines()]
+        messages = [line if line[:1] == b"{" else _reports.decode(line) for line in data.splitlines()]
+        # A script that only prints is not getting on.
+        only_printed = all(isinstance(message, Printed) for message in messages)
+        self._waited = self._waited + time.monotonic() - started if only_printed else 0
+        return messages
 
     async def _rest_of_line(self) -> bytes:
         pieces: list[bytes] = []
