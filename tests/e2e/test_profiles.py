@@ -1,8 +1,6 @@
 import json
 import os
-import shutil
 import stat
-import subprocess
 
 import pytest
 
@@ -15,15 +13,6 @@ from tests.site.shop import PASSWORD
 def seedb():
     with scratch_seedb(DISPLAY="", WAYLAND_DISPLAY="") as cli:
         yield cli
-
-
-@pytest.fixture
-def display():
-    if not shutil.which("Xvfb"):
-        pytest.skip("there is no Xvfb")
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE) as screen:
-        yield f":{int(screen.stdout.readline())}"
-        screen.terminate()
 
 
 def log_in(cli, name, *tab):
@@ -47,6 +36,7 @@ def test_two_profiles_hold_two_logins_and_a_proxy_sees_only_its_own(seedb, shop)
         for cli, name in (ada, "Ada"), (bob, "Bob"):
             cli("open", shop.url("/"))
             log_in(cli, name)
+        bob("tab", "close", "--mine")
         assert (who(ada, shop), who(bob, shop)) == ("Account of Ada", "Account of Bob")
         ada("goto", shop.url("/products/1"))
         bob("goto", shop.url("/products/2"))
@@ -133,7 +123,7 @@ def test_a_bad_setting_makes_no_profile(seedb):
     seedb.fails("PROFILE", "profile", "show", "bad")
 
 
-def test_login_shows_a_window_and_the_profile_is_headless_again_afterwards(seedb, shop, display):
+def test_login_shows_a_window_and_the_profile_is_headless_again_afterwards(seedb, shop, screen):
     seedb("profile", "create", "desk")
     desk = seedb.having(SEEDB_BROWSER="desk")
     assert who(desk, shop) == "Log in"
@@ -143,7 +133,7 @@ def test_login_shows_a_window_and_the_profile_is_headless_again_afterwards(seedb
     def headless():
         return next(one["headless"] for one in seedb.records("browser", "list") if one["name"] == "desk")
 
-    with desk.having(DISPLAY=display).start("login", shop.url("/login")) as waiting:
+    with desk.having(**screen.env).start("login", shop.url("/login")) as waiting:
         assert any("waiting until" in line for line in waiting.stderr)
         [page] = [tab for tab in desk.records("tab", "list") if tab["url"] == shop.url("/login")]
         assert page["owner"] == "user" and page["active"] and not headless()
@@ -153,3 +143,13 @@ def test_login_shows_a_window_and_the_profile_is_headless_again_afterwards(seedb
         assert waiting.wait(60) == os.EX_OK
     assert headless()
     assert who(desk, shop) == "Account of Cy"
+
+
+@pytest.mark.driver("extension")
+def test_login_brings_the_page_to_the_front_of_the_users_own_chrome(cli, shop):
+    with cli.start("login", shop.url("/login"), "--timeout", "60") as waiting:
+        assert "waiting until" in waiting.stderr.readline()
+        [page] = [tab for tab in cli.records("tab", "list") if tab["url"] == shop.url("/login")]
+        assert page["active"] and waiting.poll() is None
+        cli("tab", "close", page["tab"], "--force")
+        assert waiting.wait(60) == os.EX_OK

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import logging
 import os
 import shlex
@@ -13,7 +14,7 @@ from pathlib import Path
 
 from seedb.protocol.browsers import BrowserInfo
 from seedb.protocol.errors import Code, Error
-from seedb.protocol.files import private_folder
+from seedb.protocol.files import private_folder, write_whole
 from seedb.protocol.places import Places
 from seedb.protocol.profiles import Profile, profile_folder
 from seedb.protocol.settings import Caller
@@ -68,6 +69,7 @@ class LaunchedBrowser(DevtoolsBrowser):
         command = [find_chrome(caller), f"--user-data-dir={data}", *_flags(caller, headless, profile)]
         await wait_for_profile(name, private_folder(data))
         shutil.rmtree(data / "Default" / "Sessions", ignore_errors=True)
+        _keep_session_cookies(data / "Default" / "Preferences")
         gone = Error(Code.BROWSER_GONE, f"the browser {name} has ended", "start again with `seedb open URL`")
         with (folder / "chrome.log").open("wb") as log:
             env = caller.env | _variables(profile)
@@ -154,6 +156,17 @@ def _flags(caller: Caller, headless: bool, profile: Profile) -> list[str]:
     if profile.extensions:
         flags.append("--enable-unsafe-extension-debugging")
     return flags + profile.args
+
+
+def _keep_session_cookies(file: Path) -> None:
+    """Chrome deletes them as its last tab closes, whatever its flags, unless set to restore sessions."""
+    try:
+        preferences = json.loads(file.read_bytes())
+    except (FileNotFoundError, ValueError):
+        preferences = {}
+    if preferences.setdefault("session", {}).get("restore_on_startup") != 1:
+        preferences["session"]["restore_on_startup"] = 1
+        write_whole(file, json.dumps(preferences).encode())
 
 
 def _variables(profile: Profile) -> dict[str, str]:
