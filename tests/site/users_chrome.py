@@ -24,6 +24,8 @@ _FLAGS = [
     "--window-position=0,0",
     "--window-size=1280,900",
     "--remote-debugging-pipe",
+    # The pipe, which a real user does not have, would set navigator.webdriver.
+    "--disable-blink-features=AutomationControlled",
     # Debian's wrapper script turns extensions off without it.
     "--enable-remote-extensions",
 ]
