@@ -3,6 +3,10 @@
 import { send, tell } from "./link.js";
 
 const BROWSERS_OWN = /^(view-source:|(chrome|chrome-\w+|devtools|edge|brave|vivaldi):|about:(?!blank))/i;
+// An about:blank that an extension loads shares its origin and process. One that a data: page loads does not.
+const BLANK = 'data:text/html,<script>location.replace("about:blank")</script>';
+const REGAIN_TRIES = 20;
+const REGAIN_MS = 100;
 // The popup holds the user's switches, so no page of this extension may be driven.
 const OWN_PAGE = "it is a page of the seedb extension";
 /** @param {string | undefined} url */
@@ -59,7 +63,8 @@ export async function command(sessionId, method, params) {
   if (method === "Page.navigate" && BROWSERS_OWN.test(params.url)) {
     throw new Error(`Cannot access ${params.url.slice(0, 200)}, which is a page of the browser's own`);
   }
-  return chrome.debugger.sendCommand(target, method, params);
+  const blank = method === "Page.navigate" && /^about:blank/i.test(params.url);
+  return chrome.debugger.sendCommand(target, method, blank ? { ...params, url: BLANK } : params);
 }
 
 /** @param {number} tabId */
@@ -80,11 +85,37 @@ chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, /** @typ
   else send({ method, params, sessionId: sessionId ?? attached.get(tabId) });
 });
 
+/**
+ * Chrome also lets go when a frame of another extension appears, as its PDF viewer's does for a moment.
+ * Gives why the tab is lost, or nothing once it is attached again.
+ * @param {number} tabId @param {string} sessionId
+ */
+async function regain(tabId, sessionId) {
+  for (let tries = 1; ; tries++) {
+    const tab = await chrome.tabs.get(tabId).catch(() => null);
+    if (!tab || attached.get(tabId) !== sessionId) return "closed";
+    try {
+      await chrome.debugger.attach({ tabId }, "1.3");
+    } catch (fault) {
+      if (tries === REGAIN_TRIES || BROWSERS_OWN.test(tab.url ?? ""))
+        return /** @type {Error} */ (fault).message;
+      await new Promise((resolve) => setTimeout(resolve, REGAIN_MS));
+      continue;
+    }
+    if (attached.get(tabId) === sessionId) return "";
+    await chrome.debugger.detach({ tabId }).catch(() => {});
+  }
+}
+
 chrome.debugger.onDetach.addListener(async ({ tabId = -1 }, why) => {
-  const sessionId = forget(tabId);
+  const sessionId = attached.get(tabId);
   if (!sessionId) return;
-  // Chrome says "target_closed" also for a tab that is still there but now shows what we may not touch.
-  const tab = await chrome.tabs.get(tabId).catch(() => null);
-  const reason = !tab ? "closed" : why === "canceled_by_user" ? "cancelled" : "forbidden";
-  tell("detached", { sessionId, reason });
+  const reason = why === "canceled_by_user" ? "cancelled" : await regain(tabId, sessionId);
+  if (attached.get(tabId) !== sessionId) return;
+  if (reason) {
+    forget(tabId);
+    tell("detached", { sessionId, reason });
+  } else {
+    send({ method: "Relay.reattached", sessionId });
+  }
 });

@@ -67,8 +67,12 @@ async function obey({ id, method, params, sessionId }) {
     send({ id, sessionId, result: result ?? {} });
   } catch (fault) {
     const message = /** @type {Error} */ (fault).message;
-    // The "detached" event follows, and says why.
-    if (sessionId && /^(Detached while|Debugger is not attached|No tab with)/.test(message)) return;
+    // An event follows that says whether the tab is lost, and why.
+    if (
+      sessionId &&
+      /^(Detached while|Debugger is not attached|No tab with|Cannot access a chrome)/.test(message)
+    )
+      return;
     send({ id, sessionId, error: message.startsWith("{") ? JSON.parse(message) : { message } });
   }
 }

@@ -21,6 +21,8 @@ _FLAGS = [
     "--no-first-run",
     "--no-default-browser-check",
     "--password-store=basic",
+    # Leaves out the warning bar about flags, which would hide the debugging banner.
+    "--test-type",
     "--window-position=0,0",
     "--window-size=1280,900",
     "--remote-debugging-pipe",
@@ -99,9 +101,13 @@ class UsersChrome:
     def open(self, url, **how):
         """Open a tab in front, wait for its page, and give its target id."""
         target = self.cdp("Target.createTarget", url=url, **how)["targetId"]
-        eventually(
-            lambda: self.js(target, "document.readyState == 'complete' && location.protocol != 'about:'")
-        )
+
+        def loaded():
+            # Between two documents there is none to ask.
+            with contextlib.suppress(AssertionError):
+                return self.js(target, "document.readyState == 'complete' && location.protocol != 'about:'")
+
+        eventually(loaded)
         return target
 
     def close(self, target):

@@ -36,6 +36,9 @@ class Scripts(Part):
     def prepare(self, session: Session) -> list[Awaitable[Any]]:
         return [reply for name in self._scripts for reply in self._send(name, session, now=False)]
 
+    def needs_session(self) -> bool:
+        return bool(self._scripts)
+
     def add(self, name: str, source: str, **how: Any) -> Awaitable[None]:
         """It also runs at once in the documents that are there."""
         self._scripts[name] = {"source": source, **how}

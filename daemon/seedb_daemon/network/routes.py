@@ -56,6 +56,9 @@ class Routes(Part):
     def prepare(self, session: Session) -> list[Awaitable[Any]]:
         return self._switch(session) if self._active else []
 
+    def needs_session(self) -> bool:
+        return self._active
+
     def update(self) -> Awaitable[object]:
         """Start or stop pausing requests, after a change to the routes or the fallback."""
         was, self._active = self._active, bool(self.all or self.fallback)

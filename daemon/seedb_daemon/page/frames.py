@@ -81,6 +81,7 @@ class Frames(Part):
         tab.on("Runtime.executionContextCreated", self._context_created)
         tab.on("Runtime.executionContextDestroyed", self._context_destroyed)
         tab.on("Runtime.executionContextsCleared", self._contexts_cleared)
+        tab.on("Relay.reattached", self._reattached)
         tab.on("dropped", self._dropped)
 
     @property
@@ -183,6 +184,12 @@ class Frames(Part):
         for child in frame.children:
             self._remove(child)
         self.by_id.pop(frame.id, None)
+
+    def _reattached(self, event: Json, session: Session) -> None:
+        """Events were missed, so the tree that is being read again must win."""
+        self._contexts_cleared(event, session)
+        for frame in self.by_id.values():
+            frame.loader, frame.loading, frame.navigating, frame.parsed = "", False, False, True
 
     def _dropped(self, session: Session) -> None:
         for frame in [frame for frame in self.by_id.values() if frame.session is session]:

@@ -10,7 +10,7 @@ from pyee import EventEmitter
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.settings import Settings
 from seedb_daemon.browsers.browser import Browser, Target
-from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.browsers.cdp import DocumentGone, Json, Session
 from seedb_daemon.tasks import spawn
 
 # Owners that are not agents: the person, and seedb itself for `read` and site functions.
@@ -103,7 +103,7 @@ class Tab(EventEmitter):
     async def attach(self, settings: Settings) -> None:
         self.settings = settings
         if not self._attaching:
-            self._attaching = spawn(self._attach(settings))
+            self._attaching = spawn(self._attach())
         await asyncio.shield(self._attaching)
 
     async def until(self, holds: Callable[[], object], seconds: float | None = None) -> bool:
@@ -136,15 +136,9 @@ class Tab(EventEmitter):
         self.wake()
         self.emit("closed")
 
-    async def _attach(self, settings: Settings) -> None:
+    async def _attach(self) -> None:
         try:
-            session = await self.browser.attach(self.target.key)
-            ready = self._adopt(session)
-            if settings.focus_emulation:
-                # A tab that is not in front drops input and stops animating without both of these.
-                session.send("Emulation.setFocusEmulationEnabled", enabled=True)
-                session.send("Page.startScreencast", format="jpeg", quality=1, maxWidth=16, maxHeight=16)
-            await asyncio.gather(*ready)
+            await asyncio.gather(*self._adopt(await self.browser.attach(self.target.key)))
         except Error:
             if not self.sessions:
                 self._attaching = None
@@ -155,9 +149,17 @@ class Tab(EventEmitter):
         self.sessions.append(session)
         session.on("event", lambda method, params: self._relay(method, params, session))
         session.on("closed", lambda: self._drop(session))
+        return self._prepare(session)
+
+    def _prepare(self, session: Session) -> list[Awaitable[Any]]:
         ready = [reply for kind in Part.kinds for reply in self.part(kind).prepare(session)]
         children = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
-        return [*ready, session.send("Target.setAutoAttach", **children)]
+        ready.append(session.send("Target.setAutoAttach", **children))
+        if session.kind == "page" and self.settings.focus_emulation:
+            # A tab that is not in front drops input and stops animating without both of these.
+            session.send("Emulation.setFocusEmulationEnabled", enabled=True)
+            session.send("Page.startScreencast", format="jpeg", quality=1, maxWidth=16, maxHeight=16)
+        return ready
 
     def _drop(self, session: Session) -> None:
         self.sessions.remove(session)
@@ -172,6 +174,12 @@ class Tab(EventEmitter):
             child = session.child(params["sessionId"], params["targetInfo"]["type"])
             self._adopt(child)
             child.send("Runtime.runIfWaitingForDebugger")
+        elif method == "Relay.reattached":
+            # Chrome threw the extension out for a moment, and forgot all that the session had set up.
+            session.fail_pending(DocumentGone())
+            while session.children:
+                session.children.pop().close(DocumentGone())
+            self._prepare(session)
         elif method == "Inspector.targetCrashed" and session.kind in ("page", "iframe"):
             self.crashed |= session.kind == "page"
             session.fail_pending(self._crash())

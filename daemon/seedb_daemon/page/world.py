@@ -3,6 +3,7 @@
 import asyncio
 import functools
 import re
+import secrets
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ from seedb.protocol.errors import Code, Error
 from seedb_daemon.browsers.cdp import Json, Session
 
 SCRIPTS = Path(__file__).parent / "js"
+# A world lasts through detaching, and so through a daemon restart. The next daemon must not inherit it.
+_NAME = f"seedb {secrets.token_hex(4)}"
 _CALL = "function (name, ...args) { return this[name](...args); }"
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+)\.js";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function\*?|const|class) (\w+))", re.MULTILINE)
@@ -36,7 +39,7 @@ class World:
 
     @classmethod
     async def create(cls, session: Session, frame_id: str) -> "World":
-        made = await session.send("Page.createIsolatedWorld", frameId=frame_id, worldName="seedb")
+        made = await session.send("Page.createIsolatedWorld", frameId=frame_id, worldName=_NAME)
         context = made["executionContextId"]
         scripts, document = await asyncio.gather(
             session.send("Runtime.evaluate", expression=bundle(), contextId=context),

@@ -43,6 +43,6 @@ def ended(reason: str) -> Error:
         return Error(Code.DENIED, message, "ask them before going on; the next command attaches again")
     if reason == "closed":
         return Error(Code.NO_TAB, "the tab was closed", "see the others: seedb tab list")
-    if reason == "forbidden":
-        reason = "it now shows a page of the browser's own, or a frame of another extension"
+    if "different extension" in reason:
+        reason = "it shows a page or frame of another extension, such as a password manager's menu"
     return Error(Code.UNSUPPORTED, f"the extension may not drive this tab: {reason}", _ELSEWHERE)
