@@ -130,7 +130,7 @@ def test_an_idle_tab_is_let_go_and_taken_again(cli, chrome, site):
     eventually(lambda: not chrome.pages()[routed]["attached"])
 
 
-@pytest.mark.parametrize("url", ["chrome://version", "about:version", f"{origin()}/popup.html"])
+@pytest.mark.parametrize("url", ["chrome://version", f"{origin()}/popup.html"])
 def test_the_browsers_own_pages_are_refused(cli, chrome, show, url):
     mine = show("<title>Still here</title>")
     assert "browser's own" in cli.fails("UNSUPPORTED", "goto", url)

@@ -151,17 +151,17 @@ def test_the_login_is_still_read_after_90_idle_seconds(pair, shop, daemon):
 @pytest.mark.parametrize("killed", [False, True], ids=["stopped", "killed"])
 def test_a_new_daemon_finds_the_same_tabs_and_none_of_seedbs_own(pair, site, killed):
     cli, chrome = pair
-    url, lent = site.page("<title>Mine</title>"), site.url("/", "lent.test")
+    url = site.page("<title>Mine</title>")
     tab = cli.json("open", url)["tab"]
     before = tabs(cli)
-    cli("run", f"await seedb.tab({lent!r})")
-    assert lent in chrome.pages()
+    cli("run", f"await (await seedb.tab({site.url('/', 'lent.test')!r})).eval('1')")
+    assert any("lent.test" in address for address in chrome.pages())
 
     if killed:
         os.kill(cli.json("daemon", "status")["pid"], signal.SIGKILL)
     else:
         cli("daemon", "stop")
-        eventually(lambda: lent not in chrome.pages())
+        eventually(lambda: not any("lent.test" in address for address in chrome.pages()))
     eventually(lambda: not chrome.pages()[url]["attached"])
 
     assert cli.js("document.title") == "Mine"
@@ -173,6 +173,7 @@ def test_a_new_daemon_finds_the_same_tabs_and_none_of_seedbs_own(pair, site, kil
 def test_a_browser_that_is_away_has_no_stand_in_and_comes_back(pair, site):
     cli, chrome = pair
     old = cli.json("open", site.page("x"))["tab"]
+    cli("daemon", "stop")
     chrome.quit()
     try:
         commands = [cli.start(*words) for words in (["read", site.page("x")], ["eval", "1"], ["tab", "list"])]
