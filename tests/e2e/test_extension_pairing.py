@@ -98,13 +98,13 @@ def test_a_stranger_at_the_port_gets_nothing(pair):
     assert connected(cli) == ["chrome"] and "Traceback" not in cli("daemon", "logs")
 
 
-def test_a_stand_in_daemon_gets_nothing_and_the_real_one_moves(pair):
+def test_a_stand_in_daemon_gets_nothing_and_the_real_one_moves(pair, site):
     cli, chrome = pair
     port = pairing(chrome.extension)["port"]
     heard = queue.Queue()
 
     def stand_in(extension):
-        said = [json.loads(extension.recv())]
+        said = [json.loads(extension.recv()), *extension.request.headers.get_all("Cookie")]
         try:
             extension.send(json.dumps({"nonce": "0" * 64, "proof": "0" * 64}).encode())
             extension.send(json.dumps({"id": 1, "method": "list", "params": {}}).encode())
@@ -113,6 +113,8 @@ def test_a_stand_in_daemon_gets_nothing_and_the_real_one_moves(pair):
             pass
         heard.put(said)
 
+    # Cookies know no ports, so one of a local server's could go to any listener.
+    chrome.close(chrome.open(site.page("<script>document.cookie = 'local=secret; path=/'</script>")))
     cli("daemon", "stop")
     with serve(stand_in, "127.0.0.1", port) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
