@@ -358,3 +358,16 @@ def test_tag_soup_gives_text_or_a_known_error():
 def test_two_equal_rows_of_a_list_are_two_facts():
     row = "<div class='payment'><a href='/shops/1'>Harbour Coffee Company</a><div>$3.00</div></div>"
     assert read(f"<main>{row * 3}</main>").content.count("$3.00") == 3
+
+
+def test_a_short_signed_question_opens_the_thread_and_a_like_is_no_signature():
+    question = "<h1>Bicycles</h1><div><a href='/member/di'>di</a> 3 days ago</div><div>Any room?</div>"
+    post = (
+        "<div class='post'><a href='/u/{0}'>{0}</a><div><time>May 1</time><div class='text'>{1}</div>"
+        "<div class='likes'><a href='/u/ed'>ed</a></div></div></div>"
+    )
+    content = read(
+        question + "".join(post.format(*said) for said in SAID), url="https://harbour.test/t/7"
+    ).content
+    posts = "\n\n".join(f"## {who} · May 1\n\n{what}" for who, what in SAID)
+    assert content == f"[di](https://harbour.test/member/di) 3 days ago\n\nAny room?\n\n{posts}"

@@ -44,6 +44,7 @@ _CALL_TO_ACTION = re.compile(
     r"|加入购物车|广告)\W*",
     re.I,
 )
+_COPYRIGHT = re.compile(r"\s*(?:©|copyright\s+(?:©|\(c\)|\d{4})|版权所有)", re.I)
 _SOLD_OUT = re.compile("sold out|out of stock|unavailable|售罄|缺货", re.I)
 COMMENTS = word_set("comment comments commentlist disqus respond replies")
 REVIEWS = frozenset(("review", "reviews"))
@@ -107,6 +108,13 @@ def remove_surroundings(body: Element, sizes: Sizes) -> None:
         # A name can mislead, as in `sidebar-layout`; the bulk of the page is never its surroundings.
         if is_bulk(element):
             return False
+        if (
+            size.run
+            and size.text < 500
+            and _COPYRIGHT.match(element.text or "")
+            and element.tag in ("p", "div")
+        ):
+            return True
         if element.tag == "aside":
             return not words & _ASIDES_IN_TEXT
         if element.tag == "dialog" or element.get("role") in _ROLES:

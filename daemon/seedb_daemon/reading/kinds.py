@@ -14,6 +14,7 @@ _FORUM_ADDRESS = re.compile(
     r"forum|communit|discuss|\bbbs|\b(?:threads?|topics?|boards?|issues|pull)\b|(?:view|show)(?:topic|thread)"
     r"|/(?:questions?|comments|t|d|q|item)(?:/|$)"
 )
+_FORUM_NAME = re.compile(r"forum|\bbbs\b|discuz|discourse|flarum|phpbb|vbulletin|论坛|社区|问答|贴吧")
 _MANUAL_ADDRESS = re.compile(
     r"^(?:docs?|developers?|learn|wiki)\.|/(?:docs?|documentation|manual|reference|api|handbook|wiki)(?:/|$)"
 )
@@ -46,6 +47,7 @@ class Claims:
             types & {"DiscussionForumPosting", "QAPage"}
             or _FORUM_ADDRESS.search(address)
             or re.search(r"\btid=", parts.query)
+            or _FORUM_NAME.search(f"{about.site} {about.generator}")
         )
         self.product = bool(types & {"Product", "ProductGroup", "og:product"})
         addressed = _MANUAL_ADDRESS.search(address) and not _STORY_ADDRESS.search(parts.path)

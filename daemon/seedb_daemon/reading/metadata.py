@@ -23,6 +23,8 @@ class Metadata:
     title: str = ""
     author: str = ""
     published: str = ""
+    # The site's name and the program that made the page, in lower case.
+    site: str = ""
     generator: str = ""
     # schema.org types, and the Open Graph type as `og:article`.
     types: set[str] = field(default_factory=set)
@@ -84,6 +86,9 @@ def declared(root: Element) -> Metadata:
             (name for name in map(_plain, authors) if re.search(r"[^\W\d]", name) and "://" not in name), ""
         )[:200],
         published=next(filter(None, map(_date, dates)), ""),
+        site=(
+            meta("og:site_name") or " ".join(_TITLE_PARTS.split(root.findtext(".//title") or "")[1:])
+        ).lower(),
         generator=meta("generator").lower(),
         types=types,
         facts=facts,

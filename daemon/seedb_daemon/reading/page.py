@@ -51,7 +51,7 @@ def _main_content(body: Element, claims: Claims, document: Document, rendered: b
     posts = find_posts(body, sizes)
     if posts and is_thread(posts, sizes[body], sizes, claims):
         document.type = Kind.THREAD
-        return write_posts(body, posts)
+        return write_posts(body, posts, document.title)
 
     boilerplate.remove_surroundings(body, sizes)
     sizes = measure(body)

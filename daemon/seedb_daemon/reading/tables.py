@@ -1,6 +1,7 @@
 """Tables as Markdown can hold them: a plain grid, or no table at all."""
 
 import re
+from bisect import bisect_left
 
 from lxml import etree
 
@@ -24,8 +25,10 @@ def lay_out(table: Element) -> None:
     empty(table)
     used = sorted({column for line in grid for column, cell in enumerate(line) if _filled(cell)})
     for line in grid:
-        row = etree.SubElement(table, "tr")
-        row.extend([line[column] if column < len(line) else etree.Element("td") for column in used])
+        # The first row says how many columns there are; any other may end early.
+        columns = used if line is grid[0] else used[: bisect_left(used, len(line))]
+        cells = [line[column] if column < len(line) else etree.Element("td") for column in columns]
+        etree.SubElement(table, "tr").extend(cells)
 
 
 def _filled(cell: Element) -> bool:
@@ -66,7 +69,9 @@ def _grid(rows: Rows) -> Rows:
                 across, down = 1, left
             else:
                 cell = waiting.pop()
-                across, down = _span(cell, "colspan"), _span(cell, "rowspan")
+                across, down = (
+                    _span(cell, name) if len(line) < _WIDEST_SPAN else 1 for name in ("colspan", "rowspan")
+                )
             for extra in range(across):
                 if down > 1:
                     hanging[len(line)] = (down - 1, "" if extra else text_of(cell)[:80])

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from lxml import etree
 
 from seedb_daemon.reading.article import locate_article
-from seedb_daemon.reading.boilerplate import remove_controls, remove_surroundings
+from seedb_daemon.reading.boilerplate import remove_controls, remove_menus, remove_surroundings
 from seedb_daemon.reading.tree import (
     HEADINGS,
     SENTENCE,
@@ -38,6 +38,7 @@ _ROLE = re.compile(
 _MEMBER_SINCE = re.compile(r"(?:join|regist|since|注册)\D{0,12}(?:\d{4})?$", re.I)
 _NEVER_BODY = ("a", "li", "pre", "code", "ul", "ol", "table", "tr", *HEADINGS)
 _BESIDE = word_set("sidebar related recommended similar signature modal")
+_ONLOOKERS = word_set("react reactions likes liked thanks")
 _WHEN = word_set("date time timestamp age ago datetime")
 _DATE = re.compile(
     r"\d{4}[-/年.]\d{1,2}[-/月.]\d{1,2}日?(?:,? \d{1,2}:\d\d)?|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}"
@@ -62,7 +63,12 @@ class Post:
 
 def find_posts(body: Element, sizes: Sizes) -> list[Post]:
     """Blocks of one shape whose text varies, each with a name and a date beside it, in page order."""
-    people = {element for element in sizes if _is_author(element, sizes)}
+    # Those who liked or were quoted in a post did not write it.
+    mentions = outermost(
+        body, lambda one: one.tag == "blockquote" or (bool(names(one) & _ONLOOKERS) and sizes[one].text < 300)
+    )
+    mentioned = {part for element in mentions for part in element.iter()}
+    people = {element for element in sizes if element not in mentioned and _is_author(element, sizes)}
     if len(people) < 2:
         return []
     signed = {outer for person in people for outer in lineage(person)}
@@ -175,11 +181,10 @@ def _signer(parts: list[Element], people: set[Element]) -> Element | None:
 
     def sureness(person: Element) -> tuple[bool, ...]:
         near = lineage(person)[:4]
-        quoted = any(outer.tag == "blockquote" for outer in near)
-        edits = any(text_of(outer)[:6].lower() == "edited" for outer in near[:3])
+        edits = any(_name(outer).lower().startswith("edited") for outer in near[:3])
         owns = any(names(outer) & {"author", "owner"} for outer in near)
         named = person.tag == "a" or bool(names(person) & {"name", "username"})
-        return not quoted, not edits, owns, named, people.isdisjoint(person.iterdescendants())
+        return not edits, owns, named, people.isdisjoint(person.iterdescendants())
 
     return max(
         (element for part in parts for element in part.iter() if element in people),
@@ -202,14 +207,14 @@ def _date(part: Element, sizes: Sizes) -> str:
     return next((stamp for stamp in stamps if not _MEMBER_SINCE.search(stamp)), "")
 
 
-def write_posts(body: Element, posts: list[Post]) -> Element:
+def write_posts(body: Element, posts: list[Post], title: str) -> Element:
     """The opening text, then each post under a heading with its author and date. Takes `body` apart."""
     thread = etree.Element("div")
     bylines = [
         " · ".join(filter(None, ("" if post.signer is None else _name(post.signer), post.date)))
         for post in posts
     ]
-    for outer in lineage(posts[0].frame)[:-2]:
+    for outer in lineage(posts[0].frame)[:-1]:
         for later in list(outer.itersiblings()):
             drop(later)
     drop(posts[0].frame)
@@ -218,7 +223,7 @@ def write_posts(body: Element, posts: list[Post]) -> Element:
         _clean_post(post.body)
         post.body.tag, post.body.tail = "div", None
         thread.append(post.body)
-    thread[:0] = _opening(body)
+    thread[:0] = _opening(body, title, bylines[0].partition(" · ")[0])
     return thread
 
 
@@ -233,14 +238,26 @@ def _clean_post(text: Element) -> None:
         heading.tag = f"h{min(6, int(heading.tag[1]) + 2)}"
 
 
-def _opening(before: Element) -> list[Element]:
-    """A question often has a shape of its own: it is the prose between the title and the first reply."""
+def _opening(before: Element, title: str, first_author: str) -> list[Element]:
+    """A question often has a shape of its own: it is what stands between the title and the first reply."""
     remove_surroundings(before, measure(before))
     remove_controls(before)
-    titles = [title for title in before.iter("h1") if text_of(title)]
-    for outer in lineage(titles[-1])[:-2] if titles else ():
+    remove_menus(before)
+    named = (
+        one
+        for one in before.iter("h1", "h2", "a")
+        if len(text := text_of(one)) > len(title) / 2 and text in title
+    )
+    titles = list(named) or [one for one in before.iter("h1") if text_of(one)]
+    for outer in lineage(titles[-1])[:-1] if titles else ():
         for earlier in list(outer.itersiblings(preceding=True)):
             drop(earlier)
-    if measure(before)[before].prose < (1 if titles else 200):
-        return []
-    return [gather(locate_article(before, ""))]
+    if titles and titles[-1].tag != "a":
+        drop(titles[-1])
+    sizes = measure(before)
+    signers = {_name(element) for element in sizes if _is_author(element, sizes)}
+    is_post = signers and first_author not in signers and _date(before, sizes)
+    if titles and is_post and sizes[before].unlinked - sizes[before].prose < 300:
+        before.tag = "div"
+        return [before]
+    return [gather(locate_article(before, ""))] if sizes[before].prose > (0 if titles else 200) else []
