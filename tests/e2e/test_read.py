@@ -225,3 +225,13 @@ def test_a_page_that_alerts_opens_windows_and_moves_on_leaves_no_tab(cli, site):
     script = f"alert('Hi'); open('{popup}'); setTimeout(() => location = '{story}', 200)"
     assert cli.json("read", site.page(f"<script>{script}</script>"))["url"] == story
     assert not {popup, story} & {tab["url"] for tab in cli.records("tab", "list")}
+
+
+def test_a_page_that_starts_a_download_is_read_and_nothing_is_saved(cli, site):
+    site.routes["/tool.zip"] = typed(b"PK\3\4", "application/zip")
+    script = "<script>setTimeout(() => location = '/tool.zip', 100)</script>"
+    assert "Starting soon" in cli(
+        "read", site.page(f"<p>Starting soon</p><iframe src=/tool.zip></iframe>{script}")
+    )
+    assert [asked.path for asked in site.asked].count("/tool.zip") == 2
+    assert not list(cli.home.rglob("tool*.zip"))

@@ -14,7 +14,7 @@ from seedb_daemon.page.settling import arrive, settle
 from seedb_daemon.reading.document import Document, Source, check_size, looks_binary
 from seedb_daemon.reading.excerpt import compile_pattern
 from seedb_daemon.reading.live import capture
-from seedb_daemon.reading.loading import load
+from seedb_daemon.reading.loading import read_out_of_sight
 from seedb_daemon.reading.media import format_of, unreadable
 from seedb_daemon.reading.workers import Extractors
 from seedb_daemon.server.daemon import Daemon, Service
@@ -74,7 +74,7 @@ async def read(request: Read, call: Call) -> Reading:
     if kept and (kept.section or kept.on_demand) and kept.section != request.section:
         kept = None
     own = kept or (None if general else await site.document(request.section))
-    document, reading = await _extract(own or await _page_at(url, call), request, call)
+    document, reading = await _extract(own or await read_out_of_sight(url, call), request, call)
     unfinished.keep(key, document)
     return replace(reading, functions=site.functions)
 
@@ -85,12 +85,6 @@ async def _extract(given: Source | Document, request: Read, call: Call) -> tuple
     return await call.daemon.service(Extractors).run(given, request)
 
 
-async def _page_at(url: str, call: Call) -> Source:
-    async with call.daemon.tabs.temporary(await call.browser()) as tab:
-        await call.use(tab)
-        return await load(tab, url, call) or await capture(tab, call, just_loaded=True)
-
-
 async def _current_page(call: Call) -> Source:
     tab = await call.tab()
     await settle(tab)
@@ -99,7 +93,7 @@ async def _current_page(call: Call) -> Source:
     if not form:
         raise unreadable(source.url, source.content_type.partition(";")[0])
     # Chrome's viewer gives no text away.
-    return await _page_at(source.url, call) if form == "pdf" else source
+    return await read_out_of_sight(source.url, call) if form == "pdf" else source
 
 
 def _saved_page(file: Path, url: str | None) -> Source:

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import contextlib
 
 from seedb.protocol.errors import Code, Error
 from seedb_daemon.browsers.cdp import Json, Session
@@ -10,41 +11,58 @@ from seedb_daemon.page.navigation import navigate
 from seedb_daemon.page.settling import settle
 from seedb_daemon.page.tab import Tab
 from seedb_daemon.reading.document import Source, check_size
+from seedb_daemon.reading.live import capture
 from seedb_daemon.reading.media import check_status, download_hint, format_of, unreadable
 from seedb_daemon.server.dispatch import Call
 from seedb_daemon.tasks import spawn
 
+_FORWARDER_BYTES = 1000
 _PIECE = 1 << 20
 
 
-async def load(tab: Tab, url: str, call: Call) -> Source | None:
-    """Go there in a tab of seedb's own. Gives the response if it is no page; else the tab shows the page."""
+async def read_out_of_sight(url: str, call: Call) -> Source:
+    tabs = call.daemon.tabs
+    async with tabs.temporary(await call.browser()) as tab:
+        try:
+            return await _load(await call.use(tab), url, call)
+        finally:
+            for popup in [one for one in tabs.all.values() if one.opener is tab]:
+                spawn(tabs.close(popup))
+
+
+async def _load(tab: Tab, url: str, call: Call) -> Source:
     taken: list[asyncio.Task[Source]] = []
 
     def paused(event: Json, session: Session) -> None:
-        if event.get("frameId") == tab.part(Frames).main.id and not _is_for_chrome(event):
+        if _is_for_chrome(event):
+            session.send("Fetch.continueRequest", requestId=event["requestId"])
+        elif event.get("frameId") == tab.part(Frames).main.id:
             taken.append(spawn(_take(event, session)))
         else:
-            session.send("Fetch.continueRequest", requestId=event["requestId"])
+            session.send("Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted")
 
-    with tab.listening("Fetch.requestPaused", paused):
-        await tab.session.send(
-            "Fetch.enable", patterns=[{"resourceType": "Document", "requestStage": "Response"}]
-        )
-        try:
-            shown = await navigate(tab, url, call)
-        except Error as error:
-            if "ERR_INVALID_AUTH_CREDENTIALS" in error.message:
-                check_status(401, url)
-            raise
-        if shown:
-            await settle(tab)
-        await tab.session.send("Fetch.disable")
-    if taken:
-        return await taken[-1]
+    # This lasts until the tab closes, since a page may start a download at any time.
+    tab.on("Fetch.requestPaused", paused)
+    await tab.session.send(
+        "Fetch.enable", patterns=[{"resourceType": "Document", "requestStage": "Response"}]
+    )
+    try:
+        shown = await navigate(tab, url, call)
+    except Error as error:
+        if "ERR_INVALID_AUTH_CREDENTIALS" in error.message:
+            check_status(401, url)
+        raise
     if not shown:
+        if taken:
+            return await taken[0]
         raise Error(Code.EMPTY, f"{url} gave no page to read", download_hint(url))
-    return None
+    await settle(tab)
+    page = await capture(tab, call, just_loaded=True)
+    # A page that only forwards to a document stands for it.
+    if taken and len(page.body) < _FORWARDER_BYTES:
+        with contextlib.suppress(Error):
+            return await taken[0]
+    return page
 
 
 def _headers(event: Json) -> dict[str, str]:
