@@ -20,6 +20,7 @@ def typed(body, content_type, **headers):
     return Reply(body, headers={"Content-Type": content_type, **headers})
 
 
+@pytest.mark.core
 def test_a_url_is_read_out_of_sight_and_leaves_nothing_behind(cli, site, show):
     mine = show("<p>Mine</p>")
     url = site.page(ARTICLE)
@@ -52,6 +53,7 @@ def test_it_reads_with_the_browsers_login(cli, site):
     assert "Ann's orders" in cli("read", site.url("/private"))
 
 
+@pytest.mark.core
 def test_the_live_page_is_what_a_person_sees(cli, site):
     frame = site.page("<p>In a frame, with <a href='/there'>a link</a></p>", host="localhost")
     hidden = [
@@ -118,6 +120,7 @@ def test_reading_on_meets_the_same_text_though_the_page_changes(cli, site):
     assert cli("read", site.url("/news")).count("New!") == 2
 
 
+@pytest.mark.core
 def test_other_things_at_an_address(cli, site, tmp_path):
     site.routes["/data"] = typed(
         gzip.compress('{"名":[1,2]}'.encode()), "application/json", **{"Content-Encoding": "gzip"}

@@ -224,6 +224,7 @@ def test_a_heading_and_its_panel_are_no_double_of_their_parent():
             "one phrase **here**\n\n```\na  b \n\n\n c\n```",
         ),
         ("<div><span>Price</span><span>$</span><span>19</span><span>.99</span></div>", "Price $19.99"),
+        ("<p>Cafe\u0301</p>", "Caf\xe9"),
         ("<title>t</title><main>no body tag</main>", "no body tag"),
         ("<body><p>a<embed src=x>b</p></body><p>late</p>", "ab\n\nlate"),
         ("<div><template shadowrootmode=open>shadow</template><template>inert</template></div>", "shadow"),

@@ -1,6 +1,7 @@
 """Parsing HTML, and the measures that every later step judges an element by."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -44,6 +45,7 @@ _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
 def parse(html: str) -> Element:
     """The `<html>` element, which always has a `<body>`."""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    html = unicodedata.normalize("NFC", html)
     # A browser reads on after </body>, and lxml cannot store control characters.
     root = (
         etree.fromstring(_NOT_TEXT.sub("", _EARLY_END.sub("", html)).replace("\f", " ").encode(), parser)
