@@ -26,6 +26,7 @@ def sent(cli, site, host):
 
 
 @pytest.mark.core
+@pytest.mark.core
 def test_set_list_and_clear_cover_only_the_tabs_site(cli, site, host):
     other = f"other-{host}"
     cli("open", site.page("", host))

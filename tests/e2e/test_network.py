@@ -59,6 +59,7 @@ def test_a_body_outlasts_its_page_and_shows_its_shape_first(cli, api, show):
     cli.fails("BAD_VALUE", "net", "show", "r999")
 
 
+@pytest.mark.core
 def test_frames_workers_and_redirects_are_logged(cli, api, show):
     api.routes["/old"] = redirect("/api/items?from=redirect")
     work = "fetch('/api/items?from=worker').then(r => r.text())"
@@ -148,6 +149,7 @@ def test_routes_block_answer_and_change_requests(cli, api, show, tmp_path):
     cli.fails("BAD_VALUE", "net", "route", "rm", "route9")
 
 
+@pytest.mark.core
 def test_routes_and_scripts_outlast_navigation_and_reach_frames_and_workers(cli, api, show):
     show("")
     cli("net", "route", "add", "/api/items", "--body", "routed")

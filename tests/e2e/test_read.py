@@ -21,6 +21,7 @@ def typed(body, content_type, **headers):
 
 
 @pytest.mark.core
+@pytest.mark.core
 def test_a_url_is_read_out_of_sight_and_leaves_nothing_behind(cli, site, show):
     mine = show("<p>Mine</p>")
     url = site.page(ARTICLE)
@@ -153,6 +154,7 @@ def test_other_things_at_an_address(cli, site, tmp_path):
     ],
     ids=["json", "feed", "pdf"],
 )
+@pytest.mark.core
 def test_a_tab_that_shows_no_page(cli, site, reply, expected):
     site.routes["/it"] = reply
     cli("open", site.url("/it"))
@@ -223,6 +225,7 @@ def test_an_article_keeps_its_frames_and_says_where_it_goes_on(cli, site):
     assert page["facts"] == {"next page": site.url("/story?page=2")}
 
 
+@pytest.mark.core
 def test_a_page_that_alerts_opens_windows_and_moves_on_leaves_no_tab(cli, site):
     popup, story = site.page("Popup"), site.page(ARTICLE)
     script = f"alert('Hi'); open('{popup}'); setTimeout(() => location = '{story}', 200)"
@@ -230,6 +233,7 @@ def test_a_page_that_alerts_opens_windows_and_moves_on_leaves_no_tab(cli, site):
     assert not {popup, story} & {tab["url"] for tab in cli.records("tab", "list")}
 
 
+@pytest.mark.core
 def test_a_page_that_starts_a_download_is_read_and_nothing_is_saved(cli, site):
     site.routes["/tool.zip"] = typed(b"PK\3\4", "application/zip")
     script = "<script>setTimeout(() => location = '/tool.zip', 100)</script>"

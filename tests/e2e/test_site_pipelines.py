@@ -57,9 +57,9 @@ def surroundings():
 """
 
 
-@pytest.fixture(scope="module")
-def tools(running_seedb):
-    return install(running_seedb, TOOLS)
+@pytest.fixture
+def tools(cli):
+    return install(cli, TOOLS)
 
 
 def lines(text):

@@ -26,6 +26,7 @@ def echo(asked):
     return {"cookies": asked.cookies, "method": asked.method, "referer": asked.headers.get("Referer")}
 
 
+@pytest.mark.core
 def test_fetch_carries_the_login_and_moves_no_tab(cli, shop):
     module = install(cli, FETCH, HOME=shop.url("/", "login.test"))
     assert "seedb login http://login.test" in cli.fails("NEED_LOGIN", "call", module, "get", "/api/me")
@@ -41,6 +42,7 @@ def test_fetch_carries_the_login_and_moves_no_tab(cli, shop):
     assert shop.notes == ["-5 第一 🙂"]
 
 
+@pytest.mark.core
 def test_fetch_reaches_other_hosts_whatever_the_csp_and_cors(cli, site):
     home, api, other = (site.url("", host) for host in ("www.strict.test", "api.strict.test", "other.test"))
     cookie = "sid=1; Domain=strict.test; SameSite=Strict"

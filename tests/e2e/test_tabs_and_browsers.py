@@ -12,6 +12,7 @@ def test_a_page_cannot_tell_that_it_is_driven(cli, show):
     assert cli.js("navigator.webdriver") is False
 
 
+@pytest.mark.core
 def test_tabs_are_opened_chosen_and_closed(cli, show):
     first, second = show("<title>One</title>"), show("<title>Two</title>")
     assert cli.js("document.title") == "Two"
