@@ -316,6 +316,10 @@ class Step(Result):
     command: str
     result: Any
     text: str
+    failed: bool = False
+
+    def exit_status(self) -> int:
+        return int(self.failed)
 
     def render(self) -> str:
         return self.text

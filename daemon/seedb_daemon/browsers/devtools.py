@@ -20,6 +20,7 @@ class DevtoolsBrowser(Browser):
         self.root.on("Target.targetCreated", self._announce)
         self.root.on("Target.targetInfoChanged", self._announce)
         self.root.on("Target.targetDestroyed", self._destroyed)
+        self.root.on("Browser.downloadWillBegin", lambda event: self.emit("download", event))
         self.root.on("closed", lambda: self.emit("gone", self.root.fault))
 
     async def start(self) -> None:

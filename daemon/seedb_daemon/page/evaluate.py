@@ -1,6 +1,5 @@
 """`eval`: the caller's JavaScript, run once, in the page's own world."""
 
-import functools
 import re
 import secrets
 from typing import Any
@@ -10,20 +9,18 @@ from seedb.protocol.errors import Code, Error
 from seedb.protocol.seeing import Eval, Value
 from seedb_daemon.browsers.cdp import DocumentGone, Json, Session
 from seedb_daemon.page.frames import Frame, Frames
-from seedb_daemon.page.world import SCRIPTS
+from seedb_daemon.page.model.locate import Element, locate
+from seedb_daemon.page.world import own_world_function
 from seedb_daemon.server.dispatch import Call, handles
-
-
-@functools.cache
-def own_world_function(name: str) -> str:
-    """The one function that a file in js/own/ exports. These run in the page's own world."""
-    return (SCRIPTS / "own" / f"{name}.js").read_text("utf-8").partition("\nexport ")[2]
 
 
 @handles(Eval)
 async def eval_command(request: Eval, call: Call) -> Value:
     tab = await call.tab()
-    frame, element = tab.part(Frames).main, None
+    element = await locate(call, request.target) if request.target else None
+    frame = element.frame if element else tab.part(Frames).main
+    for guard in tab.guards:
+        await guard(call, frame, element.sketch if element else "")
     call.if_late = Error(
         Code.TIMEOUT, "the script did not finish in time, and may still be running", "raise --timeout"
     )
@@ -34,20 +31,29 @@ async def eval_command(request: Eval, call: Call) -> Value:
         raise Error(Code.JS_ERROR, message, "it may have run: check with `seedb state`") from fault
 
 
-async def evaluate(frame: Frame, code: str, element: str | None = None, args: list[Any] | None = None) -> Any:
-    """The code's value as plain data. `element` is an object id in the page's own world."""
+async def evaluate(
+    frame: Frame,
+    code: str,
+    element: Element | None = None,
+    args: list[Any] | None = None,
+    truth: bool = False,
+) -> Any:
+    """The code's value as plain data or, with `truth`, whether JavaScript counts it as true."""
     context = await frame.own_context()
     session, group = frame.session, secrets.token_hex(8)
     common = {"uniqueContextId": context, "objectGroup": group, "userGesture": True, "awaitPromise": True}
-    given = ([{"objectId": element}] if element else []) + [{"value": arg} for arg in args or []]
+    given = ([{"objectId": await element.own_object(group)}] if element else []) + [
+        {"value": arg} for arg in args or []
+    ]
     try:
         source = await _runnable(code, bool(element), session)
         # REPL mode allows `await` at the top level.
         reply = await session.send("Runtime.evaluate", expression=source, replMode=True, **common)
         value = _value(reply)
         if "objectId" not in value:
-            return value.get("unserializableValue", "").removesuffix("n") or value.get("value")
-        arguments = [{"objectId": value["objectId"]}, {"value": True}, {"value": limits.EVAL_BYTES}, *given]
+            odd = value.get("unserializableValue", "").removesuffix("n")
+            return (odd or value.get("value")) if not (truth and odd in ("NaN", "-0", "0")) else False
+        arguments = [{"objectId": value["objectId"]}, {"value": truth}, {"value": limits.EVAL_BYTES}, *given]
         reply = await session.send(
             "Runtime.callFunctionOn",
             functionDeclaration=own_world_function("evaluate"),

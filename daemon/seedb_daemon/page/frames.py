@@ -37,6 +37,9 @@ class Frame:
     def children(self) -> list["Frame"]:
         return [frame for frame in self.tab.part(Frames).by_id.values() if frame.parent_id == self.id]
 
+    def hidden(self) -> bool:
+        return not all(shows(self) for shows in self.tab.frame_filters)
+
     async def world(self) -> World:
         """seedb's scripts in the present document."""
         task = self._world = self._world or spawn(World.create(self.session, self.id))

@@ -56,6 +56,10 @@ class Tab(EventEmitter):
         self.users = 0
         # Those of the latest command.
         self.settings = Settings()
+        # Each is awaited with (call, frame, what) before input or code reaches a frame, and may refuse.
+        self.guards: list[Callable[..., Awaitable[None]]] = []
+        # A frame that any of these is false for stays out of snapshots, locators and text.
+        self.frame_filters: list[Callable[[Any], bool]] = []
         self.crashed = False
         self.fault: Error | None = None
         self._attaching: asyncio.Task[None] | None = None

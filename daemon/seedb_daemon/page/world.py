@@ -27,25 +27,31 @@ class Handle(Struct):
 
 
 class World:
-    def __init__(self, session: Session, context_id: int, object_id: str, document: str) -> None:
+    def __init__(
+        self, session: Session, context_id: int, object_id: str, document: str, document_object: str
+    ) -> None:
         self.session = session
         self.context_id = context_id
         # Unlike a context's number, an object's id means nothing in the next document's process.
         self.object_id = object_id
         # Names the document for as long as it lives.
         self.document = document
-        # What Python has found out about this document and told the scripts.
-        self.known: dict[str, Any] = {}
+        self.document_object = document_object
+        # What model/uncover.py has told the scripts about this document.
+        self.told: dict[str, set[int]] = {}
+        self.frame_owners: dict[str, int] = {}
+        self.unexplained_nodes = 0
 
     @classmethod
     async def create(cls, session: Session, frame_id: str) -> "World":
         made = await session.send("Page.createIsolatedWorld", frameId=frame_id, worldName=_NAME)
         context = made["executionContextId"]
-        scripts, document = await asyncio.gather(
-            session.send("Runtime.evaluate", expression=bundle(), contextId=context),
-            session.send("Runtime.evaluate", expression="seedb.documentId", contextId=context),
-        )
-        return cls(session, context, _result(scripts)["objectId"], _result(document)["value"])
+        asked = [
+            session.send("Runtime.evaluate", expression=source, contextId=context)
+            for source in (bundle(), "seedb.documentId", "document")
+        ]
+        scripts, name, document = map(_result, await asyncio.gather(*asked))
+        return cls(session, context, scripts["objectId"], name["value"], document["objectId"])
 
     async def call(self, function: str, *args: Any) -> Any:
         return _result(await self.send(function, *args, returnByValue=True)).get("value")
@@ -107,3 +113,9 @@ def bundle() -> str:
     made = f'(() => {{"use strict";\n{body}\nreturn {{{exported}}};}})()'
     # An element with the id "seedb" would be a global of that name already, so a symbol marks the real one.
     return f'globalThis.seedb = globalThis[Symbol.for("seedb")] ??= {made}'
+
+
+@functools.cache
+def own_world_function(name: str) -> str:
+    """The one function that a file in js/own/ exports. These run in the page's own world."""
+    return (SCRIPTS / "own" / f"{name}.js").read_text("utf-8").partition("\nexport ")[2]

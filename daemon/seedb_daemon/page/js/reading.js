@@ -22,7 +22,6 @@ const rootsToRead = new WeakMap();
 const asHtml = (text) => text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 /** @param {HTMLElement} element */
-// biome-ignore lint/performance/useDomNodeTextContent: only what is rendered counts.
 const seenText = (element) => element.innerText;
 
 /** @param {Element} element */

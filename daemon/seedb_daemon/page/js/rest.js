@@ -41,3 +41,34 @@ export async function comeToRest(limit) {
   } while ((changed || isAnimating()) && performance.now() < deadline);
   observer.disconnect();
 }
+
+/** Resolves a frame after the DOM next changes, or after `limit` ms. True if it changed.
+ * @param {number} limit @returns {Promise<boolean>} */
+export function nextChange(limit) {
+  return new Promise((resolve) => {
+    const observer = new MutationObserver(() => finish(true));
+    const timer = setTimeout(finish, limit, false);
+    /** @param {boolean} changed */
+    function finish(changed) {
+      observer.disconnect();
+      clearTimeout(timer);
+      resolve(changed && nextFrame().then(() => true));
+    }
+    observer.observe(document, MUTATIONS);
+  });
+}
+
+let mutated = false;
+const mutationWatch = new MutationObserver(() => {
+  mutated = true;
+  mutationWatch.disconnect();
+});
+
+export function watchMutations() {
+  mutated = false;
+  mutationWatch.observe(document, MUTATIONS);
+}
+
+export function hasMutated() {
+  return mutated;
+}

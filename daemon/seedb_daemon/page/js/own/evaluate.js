@@ -2,11 +2,11 @@
  * Runs in the page's own world: turns what the caller's code gave into JSON text.
  * A function is called first, and a promise awaited.
  * @param {unknown} given
- * @param {boolean} mayCall
+ * @param {boolean} truth Give only whether it is true.
  * @param {number} limit
  * @param {unknown[]} args
  */
-export async function finish(given, mayCall, limit, ...args) {
+export async function finish(given, truth, limit, ...args) {
   const MAX_DEPTH = 100;
   let size = 0;
   /** @type {unknown[]} */
@@ -74,6 +74,6 @@ export async function finish(given, mayCall, limit, ...args) {
     return Object.fromEntries(entries.map(([key, item]) => [key, plain(item)]));
   }
 
-  const value = await (mayCall && typeof given === "function" ? given.apply(args[0], args) : given);
-  return JSON.stringify(plain(value));
+  const value = await (typeof given === "function" ? given.apply(args[0], args) : given);
+  return JSON.stringify(truth ? Boolean(value) : plain(value));
 }

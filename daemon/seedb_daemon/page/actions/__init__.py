@@ -1,0 +1,1 @@
+"""The commands that send input, and what they check before and after."""

@@ -1,0 +1,321 @@
+"""What every action shares: it takes the tab's turn, listens, acts, waits, and reports what changed."""
+
+import asyncio
+import contextlib
+import shutil
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TypeVar
+
+from seedb.protocol.acting import Action, Changes
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.files import numbered
+from seedb.protocol.seeing import Snapshot
+from seedb_daemon.browsers.cdp import DocumentGone
+from seedb_daemon.page.actions.devices import Keyboard, Mouse, Sent
+from seedb_daemon.page.actions.happenings import Happenings, few
+from seedb_daemon.page.actions.timers import Timers
+from seedb_daemon.page.dialogs import Answer, Dialogs
+from seedb_daemon.page.frames import Frame, Frames
+from seedb_daemon.page.model import diffing
+from seedb_daemon.page.model.commands import show
+from seedb_daemon.page.model.locate import Element, found_again, patiently, resolve
+from seedb_daemon.page.model.refs import Refs
+from seedb_daemon.page.model.tree import Line, key_of
+from seedb_daemon.page.model.view import View, look
+from seedb_daemon.page.requests import PATIENCE_SECONDS
+from seedb_daemon.page.settling import settle
+from seedb_daemon.page.tab import Tab
+from seedb_daemon.server.dispatch import Call, handles
+from seedb_daemon.tasks import spawn
+
+A = TypeVar("A", bound=Action)
+T = TypeVar("T")
+Steps = Callable[[A, "Act"], Awaitable[str]]
+
+# How long an action waits for a server to answer a navigation before it reports it as pending.
+_NAVIGATION_SECONDS = 5.0
+# Before it says that nothing changed, an action gives the page this long.
+_SECOND_CHANCE_MS = 150
+# A target that is ready just in time still gets this long for its input and report.
+_LEAST_SECONDS = 1.0
+
+
+def action(*kinds: type[Action]) -> Callable[[Steps[A]], Steps[A]]:
+    """Register `async def steps(request, act)`, which acts and says what it did."""
+
+    def register(steps: Steps[A]) -> Steps[A]:
+        async def handler(request: A, call: Call) -> Changes:
+            return await perform(request, call, await call.tab(), steps)
+
+        handles(*kinds)(handler)
+        return steps
+
+    return register
+
+
+async def perform(request: A, call: Call, tab: Tab, steps: Steps[A]) -> Changes:
+    call.if_late = Error(Code.TIMEOUT, f"another command kept {tab.id} busy; nothing was done", "try again")
+    async with tab.turn:
+        call.if_late = None
+        with contextlib.ExitStack() as stack:
+            dialogs = tab.part(Dialogs)
+            dialogs.answer = Answer(request.dialog == "accept", request.dialog_text)
+            stack.callback(setattr, dialogs, "answer", None)
+            return await Act(call, tab, stack, snap=request.snap).run(lambda act: steps(request, act))
+
+
+class Act:
+    def __init__(self, call: Call, tab: Tab, stack: contextlib.ExitStack, snap: bool) -> None:
+        self.call = call
+        self.tab = tab
+        self.stack = stack
+        self.mouse, self.keyboard = tab.part(Mouse), tab.part(Keyboard)
+        self.happened = Happenings(call, tab, stack)
+        self.notes: list[str] = []
+        # Run once the page has settled. They raise if what was done did not take.
+        self.checks: list[Callable[[], Awaitable[None]]] = []
+        # Whether "nothing changed" would be news.
+        self.expects_change = True
+        # A download must come, and goes to this folder if one is named.
+        self.wants_download = False
+        self.save_in: Path | None = None
+        self._snap = snap
+        self._view: View | None = None
+        self._before: View | None = None
+        self._after: View | None = None
+        self._sent = False
+        self._timers: dict[Frame, Timers] = {}
+        self._approved: set[str] = set()
+        self._verified: set[str] = set()
+        main = tab.part(Frames).by_id and tab.part(Frames).main
+        self._start = (main.loader, main.url) if main else ("", "")
+
+    async def look(self) -> View:
+        self._view = await look(self.tab)
+        return self._view
+
+    async def ready(self, target: str | Element, prepare: Callable[[Element], Awaitable[T]]) -> T:
+        """Find the target and prepare it, again and again until it can take the action."""
+
+        async def attempt() -> T:
+            element = await resolve(
+                self.tab, await self.look(), target if isinstance(target, str) else target.ref
+            )
+            if element.found_again and isinstance(target, str):
+                self.notes.append(found_again(element))
+            return await prepare(element)
+
+        return await patiently(self.call, self.tab, attempt)
+
+    async def begin(self, element: Element | Frame) -> None:
+        """Call before any input reaches this element or frame."""
+        frame = element if isinstance(element, Frame) else element.frame
+        key = frame.id if isinstance(element, Frame) else key_of(element.world.document, element.id)
+        if key in self._approved:
+            return
+        for guard in self.tab.guards:
+            await guard(self.call, frame, "" if isinstance(element, Frame) else element.sketch)
+        if not self._before:
+            self._before = self._view or await self.look()
+            self._intercept_choosers(True)
+            self.stack.callback(self._intercept_choosers, False)
+        self._approved.add(key)
+        if frame not in self._timers:
+            self._timers[frame] = self.stack.enter_context(Timers(frame))
+        world = await frame.world()
+        world.send("watchMutations")
+        if isinstance(element, Element):
+            world.send("noteActedOn", element.id)
+            self.tab.emit("acting", self.call, element)
+
+    async def send(self, sent: Sent) -> None:
+        """Wait until the page has taken this input. From here on, a failure leaves the outcome unknown."""
+        self._sent = True
+        self.call.allow(_LEAST_SECONDS)
+        self.call.if_late = Error(
+            Code.TIMEOUT,
+            "the input was sent, but the page has not answered, so its outcome is unknown",
+            "check with `seedb snapshot` before repeating it",
+        )
+        with contextlib.suppress(DocumentGone):
+            await asyncio.gather(*sent)
+
+    async def ask(self, question: Awaitable[T]) -> T | None:
+        """The page's answer, or None if it is being replaced: Chrome then holds questions back."""
+        main = self.tab.part(Frames).main
+        asking = asyncio.ensure_future(question)
+        asking.add_done_callback(lambda _: self.tab.wake())
+        try:
+            await self.tab.until(lambda: asking.done() or main.navigating)
+            return asking.result() if asking.done() else None
+        except DocumentGone:
+            return None
+        finally:
+            asking.cancel()
+
+    def verified(self, element: Element) -> None:
+        """What the action says covers this element's new state, so the report need not repeat it."""
+        self._verified.add(key_of(element.world.document, element.id))
+        self.expects_change = False
+
+    async def rest(self) -> None:
+        """Let the page react to the input so far."""
+        waits = [timers.elapse() for timers in self._timers.values()]
+        *timed, _ = await asyncio.gather(*waits, settle(self.tab, self._timers, self.happened.shapes))
+        if any(timed):
+            await settle(self.tab, self._timers, self.happened.shapes)
+
+    async def run(self, steps: Callable[["Act"], Awaitable[str]]) -> Changes:
+        did = "acted"
+        try:
+            did = await steps(self)
+            await self._observe()
+            await self.happened.await_popups()
+            files = await self._downloads()
+        except Error as error:
+            if not (self._sent and self.tab.fault):
+                raise
+            if error.code != Code.NO_TAB or not self.tab.opener:
+                message = f"{error.message}, after the input was sent, so its outcome is unknown"
+                raise Error(error.code, message, "check what happened before repeating it") from error
+            return self._closed_itself(did, self.tab.opener)
+        return await self._report(did, files)
+
+    async def _observe(self) -> None:
+        """Settle and look again, unless a slow server or a busy page would use up the deadline."""
+        self.call.allow(_LEAST_SECONDS)
+        main, loop = self.tab.part(Frames).main, asyncio.get_running_loop()
+        watching = spawn(self._settle_and_look())
+        deadline = loop.time() + self.call.remaining - 0.1
+        try:
+            while not watching.done() and (left := deadline - loop.time()) > 0:
+                await asyncio.wait([watching], timeout=min(left, _NAVIGATION_SECONDS))
+                if main.navigating:
+                    break
+            if watching.done():
+                watching.result()
+                return
+        finally:
+            watching.cancel()
+        self._after = None
+        self.call.allow(_LEAST_SECONDS)
+        waiting = "the next page has not arrived yet" if main.navigating else "the page is still busy"
+        self.notes.append(f"{waiting}, so what changed is unknown: seedb wait --load")
+
+    async def _settle_and_look(self) -> None:
+        await self.rest()
+        for check in self.checks:
+            await check()
+        if self._before or self._snap:
+            self._after = await look(self.tab)
+        if self.expects_change and self._after and not self.happened and not self._difference(self._after):
+            changes = [self.ask(frame.call("nextChange", _SECOND_CHANCE_MS)) for frame in self._timers]
+            if any(changed is not False for changed in await asyncio.gather(*changes)):
+                await self.rest()
+                self._after = await look(self.tab)
+
+    def _difference(self, after: View) -> diffing.Difference:
+        if not self._before:
+            return diffing.Difference([], [])
+        return diffing.compare(
+            self._before.lines, after.lines, same_document=self._before.document == after.document
+        )
+
+    async def _downloads(self) -> list[str]:
+        if self.wants_download:
+            message = "the click was made, but no download started"
+            self.call.if_late = Error(Code.TIMEOUT, message, "see what it did: seedb snapshot --diff")
+            await self.tab.until(lambda: self.happened.downloads)
+        if not self.happened.downloads:
+            return []
+        self.call.if_late = Error(Code.TIMEOUT, "the download is still running", "raise --timeout")
+        try:
+            async with asyncio.timeout(None if self.wants_download else PATIENCE_SECONDS):
+                files = await self.happened.saved()
+        except TimeoutError:
+            self.notes.append("a download is still running; --download waits for one")
+            return []
+        return [str(await move_into(self.save_in, file) if self.save_in else file) for file in files]
+
+    async def _report(self, did: str, files: list[str]) -> Changes:
+        tabs, main, after = self.call.daemon.tabs, self.tab.part(Frames).main, self._after
+        popups = [popup for popup in self.happened.popups if not popup.fault]
+        if popups:
+            tabs.make_current(self.call.agent, popups[-1])
+        if self.happened.chooser:
+            self.notes.append("it opens a file chooser: use `seedb upload TARGET FILE`")
+        if not after:
+            await tabs.refresh(self.tab.browser)
+        report = Changes(
+            tab=self.tab.id,
+            did=did,
+            url=main.unreachable or main.url,
+            title=after.title if after else self.tab.target.title,
+            navigated=(main.loader, main.url) != self._start,
+            notes=self.notes,
+            dialogs=self.happened.dialogs[:10],
+            new_tabs=[tabs.info(popup, self.call.agent) for popup in popups],
+            downloads=files,
+            errors=few(self.happened.errors),
+            failed_requests=self.happened.failed_requests,
+            pending_requests=self.happened.pending_requests,
+        )
+        if after:
+            await self._add_changes(report, after)
+        if self._snap and (after or popups):
+            shown = popups[-1] if popups else self.tab
+            report.snapshot = show(
+                shown, after if after and not popups else await look(shown), Snapshot(interactive=True)
+            )
+        return report
+
+    async def _add_changes(self, report: Changes, after: View) -> None:
+        difference = self._difference(after)
+        new_page = not self._before or self._before.document != after.document
+        if not difference and self.expects_change and not (report.navigated or self.happened):
+            touched = await asyncio.gather(*(self.ask(frame.call("hasMutated")) for frame in self._timers))
+            report.notes.append(
+                "nothing changed" + (" in the page's text or controls" if any(touched) else "")
+            )
+        difference.came = [
+            (mark, line) for mark, line in difference.came if line.is_urgent or not self._repeats(line)
+        ]
+        if self._snap:
+            # The snapshot has the controls, so only other news is worth a line.
+            shown = {line.text for line in after.interactive_lines}
+            news = [
+                (mark, line)
+                for mark, line in difference.came
+                if line.text not in shown and "\0" not in line.text
+            ]
+            difference = diffing.Difference(news, [])
+        more = "seedb snapshot" if new_page or self._snap else "seedb snapshot --diff"
+        report.changes = [self.tab.part(Refs).publish(line) for line in diffing.brief(difference, more)]
+
+    def _repeats(self, line: Line) -> bool:
+        keys = {key for _, key in line.nodes if key}
+        return len(keys) == 1 and keys <= self._verified and len(line.nodes) == 1
+
+    def _closed_itself(self, did: str, opener: Tab) -> Changes:
+        tabs, note = self.call.daemon.tabs, "the tab then closed"
+        if not opener.fault and tabs.is_current(self.call.agent, self.tab):
+            tabs.make_current(self.call.agent, opener)
+            note += f"; current is now {tabs.info(opener, self.call.agent).render()}"
+        return Changes(
+            tab=self.tab.id, did=did, url=self.tab.target.url, title=self.tab.target.title, notes=[note]
+        )
+
+    def _intercept_choosers(self, enabled: bool) -> None:
+        """The system's file dialog would block the page, or open on the user's screen."""
+        for session in self.tab.sessions:
+            if session.kind in ("page", "iframe"):
+                session.send("Page.setInterceptFileChooserDialog", enabled=enabled)
+
+
+async def move_into(folder: Path, file: Path) -> Path:
+    """Move a download, keeping any file that has its name."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if folder.samefile(file.parent):
+        return file
+    return Path(await asyncio.to_thread(shutil.move, file, numbered(folder / file.name)))

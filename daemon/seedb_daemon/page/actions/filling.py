@@ -1,0 +1,270 @@
+"""`fill`, `check` and `uncheck`: set a field, then read it back."""
+
+import contextlib
+from dataclasses import dataclass
+
+from seedb.protocol import limits
+from seedb.protocol.acting import Check, Fill, Uncheck, fill_pairs
+from seedb.protocol.errors import Code, Error
+from seedb_daemon.page.actions import choosing, keys, transfer
+from seedb_daemon.page.actions.act import Act, action
+from seedb_daemon.page.actions.aiming import Aim
+from seedb_daemon.page.actions.readback import judge
+from seedb_daemon.page.model import locators
+from seedb_daemon.page.model.locate import Element, Never, found_again, resolve
+
+_SWITCH_WORDS = {
+    **dict.fromkeys(["true", "on", "yes", "1", "checked"], True),
+    **dict.fromkeys(["false", "off", "no", "0", "unchecked"], False),
+}
+_SLIDER_STEPS = 1000
+
+
+@dataclass
+class Field:
+    element: Element
+    kind: str
+    readonly: bool
+    disabled: bool
+    secret: bool
+    radio: bool
+
+    @classmethod
+    async def of(cls, element: Element) -> "Field":
+        facts = await element.call("fieldFacts")
+        return cls(element.sibling(facts.pop("element")), **facts)
+
+
+@action(Fill)
+async def fill(request: Fill, act: Act) -> str:
+    pairs = request.fields or fill_pairs(request.words)
+    for target, value in pairs:
+        locators.parse(target)
+        if len(value) > limits.FILL_BYTES:
+            raise Error(
+                Code.TOO_LARGE, f"a value is at most {limits.FILL_BYTES // limits.MIB} MiB", "upload it"
+            )
+    if len(pairs) > 1:
+        await _refuse_bad_values(pairs, act)
+    filled: list[Field] = []
+    try:
+        for target, value in pairs:
+            filled.append(await _fill_one(target, value, act))
+        if request.submit:
+            await act.rest()
+            while act.checks:
+                await act.checks.pop(0)()
+            await submit(filled[-1].element, act)
+    except Error as error:
+        if filled and len(pairs) > 1:
+            error.message += (
+                f"\n{', '.join(target for target, _ in pairs[: len(filled)])}: filled before that"
+            )
+        raise
+    what = str(filled[0].element) if len(filled) == 1 else f"{len(filled)} fields"
+    return f"filled {what}" + (" and submitted" if request.submit else "")
+
+
+async def submit(element: Element, act: Act) -> None:
+    act.expects_change = True
+    if button := await element.call("submitButtonFor"):
+        await act.ready(element.sibling(button), Aim(act).click)
+    else:
+        await element.call("takeFocus", "keep")
+        await act.send(act.keyboard.press(*keys.chord("Enter")))
+
+
+async def _refuse_bad_values(pairs: list[tuple[str, str]], act: Act) -> None:
+    """So that a mistake in the last pair leaves the first untouched. A field may yet appear or be enabled."""
+    view = await act.look()
+    for target, value in pairs:
+        try:
+            element = await resolve(act.tab, view, target)
+        except Error as error:
+            if error.code == Code.NO_ELEMENT and not isinstance(error, Never):
+                continue
+            raise
+        if element.found_again:
+            act.notes.append(found_again(element))
+        await _holdable(await Field.of(element), value, act)
+
+
+async def _holdable(field: Field, value: str, act: Act) -> str:
+    if field.kind == "none":
+        hint = "fill takes a text box, list, checkbox or editor: see `seedb snapshot -i`"
+        raise Never(Code.NOT_EDITABLE, f"{field.element} is not a field", hint)
+    if field.kind == "check" and value.strip().lower() not in _SWITCH_WORDS:
+        raise Error(Code.BAD_VALUE, f"{field.element} cannot hold {value[:80]!r}", "give true or false")
+    if field.kind == "file":
+        transfer.existing_files([value], act)
+    return str(await field.element.call("holdable", value))
+
+
+async def _fill_one(target: str, given: str, act: Act) -> Field:
+    aim = Aim(act)
+
+    async def prepare(element: Element) -> tuple[Field, str]:
+        field = await Field.of(element)
+        value = await _holdable(field, given, act)
+        if field.disabled:
+            raise Error(Code.DISABLED, f"{field.element} is disabled", "do what the page needs first")
+        if field.readonly:
+            hint = f"if it opens a picker, click it: seedb click {field.element.ref}"
+            raise Error(Code.NOT_EDITABLE, f"{field.element} is read-only", hint)
+        if field.kind in ("text", "editor", "picked", "slider"):
+            await aim.reach(field.element, keyboard=True)
+            await act.begin(field.element)
+            await take_focus(field.element, "all")
+        return field, value
+
+    field, value = await act.ready(target, prepare)
+    match field.kind:
+        case "check":
+            await _set_checked(field, _SWITCH_WORDS[value.strip().lower()], act)
+        case "select" | "dropdown":
+            await choosing.choose(field.element, [value], act)
+        case "file":
+            await transfer.give_files(field.element, transfer.existing_files([value], act), act)
+        case "slider":
+            await _slide(field.element, value, act)
+        case _:
+            await _replace(field, value, act)
+    return field
+
+
+async def take_focus(element: Element, selection: str) -> None:
+    if not await element.call("takeFocus", selection):
+        message = f"{element} does not take the focus"
+        raise Error(
+            Code.NOT_EDITABLE, message, f"a dialog may be holding it; or try: seedb click {element.ref}"
+        )
+
+
+async def _replace(field: Field, value: str, act: Act) -> None:
+    element = field.element
+    old = await element.call("readField")
+    await _write(field, value, act)
+    held = await act.ask(_read(element))
+
+    async def check() -> None:
+        nonlocal held
+        if (now := await act.ask(_read(element))) is None and held is not None:
+            # It was re-rendered, or the page has moved on and what it held a moment ago stands.
+            with contextlib.suppress(Error):
+                now = await _read(await resolve(act.tab, await act.look(), element.ref))
+        held = held if now is None else now
+        verdict = "same" if held is None else judge(value.strip() if field.kind == "editor" else value, held)
+        shown = "something else" if field.secret else repr(held if len(held or "") < 200 else f"{held:.200}…")
+        if verdict == "lost":
+            message = f"{element} did not keep the value: it held {shown}" + await _restore(field, old, act)
+            raise Error(Code.BAD_VALUE, message, "give what the field allows, or try `seedb type`")
+        if verdict == "reformatted":
+            act.notes.append(f"{element} reformatted the value to {shown}")
+
+    act.checks.append(check)
+    act.verified(element)
+
+
+async def _read(element: Element) -> str | None:
+    try:
+        value = await element.call("readField")
+    except Error as error:
+        if error.code != Code.STALE_REF:
+            raise
+        return None
+    return None if value is None else str(value)
+
+
+async def _write(field: Field, value: str, act: Act) -> None:
+    if field.kind == "picked":
+        await act.send([field.element.world.send("setPicked", field.element.id, value)])
+    elif value:
+        await act.send([act.tab.session.send("Input.insertText", text=value)])
+    elif await field.element.call("readField"):
+        await act.send(act.keyboard.press(*keys.chord("Delete")))
+
+
+async def _restore(field: Field, old: str, act: Act) -> str:
+    """Put the old text back. A rich editor's formatting would be lost that way, so it is undone instead."""
+    with contextlib.suppress(Error):
+        if await _read(field.element) != old:
+            await take_focus(field.element, "all")
+            if field.kind == "editor":
+                await act.send(act.keyboard.press(*keys.chord("ControlOrMeta+z")))
+            else:
+                await _write(field, old, act)
+        if await _read(field.element) == old:
+            return "; it has its old value again"
+    return ""
+
+
+async def _slide(element: Element, value: str, act: Act) -> None:
+    """A custom slider moves by its arrow keys."""
+    try:
+        goal = float(value)
+    except ValueError as fault:
+        raise Error(
+            Code.BAD_VALUE, f"{element} takes a number, not {value[:80]!r}", "give a number"
+        ) from fault
+    now, least, most = await element.call("sliderRange")
+    if not least <= goal <= most:
+        raise Error(
+            Code.BAD_VALUE, f"{element} goes from {least:g} to {most:g}", "give a number in that range"
+        )
+    rising = goal > now
+    for _ in range(_SLIDER_STEPS):
+        if now == goal or (goal > now) != rising:
+            break
+        await act.send(act.keyboard.press(*keys.chord("ArrowRight" if rising else "ArrowLeft")))
+        before, (now, _, _) = now, await element.call("sliderRange")
+        if now == before:
+            break
+    if now != goal:
+        raise Error(
+            Code.BAD_VALUE, f"{element} stopped at {now:g}, not {goal:g}", "give a value on its steps"
+        )
+    act.verified(element)
+
+
+@action(Check, Uncheck)
+async def check(request: Check | Uncheck, act: Act) -> str:
+    wanted = isinstance(request, Check)
+    field = await act.ready(request.target, Field.of)
+    if field.kind != "check":
+        hint = f"to press it: seedb click {field.element.ref}"
+        raise Error(Code.BAD_VALUE, f"{field.element} is not a checkbox, radio button or switch", hint)
+    word = "checked" if wanted else "unchecked"
+    return (
+        f"{word} {field.element}"
+        if await _set_checked(field, wanted, act)
+        else f"{field.element} was already {word}"
+    )
+
+
+async def _set_checked(field: Field, wanted: bool, act: Act) -> bool:
+    """False if there was nothing to do."""
+    element = field.element
+    act.verified(element)
+    state = await element.call("readChecked")
+    if state == wanted:
+        return False
+    if field.radio and not wanted:
+        raise Error(Code.BAD_VALUE, f"{element} cannot be unchecked", "check another of its group")
+    element = await act.ready(element, Aim(act).click)
+    if state == "mixed" and await element.call("readChecked") not in (wanted, "mixed"):
+        element = await act.ready(element, Aim(act).click)
+
+    async def confirm() -> None:
+        try:
+            now = await (await resolve(act.tab, await act.look(), element.ref)).call("readChecked")
+        except Error as error:
+            if error.code != Code.STALE_REF:
+                raise
+            act.notes.append(f"{element} then left the page, so its state was not read back")
+            return
+        if now != wanted:
+            message = f"{element} was clicked, but is still {'unchecked' if wanted else 'checked'}"
+            raise Error(Code.BAD_VALUE, message, "the page refused it; see why: seedb snapshot --diff")
+
+    act.checks.append(confirm)
+    return True

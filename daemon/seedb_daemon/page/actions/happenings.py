@@ -1,0 +1,124 @@
+"""What happens in a tab during one action, apart from changes to its page."""
+
+import asyncio
+import contextlib
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pyee import EventEmitter
+
+from seedb.protocol.acting import Dialog
+from seedb.protocol.errors import Error
+from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.page.frames import Frames
+from seedb_daemon.page.requests import Sent
+from seedb_daemon.page.settling import settle
+from seedb_daemon.page.tab import USER, Tab
+from seedb_daemon.server.dispatch import Call
+
+_MOST_LISTED = 5
+_POPUP_SECONDS = 5.0
+
+
+class Happenings:
+    def __init__(self, call: Call, tab: Tab, stack: contextlib.ExitStack) -> None:
+        self._call = call
+        self._tab = tab
+        self.dialogs: list[Dialog] = []
+        self.errors: list[str] = []
+        self.requests: list[Sent] = []
+        self.popups: list[Tab] = []
+        self.chooser: tuple[Json, Session] | None = None
+        # Chrome's id and the address of each download.
+        self.downloads: dict[str, str] = {}
+        self.shapes = Counter[str]()
+        self._promised_popups: list[str] = []
+
+        def follow(source: EventEmitter, event: str, listener: Callable[..., Any]) -> None:
+            source.on(event, listener)
+            stack.callback(source.remove_listener, event, listener)
+
+        follow(tab, "dialog", self.dialogs.append)
+        follow(tab, "page error", self.errors.append)
+        follow(tab, "request", self.requests.append)
+        follow(tab, "Page.windowOpen", lambda event, _: self._promised_popups.append(event["url"]))
+        follow(tab, "Page.frameRequestedNavigation", self._requested)
+        follow(tab, "Page.fileChooserOpened", lambda *event: setattr(self, "chooser", event))
+        follow(tab, "Page.downloadWillBegin", self._download)
+        follow(tab.browser, "download", self._download_anywhere)
+        follow(call.daemon.tabs, "added", self._added)
+
+    def __bool__(self) -> bool:
+        return any([self.dialogs, self.errors, self.popups, self.chooser, self.downloads])
+
+    @property
+    def failed_requests(self) -> list[str]:
+        failed = [sent for sent in self.requests if sent.failure or (sent.status or 0) >= 400]
+        # An ad blocker at work is not news.
+        failed = [sent for sent in failed if sent.failure != "net::ERR_BLOCKED_BY_CLIENT"]
+        return few([f"{_named(sent)} {sent.status or sent.failure}" for sent in failed])
+
+    @property
+    def pending_requests(self) -> list[str]:
+        done_before = {sent.shape for sent in self.requests if sent.started < 0}
+        waiting = [sent for sent in self.requests if sent.started >= 0 and not sent.streams]
+        return few([_named(sent) for sent in waiting if sent.shape not in done_before])
+
+    async def await_popups(self) -> None:
+        """Wait for the tabs that the page asked for, and for their pages."""
+        if self._promised_popups:
+            await self._tab.until(lambda: len(self.popups) >= len(self._promised_popups), 1.5)
+        for popup in self.popups[:_MOST_LISTED]:
+            popup.owner, popup.opener = (
+                self._call.agent if self._tab.owner == USER else self._tab.owner,
+                self._tab,
+            )
+            # One that turns out to be a download closes by itself.
+            with contextlib.suppress(Error, TimeoutError):
+                async with asyncio.timeout(_POPUP_SECONDS):
+                    await self._load(popup)
+        if self.popups:
+            await self._call.daemon.tabs.refresh(self._tab.browser)
+
+    async def saved(self) -> list[Path]:
+        return [await self._tab.browser.downloaded(guid, url) for guid, url in list(self.downloads.items())]
+
+    async def _load(self, popup: Tab) -> None:
+        self._call.cleanup.enter_context(popup.listening("Page.downloadWillBegin", self._download))
+        self._call.cleanup.enter_context(popup.listening("dialog", self.dialogs.append))
+        await self._call.use(popup)
+        frames = popup.part(Frames)
+        if any(url.startswith(("http", "file")) for url in self._promised_popups):
+            await popup.until(lambda: frames.by_id and frames.main.url not in ("", ":", "about:blank"))
+        await settle(popup)
+
+    def _requested(self, event: Json, session: Session) -> None:
+        if event["disposition"] in ("newTab", "newWindow") and event["url"] not in self._promised_popups:
+            self._promised_popups.append(event["url"])
+
+    def _added(self, tab: Tab) -> None:
+        # A tab from a middle click has no opener, and is known only by its address.
+        promised = tab.browser is self._tab.browser and tab.target.url in self._promised_popups
+        if tab.opener is self._tab or (promised and not tab.opener and tab.target.url != "about:blank"):
+            self.popups.append(tab)
+            self._tab.wake()
+
+    def _download(self, event: Json, session: Session | None = None) -> None:
+        self.downloads[event["guid"]] = event["url"]
+        self._tab.wake()
+
+    def _download_anywhere(self, event: Json) -> None:
+        if event["frameId"] in [popup.target.key for popup in self.popups]:
+            self._download(event)
+
+
+def few(texts: list[str]) -> list[str]:
+    texts = list(dict.fromkeys(texts))
+    more = len(texts) - _MOST_LISTED
+    return texts[:_MOST_LISTED] + ([f"… and {more} more"] if more > 0 else [])
+
+
+def _named(sent: Sent) -> str:
+    return f"{sent.method} {sent.url if len(sent.url) <= 120 else sent.url[:119] + '…'}"

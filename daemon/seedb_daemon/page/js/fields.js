@@ -1,0 +1,215 @@
+// Filling fields: what each kind can hold, and setting those that take no typed text.
+import { noteTypedIn } from "./aim.js";
+import { focusedElement, isShown, lineage, queryDeep, squash } from "./dom.js";
+import { elementOf, idOf } from "./identity.js";
+import { factsOf, sketchOf } from "./look.js";
+import { refusal } from "./refusal.js";
+import { isDisabled, isEditor, roleOf } from "./roles.js";
+import { noteEdit } from "./rows.js";
+import { checkedState, fieldValue, isSecret } from "./states.js";
+
+/** @type {Record<string, string>} */
+const PICKED_FORMS = {
+  date: "2031-03-09",
+  time: "18:45",
+  "datetime-local": "2031-03-09T18:45",
+  month: "2031-03",
+  week: "2031-W10",
+  color: "#22aa66",
+  range: "7",
+};
+const ANY_FIELD =
+  "input:not([type=hidden]), textarea, select, [contenteditable], [role=combobox], [aria-checked]";
+
+/** The field that an element is, labels, lies in or wraps. @param {Element} element */
+function fieldFor(element) {
+  if (element instanceof HTMLLabelElement && element.control) return element.control;
+  if (element.matches("input, textarea, select") || checkedState(element) !== null) return element;
+  const editor = lineage(element).find(isEditor);
+  if (editor || /^(combobox|listbox|slider|button)$/.test(roleOf(element))) return editor ?? element;
+  const inner = queryDeep(ANY_FIELD, element).filter(
+    (one) => isShown(one) || one.matches("[type=checkbox], [type=radio]"),
+  );
+  return inner.length === 1 ? inner[0] : (element.closest("label")?.control ?? element);
+}
+
+/** @param {Element} field */
+function kindOf(field) {
+  if (field instanceof HTMLSelectElement) return "select";
+  if (checkedState(field) !== null) return "check";
+  if (field instanceof HTMLTextAreaElement) return "text";
+  if (isEditor(field)) return "editor";
+  const role = roleOf(field);
+  if (field instanceof HTMLInputElement) {
+    if (field.type === "file") return "file";
+    if (field.type in PICKED_FORMS) return "picked";
+    if (role === "button" || field.type === "hidden") return "none";
+    // The search box of a select forgets what was typed unless an option is chosen.
+    const inSelect = lineage(field)
+      .slice(0, 4)
+      .some((one) => /select(?!ed)/i.test(one.getAttribute("class") ?? ""));
+    return role === "combobox" && !field.list && (field.readOnly || inSelect) ? "dropdown" : "text";
+  }
+  if (role === "slider") return "slider";
+  return role === "combobox" || role === "listbox" || field.getAttribute("aria-haspopup") === "listbox"
+    ? "dropdown"
+    : "none";
+}
+
+/** @param {number} id */
+export function fieldFacts(id) {
+  const field = fieldFor(elementOf(id));
+  const kind = kindOf(field);
+  const locked = field.hasAttribute("readonly") || field.getAttribute("aria-readonly") === "true";
+  return {
+    element: factsOf(field),
+    kind,
+    readonly: locked && /text|editor|picked/.test(kind),
+    disabled: isDisabled(field),
+    secret: isSecret(field),
+    radio: /radio/.test(roleOf(field)),
+  };
+}
+
+/** The value in the form that the field keeps it in. Refuses one that it cannot hold, touching nothing.
+ * @param {number} id @param {string} given */
+export function holdable(id, given) {
+  const field = elementOf(id);
+  /** @param {string} cause @param {string} hint */
+  const bad = (cause, hint) => refusal("BAD_VALUE", `${sketchOf(field)} ${cause}`, hint);
+  let value = given.replace(/\r\n?/g, "\n");
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return value;
+  if (field instanceof HTMLInputElement) {
+    value = value.replace(/\n+$/, "");
+    if (value.includes("\n")) throw bad("holds one line, and the value has several", "join the lines");
+    if (field.type === "number" || field.type in PICKED_FORMS) {
+      const probe = /** @type {HTMLInputElement} */ (field.cloneNode());
+      probe.value = value = value.trim();
+      const numeric = field.type === "number" || field.type === "range";
+      const same = numeric
+        ? Number(probe.value) === Number(value) && Boolean(probe.value) === Boolean(value)
+        : field.type === "color"
+          ? probe.value === value.toLowerCase()
+          : Boolean(probe.value) === Boolean(value);
+      if (same) return probe.value;
+      const range = `from ${field.min || 0} to ${field.max || 100} in steps of ${field.step || 1}`;
+      const hint =
+        field.type === "range"
+          ? `give a number ${range}`
+          : `write it like ${PICKED_FORMS[field.type] ?? "-12.5"}`;
+      throw bad(`is a ${field.type} field and cannot hold ${JSON.stringify(value.slice(0, 80))}`, hint);
+    }
+  }
+  if (field.maxLength >= 0 && value.length > field.maxLength) {
+    const hint =
+      field.maxLength === 1 ? "for one box a character, use `seedb type TEXT --into TARGET`" : "shorten it";
+    throw bad(`holds ${field.maxLength} characters, and the value has ${value.length}`, hint);
+  }
+  return value;
+}
+
+/** Focus it, with everything selected or the caret at the end. False if the focus went elsewhere.
+ * @param {number} id @param {"all" | "end" | "keep"} selection */
+export function takeFocus(id, selection) {
+  const element = /** @type {HTMLElement} */ (elementOf(id));
+  const had = focusedElement() === element;
+  element.focus({ preventScroll: true });
+  if (!lineage(focusedElement()).includes(element)) return false;
+  if (selection === "keep") return true;
+  noteEdit(element, false);
+  noteTypedIn(element);
+  if (had && selection === "end") return true;
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    element.select();
+    // Email and number fields have no setSelectionRange.
+    if (selection === "end") getSelection()?.modify("move", "forward", "documentboundary");
+  } else if (isEditor(element)) {
+    getSelection()?.selectAllChildren(element);
+    if (selection === "end") getSelection()?.modify("move", "forward", "documentboundary");
+  }
+  return true;
+}
+
+/** What has this frame's focus, whether it takes text, and whether it is a field that a person can see. */
+export function focusedField() {
+  const element = focusedElement();
+  if (!element || (element === document.body && !isEditor(element))) return null;
+  noteEdit(element, false);
+  const takesText = /text|editor|dropdown/.test(kindOf(element)) && fieldValue(element) !== null;
+  const plain =
+    element.checkVisibility({ opacityProperty: true }) && element.getBoundingClientRect().width > 20;
+  return { element: factsOf(element), takesText, plain };
+}
+
+/** Its value, least and most. @param {number} id */
+export function sliderRange(id) {
+  const { ariaValueNow, ariaValueMin, ariaValueMax } = elementOf(id);
+  return [ariaValueNow, ariaValueMin ?? 0, ariaValueMax ?? 100].map(Number);
+}
+
+/** @param {Element} field */
+function announce(field) {
+  field.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** For dates, colours and ranges, whose pickers take no typed text. A framework sees the change, since
+ * its hook on `value` does not exist in this world. @param {number} id @param {string} value */
+export function setPicked(id, value) {
+  const field = /** @type {HTMLInputElement} */ (elementOf(id));
+  field.value = value;
+  announce(field);
+}
+
+/** @param {number} id */
+export function readField(id) {
+  const field = elementOf(id);
+  noteEdit(field, true);
+  return fieldValue(field);
+}
+
+/** @param {number} id */
+export function readChecked(id) {
+  return checkedState(elementOf(id));
+}
+
+/** @param {number} id */
+export function optionsOf(id) {
+  const element = elementOf(id);
+  const select = element instanceof HTMLOptionElement ? element.closest("select") : element;
+  if (!(select instanceof HTMLSelectElement)) return null;
+  const options = [...select.options].map((option) => ({
+    label: squash(option.label),
+    value: option.value,
+    disabled: option.matches(":disabled"),
+    selected: option.selected,
+  }));
+  const box = select.getBoundingClientRect();
+  return {
+    id: idOf(select),
+    options,
+    multiple: select.multiple,
+    replaced: box.width <= 1 && Boolean(select.nextElementSibling),
+  };
+}
+
+/** @param {number} id @param {number[]} indexes */
+export function setOptions(id, indexes) {
+  const select = /** @type {HTMLSelectElement} */ (elementOf(id));
+  select.focus({ preventScroll: true });
+  noteEdit(select, false);
+  if ([...select.options].every((option) => option.selected === indexes.includes(option.index))) return;
+  for (const option of select.options) option.selected = indexes.includes(option.index);
+  announce(select);
+}
+
+/** The button that submits the field's form, where Enter in the field would not. @param {number} id */
+export function submitButtonFor(id) {
+  const field = elementOf(id);
+  const form =
+    ("form" in field && field.form instanceof HTMLFormElement && field.form) || field.closest("form");
+  const buttons = /** @type {HTMLButtonElement[]} */ ([...(form?.elements ?? [])]);
+  const button = buttons.find((one) => /^(submit|image)$/.test(one.type));
+  const entered = field instanceof HTMLInputElement && kindOf(field) === "text";
+  return button && (!entered || button.disabled) && isShown(button) ? factsOf(button) : null;
+}

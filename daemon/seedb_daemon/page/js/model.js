@@ -1,0 +1,299 @@
+// One walk of the page. Snapshots, locators, refs and change reports all come from it.
+import { clip, drawnChildren, focusedElement, frameIds, isShown, listened, squash } from "./dom.js";
+import { identify } from "./identity.js";
+import { clueTo, forgetLabels, labelBeside, labelsOf, nameOf } from "./names.js";
+import { refusal } from "./refusal.js";
+import { CONTROL_ROLES, FIELD_ROLES, GROUP_ROLES, isEditor, NAMED_BY_CONTENT, roleOf } from "./roles.js";
+import { fieldValue, isSecret, statesOf } from "./states.js";
+
+/**
+ * A line of the snapshot. Only what is set travels to the daemon; see `Node` in tree.py.
+ * @typedef {{role: string, name?: string, id?: number, states?: string[], value?: string, where?: string,
+ *   options?: string[], frame?: string, children?: Part[]}} Line
+ * @typedef {Line | string} Part
+ *
+ * An element's place: its span of the walk's elements, and of its pieces of text.
+ * @typedef {{element: Element, parent: Box | null, first: number, last: number, from: number, to: number,
+ *   row: Box | null}} Box
+ * @typedef {{box: Box, line: Line, heading: string}} Control
+ * @typedef {{text: string, plain: boolean, field?: Element}} Piece
+ */
+
+const NEVER_DRAWN = new Set(["script", "style", "template", "noscript", "head", "datalist", "defs", "title"]);
+const CHILDLESS = new Set([
+  "input",
+  "select",
+  "textarea",
+  "img",
+  "iframe",
+  "frame",
+  "video",
+  "audio",
+  "progress",
+]);
+const ROW_ROLES = new Set(["row", "listitem", "article", "treeitem"]);
+const LISTS = new Set(["ul", "ol", "tbody"]);
+const HOLDS_CONTROLS = "a[href], button, input, select, textarea, [role=button], [contenteditable]";
+const SHOWN_OPTIONS = 200;
+// Chrome's parser nests no deeper than 512, and the daemon's reader of JSON stops near 1,000.
+const DEEPEST = 150;
+
+class Walk {
+  /** @param {number} limit @param {Element | null} marked */
+  constructor(limit, marked) {
+    this.limit = limit;
+    this.marked = marked;
+    /** @type {Part[]} */
+    this.markedParts = [];
+    /** @type {Part[]} */
+    this.parts = [];
+    /** @type {Control[]} */
+    this.controls = [];
+    /** @type {Piece[]} */
+    this.pieces = [];
+    this.count = 0;
+    this.depth = 0;
+    this.heading = "";
+    // Inline text gathers here until a block or a line of its own ends it.
+    this.run = "";
+    // The role of the innermost control being walked.
+    this.within = "";
+    this.focused = focusedElement();
+  }
+
+  endRun() {
+    const text = this.run && squash(this.run);
+    if (text) this.parts.push(text);
+    this.run = "";
+  }
+
+  /** @param {string} data @param {boolean} keepsLines */
+  text(data, keepsLines) {
+    this.run += keepsLines ? data.trim().replace(/\s*\n\s*/g, " ⏎ ") || data : data;
+    const text = data.trim();
+    if (text && (!this.within || this.within === "link" || this.within === "clickable")) {
+      this.pieces.push({ text, plain: !this.within });
+    }
+  }
+
+  /** @param {Element} element @param {Box | null} parent @param {boolean} pointerAbove @param {boolean} handedDown */
+  element(element, parent, pointerAbove, handedDown) {
+    if (NEVER_DRAWN.has(element.localName)) return;
+    if (++this.count > this.limit) {
+      throw refusal("TOO_LARGE", `the page has over ${this.limit} elements`, "take a part with `seedb eval`");
+    }
+    const style = getComputedStyle(element);
+    const display = style.display;
+    const standsIn = element instanceof HTMLInputElement && isWorkedByLabel(element);
+    if (!standsIn && (display === "none" || isPutAway(element, style, display))) return;
+    if (element === this.marked) {
+      this.marked = null;
+      this.markedParts = this.gather(() => this.element(element, parent, pointerAbove, handedDown));
+      return;
+    }
+    const visible = standsIn || style.visibility === "visible";
+    const role = visible ? roleOf(element) : "";
+    const from = this.pieces.length;
+    /** @type {Box} */
+    const box = { element, parent, first: this.count, last: 0, from, to: from, row: parent?.row ?? null };
+    if (ROW_ROLES.has(role)) box.row = box;
+    const pointer = style.cursor === "pointer";
+    const control = CONTROL_ROLES.has(role);
+    const invites =
+      !control && visible && (handedDown || this.invitesClicks(element, pointer && !pointerAbove));
+    // A list that listens for clicks does so on behalf of its items.
+    const handsDown = invites && LISTS.has(element.localName);
+    const walkChildren = () => this.children(box, style, visible, pointer, handsDown);
+    const kind = control ? role : visible && this.otherKind(element, role, style, invites && !handsDown);
+    if (kind && this.depth < DEEPEST) {
+      const actable = control || (invites && !handsDown) || !(GROUP_ROLES.has(kind) || kind === "iframe");
+      this.line(box, kind, actable, pointer || handedDown, walkChildren);
+    } else if (display === "inline" || display === "contents") {
+      if (element.localName === "br") this.endRun();
+      walkChildren();
+    } else if (display.startsWith("inline")) {
+      this.run += " ";
+      walkChildren();
+      this.run += " ";
+    } else {
+      this.endRun();
+      walkChildren();
+      this.endRun();
+    }
+    box.last = this.count;
+    box.to = this.pieces.length;
+  }
+
+  /** @param {Element} element @param {boolean} startsPointer */
+  invitesClicks(element, startsPointer) {
+    if (!startsPointer && !listened.has(element) && element.getAttribute("draggable") !== "true")
+      return false;
+    if (element === document.body || element === document.documentElement) return false;
+    if (element instanceof HTMLLabelElement && element.control) return false;
+    return !this.within || this.within === "clickable" || this.within === "combobox" || this.within === "tab";
+  }
+
+  /** The word on the line of what is not a control, or "" if it gets no line.
+   * @param {Element} element @param {string} role @param {CSSStyleDeclaration} style @param {boolean} invites */
+  otherKind(element, role, style, invites) {
+    const tag = element.localName;
+    if (tag === "iframe" || tag === "frame") return "iframe";
+    if (tag === "canvas" || tag === "video" || tag === "audio") return tag;
+    if (GROUP_ROLES.has(role) && (!invites || role !== "paragraph")) return role;
+    if (invites) return "clickable";
+    return !this.within && scrollsWithin(element, style) ? "scrollable" : "";
+  }
+
+  /** @param {Box} box @param {CSSStyleDeclaration} style @param {boolean} visible @param {boolean} pointer
+   * @param {boolean} handsDown */
+  children(box, style, visible, pointer, handsDown) {
+    const { element } = box;
+    if (CHILDLESS.has(element.localName) || isEditor(element)) return;
+    const folded = element instanceof HTMLDetailsElement && !element.open;
+    for (const node of drawnChildren(element)) {
+      if (node.nodeType === Node.ELEMENT_NODE) {
+        const child = /** @type {Element} */ (node);
+        if (!folded || child.localName === "summary") this.element(child, box, pointer, handsDown);
+      } else if (node.nodeType === Node.TEXT_NODE && visible && !folded) {
+        const { data } = /** @type {Text} */ (node);
+        this.text(data, /\S\s*\n\s*\S/.test(data) && style.whiteSpaceCollapse !== "collapse");
+      }
+    }
+  }
+
+  /** The parts that `walk` adds, kept apart from the rest. @param {() => void} walk */
+  gather(walk) {
+    this.endRun();
+    const outer = this.parts;
+    /** @type {Part[]} */
+    const inner = [];
+    this.parts = inner;
+    this.depth++;
+    walk();
+    this.endRun();
+    this.depth--;
+    this.parts = outer;
+    return inner;
+  }
+
+  /** @param {Box} box @param {string} role @param {boolean} actable @param {boolean} meant Whether the page
+   * shows that it is for clicking, rather than only listening. @param {() => void} walkChildren */
+  line(box, role, actable, meant, walkChildren) {
+    const { element } = box;
+    /** @type {Line} */
+    const line = { role };
+    const { within, heading } = this;
+    const place = this.controls.length;
+    const control = CONTROL_ROLES.has(role);
+    if (control || (role === "clickable" && meant)) this.within = role;
+    const children = this.gather(walkChildren);
+    this.within = within;
+    const inner = this.controls.length > place;
+    const merelyListens = actable && !control && !meant && (role === "clickable" || GROUP_ROLES.has(role));
+    if (merelyListens && element.getAttribute("draggable") !== "true") {
+      // A listener on a container is there for the things inside it.
+      actable = (!inner || role === "row") && (element.textContent ?? "").length < 400 && isShown(element);
+      if (!actable && role === "clickable") {
+        for (const child of children) this.parts.push(child);
+        return;
+      }
+    }
+    this.describe(line, element, children, inner, actable);
+    if (role === "heading") this.heading = line.name ?? squash(element.textContent);
+    if (actable) this.controls.splice(place, 0, { box, line, heading });
+    if (actable || line.name || line.children || line.value || line.frame || role.endsWith("cell")) {
+      this.parts.push(line);
+    }
+  }
+
+  /** @param {Line} line @param {Element} element @param {Part[]} children @param {boolean} inner Whether it
+   * holds controls. @param {boolean} actable */
+  describe(line, element, children, inner, actable) {
+    const { role } = line;
+    const leaf = CONTROL_ROLES.has(role) ? role !== "listbox" : !inner && /^(clickable|heading)$/.test(role);
+    const field = FIELD_ROLES.has(role) || (element instanceof HTMLInputElement && element.type === "file");
+    const name = nameOf(element, leaf ? role : "") || (field ? labelBeside(element) : "");
+    let value = actable || role === "progressbar" || role === "meter" ? fieldValue(element) : null;
+    if (value && isSecret(element)) value = "••••••";
+    else if (value && field) this.pieces.push({ text: value.slice(0, 200), plain: false, field: element });
+    if (role === "img" && name) this.pieces.push({ text: name, plain: true });
+    if (leaf) {
+      // What it shows is worth saying only where its name does not say it.
+      const shown = children.length ? squash(children.map(ownText).join(" ")) : "";
+      const said =
+        NAMED_BY_CONTENT.has(role) && (shown.length < 2 || lettersOf(name).includes(lettersOf(shown)));
+      if (!value && shown && !said) value = shown;
+      children = inner ? children.filter(holdsControl) : [];
+    }
+    if (name) line.name = name.toWellFormed();
+    if (value) line.value = clip(value, 2000);
+    if (children.length) line.children = children;
+    if (role === "iframe") line.frame = frameIds.get(element) ?? "";
+    if (element instanceof HTMLSelectElement) {
+      line.options = [...element.options].slice(0, SHOWN_OPTIONS).map((option) => squash(option.label));
+    }
+    const states = actable || role === "row" ? statesOf(element, role) : [];
+    if (actable && element === this.focused) states.push("focused");
+    if (actable && !name && !value && !children.length && clueTo(element))
+      states.push(`hint: ${clueTo(element)}`);
+    if (states.length) line.states = states;
+    if (actable) line.id = 0;
+  }
+}
+
+/** @param {string} text */
+function lettersOf(text) {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+/** @param {Part} part @returns {string} */
+function ownText(part) {
+  if (typeof part === "string") return part;
+  return part.id === undefined ? (part.name ?? part.children?.map(ownText).join(" ") ?? "") : "";
+}
+
+/** @param {Part} part @returns {boolean} */
+function holdsControl(part) {
+  return typeof part !== "string" && (part.id !== undefined || (part.children ?? []).some(holdsControl));
+}
+
+/** A checkbox or file field that is hidden behind a styled label. @param {HTMLInputElement} input */
+function isWorkedByLabel(input) {
+  return /^(checkbox|radio|file)$/.test(input.type) && labelsOf(input).some(isShown);
+}
+
+/** Whether it is out of sight in a way that `display` does not tell.
+ * @param {Element} element @param {CSSStyleDeclaration} style @param {string} display */
+function isPutAway(element, style, display) {
+  if (element.hasAttribute("inert") || element.getAttribute("hidden") === "until-found") return true;
+  // Pages forget to clear aria-hidden on open dialogs, so what holds controls stays.
+  if (element.getAttribute("aria-hidden") === "true" && !element.querySelector(HOLDS_CONTROLS)) return true;
+  if (display === "inline" || display.startsWith("table") || !element.firstChild) return false;
+  if (style.overflowY === "visible" || element === document.body || element === document.documentElement) {
+    return false;
+  }
+  if (element.clientHeight && element.clientWidth) return false;
+  return ![...element.children].some((child) => /fixed|absolute/.test(getComputedStyle(child).position));
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+export function scrollsWithin(element, style) {
+  if (!element.firstElementChild || !/auto|scroll/.test(style.overflowY)) return false;
+  return element !== document.documentElement && element.scrollHeight > element.clientHeight + 20;
+}
+
+/** What the latest walk found. @type {Map<Element, Control>} */
+export const knownControls = new Map();
+
+/** @param {number} limit The most elements. @param {Element | null} marked Give only this one's parts. */
+export function walkPage(limit, marked = null) {
+  forgetLabels();
+  const walk = new Walk(limit, marked);
+  const parts = walk.gather(
+    () => document.documentElement && walk.element(document.documentElement, null, false, false),
+  );
+  identify(walk.controls, walk.pieces);
+  knownControls.clear();
+  for (const control of walk.controls) knownControls.set(control.box.element, control);
+  return marked ? walk.markedParts : parts;
+}

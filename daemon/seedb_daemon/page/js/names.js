@@ -1,0 +1,154 @@
+import { drawnChildren, drawnParent, referredTo, squash } from "./dom.js";
+import { FIELD_ROLES, NAMED_BY_CONTENT, roleOf } from "./roles.js";
+
+/** Reading `labels` of each field searches the whole page each time. @type {Map<Node, Map<Element, Element[]>>} */
+const labelIndex = new Map();
+/** @type {Record<string, string>} */
+const CAPTION_TAGS = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" };
+const UNSPOKEN = new Set(["script", "style", "noscript", "template", "desc", "title"]);
+
+export function forgetLabels() {
+  labelIndex.clear();
+}
+
+/** @param {Element} element */
+export function labelsOf(element) {
+  const root = /** @type {ParentNode} */ (element.getRootNode());
+  let index = labelIndex.get(root);
+  if (!index) {
+    index = new Map();
+    for (const label of root.querySelectorAll("label")) {
+      if (label.control) index.set(label.control, [...(index.get(label.control) ?? []), label]);
+    }
+    labelIndex.set(root, index);
+  }
+  return index.get(element) ?? [];
+}
+
+/** Its accessible name. @param {Element} element @param {string} role */
+export function nameOf(element, role) {
+  return (
+    labelOf(element) ||
+    ownName(element) ||
+    (NAMED_BY_CONTENT.has(role) && squash(contentText(element, element))) ||
+    squash(element.getAttribute("title")) ||
+    squash(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder"))
+  );
+}
+
+/** The name that aria-labelledby, aria-label or a label gives it. @param {Element} element */
+export function labelOf(element) {
+  const spoken = (/** @type {Element[]} */ sources) =>
+    squash(sources.map((source) => spokenText(source, element, true)).join(" "));
+  return (
+    (element.hasAttribute("aria-labelledby") && spoken(referredTo(element, "aria-labelledby"))) ||
+    squash(element.getAttribute("aria-label")) ||
+    ("labels" in element ? spoken(labelsOf(element)) : "")
+  );
+}
+
+/** @param {Element} element @returns {string} */
+function ownName(element) {
+  const tag = element.localName;
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "image") return squash(element.alt || element.value);
+    if (element.type === "submit") return squash(element.getAttribute("value") ?? "Submit");
+    if (element.type === "reset") return squash(element.getAttribute("value") ?? "Reset");
+    return element.type === "button" ? squash(element.value) : "";
+  }
+  if (tag === "img" || tag === "area") return squash(element.getAttribute("alt"));
+  if (!Object.hasOwn(CAPTION_TAGS, tag)) return "";
+  const caption = [...element.children].find((child) => child.localName === CAPTION_TAGS[tag]);
+  return caption ? squash(contentText(caption, element)) : "";
+}
+
+/**
+ * What an element adds to the name of `named`. One that was pointed at counts even if it is hidden.
+ * @param {Element} element @param {Element} named @param {boolean} pointedAt @returns {string}
+ */
+function spokenText(element, named, pointedAt = false) {
+  if ((element === named && !pointedAt) || UNSPOKEN.has(element.localName)) return "";
+  const style = getComputedStyle(element);
+  const hidden = style.display === "none" || style.visibility !== "visible";
+  if (!pointedAt && (hidden || element.getAttribute("aria-hidden") === "true")) return "";
+  if (element instanceof HTMLSelectElement) return ` ${element.selectedOptions[0]?.label ?? ""} `;
+  if (element instanceof HTMLTextAreaElement) return "";
+  if (element instanceof HTMLInputElement && FIELD_ROLES.has(roleOf(element))) {
+    return /checkbox|radio|password/.test(element.type) || element === named ? "" : ` ${element.value} `;
+  }
+  const given = squash(element.getAttribute("aria-label")) || ownName(element);
+  if (given) return ` ${given} `;
+  const text = contentText(element, named) || (element.getAttribute("title") ?? "");
+  return style.display === "inline" && element.localName !== "br" ? text : ` ${text} `;
+}
+
+/** @param {Element} element @param {Element} named @returns {string} */
+function contentText(element, named) {
+  let text = "";
+  for (const node of drawnChildren(element)) {
+    if (node instanceof Text) text += node.data;
+    else if (node instanceof Element) text += spokenText(node, named);
+  }
+  return text.trim() ? text : generated(element, "::before") + text + generated(element, "::after");
+}
+
+/** Text that CSS adds, without the private characters of icon fonts. @param {Element} element @param {string} part */
+function generated(element, part) {
+  return /^"(.*)"$/.exec(getComputedStyle(element, part).content)?.[1].replace(/\p{Co}/gu, "") ?? "";
+}
+
+/** The label that a person sees beside a field that has no name. @param {Element} field */
+export function labelBeside(field) {
+  const follows = field.matches("[type=checkbox], [type=radio], [role=checkbox], [role=radio]");
+  const directions = /** @type {const} */ (["nextSibling", "previousSibling"]);
+  /** @type {Element | null} */
+  let level = field;
+  for (let depth = 0; level && level !== document.body && depth < 5; depth++, level = drawnParent(level)) {
+    for (const direction of follows ? directions : directions.slice(1)) {
+      const text = textTowards(level, direction, field);
+      if (text) return text.length <= 80 ? text : "";
+    }
+    if ((level.parentElement?.querySelectorAll(FIELDS).length ?? 0) > 1 && depth) break;
+  }
+  return "";
+}
+
+const FIELDS = "input:not([type=hidden]), select:not([aria-hidden]), textarea";
+
+/** @param {Node} start @param {"nextSibling" | "previousSibling"} direction @param {Element} field */
+function textTowards(start, direction, field) {
+  for (let node = start[direction]; node; node = node[direction]) {
+    if (node instanceof Element) {
+      if (node.matches("button, [role=toolbar], [aria-hidden=true]") || !node.checkVisibility()) continue;
+      if (node.matches(FIELDS) || node.querySelector(FIELDS)) return "";
+      if (
+        node instanceof HTMLLabelElement &&
+        node.control?.checkVisibility() &&
+        node.control.matches(FIELDS)
+      ) {
+        return "";
+      }
+    }
+    const text = squash(
+      node instanceof Element ? spokenText(node, field) : node instanceof Text ? node.data : "",
+    );
+    if (/[\p{L}\p{N}]/u.test(text)) return text;
+  }
+  return "";
+}
+
+/** Something to tell a nameless control by. @param {Element} element */
+export function clueTo(element) {
+  const icon = element.querySelector("svg, i, img, [class*=icon]");
+  const clues = [
+    ...["data-tooltip-content", "data-tooltip", "data-placeholder", "data-testid", "name"].map((name) =>
+      element.getAttribute(name),
+    ),
+    icon?.getAttribute("data-icon"),
+    /^[a-z_-]+$/i.test(element.id) && element.id,
+    icon?.getAttribute("class")?.trim().split(/\s+/).at(-1),
+    element.getAttribute("href")?.slice(-40),
+    element.getAttribute("class")?.trim().split(/\s+/).at(-1),
+  ];
+  return squash(clues.find(Boolean) || "").slice(0, 40);
+}

@@ -1,0 +1,60 @@
+import { lineage } from "./dom.js";
+import { elementOf } from "./identity.js";
+import { mainScroller } from "./look.js";
+
+/** @param {Element} element @param {boolean} sideways */
+function canScroll(element, sideways) {
+  const room = sideways
+    ? element.scrollWidth - element.clientWidth
+    : element.scrollHeight - element.clientHeight;
+  if (element === document.scrollingElement) return room > 1;
+  return room > 1 && /auto|scroll/.test(getComputedStyle(element)[sideways ? "overflowX" : "overflowY"]);
+}
+
+/** @param {number | null} id @param {boolean} sideways */
+function scrollerFor(id, sideways) {
+  const able = (/** @type {Element} */ one) => canScroll(one, sideways);
+  if (id === null) {
+    const largest = () =>
+      [...document.querySelectorAll("*")]
+        .filter(able)
+        .sort((one, other) => other.clientHeight * other.clientWidth - one.clientHeight * one.clientWidth)[0];
+    return [mainScroller()].find(able) ?? largest();
+  }
+  const element = elementOf(id);
+  const around = lineage(element)
+    .slice(1)
+    .filter((one) => window !== top || one !== document.scrollingElement);
+  return [element, ...element.querySelectorAll("*"), ...around].find(able);
+}
+
+/** Gives how far it moved, or null if nothing there scrolls.
+ * @param {number | null} id @param {string} way @param {number | null} pixels */
+export function scrollWay(id, way, pixels) {
+  const sideways = way === "left" || way === "right";
+  const scroller = scrollerFor(id, sideways);
+  if (!scroller) return null;
+  const position = () => (sideways ? scroller.scrollLeft : scroller.scrollTop);
+  const screen = (sideways ? scroller.clientWidth : scroller.clientHeight) * 0.8;
+  const distance = way === "top" || way === "bottom" ? scroller.scrollHeight : (pixels ?? screen);
+  const before = position();
+  scroller.scrollBy({
+    [sideways ? "left" : "top"]: /up|top|left/.test(way) ? -distance : distance,
+    behavior: "instant",
+  });
+  return Math.round(Math.abs(position() - before));
+}
+
+/** Where it stands now, and how far it could go. @param {number | null} id @param {string} way */
+export function scrollRange(id, way) {
+  const sideways = way === "left" || way === "right";
+  const scroller = scrollerFor(id, sideways) ?? document.documentElement;
+  if (sideways)
+    return [Math.round(Math.abs(scroller.scrollLeft)), scroller.scrollWidth - scroller.clientWidth];
+  return [Math.round(Math.abs(scroller.scrollTop)), scroller.scrollHeight - scroller.clientHeight];
+}
+
+/** @param {number} id */
+export function scrollToElement(id) {
+  elementOf(id).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+}

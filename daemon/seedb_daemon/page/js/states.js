@@ -1,0 +1,92 @@
+import { clip, referredTo, squash } from "./dom.js";
+import { FIELD_ROLES, isDisabled, isEditor } from "./roles.js";
+
+const TOLD_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
+const SECRET_AUTOCOMPLETE = /password|cc-csc/;
+/** A field stays secret when "show password" makes it a text field. @type {WeakSet<Element>} */
+const secretFields = new WeakSet();
+
+/** @param {Element} element */
+export function isSecret(element) {
+  if (!(element instanceof HTMLInputElement)) return false;
+  if (element.type === "password" || SECRET_AUTOCOMPLETE.test(element.autocomplete))
+    secretFields.add(element);
+  return secretFields.has(element);
+}
+
+/** true, false, "mixed", or null for what cannot be checked. @param {Element} element */
+export function checkedState(element) {
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
+    return element.indeterminate ? "mixed" : element.checked;
+  }
+  const said = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
+  if (said === null) return element.matches("[role=checkbox], [role=switch], [role=radio]") ? false : null;
+  return said === "mixed" ? said : said === "true";
+}
+
+/** The bracketed facts on a control's line. @param {Element} element @param {string} role */
+export function statesOf(element, role) {
+  const states = [];
+  const says = (/** @type {string} */ name) => element.getAttribute(`aria-${name}`) === "true";
+  if (role !== "link") {
+    if (element instanceof HTMLInputElement && TOLD_TYPES.test(element.type)) states.push(element.type);
+    const checked = checkedState(element);
+    if (checked) states.push(checked === "mixed" ? checked : says("pressed") ? "pressed" : "checked");
+  }
+  if (says("selected")) states.push("selected");
+  if (!/^(false)?$/.test(element.getAttribute("aria-current") ?? "")) states.push("current");
+  if (element.localName === "summary") {
+    states.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
+  } else if (says("expanded")) states.push("expanded");
+  else if (role !== "combobox" && element.hasAttribute("aria-expanded")) states.push("collapsed");
+  if (isDisabled(element)) states.push("disabled");
+  if (FIELD_ROLES.has(role) || element instanceof HTMLInputElement) {
+    if (element.hasAttribute("required") || says("required")) states.push("required");
+    if (role !== "combobox" && (element.hasAttribute("readonly") || says("readonly")))
+      states.push("readonly");
+    const complaint = complaintAbout(element);
+    if (complaint !== null) states.push(complaint ? `invalid: ${clip(complaint, 200)}` : "invalid");
+  }
+  return states;
+}
+
+/** Why a field is invalid: "" if the page does not say, and null if it is valid. @param {Element} element */
+function complaintAbout(element) {
+  if (element.matches(":user-invalid")) return /** @type {HTMLInputElement} */ (element).validationMessage;
+  if (/^(false)?$/.test(element.getAttribute("aria-invalid") ?? "")) return null;
+  const pointed = referredTo(element, "aria-errormessage");
+  const described = referredTo(element, "aria-describedby").filter((one) => one.checkVisibility());
+  const errors = described.filter((one) => /err|invalid|alert/i.test(one.id + one.className + one.role));
+  const sources = [pointed, errors, described].find((found) => found.length) ?? [];
+  return squash(sources.map((source) => source.textContent).join(" "));
+}
+
+/** What a field holds, in full; null for what is no field. @param {Element} element */
+export function fieldValue(element) {
+  if (element instanceof HTMLSelectElement) {
+    return [...element.selectedOptions].map((option) => squash(option.label)).join(", ");
+  }
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
+    return /^(checkbox|radio|button|submit|reset|image)$/.test(element.type) ? null : element.value;
+  }
+  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
+    return `${element.value} of ${element.max}`;
+  }
+  if (isEditor(element)) return editorText(element);
+  return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+}
+
+/** One line for each of its paragraphs, where innerText would put blank ones between. @param {Element} editor */
+function editorText(editor) {
+  const blocks = [...editor.childNodes].every(
+    (node) => node instanceof HTMLElement && /^(p|div)$/.test(node.localName),
+  );
+  const parts = /** @type {HTMLElement[]} */ (blocks ? [...editor.children] : [editor]);
+  return parts
+    .map((part) => part.innerText.replace(/\n$/, ""))
+    .join("\n")
+    .replace(/\u00a0/g, " ")
+    .replace(/[\u200b\ufeff]/g, "");
+}

@@ -1,0 +1,44 @@
+// Files and drags.
+import { queryDeep } from "./dom.js";
+import { elementOf } from "./identity.js";
+import { factsOf } from "./look.js";
+import { roleOf } from "./roles.js";
+
+/** The file field that it is, labels or holds; otherwise whether it looks made for clicking. @param {number} id */
+export function uploadRoute(id) {
+  const element = elementOf(id);
+  const own = element.closest("label")?.control ?? element;
+  const inputs = own.matches("input[type=file]") ? [own] : queryDeep("input[type=file]", element);
+  return {
+    input: inputs.length === 1 ? factsOf(inputs[0]) : null,
+    clicks:
+      /^(button|link|menuitem)$/.test(roleOf(element)) || getComputedStyle(element).cursor === "pointer",
+    refuses: own.matches("input:not([type=file], [type=button]), select, [type=submit]"),
+  };
+}
+
+/** @type {Event[]} */
+let dragEvents = [];
+let dragWatch = new AbortController();
+
+export function watchDrags() {
+  dragWatch.abort();
+  dragWatch = new AbortController();
+  dragEvents = [];
+  for (const type of ["dragover", "drop"]) {
+    addEventListener(type, (event) => dragEvents.push(event), { capture: true, signal: dragWatch.signal });
+  }
+}
+
+/** Whether the page took the latest dragover, which is how it says that it would take the drop. */
+export function wouldTakeDrop() {
+  const over = dragEvents.at(-1);
+  const editable = over?.target instanceof HTMLElement && over.target.matches(":read-write");
+  return Boolean(over?.defaultPrevented) || editable;
+}
+
+/** @param {number} id */
+export function fileFieldFacts(id) {
+  const field = elementOf(id);
+  return { disabled: field.matches(":disabled"), multiple: field.hasAttribute("multiple") };
+}
