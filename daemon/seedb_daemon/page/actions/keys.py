@@ -19,9 +19,23 @@ class Key(NamedTuple):
 
 
 _NUMBERS = {
-    "Backspace": 8, "Tab": 9, "Pause": 19, "CapsLock": 20, "Escape": 27, "PageUp": 33, "PageDown": 34,
-    "End": 35, "Home": 36, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40,
-    "Insert": 45, "Delete": 46, "ContextMenu": 93, **{f"F{n}": 111 + n for n in range(1, 13)},
+    "Backspace": 8,
+    "Tab": 9,
+    "Pause": 19,
+    "CapsLock": 20,
+    "Escape": 27,
+    "PageUp": 33,
+    "PageDown": 34,
+    "End": 35,
+    "Home": 36,
+    "ArrowLeft": 37,
+    "ArrowUp": 38,
+    "ArrowRight": 39,
+    "ArrowDown": 40,
+    "Insert": 45,
+    "Delete": 46,
+    "ContextMenu": 93,
+    **{f"F{n}": 111 + n for n in range(1, 13)},
 }
 _PRINTING = [
     *(
@@ -50,13 +64,24 @@ _NAMED = {
 _CHARACTERS = {
     **{plain: _NAMED[code] for plain, _, code, _ in _PRINTING},
     **{upper: Key(upper, code, number, upper, shifted=True) for _, upper, code, number in _PRINTING},
-    " ": _NAMED["Space"], "\n": _NAMED["Enter"], "\t": _NAMED["Tab"],
+    " ": _NAMED["Space"],
+    "\n": _NAMED["Enter"],
+    "\t": _NAMED["Tab"],
 }
 _UPPER = {plain: _CHARACTERS[upper] for plain, upper, _, _ in _PRINTING}
 _PRIMARY = "Meta" if sys.platform == "darwin" else "Control"
 _ALIASES = {
-    "ctrl": "Control", "cmd": "Meta", "command": "Meta", "win": "Meta", "option": "Alt", "esc": "Escape",
-    "controlormeta": _PRIMARY, "mod": _PRIMARY, "return": "Enter", "del": "Delete", "plus": "+",
+    "ctrl": "Control",
+    "cmd": "Meta",
+    "command": "Meta",
+    "win": "Meta",
+    "option": "Alt",
+    "esc": "Escape",
+    "controlormeta": _PRIMARY,
+    "mod": _PRIMARY,
+    "return": "Enter",
+    "del": "Delete",
+    "plus": "+",
     **{way.lower(): f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")},
     **{name.lower(): name for name in _NAMED},
 }
