@@ -176,3 +176,25 @@ def test_what_one_call_sets_in_a_lent_tab_does_not_reach_the_next(cli, site):
         "a route",
         "the site",
     ]
+
+
+def test_a_function_acts_in_its_tab_and_a_popup_never_becomes_current(cli, site):
+    page = site.page("""<input id=q><input id=c type=checkbox><select id=s><option>A<option>B</select>
+        <script>const say = () => out.innerHTML = `<b>${[q.value, c.checked, s.value]}</b>`</script>
+        <button onclick="setTimeout(say, 1000)">Go</button>
+        <p id=out></p><a href="/popup" target=_blank>Open</a>""")
+    source = """
+    async def act():
+        tab = await seedb.tab(PAGE)
+        await tab.fill({"#q": "茶", "#c": True})
+        await tab.select("#s", "B")
+        (button,) = await tab.find("Go", role="button")
+        await tab.click(button.ref)
+        said = seedb.html_text(await tab.html(wait="#out b"), "#out")
+        opened = await tab.click("text=Open")
+        return {"said": said, "popups": len(opened.new_tabs)}
+    """
+    mine = cli.json("open", site.page("mine"))["tab"]
+    (found,) = cli.records("call", install(cli, source, PAGE=page), "act")
+    assert found == {"said": "茶,true,B", "popups": 1}
+    assert cli.json("tab", "current")["tab"] == mine

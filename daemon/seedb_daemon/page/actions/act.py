@@ -25,7 +25,7 @@ from seedb_daemon.page.model.tree import Line, key_of
 from seedb_daemon.page.model.view import View, look
 from seedb_daemon.page.requests import PATIENCE_SECONDS
 from seedb_daemon.page.settling import settle
-from seedb_daemon.page.tab import Tab
+from seedb_daemon.page.tab import SEEDB, Tab
 from seedb_daemon.server.dispatch import Call, handles
 from seedb_daemon.tasks import spawn
 
@@ -241,7 +241,7 @@ class Act:
     async def _report(self, did: str, files: list[str]) -> Changes:
         tabs, main, after = self.call.daemon.tabs, self.tab.part(Frames).main, self._after
         popups = [popup for popup in self.happened.popups if not popup.fault]
-        if popups:
+        if popups and self.tab.owner != SEEDB:
             tabs.make_current(self.call.agent, popups[-1])
         if self.happened.chooser:
             self.notes.append("it opens a file chooser: use `seedb upload TARGET FILE`")
