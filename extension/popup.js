@@ -27,6 +27,26 @@ function row({ id, title, url = "" }) {
   return item;
 }
 
+/** @param {{id: string, text: string}} approval */
+function question({ id, text }) {
+  const [approve, deny] = [make("button", "Approve once"), make("button", "Deny")];
+  approve.onclick = () => worker.postMessage({ said: { approve: id } });
+  deny.onclick = () => worker.postMessage({ said: { deny: id } });
+  const item = Object.assign(make("li"), { id });
+  item.append(make("pre", text), approve, deny);
+  return item;
+}
+
+/**
+ * Those that stay are left alone, so that none is replaced under the pointer.
+ * @param {{id: string, text: string}[]} approvals
+ */
+function listApprovals(approvals) {
+  const list = field("approvals");
+  for (const item of [...list.children]) if (!approvals.some(({ id }) => id === item.id)) item.remove();
+  list.append(...approvals.filter(({ id }) => !field(id)).map(question));
+}
+
 /** @type {number[]} */
 let driven = [];
 
@@ -42,6 +62,7 @@ worker.onMessage.addListener((/** @type {Shown} */ state) => {
   field("paused").checked = state.paused;
   if (field("name").defaultValue !== state.name)
     field("name").value = field("name").defaultValue = state.name;
+  listApprovals(state.shown.approvals ?? []);
   driven = state.driven;
   listDriven();
 });

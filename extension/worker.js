@@ -98,7 +98,8 @@ const popups = new Set();
 function present() {
   const driven = [...sessions.attached.keys()];
   for (const popup of popups) popup.postMessage({ ...state, driven });
-  chrome.action.setBadgeText({ text: state.paused ? "off" : String(driven.length || "") });
+  const busy = state.shown.approvals?.length ? "ask" : String(driven.length || "");
+  chrome.action.setBadgeText({ text: state.paused ? "off" : busy });
 }
 
 chrome.runtime.onConnect.addListener((popup) => {

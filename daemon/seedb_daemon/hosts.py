@@ -15,7 +15,9 @@ _AUTHORITY = re.compile(r"(?:https?|wss?):[/\\]*(?:[^/\\?#]*@)?(\[[^\]]*\]|[^:/\
 
 def host_of(url: str) -> str:
     """The host of a web address; empty for any other, such as a file's or about:blank."""
-    found = _AUTHORITY.match(_WRAPPERS.sub("", re.sub(r"[\t\r\n]", "", url[:8192]).strip()))
+    if url.startswith("data:"):
+        return ""
+    found = _AUTHORITY.match(_WRAPPERS.sub("", re.sub(r"[\t\r\n]", "", url).strip()))
     return canonical(unquote(found[1])) if found else ""
 
 

@@ -64,6 +64,7 @@ async def _run(words: list[str], env: dict[str, str]) -> int:
     screen = Screen(out=os.isatty(1), err=os.isatty(2))
     printer = Printer(invocation, OwnStreams(), screen)
     request, caller = invocation.request, invocation.caller
+    caller.terminal = request.needs_terminal and os.isatty(0)
     running: Any = local.run(invocation, printer) if request.local else client.call(request, caller, printer)
     return await printer.show(running)
 

@@ -310,6 +310,14 @@ class Wait(TabRequest[Done]):
     load: Annotated[bool, opt("The page has loaded.")] = False
     ms: Annotated[Milliseconds | None, opt("This many milliseconds have passed.")] = None
 
+    @property
+    def acts(self) -> bool:
+        return bool(self.js)
+
+    @property
+    def address(self) -> None:
+        """Its `url` is a pattern."""
+
 
 class Step(Result):
     line: int

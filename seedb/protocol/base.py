@@ -40,6 +40,11 @@ class Result(Struct, kw_only=True):
     def exit_status(self) -> int:
         return 0
 
+    @property
+    def told_of(self) -> str | None:
+        """The address that it tells of. The policy withholds what comes from a denied site."""
+        return getattr(self, "url", None)
+
 
 class Done(Result):
     message: str
@@ -55,6 +60,8 @@ class Request(Struct, Generic[R], kw_only=True, forbid_unknown_fields=True, omit
     aliases: ClassVar[tuple[str, ...]] = ()
     # It sends input, runs code or changes something, in a browser or on disk.
     writes: ClassVar[bool] = False
+    # All that it writes is a file on this machine.
+    only_saves: ClassVar[bool] = False
     # It works on one tab: `--tab`, or the agent's current one.
     on_tab: ClassVar[bool] = False
     # It runs in the caller's process (seedb/cli/local) and starts no daemon.
@@ -68,6 +75,25 @@ class Request(Struct, Generic[R], kw_only=True, forbid_unknown_fields=True, omit
     passes_on: ClassVar[bool] = False
     # Its default output is `text` rather than records.
     prints_text: ClassVar[bool] = True
+    # It gets at every frame of its tab, so the policy judges them all.
+    all_frames: ClassVar[bool] = False
+    # It learns whether its stdin is a terminal, in `Caller.terminal`.
+    needs_terminal: ClassVar[bool] = False
+
+    @property
+    def acts(self) -> bool:
+        """For the policy: it could change something on a site, and not only on this machine."""
+        return self.writes and not self.only_saves
+
+    @property
+    def address(self) -> str | None:
+        """For the policy: the site that it names. Without one, each tab that it uses is judged."""
+        return getattr(self, "url", None)
+
+    @property
+    def all_sites(self) -> bool:
+        """For the policy: it can get at any site, whichever its tab shows."""
+        return False
 
     @classmethod
     def from_command_line(cls, values: dict[str, Any], cwd: str) -> Self:

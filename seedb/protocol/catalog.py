@@ -28,6 +28,7 @@ TOPICS = {
         "profiles",
         "cookies",
     ],
+    "Policy": ["policy"],
     "seedb itself": [
         "daemon",
     ],

@@ -98,6 +98,7 @@ class CookiesExport(Request[CookieFile]):
 
     command = "cookies export"
     writes = True
+    only_saves = True
     file: Annotated[str, arg("The file.")]
     url: Site = None
     all: All = False

@@ -105,6 +105,7 @@ class Shot(TabRequest[Saved]):
     """Save a screenshot as PNG, JPEG or WebP, by the file's extension, and print its path."""
 
     command = "shot"
+    all_frames = True
     file: File = None
     full: Annotated[bool, opt("The whole page rather than the viewport.")] = False
     marks: Annotated[bool, opt("Draw each control's ref on it.")] = False
@@ -116,6 +117,7 @@ class Pdf(TabRequest[Saved]):
     """Save the page as a PDF, and print its path."""
 
     command = "pdf"
+    all_frames = True
     file: File = None
 
 

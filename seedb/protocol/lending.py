@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from seedb.protocol.base import Records, Request, Result, TabRequest, arg, opt
 from seedb.protocol.piping import Piped
+from seedb.protocol.policy import SAFE_VERBS
 from seedb.sdk.response import Exchange, Response
 
 
@@ -43,6 +44,10 @@ class Fetch(Piped[Fetched]):
         str | None, opt("The body, sent as JSON if it is JSON, else as a form.", metavar="BODY")
     ] = None
 
+    @property
+    def acts(self) -> bool:
+        return (self.verb or ("GET" if self.data is None else "POST")).upper() not in SAFE_VERBS
+
 
 class Lent(Struct):
     tab: str
@@ -73,6 +78,10 @@ class TabFetch(Request[Response]):
     headers: dict[str, str] = {}
     body: bytes = b""
     home: str | None = None
+
+    @property
+    def acts(self) -> bool:
+        return self.verb.upper() not in SAFE_VERBS
 
 
 class TabCookies(Request[dict[str, str]]):

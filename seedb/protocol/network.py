@@ -1,5 +1,6 @@
 """Commands about a tab's requests, and raw access to its page."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -13,6 +14,11 @@ _PATTERN = "Text in the address, where * is anything and | separates alternative
 Pattern = Annotated[str, arg(_PATTERN, min_length=1)]
 JsonPath = Annotated[str | None, opt("Only this part of a JSON body.", metavar="items.0.name")]
 Budget = Annotated[int, opt("The most characters of the body; 0 is all.", metavar="CHARS", ge=0)]
+# DevTools methods that can get past their tab's page.
+_WIDE_METHODS = re.compile(
+    r"^(Browser|CacheStorage|DOMStorage|Extensions|Fetch|IndexedDB|ServiceWorker|Storage|Target|Tracing)\."
+    r"|Cookie|Body|PostData|History|Interception|OnNewDocument|OnLoad|NetworkResource|replayXHR"
+)
 AllHeaders = Annotated[bool, opt("Show every header, and not only the site's own.")]
 
 
@@ -104,6 +110,7 @@ class NetHar(TabRequest[HarSaved]):
 
     command = "net har"
     writes = True
+    only_saves = True
     file: Annotated[str, arg("The file to write.", min_length=1)]
 
 
@@ -199,8 +206,13 @@ class Cdp(TabRequest[Value]):
 
     command = "cdp"
     writes = True
+    all_frames = True
     name: Annotated[str, arg("Such as Page.getLayoutMetrics.", "METHOD")]
     params: Annotated[str, arg("Its parameters, as a JSON object.", "JSON")] = "{}"
     frame: Annotated[
         str | None, opt("Send it to a cross-site frame: its id, or text in its address.", metavar="ID")
     ] = None
+
+    @property
+    def all_sites(self) -> bool:
+        return bool(_WIDE_METHODS.search(self.name))

@@ -31,6 +31,7 @@ class Options(Struct, kw_only=True):
     output: Annotated[Format | None, opt("The output format.", "-o")] = None
     columns: Annotated[str | None, opt("The fields of records to print.", metavar="a,b.c")] = None
     timeout: Annotated[Seconds | None, opt("Default 30; 0 is none.", metavar="SECONDS")] = None
+    once: Annotated[str | None, opt("A repeat with this key does not act again.", metavar="KEY")] = None
     debug: Annotated[bool, opt("Log RPC and CDP traffic to stderr, with secrets masked.")] = False
 
 
@@ -58,11 +59,16 @@ class Caller(Struct, kw_only=True):
     env: dict[str, str]
     # A `--timeout` on this very command, which is also how long an action waits for its target.
     patience: float | None = None
+    once: str | None = None
+    # Stdin is a terminal. Only a command that `needs_terminal` is told.
+    terminal: bool = False
+    # Stands for the approval of the command that this one is a part of.
+    grant: str | None = None
 
     @classmethod
     def of(cls, options: Options, env: dict[str, str], cwd: str) -> "Caller":
         settings, _ = resolve(options, env, cwd)
-        return cls(settings=settings, cwd=cwd, env=env, patience=options.timeout)
+        return cls(settings=settings, cwd=cwd, env=env, patience=options.timeout, once=options.once)
 
     @classmethod
     def here(cls, options: Options | None = None) -> "Caller":

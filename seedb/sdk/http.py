@@ -13,6 +13,8 @@ import httpx
 from seedb import __version__
 from seedb.protocol import limits
 from seedb.protocol.errors import Code, Error
+from seedb.protocol.policy import PolicyCheck, policy_file
+from seedb.protocol.settings import Caller
 from seedb.protocol.sites import Pace
 from seedb.sdk import context
 from seedb.sdk.response import Exchange, Response, retry_after, too_large
@@ -150,12 +152,20 @@ async def _plain(method: str, url: str, headers: dict[str, str], body: bytes) ->
     )
 
 
+async def _ask_policy(request: httpx.Request) -> None:
+    """Runs before each redirect too. Without a policy no daemon is needed."""
+    now = context.current()
+    if os.path.lexists(policy_file((now.caller or Caller.here()).places)):
+        await now.call(PolicyCheck(url=str(request.url), verb=request.method, body=await request.aread()))
+
+
 def _client() -> httpx.AsyncClient:
     loop = asyncio.get_running_loop()
     if loop not in _clients:
         _clients[loop] = httpx.AsyncClient(
             headers={"user-agent": _USER_AGENT},
             follow_redirects=True,
+            event_hooks={"request": [_ask_policy]},
             verify=certificates(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")),
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=limits.CONCURRENCY),
         )

@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -27,6 +27,7 @@ from seedb_daemon.cookies.jar import Jar, Key, key_of, opened
 from seedb_daemon.hosts import canonical, host_of, is_within
 from seedb_daemon.page.addresses import to_url
 from seedb_daemon.server.dispatch import Call, handles
+from seedb_daemon.server.policy.rules import sites_of
 
 # CDP has no event for a cookie's change.
 _WATCH_SECONDS = 0.2
@@ -41,6 +42,9 @@ class Scope:
             raise Error(Code.USAGE, "a site and --all cannot both be meant", "leave one out")
         self.url = "" if everything else to_url(url, call.caller) if url else _current_url(call)
         self.host = host_of(self.url)
+        self._policy = call.gate.policy
+        call.trail.url = self.url or None
+        call.gate.refuse_denied(sites_of(self.url))
         if not everything and not self.host:
             raise Error(Code.BAD_VALUE, f"{self.url[:100]} is on no site, so it has no cookies", _NAME_A_SITE)
 
@@ -53,7 +57,11 @@ class Scope:
         return not self.host or reaches or is_within(host, self.host)
 
     async def cookies(self, jar: Jar) -> dict[Key, Cookie]:
-        return {key: cookie for key, cookie in (await jar.read()).items() if self.covers(cookie.domain)}
+        return {key: cookie for key, cookie in (await jar.read()).items() if self.shows(cookie.domain)}
+
+    def shows(self, domain: str) -> bool:
+        policy = self._policy
+        return self.covers(domain) and policy.strictest(policy.reached_by_cookie(domain)).rule != "deny"
 
 
 @handles(CookiesList)
@@ -82,6 +90,7 @@ async def set_cookie(request: CookiesSet, call: Call) -> Done:
         raise Error(
             Code.BAD_VALUE, f"cannot set the cookie: {fault}", "see: seedb help cookies set"
         ) from fault
+    await _permit([cookie], call)
     async with opened(call) as jar:
         if await jar.write([cookie]):
             raise Error(
@@ -97,6 +106,7 @@ async def clear(request: CookiesClear, call: Call) -> Done:
         doomed = {
             key: it for key, it in (await scope.cookies(jar)).items() if request.name in (None, it.name)
         }
+        await _permit(list(doomed.values()), call, sites_of(scope.url))
         await jar.remove(doomed.values())
         if left := [cookie for key, cookie in (await jar.read()).items() if key in doomed]:
             call.note(f"still there, or set again by an open page: {_names(left)}")
@@ -111,6 +121,7 @@ async def import_cookies(request: CookiesImport, call: Call) -> CookieFile:
     covered = {key_of(cookie): cookie for cookie in contents.cookies if scope.covers(cookie.domain)}
     live = [cookie for cookie in covered.values() if not cookie.expires or cookie.expires > time.time()]
     storage = {origin: items for origin, items in contents.storage.items() if scope.covers(host_of(origin))}
+    await _permit(live, call, map(host_of, storage))
     async with opened(call) as jar:
         refused = await jar.write(live)
     await local_storage.exchange(storage, call)
@@ -161,6 +172,13 @@ def _changes(before: dict[Key, Cookie], now: dict[Key, Cookie]) -> Iterator[Cook
             yield CookieChange(change=change, **msgspec.structs.asdict(cookie))
 
 
+async def _permit(cookies: list[Cookie], call: Call, more: Iterable[str] = ()) -> None:
+    """Put a change to these cookies, and on any more sites, to the policy."""
+    domains = dict.fromkeys(cookie.domain for cookie in cookies)
+    sites = [site for domain in domains for site in call.gate.policy.reached_by_cookie(domain)]
+    await call.gate.permit([*sites, *more], [_names(cookies)])
+
+
 def _current_url(call: Call) -> str:
     try:
         return call.daemon.tabs.meant_by(call.caller).target.url
@@ -173,7 +191,7 @@ async def _origins(scope: Scope, call: Call) -> formats.Storage:
     browser = await call.browser()
     urls = [scope.url, *(tab.target.url for tab in call.daemon.tabs.all.values() if tab.browser is browser)]
     origins = [re.match(r"https?://[^/?#@]+(?=[/?#]|$)", url) for url in urls]
-    return {origin[0]: {} for origin in origins if origin and scope.covers(host_of(origin[0]))}
+    return {origin[0]: {} for origin in origins if origin and scope.shows(host_of(origin[0]))}
 
 
 async def _read(name: str, call: Call) -> bytes:

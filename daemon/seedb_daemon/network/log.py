@@ -171,6 +171,9 @@ class Log(Part):
             self._end(flight.hops[-1], event["timestamp"] - flight.clock)
         elif flight.hops:
             return
+        if self.tab.rule_for(request["url"]) == "deny":
+            del self._flights[flight.id]
+            return
         flight.clock = event["timestamp"]
         in_frame = "frameId" in event and not self._is_top(event)
         entry = Entry(
@@ -192,6 +195,8 @@ class Log(Part):
         self._add(flight, entry)
 
     def _socket_opened(self, event: Json, session: Session) -> None:
+        if self.tab.rule_for(event["url"]) == "deny":
+            return
         sender = _SENDERS.get(session.kind, "worker")
         entry = Entry(
             number=self.last + 1, url=event["url"], kind="websocket", page=self._page, sender=sender

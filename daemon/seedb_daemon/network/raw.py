@@ -80,7 +80,7 @@ async def inject(request: InjectAdd, call: Call) -> Injection:
         raise Error(Code.JS_ERROR, message, "mend the script; a file is given as @FILE")
     injection = Injection(id=f"script{next(scripts.numbers)}", js=request.js)
     scripts.injected[injection.id] = injection
-    await scripts.add(injection.id, request.js)
+    await scripts.add(injection.id, call.gate.fence_script() + request.js)
     return injection
 
 

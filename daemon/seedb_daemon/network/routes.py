@@ -79,6 +79,9 @@ class Routes(Part):
         request, id = event["request"], event["requestId"]
         asked = {name.lower(): value for name, value in request["headers"].items()}
         matching = [one for one in self.all.values() if url_matches(one.info.pattern, request["url"])]
+        # A route outlives the page that it was added on.
+        if {self.tab.rule_for(request["url"]), self.tab.rule_for(self.tab.target.url)} & {"read", "deny"}:
+            matching = []
         route = next((one for one in reversed(matching) if one.abort or one.answer), None)
         if (route or self.fallback) and "access-control-request-method" in asked:
             _fulfil(event, session, Answer(204), asked)

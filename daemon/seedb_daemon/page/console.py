@@ -44,6 +44,8 @@ class Console(Part):
             return None
         self._newest = max(self._newest, event["timestamp"])
         top = next(iter(stack["callFrames"]), None) if stack else None
+        if top and top["url"] and self.tab.rule_for(top["url"]) == "deny":
+            return None
         source = f"{top['url'][:300]}:{top['lineNumber'] + 1}" if top and top["url"] else None
         self.log.append(Logged(level=level, text=text[:_LONGEST_TEXT], source=source))
         return self.log[-1]

@@ -54,6 +54,8 @@ class Tab(EventEmitter):
         # Input takes turns; looking, waiting and closing take no lock.
         self.turn = asyncio.Lock()
         self.users = 0
+        # The policy's rule for an address: allow, ask, read or deny.
+        self.rule_for: Callable[[str], str] = lambda url: "allow"
         # Those of the latest command.
         self.settings = Settings()
         # Each is awaited with (call, frame, what) before input or code reaches a frame, and may refuse.

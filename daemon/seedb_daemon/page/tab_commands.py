@@ -116,7 +116,11 @@ async def named_tab(id: str | None, call: Call) -> Tab:
     """That tab or the current one, without attaching to it."""
     tabs = call.daemon.tabs
     await tabs.expect(id or tabs.id_meant_by(call.caller))
-    return tabs.get(id) if id else tabs.meant_by(call.caller)
+    tab = tabs.get(id) if id else tabs.meant_by(call.caller)
+    # An agent may always close or arrange its own.
+    if tab.owner != call.agent:
+        await call.gate.admit(tab)
+    return tab
 
 
 def _successor(closed: Tab, call: Call) -> Tab | None:

@@ -86,7 +86,7 @@ async def _owner(parent: Frame, child: Frame) -> Handle | None:
 
 
 async def _framed(frame: Frame) -> str:
-    if frame.unreachable:
+    if frame.unreachable or frame.hidden():
         return ""
     try:
         async with asyncio.timeout(_FRAME_SECONDS):

@@ -100,7 +100,7 @@ def _caller(outer: Caller, options: Options) -> Caller:
         if (value := getattr(options, name)) is not None
     }
     patience = outer.patience if options.timeout is None else options.timeout
-    return msgspec.structs.replace(outer.having(**given), patience=patience)
+    return msgspec.structs.replace(outer.having(**given), patience=patience, once=options.once)
 
 
 def _records(channel: Collector) -> list[Any]:

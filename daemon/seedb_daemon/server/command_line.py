@@ -26,7 +26,7 @@ async def run(daemon: Daemon, line: Line, streams: Streams) -> int | None:
         return error.exit_status
     request = invocation.request
     draws = isinstance(request, Records) or invocation.caller.settings.output in ("table", "csv")
-    if request.local or (line.terminal and draws):
+    if request.local or request.needs_terminal or (line.terminal and draws):
         return None
     printer = Printer(invocation, streams, Screen())
     return await printer.show(Call(daemon, request, invocation.caller, printer).execute())

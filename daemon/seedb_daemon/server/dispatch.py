@@ -7,7 +7,7 @@ import inspect
 import logging
 import math
 from collections.abc import Awaitable, Callable, Iterator
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from seedb.protocol.base import Channel, Event, Jsonl, Request
 from seedb.protocol.errors import Code, Error
@@ -16,6 +16,10 @@ from seedb_daemon import debug
 from seedb_daemon.browsers.browser import Browser
 from seedb_daemon.page.tab import Tab
 from seedb_daemon.server.daemon import Daemon
+from seedb_daemon.server.trail import Trail
+
+if TYPE_CHECKING:
+    from seedb_daemon.server.policy.gate import Gate
 
 R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -50,6 +54,9 @@ def intercepts(order: int) -> Callable[[Interceptor], Interceptor]:
 class Call:
     """One running command. It is the `Channel` for its handler, and keeps the caller's time off the clock."""
 
+    # The policy, which is in place before the handler runs.
+    gate: "Gate"
+
     def __init__(
         self,
         daemon: Daemon,
@@ -68,6 +75,7 @@ class Call:
         self.timeout = (request.default_timeout if seconds is None else seconds) or None
         # What to report in place of a bare TIMEOUT, set by whoever knows what is being waited for.
         self.if_late: Error | None = None
+        self.trail = Trail()
         self.cleanup = contextlib.ExitStack()
         self._clock = asyncio.timeout(None if request.own_timing else self.timeout)
         self._tab: Tab | None = None
@@ -121,13 +129,17 @@ class Call:
 
     async def use(self, tab: Tab, *, even_crashed: bool = False) -> Tab:
         """Attach to a tab, and count it as in use until this command ends."""
+        self.gate.look(tab)
         self.cleanup.enter_context(tab.in_use())
         if not even_crashed:
             tab.check()
         await tab.attach(self.caller.settings)
+        await self.gate.admit(tab)
         return tab
 
     async def emit(self, item: Any) -> None:
+        if self.gate.hides(item):
+            return
         with self.off_the_clock():
             await self.channel.emit(item)
         if self.timeout and (isinstance(item, Jsonl) or not isinstance(item, Event)):

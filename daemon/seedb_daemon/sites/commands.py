@@ -15,6 +15,7 @@ from seedb.protocol.errors import Code, Error
 from seedb.protocol.modules import Listed, Module, Parameter
 from seedb.sdk.response import origin_of, web_address
 from seedb.sdk.worker.messages import CallJob, Item
+from seedb_daemon.hosts import canonical
 from seedb_daemon.server.dispatch import Call, handles
 from seedb_daemon.sites import arguments, inputs
 from seedb_daemon.sites.calling import Calls, Entry
@@ -43,6 +44,13 @@ async def call_function(request: sites.Call, call: Call) -> None:
     given, piped = arguments.bind(module.site, function, request.args)
     if not piped and (request.field or request.keep):
         raise Error(Code.USAGE, "--field and --keep are for piped input", "give - as the first argument")
+    call.trail.details.append(f"{module.site} {function.name}")
+    if not request.har:
+        # Each request of the function is judged too. One approval of a `@writes` function covers them all.
+        sites = [canonical(module.site)]
+        call.trail.url = f"https://{module.site}"
+        call.gate.refuse_denied(sites)
+        await call.gate.permit(sites if function.writes else [], [function.help])
     job = CallJob(
         caller=call.caller,
         timeout=call.timeout or 0,

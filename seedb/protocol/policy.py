@@ -1,0 +1,129 @@
+"""Commands about what agents may do, and what they did."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from seedb.protocol.base import Done, Records, Request, Result, arg, opt
+from seedb.protocol.places import Places
+
+# The HTTP methods that count as reading.
+SAFE_VERBS = ("GET", "HEAD")
+Level = Literal["allow", "ask", "read", "deny"]
+Id = Annotated[str, arg("The approval, from `approvals list`.")]
+
+
+def policy_file(places: Places) -> str:
+    return str(places.config / "policy.toml")
+
+
+class Rule(Result):
+    site: str
+    rule: Level
+    # None for the default, which no file states.
+    line: int | None = None
+
+    def render(self) -> str:
+        return f"{self.rule:<5} {self.site}"
+
+
+class PolicyShow(Records[Rule]):
+    """Show the rules of policy.toml: where agents may act, must ask, may only read, or are denied."""
+
+    command = "policy show"
+    prints_text = True
+    site: Annotated[str | None, arg("Show only the rule that holds for this site.")] = None
+
+
+class PolicyCheck(Request[None]):
+    """Put a plain HTTP request of the SDK's, which the daemon does not make, to the policy."""
+
+    command = "policy check"
+    internal = True
+    url: str
+    verb: str
+    body: bytes = b""
+
+    @property
+    def acts(self) -> bool:
+        return self.verb not in SAFE_VERBS
+
+
+class Approval(Result):
+    id: str
+    status: Literal["pending", "approved", "denied"]
+    agent: str
+    browser: str | None
+    tab: str | None
+    sites: list[str]
+    page: str | None
+    command: str
+    arguments: dict[str, Any]
+    # The elements, or whatever else the arguments stand for.
+    details: list[str]
+
+    def render(self) -> str:
+        wish = f"{self.id} ({self.status}): the agent {self.agent} wants to {self.command}"
+        wish += f" on {', '.join(self.sites)}"
+        lines = [f"{name}: {msgspec.json.encode(value).decode()}" for name, value in self.arguments.items()]
+        lines += [" ".join(detail.split()) for detail in self.details]
+        place = [self.tab, self.page, self.browser and f"in the browser {self.browser}"]
+        return "\n  ".join(filter(None, [wish, *lines, " ".join(filter(None, place))]))
+
+
+class ApprovalsList(Records[Approval]):
+    """List what agents have asked to do on `ask` sites, and have not done yet."""
+
+    command = "approvals list"
+    aliases = ("approvals",)
+    prints_text = True
+
+
+class ApprovalsApprove(Request[Done]):
+    """Let an agent do what it asked, once. It shows what that is, and needs a person at a terminal."""
+
+    command = "approvals approve"
+    writes = True
+    needs_terminal = True
+    default_timeout = 0
+    id: Id
+
+
+class ApprovalsDeny(Request[Done]):
+    """Refuse what an agent asked to do."""
+
+    command = "approvals deny"
+    writes = True
+    id: Id
+
+
+class Deed(Result):
+    time: str
+    agent: str
+    command: str
+    # `done`, `cancelled`, `repeat` (of a `--once` key), or an error's code.
+    outcome: str
+    # With no query, and long ids masked.
+    url: str | None = None
+    browser: str | None = None
+    tab: str | None = None
+    details: list[str] = []
+    approval: str | None = None
+
+    @property
+    def told_of(self) -> None:
+        """A refusal on a denied site is listed too."""
+
+    def render(self) -> str:
+        approval = self.approval and f"(approval {self.approval})"
+        what = [self.command, ", ".join(self.details), self.tab, self.url, f"→ {self.outcome}", approval]
+        return " ".join(filter(None, [self.time, f"{self.agent}:", *what]))
+
+
+class Audit(Records[Deed]):
+    """List what agents did or were refused, and where, oldest first. Nothing that they typed is kept."""
+
+    command = "audit"
+    site: Annotated[str | None, opt("Only this site and its subdomains.")] = None
+    by: Annotated[str | None, opt("Only this agent.", metavar="AGENT")] = None
+    limit: Annotated[int, opt("The most entries, counted from the end; 0 is all.", ge=0)] = 50
