@@ -14,6 +14,7 @@ TOPICS = {
     "Seeing": [
         "reading",
         "seeing",
+        "data",
     ],
     "Acting": [
         "acting",

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from seedb.protocol.acting import Dialog
-from seedb.protocol.base import Done, Records, Request, Result, TabRequest, arg, opt
+from seedb.protocol.base import Done, Records, Result, TabRequest, arg, opt
+from seedb.protocol.piping import Piped
 from seedb.protocol.seeing import OptionalTarget, Target, Value
 from seedb.protocol.tabs import TabInfo
 
@@ -73,7 +74,9 @@ class Table(Records[dict[str, Any]]):
     command = "table"
     on_tab = True
     target: OptionalTarget = None
-    next: Annotated[str | None, opt("Click this for each further page.", metavar="TARGET")] = None
+    next: Annotated[
+        str | None, opt("Click this for each further page; `auto` finds it.", metavar="TARGET")
+    ] = None
     limit: Annotated[int, opt("The most records; 0 is all.", ge=0)] = 0
 
 
@@ -89,7 +92,7 @@ class Downloaded(Saved):
     size: int
 
 
-class Download(Request[Downloaded]):
+class Download(Piped[Downloaded]):
     """Save a file with the browser's login, and print its path."""
 
     command = "download"

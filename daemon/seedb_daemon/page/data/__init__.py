@@ -1,0 +1,1 @@
+"""The commands that take data out of a page."""

@@ -1,0 +1,123 @@
+"""`table`: rows as records, through a list's pages."""
+
+import itertools
+from collections.abc import AsyncIterator
+from typing import Any
+
+from seedb.protocol.acting import Click
+from seedb.protocol.base import Note, Progress
+from seedb.protocol.data import Table
+from seedb.protocol.errors import Code, Error
+from seedb_daemon.browsers.cdp import Json
+from seedb_daemon.page.model import locators
+from seedb_daemon.page.model.locate import Element, NotYet, locate, matches, patiently, resolve
+from seedb_daemon.page.model.view import look
+from seedb_daemon.page.settling import settle
+from seedb_daemon.page.tab import Tab
+from seedb_daemon.server.dispatch import Call, handles
+
+Record = dict[str, Any]
+
+
+@handles(Table)
+async def table(request: Table, call: Call) -> AsyncIterator[Record | Note | Progress]:
+    tab = await call.tab()
+    await settle(tab)
+    target = await _lasting(request.target, call) if request.target and request.next else request.target
+    pager = request.next and await _pager(request.next, call)
+    found = await patiently(call, tab, lambda: _read(tab, target))
+    seen, before, count = set[int](), list[Record](), 0
+    for page in itertools.count(1):
+        rows = found["records"]
+        seen.add(hash(str(rows)))
+        # A "load more" button keeps the rows that were there.
+        for record in rows[len(before) :] if rows[: len(before)] == before else rows:
+            yield record
+            if (count := count + 1) == request.limit:
+                return
+        if not pager:
+            if found["declared"] > len(rows):
+                yield Note(
+                    f"only {len(rows)} of its {found['declared']} rows are drawn; scroll or use --next"
+                )
+            return
+        yield Progress(count, text=f"page {page}")
+        before = rows
+        if not (turned := await _turn(tab, pager, target, rows, call)):
+            if page == 1:
+                yield Note(f"there is one page: {request.next} is missing, is disabled or changes nothing")
+            return
+        found = turned
+        if hash(str(found["records"])) in seen:
+            return
+
+
+async def _read(tab: Tab, target: str | None) -> Json:
+    view = await look(tab)
+    if target:
+        found = [await (await resolve(tab, view, target)).call("readRows")]
+    else:
+        found = [await world.call("readRows", None) for world in view.worlds.values()]
+    if not any(found):
+        message = f"found no table or repeated list {f'at {target}' if target else 'on the page'}"
+        raise Error(Code.NO_ELEMENT, message, "name it with CSS, or use `seedb read`")
+    best: Json = max(filter(None, found), key=lambda one: one["weight"])
+    best["records"] = [dict(cells) for cells in best.pop("rows")]
+    return best
+
+
+async def _lasting(target: str, call: Call) -> str:
+    """A ref would not outlive its page."""
+    if not isinstance(locators.parse(target), int):
+        return target
+    return str(await (await locate(call, target)).call("lastingList"))
+
+
+async def _pager(target: str, call: Call) -> str:
+    if target == "auto" or not isinstance(locators.parse(target), int):
+        return target
+    element = await locate(call, target)
+    numbered = element.sketch.rstrip('"').rpartition('"')[2].isdecimal()
+    return "auto" if numbered else str(await element.call("lastingLocator"))
+
+
+async def _next_control(tab: Tab, pager: str) -> Element | None:
+    view = await look(tab)
+    if pager == "auto":
+        asked = [(frame, world, await world.call("nextPageControl")) for frame, world in view.worlds.items()]
+        found = [Element(frame, world, **facts) for frame, world, facts in asked if facts]
+    else:
+        _, found = await matches(tab, view, pager)
+        # The same pager above and below a list is one choice.
+        if len({element.sketch for element in found}) > 1:
+            await resolve(tab, view, pager)
+    return found[0] if found and found[0].shown and not await found[0].call("looksSpent") else None
+
+
+async def _turn(tab: Tab, pager: str, target: str | None, rows: list[Record], call: Call) -> Json | None:
+    """The next page's rows, or None at the end."""
+    control = await _next_control(tab, pager)
+    if not control:
+        return None
+    report = await call.run(Click(target=control.ref), call.caller.having(tab=tab.id))
+    unchanged = NotYet(
+        Code.TIMEOUT, "the next page did not come", "the records so far are whole; raise --timeout"
+    )
+
+    async def changed() -> Json:
+        found = await _read(tab, target)
+        if found["records"] == rows or not found["records"]:
+            raise unchanged
+        return found
+
+    try:
+        return await patiently(call, tab, changed, call.timeout if report.pending_requests else None)
+    except NotYet:
+        if report.failed_requests:
+            message = f"the next page did not load: {report.failed_requests[0]}"
+            raise Error(
+                Code.NETWORK, message, "the records so far are whole; try again for the rest"
+            ) from None
+        if report.pending_requests:
+            raise
+        return None

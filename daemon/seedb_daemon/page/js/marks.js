@@ -1,0 +1,80 @@
+// Draws refs over the page for a screenshot.
+import { boxesOf, elementAt, lineage } from "./dom.js";
+import { elementOf } from "./identity.js";
+import { knownControls } from "./model.js";
+import { labelsOf } from "./names.js";
+import { nextFrame } from "./rest.js";
+
+const MOST_MARKS = 1000;
+const [TAG_HEIGHT, TAG_CHARACTER] = [15, 7.3];
+/** @type {HTMLElement | null} */
+let marksLayer = null;
+
+/** @param {Element} element */
+function markedBox(element) {
+  return [element, ...labelsOf(element)].flatMap(boxesOf).find((box) => box.width > 1);
+}
+
+/** The ids of the controls that a picture would show. @param {boolean} beyond Those out of the viewport too. */
+export function markable(beyond) {
+  const shown = [...knownControls].filter(([element]) => {
+    const box = markedBox(element);
+    if (!box) return false;
+    const hit = elementAt(box.x + box.width / 2, box.y + box.height / 2);
+    if (!hit) return beyond;
+    const near = [element, element.parentElement, ...labelsOf(element)];
+    return lineage(hit).some((one) => one !== document.body && near.includes(one));
+  });
+  return shown.slice(0, MOST_MARKS).map(([, control]) => control.line.id);
+}
+
+/** @param {[number, string][]} marks */
+export async function drawMarks(marks) {
+  marksLayer = document.createElement("div");
+  marksLayer.popover = "manual";
+  marksLayer.style.cssText = "all:initial;position:absolute;left:0;top:0;pointer-events:none";
+  const root = marksLayer.attachShadow({ mode: "closed" });
+  /** @param {DOMRect} box @param {string} look */
+  function draw(box, look, text = "") {
+    const mark = Object.assign(document.createElement("div"), { textContent: text });
+    const place = `left:${box.x + scrollX}px;top:${box.y + scrollY}px;width:${box.width}px;height:${box.height}px`;
+    mark.style.cssText = `position:absolute;${place};${look}`;
+    root.append(mark);
+  }
+  /** @type {DOMRect[]} */
+  const tags = [];
+  for (const [id, ref] of marks) {
+    const box = markedBox(elementOf(id));
+    if (!box) continue;
+    const width = ref.length * TAG_CHARACTER + 4;
+    const corners = [
+      [box.x, box.y - TAG_HEIGHT + 3],
+      [box.right - width, box.y - TAG_HEIGHT + 3],
+      [box.x, box.bottom],
+      [box.right, box.y],
+    ];
+    const choices = corners.map(
+      ([x, y]) => new DOMRect(Math.max(x, -scrollX, 0), Math.max(y, box.y < 0 ? y : 0), width, TAG_HEIGHT),
+    );
+    const clear = (/** @type {DOMRect} */ one) =>
+      !tags.some(
+        (tag) => one.left < tag.right && tag.left < one.right && one.top < tag.bottom && tag.top < one.bottom,
+      );
+    const tag = choices.find(clear) ?? choices[0];
+    tags.push(tag);
+    draw(box, "outline:1px solid #d1001f");
+    draw(
+      tag,
+      `z-index:1;background:#d1001f;color:#fff;text-align:center;font:bold 12px/${TAG_HEIGHT}px monospace`,
+      ref,
+    );
+  }
+  document.documentElement.append(marksLayer);
+  marksLayer.showPopover();
+  await nextFrame();
+}
+
+export function eraseMarks() {
+  marksLayer?.remove();
+  marksLayer = null;
+}

@@ -1,0 +1,107 @@
+import { boxesOf, drawnChildren, isShown, shadowOf } from "./dom.js";
+import { elementOf } from "./identity.js";
+import { mainScroller, sketchOf } from "./look.js";
+import { refusal } from "./refusal.js";
+import { checkedState, fieldValue } from "./states.js";
+
+/** Like innerText, which knows nothing of shadow roots. @param {Element} element @returns {string} */
+function drawnText(element) {
+  const hosts = (/** @type {Element} */ one) => Boolean(shadowOf(one)) || one.localName === "slot";
+  if (!hosts(element) && ![...element.querySelectorAll("*")].some(hosts)) {
+    return element instanceof HTMLElement ? element.innerText : (element.textContent ?? "");
+  }
+  const pieces = drawnChildren(element).map((node) => {
+    if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/\s+/g, " ") : "";
+    const display = getComputedStyle(node).display;
+    return display === "none"
+      ? ""
+      : /inline|contents/.test(display)
+        ? drawnText(node)
+        : `\n${drawnText(node)}\n`;
+  });
+  return pieces.join("").replace(/ *\n\s*/g, "\n");
+}
+
+/** @param {number | null} id @param {string} what @param {string | null} name */
+export function getFrom(id, what, name) {
+  const element = id === null ? document.documentElement : elementOf(id);
+  if (what === "html") return element.outerHTML;
+  if (what === "text") {
+    return element.matches("input, textarea, select")
+      ? (fieldValue(element) ?? "")
+      : drawnText(element).trim();
+  }
+  if (what === "attr") {
+    const hint = `it has: ${element.getAttributeNames().join(", ") || "none"}`;
+    if (!element.hasAttribute(name ?? ""))
+      throw refusal("NOT_FOUND", `${sketchOf(element)} has no attribute ${name}`, hint);
+    return element.getAttribute(name ?? "");
+  }
+  if (element instanceof HTMLSelectElement) {
+    return element.multiple ? [...element.selectedOptions].map((option) => option.value) : element.value;
+  }
+  const value = checkedState(element) ?? fieldValue(element);
+  if (value === null)
+    throw refusal("BAD_VALUE", `${sketchOf(element)} is not a field`, "use `seedb get text`");
+  return value;
+}
+
+export function pageState() {
+  const { scrollLeft, scrollTop, scrollHeight, clientHeight } = mainScroller();
+  return {
+    ready_state: document.readyState,
+    title: document.title,
+    url: location.href,
+    scroll: { x: Math.round(scrollLeft), y: Math.round(scrollTop), max_y: scrollHeight - clientHeight },
+    viewport: { width: innerWidth, height: innerHeight },
+  };
+}
+
+/** @param {boolean} session @param {string} operation @param {string} key @param {string} value */
+export function useStorage(session, operation, key, value) {
+  try {
+    const storage = session ? sessionStorage : localStorage;
+    const keys = Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "");
+    if (operation === "list") return keys.map((one) => [one, storage.getItem(one)]);
+    if (operation === "get") return storage.getItem(key);
+    if (operation === "set") storage.setItem(key, value);
+    else storage.clear();
+    return keys.length;
+  } catch (error) {
+    if (/** @type {Error} */ (error).name === "QuotaExceededError") {
+      throw refusal("TOO_LARGE", "the site's storage is full", "store less, or clear it");
+    }
+    throw refusal("UNSUPPORTED", `${location.href.slice(0, 80)} has no storage`, "open a site's page first");
+  }
+}
+
+/** The address and suggested name of the file that a link or picture leads to; "" if only a click can tell.
+ * @param {number} id */
+export function fileAddress(id) {
+  const element = elementOf(id);
+  const link = element.closest("a[href]");
+  const media = element instanceof HTMLImageElement || element instanceof HTMLMediaElement;
+  const url = media ? element.currentSrc : link instanceof HTMLAnchorElement ? link.href : "";
+  const elsewhere = /^https?:/.test(url) && url.split("#")[0] !== location.href.split("#")[0];
+  return [elsewhere ? url : "", link?.getAttribute("download") ?? ""];
+}
+
+export function pageExtent() {
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  return {
+    viewport: [scrollX, scrollY, innerWidth, innerHeight],
+    whole: [scrollWidth, scrollHeight],
+    density: devicePixelRatio,
+  };
+}
+
+/** Scrolls it into view first. @param {number} id */
+export function cornersOf(id) {
+  const element = elementOf(id);
+  element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const boxes = isShown(element) ? boxesOf(element) : [element.getBoundingClientRect()];
+  return boxes.slice(0, 20).flatMap((box) => [
+    [box.left, box.top],
+    [box.right, box.bottom],
+  ]);
+}
