@@ -93,7 +93,10 @@ class Downloaded(Saved):
 
 
 class Download(Piped[Downloaded]):
-    """Save a file with the browser's login, and print its path."""
+    """Save a file with the browser's login, and print its path.
+
+    With `-` it saves the address of each record or line of stdin, and gives one record each.
+    """
 
     command = "download"
     writes = True

@@ -12,7 +12,7 @@ from seedb.protocol.tabs import TabCurrent, TabInfo, TabList, TabOpen
 from seedb.sdk import context
 from seedb.sdk.http import take_turn
 from seedb.sdk.page import Tab
-from seedb.sdk.page_tools import ReadOptions
+from seedb.sdk.page_data import ReadOptions
 from seedb.sdk.response import web_address
 
 

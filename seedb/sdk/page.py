@@ -20,7 +20,8 @@ from seedb.protocol.tabs import TabClose
 from seedb.sdk import http
 from seedb.sdk.context import Context
 from seedb.sdk.page_actions import PageActions
-from seedb.sdk.page_tools import PageTools, ReadOptions
+from seedb.sdk.page_data import ReadOptions
+from seedb.sdk.page_network import PageNetwork
 from seedb.sdk.response import Exchange, Response, origin_of
 
 T = TypeVar("T")
@@ -30,7 +31,7 @@ _ELEMENT_SECONDS = 10
 _SCROLL = "scrollTo(0, (document.scrollingElement ?? document.body).scrollHeight)"
 
 
-class Tab(PageActions, PageTools):
+class Tab(PageActions, PageNetwork):
     """Get one from `seedb.tab()` or `seedb.open()`."""
 
     def __init__(self, now: Context, url: str, id: str | None = None) -> None:

@@ -96,3 +96,15 @@ def test_a_script_uses_cookies_routes_and_the_log(cli, site):
     [*found, await tab.cookies(), answer["result"]["value"]]
     """
     assert cli.json("run", code) == ["routed", 200, [], "1", [], 42]
+
+
+def test_a_script_takes_data_out_of_a_page(cli, site, tmp_path):
+    page = site.page("<table><tr><th>Name<tr><td>茶<tr><td>Cake</table><script>console.log('hello')</script>")
+    code = f"""
+    tab = await seedb.open({page!r})
+    await tab.storage_set("k", "v")
+    found = [await tab.table(), await tab.get("text", "th"), await tab.exists("#absent")]
+    [*found, await tab.storage_get("k"), (await tab.console())[0].text, await tab.shot("page.png")]
+    """
+    rows = [{"Name": "茶"}, {"Name": "Cake"}]
+    assert cli.json("run", code) == [rows, "Name", False, "v", "hello", str(tmp_path / "page.png")]

@@ -198,3 +198,11 @@ def test_a_function_acts_in_its_tab_and_a_popup_never_becomes_current(cli, site)
     (found,) = cli.records("call", install(cli, source, PAGE=page), "act")
     assert found == {"said": "茶,true,B", "popups": 1}
     assert cli.json("tab", "current")["tab"] == mine
+
+
+def test_download_takes_piped_addresses(cli, site, tmp_path):
+    site.routes |= {f"/{name}.bin": name.encode() * 3 for name in "ab"}
+    stdin = "\n".join(site.url(f"/{name}.bin") for name in ("a", "absent", "b"))
+    saved = cli.records("download", "-", "--save", "files", "--concurrency", 2, stdin=stdin, exits=1)
+    assert [row["path"] for row in saved] == [str(tmp_path / "files" / name) for name in ("a.bin", "b.bin")]
+    assert (tmp_path / "files" / "b.bin").read_text() == "bbb"

@@ -1,27 +1,12 @@
-"""A typed method for each command that looks at a page or its traffic. docs/commands.md describes them."""
+"""A typed method for each command about a tab's cookies and traffic. docs/commands.md describes them."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, TypedDict, TypeVar, Unpack
+from typing import Any, TypedDict, Unpack
 
 import msgspec
 
-from seedb.protocol import cookies, network, seeing
-from seedb.protocol.base import Records, Request
-
-T = TypeVar("T")
-
-
-class ReadOptions(TypedDict, total=False):
-    """The options of `seedb read`. The budget is 0 by default, which gives the whole text."""
-
-    brief: bool
-    section: str
-    grep: str
-    context: int
-    offset: int
-    budget: int
-    all: bool
+from seedb.protocol import cookies, network
+from seedb.sdk.page_data import PageData
 
 
 class CookieOptions(TypedDict, total=False):
@@ -33,36 +18,7 @@ class CookieOptions(TypedDict, total=False):
     same_site: cookies.SameSite
 
 
-class PageTools(ABC):
-    @abstractmethod
-    async def send(self, request: Request[T], timeout: float | None = None) -> T: ...
-
-    @abstractmethod
-    async def _records(self, request: Records[T]) -> list[T]: ...
-
-    async def eval(self, js: str, target: str | None = None, *, args: Sequence[Any] = ()) -> Any:
-        """The value of an expression, statements or a function, which is called with `args`."""
-        return (await self.send(seeing.Eval(js=js, target=target, args=list(args)))).value
-
-    async def snapshot(
-        self,
-        target: str | None = None,
-        *,
-        interactive: bool = False,
-        diff: bool = False,
-        budget: int = 12_000,
-    ) -> seeing.Tree:
-        """The page as a tree with refs; `.tree` is its text."""
-        return await self.send(
-            seeing.Snapshot(target=target, interactive=interactive, diff=diff, budget=budget)
-        )
-
-    async def find(
-        self, text: str | None = None, *, role: str | None = None, value: str | None = None, limit: int = 20
-    ) -> list[seeing.Match]:
-        """The snapshot lines that match, each with its `ref`."""
-        return (await self.send(seeing.Find(text=text, role=role, value=value, limit=limit))).matches
-
+class PageNetwork(PageData):
     async def cookies(self) -> list[cookies.Cookie]:
         """The cookies of the tab's site, HttpOnly ones too."""
         return await self._records(cookies.CookiesList())
