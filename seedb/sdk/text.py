@@ -25,6 +25,8 @@ _COUNT = re.compile(
 
 def parse_html(html: str, base: str | None = None) -> Any:
     """An lxml document, with `.cssselect()` and `.xpath()`. With `base`, its links are absolute."""
+    # Browsers read on past a stray </html>, where libxml2 drops the rest of the page.
+    html = re.sub(r"(?i)</(?:html|body)\s*>", "", html)
     parser = lxml.html.HTMLParser(encoding="utf-8")
     root: Any = lxml.etree.fromstring(html.encode(errors="replace"), parser) if html.strip() else None
     if root is None:

@@ -99,6 +99,11 @@ def test_html_as_text(html, text):
     assert seedb.html_text(html) == text
 
 
+def test_a_page_goes_on_after_a_stray_end_tag():
+    page = seedb.parse_html("<html><body><p>menu</p></body></html><div id=main>text</div></html>")
+    assert seedb.html_text(page, "body #main") == "text"
+
+
 def test_elements_links_and_markdown():
     page = seedb.parse_html(
         '<meta charset="gbk"><h2>题</h2><p><a href="/x">go</a> on</p>', "https://a.example/b"
