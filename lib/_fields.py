@@ -1,0 +1,44 @@
+"""Taking lists and optional fields out of loosely shaped JSON."""
+
+import seedb
+
+
+def rows(data, path="", *, nullable=False):
+    """The list of objects at `path`. With `nullable`, null is an empty list; a missing key never is."""
+    if nullable:
+        above, _, key = path.rpartition(".")
+        parent = seedb.dig(data, above) if above else data
+        if isinstance(parent, dict) and parent.get(key, True) is None:
+            return []
+    return seedb.validate(seedb.dig(data, path) if path else data, list[dict])
+
+
+def pick(row, /, **paths):
+    """Optional values by dotted path, under new names."""
+    return {name: seedb.dig(row, path, None) for name, path in paths.items()}
+
+
+def counts(row, /, **paths):
+    """Like `pick`, for counts that may be written as `1.2万`."""
+    return {name: seedb.parse_count(value) for name, value in pick(row, **paths).items()}
+
+
+def numbers(row, /, **paths):
+    """Like `pick`, for figures that may come as text. An object with none of the keys has changed."""
+    if isinstance(row, dict) and not any(path.partition(".")[0] in row for path in paths.values()):
+        raise seedb.changed(f"the response has no `{next(iter(paths.values()))}`")
+    return {name: number(value) for name, value in pick(row, **paths).items()}
+
+
+def number(value, times=1):
+    """A figure as an int or a float, or None for a placeholder such as `-`."""
+    try:
+        figure = float(value) if times == 1 else round(float(value) * times, 6)
+    except (TypeError, ValueError):
+        return None
+    return int(figure) if figure.is_integer() else figure
+
+
+def china_time(value):
+    """A moment from a site that shows UTC+8."""
+    return seedb.iso_date(value, tz=8)

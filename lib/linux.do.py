@@ -1,0 +1,184 @@
+"""LINUX DO, a Discourse forum, through Discourse's JSON from your tab.
+
+Cloudflare refuses plain HTTP, and most categories are only for members.
+"""
+
+from typing import Literal
+
+from _fields import pick, rows
+from _refusals import need_login
+
+import seedb
+
+PACE = 0.5
+
+SITE = "https://linux.do"
+HEADERS = {"X-Requested-With": "XMLHttpRequest", "Discourse-Present": "true", "Accept": "application/json"}
+LIKE = 2
+
+
+async def feed(
+    kind: Literal["latest", "hot", "top"] = "latest",
+    *,
+    period: Literal["daily", "weekly", "monthly", "quarterly", "yearly", "all"] = "weekly",
+    limit: int = 30,
+):
+    """A list of topics; `--period` is for `top`.
+
+    @example feed("latest", limit=2)
+    @login optional guests see only the public categories
+    """
+    return _topics(f"/{kind}.json", limit, period=period if kind == "top" else None)
+
+
+async def search(query: str, *, limit: int = 20):
+    """Search topics. A query may hold order:latest, in:title, @user, #category, tags:x, after:2026-01-01.
+
+    @example search("docker", limit=2)
+    @login required
+    """
+
+    async def page(number):
+        data = await _api("/search.json", q=query, page=number)
+        blurbs = {post.get("topic_id"): post for post in reversed(rows(data, "posts"))}
+        found = [
+            _topic(row, text=seedb.html_text(blurbs.get(row.get("id"), {}).get("blurb")))
+            for row in (rows(data, "topics") if blurbs else ())
+        ]
+        if not found and number == 1:
+            # A guest's search comes back empty too.
+            await me()
+        more = seedb.dig(data, "grouped_search_result", {"more_full_page_results": True})
+        return found, number + 1 if more.get("more_full_page_results") else None
+
+    return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
+
+
+async def topic(topic: str, *, limit: int = 20):
+    """A topic's posts in order, as Markdown; the first has the title.
+
+    @example topic("1000", limit=3)
+    @login optional most topics are only for members
+    """
+    id = seedb.find_id(topic, r"\d+", r"linux\.do/t/(?:(?!\d+(?:/|$))[^/]+/)?{}", what="a LINUX DO topic")
+    data = await _api(f"/t/{id}.json", include_raw="true")
+
+    def post(row):
+        number = seedb.dig(row, "post_number")
+        likes = [
+            action.get("count", 0) for action in row.get("actions_summary") or () if action.get("id") == LIKE
+        ]
+        return seedb.record(
+            url=f"{SITE}/t/topic/{id}/{number}",
+            id=str(seedb.dig(row, "id")),
+            floor=number,
+            title=data.get("title") if number == 1 else None,
+            **pick(row, author="username", reply_to="reply_to_post_number"),
+            published=seedb.iso_date(row.get("created_at")),
+            score=row.get("like_count", sum(likes)),
+            text=row.get("raw") or seedb.html_markdown(seedb.dig(row, "cooked"), SITE),
+        )
+
+    async def posts():
+        first = [post(row) for row in rows(data, "post_stream.posts")]
+        for record in first:
+            yield record
+        shown = {record["id"] for record in first}
+        rest = [post_id for post_id in seedb.dig(data, "post_stream.stream") if str(post_id) not in shown]
+        for start in range(0, len(rest), 20):
+            more = await _api(
+                f"/t/{id}/posts.json", include_raw="true", **{"post_ids[]": rest[start : start + 20]}
+            )
+            for record in sorted(
+                map(post, rows(more, "post_stream.posts")), key=lambda record: record["floor"]
+            ):
+                yield record
+
+    return seedb.take(posts(), limit)
+
+
+async def user_topics(user: str, *, limit: int = 30):
+    """The topics that a user started, by name or address.
+
+    @example user_topics("neo", limit=2)
+    @login required
+    """
+    return _topics(f"/topics/created-by/{_user_name(user)}.json", limit)
+
+
+async def user_posts(user: str, *, limit: int = 30):
+    """A user's replies, newest first, as excerpts.
+
+    @example user_posts("neo", limit=2)
+    @login required
+    """
+    name = _user_name(user)
+
+    async def page(offset):
+        data = await _api("/user_actions.json", username=name, filter=5, offset=offset, limit=30)
+        found = [
+            seedb.record(
+                url=f"{SITE}/t/topic/{seedb.dig(row, 'topic_id')}/{seedb.dig(row, 'post_number')}",
+                **pick(row, title="title", author="username"),
+                published=seedb.iso_date(row.get("created_at")),
+                text=seedb.html_text(row.get("excerpt")),
+            )
+            for row in rows(data, "user_actions")
+        ]
+        return found, offset + len(found)
+
+    return seedb.paged(page, limit, start=0, empty=f"{name} shows no replies")
+
+
+async def me():
+    """The account that is signed in.
+
+    @example me()
+    @login required
+    """
+    try:
+        found = (await _api("/session/current.json")).get("current_user")
+    except seedb.Error as error:
+        # Discourse answers a guest with 404.
+        raise need_login(SITE) if error.code == "NOT_FOUND" else error from None
+    if not found:
+        raise need_login(SITE)
+    name = seedb.dig(found, "username")
+    return seedb.record(
+        url=f"{SITE}/u/{name}", id=name, **pick(found, title="name", trust_level="trust_level")
+    )
+
+
+def _user_name(user):
+    return seedb.find_id(user.removeprefix("@"), r"\w[\w.-]*", r"linux\.do/u/{}", what="a LINUX DO user")
+
+
+async def _api(path, **params):
+    tab = await seedb.tab(SITE)
+    response = await tab.request(SITE + path, params=params, headers=HEADERS)
+    if response.status == 403 and not response.text.lstrip().startswith("<"):
+        raise need_login(SITE, "this is only for members, or for those of a higher trust level")
+    return response.check().json(dict)
+
+
+def _topics(path, limit, **params):
+    async def page(number):
+        data = await _api(path, **params, page=number)
+        found = map(_topic, rows(data, "topic_list.topics"))
+        return found, number + 1 if data["topic_list"].get("more_topics_url") else None
+
+    return seedb.paged(page, limit, start=0, empty="no topics are shown")
+
+
+def _topic(row, **fields):
+    return seedb.record(
+        url=f"{SITE}/t/topic/{seedb.dig(row, 'id')}",
+        id=str(row["id"]),
+        title=seedb.dig(row, "title"),
+        published=seedb.iso_date(row.get("created_at")),
+        active=seedb.iso_date(row.get("last_posted_at")),
+        **pick(row, score="like_count", views="views"),
+        comments=seedb.dig(row, "posts_count") - 1,
+        tags=[tag.get("name") if isinstance(tag, dict) else tag for tag in row.get("tags") or ()],
+        **fields,
+    )

@@ -1,0 +1,124 @@
+"""Reuters, from your tab, since its bot check refuses plain HTTP.
+
+`article` gives only the paragraphs that the page shows you: past the free allowance it needs your login.
+"""
+
+import json
+import re
+from typing import Literal
+from urllib.parse import urljoin
+
+import _pages
+from _fields import rows
+from _refusals import blocked, need_login, not_found
+
+import seedb
+
+PACE = 1
+
+SITE = "https://www.reuters.com"
+PARAGRAPH = '[data-testid^="paragraph-"]'
+
+
+async def search(query: str, *, sort: Literal["date", "relevance"] = "date", limit: int = 20):
+    """Search articles.
+
+    @example search("inflation", limit=2)
+    """
+    order = "display_date:desc" if sort == "date" else "relevance"
+    return _articles(
+        "articles-by-search-v2", limit, f"nothing matches {query!r}", keyword=query, orderby=order
+    )
+
+
+async def section(name: str = "world", *, limit: int = 20):
+    """The latest articles of a section, such as world, business, markets, technology or world/china.
+
+    @example section("world", limit=2)
+    """
+    path = seedb.find_id(
+        name.lower().strip("/ "), r"[a-z-]+(?:/[a-z-]+)*", r"reuters\.com/{}", what="a section"
+    )
+    empty = f"section {path} is empty, or does not exist"
+    return _articles("articles-by-section-alias-or-id-v1", limit, empty, section_id=f"/{path}/")
+
+
+async def article(url: str):
+    """An article's text, by its address.
+
+    @example article("https://www.reuters.com/world/example-story-2026-01-01/")
+    @login optional needed once the free articles are used up
+    @evidence recorded
+    """
+    path = re.fullmatch(r"(?:https?://(?:www\.)?reuters\.com)?(/[\w-][^?#]*).*", url.strip())
+    if not path:
+        raise seedb.Error("BAD_VALUE", f"{url[:200]!r} is not on reuters.com", "give the `url` of an article")
+    tab = await seedb.tab(SITE)
+    await tab.goto(SITE + path[1])
+    html = await tab.html(wait=PARAGRAPH)
+    root = seedb.parse_html(html)
+    for aside in root.xpath("//span[normalize-space()=', opens new tab']"):
+        aside.drop_tree()
+    paragraphs = [seedb.html_text(paragraph) for paragraph in root.cssselect(PARAGRAPH)]
+    if not paragraphs:
+        raise _refusal(html, root)
+    about = seedb.dig(seedb.embedded_json(html, "Fusion.globalContent", None), "result", {})
+    written = [part for part in about.get("content_elements") or () if part.get("type") == "paragraph"]
+    return seedb.record(
+        url=SITE + path[1],
+        title=_pages.text(root, "h1"),
+        author=_authors(about),
+        published=seedb.iso_date(
+            about.get("published_time") or _pages.attribute(root, "time[datetime]", "datetime")
+        ),
+        truncated=len(paragraphs) < len(written) or None,
+        text="\n\n".join(paragraphs),
+    )
+
+
+def _refusal(html, root):
+    title = _pages.text(root, "title").lower()
+    if title == "reuters.com" or "captcha-delivery" in html:
+        return blocked(SITE)
+    if "page not found" in title:
+        return not_found("Reuters has no such page")
+    if re.search(r"(?i)\b(sign in|register|subscribe)\b", seedb.html_text(root)):
+        return need_login(SITE, "the page shows no text, and asks you to sign in or subscribe")
+    return seedb.changed("the page has no paragraphs")
+
+
+def _authors(row):
+    return ", ".join(author["name"] for author in row.get("authors") or () if author.get("name"))
+
+
+def _articles(source, limit, empty, **query):
+    async def page(offset):
+        tab = await seedb.tab(SITE)
+        url = f"{SITE}/pf/api/v3/content/fetch/{source}"
+        params = {"query": json.dumps({**query, "offset": offset, "size": 20, "website": "reuters"})}
+        response = await tab.request(url, params=params)
+        if response.status in (401, 403):
+            # A new tab is refused until the site's own script has set its cookie.
+            await seedb.sleep(3)
+            response = await tab.request(url, params=params)
+        if response.status in (401, 403):
+            raise blocked(SITE)
+        result = seedb.dig(response.check().json(), "result")
+        found = rows(result, "articles") if result.get("articles") else []
+        total = seedb.dig(result, "pagination.total_size", None)
+        if not found and not offset and total:
+            raise seedb.changed("the response counts results, but has no `articles`")
+        return map(_listed, found), None if total is not None and offset + 20 >= total else offset + 20
+
+    return seedb.paged(page, limit, start=0, empty=empty)
+
+
+def _listed(row):
+    return seedb.record(
+        url=urljoin(SITE, seedb.dig(row, "canonical_url")),
+        title=row.get("title") or seedb.dig(row, "basic_headline"),
+        author=_authors(row),
+        published=seedb.iso_date(row.get("published_time") or row.get("display_time")),
+        section=seedb.dig(row, "kicker.name", None),
+        text=row.get("description"),
+    )

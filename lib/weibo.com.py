@@ -1,0 +1,248 @@
+"""Weibo, through its unofficial web API, from your signed-in tab.
+
+Search exists only as pages. Signed out, `post` and `user_posts` use the mobile site, which shows guests
+a little. In a list, a long post is marked `truncated`; `post` gives all of it.
+"""
+
+import re
+from typing import Literal
+from urllib.parse import quote, urlsplit
+
+import _pages
+from _fields import china_time, counts, pick, rows
+from _refusals import blocked, need_login, not_found
+
+import seedb
+
+PACE = 0.8
+
+SITE = "https://weibo.com"
+MOBILE = "https://m.weibo.cn"
+SEARCH = "https://s.weibo.com"
+SEARCHES = {
+    "relevance": ("/weibo", {}),
+    "top": ("/weibo", {"xsort": "hot", "suball": 1}),
+    "date": ("/realtime", {"rd": "realtime", "tw": "realtime"}),
+}
+
+
+async def hot(*, limit: int = 50):
+    """The hot searches (热搜), without advertisements.
+
+    @example hot(limit=2)
+    """
+    found = [
+        seedb.record(
+            url=f"{SEARCH}/weibo?q={quote('#' + seedb.dig(row, 'word') + '#')}",
+            **pick(row, rank="realpos", title="word", heat="num", label="label_name", category="category"),
+        )
+        for row in rows(await _api("/ajax/statuses/hot_band"), "data.band_list")
+        if not row.get("is_ad")
+    ]
+    return seedb.take(found, limit)
+
+
+async def search(query: str, *, sort: Literal["relevance", "top", "date"] = "relevance", limit: int = 20):
+    """Search posts.
+
+    @example search("天气", limit=2)
+    @login required
+    """
+    tab = await seedb.tab(SEARCH)
+    path, params = SEARCHES[sort]
+
+    async def page(number):
+        await tab.goto(SEARCH + path, params={"q": query, **params, "page": number})
+        root = await _pages.rendered(tab, ".card-wrap")
+        _check_address(tab.url)
+        # Under this notice the site lists unrelated posts.
+        if root.cssselect(".card-no-result"):
+            return [], None
+        cards = root.cssselect(".card-wrap[mid]")
+        if not cards and number == 1:
+            raise seedb.changed("the page has no .card-wrap[mid]")
+        return map(_card, cards), number + 1
+
+    return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
+
+
+async def post(post: str):
+    """One post in full, by id or address.
+
+    @example post("https://weibo.com/1000001/Kjc77D1jz")
+    @login optional guests see fewer posts
+    """
+    id = _post_id(post)
+    row, mobile = await _either(("/ajax/statuses/show", {"id": id}), ("/statuses/show", {"id": id}))
+    row = seedb.dig(row, "data") if mobile else row
+    found = _post(row)
+    if found.pop("truncated", False):
+        if mobile:
+            long = await _api("/statuses/extend", MOBILE, id=found["id"])
+            found["text"] = seedb.html_text(seedb.dig(long, "data.longTextContent"))
+        else:
+            long = await _api("/ajax/statuses/longtext", id=seedb.dig(row, "mblogid"))
+            # A post with many pictures counts as long too, and has no further text.
+            found["text"] = seedb.dig(long, "data").get("longTextContent") or found.get("text", "")
+    return found
+
+
+async def comments(post: str, *, limit: int = 20):
+    """A post's comments, most liked first, each with its first replies.
+
+    @example comments("Kjc77D1jz", limit=2)
+    @login required
+    """
+    row = await _api("/ajax/statuses/show", id=_post_id(post))
+    params = {"id": seedb.dig(row, "idstr"), "uid": seedb.dig(row, "user.idstr"), "count": 20, "flow": 0}
+    params |= {"is_reload": 1, "is_show_bulletin": 2, "is_mix": 0, "fetch_level": 0}
+
+    def comment(row):
+        return seedb.record(
+            id=str(seedb.dig(row, "id")),
+            author=seedb.dig(row, "user.screen_name", None),
+            published=china_time(row.get("created_at")),
+            **counts(row, score="like_counts", comments="total_number"),
+            location=seedb.dig(row, "source", "").removeprefix("来自"),
+            text=_text(row),
+            replies=[comment(reply) for reply in row.get("comments") or ()],
+        )
+
+    async def page(cursor):
+        data = await _api("/ajax/statuses/buildComments", **params, max_id=cursor)
+        return map(comment, rows(data, "data")), data.get("max_id") or None
+
+    return seedb.paged(page, limit, empty="this post shows no comments")
+
+
+async def user(user: str):
+    """A user's profile, by number, name or address.
+
+    @example user("6279793937")
+    @login required
+    """
+    id = _user_id(user)
+    found = seedb.dig(
+        await _api("/ajax/profile/info", **{"uid" if id.isdecimal() else "screen_name": id}), "data.user"
+    )
+    return seedb.record(
+        url=f"{SITE}/u/{seedb.dig(found, 'idstr')}",
+        **pick(found, id="idstr", title="screen_name", verified="verified_reason", location="location"),
+        **counts(found, followers="followers_count", following="friends_count", posts="statuses_count"),
+        text=found.get("description"),
+    )
+
+
+async def user_posts(name: str, *, limit: int = 20):
+    """A user's posts, by number, name or address: the pinned one, then the newest.
+
+    @example user_posts("6279793937", limit=2)
+    @login optional guests see only the latest, and must give the number
+    @evidence recorded
+    """
+    id = _user_id(name)
+    id = id if id.isdecimal() else (await user(id))["id"]
+
+    async def page(cursor):
+        number, since = cursor
+        data, mobile = await _either(
+            ("/ajax/statuses/mymblog", {"uid": id, "page": number, "feature": 0}),
+            ("/api/container/getIndex", {"containerid": f"107603{id}", "since_id": since}),
+        )
+        if not mobile:
+            return map(_post, rows(data, "data.list")), (number + 1, None)
+        since = seedb.dig(data, "data.cardlistInfo.since_id", None)
+        found = [_post(card["mblog"]) for card in rows(data, "data.cards") if "mblog" in card]
+        return found, (number + 1, since) if since else None
+
+    return seedb.paged(page, limit, start=(1, None), empty="this user shows no posts")
+
+
+async def me():
+    """The account that is signed in.
+
+    @example me()
+    @login required
+    """
+    id = seedb.dig(await _api("/ajax/config/get_config"), "data").get("uid")
+    if not id:
+        raise need_login(SITE)
+    return await user(str(id))
+
+
+def _post_id(post):
+    places = r"weibo\.com/\d+/{}", r"weibo\.c(?:n|om)/(?:detail|status)/{}"
+    return seedb.find_id(post, r"[0-9A-Za-z]{8,}", *places, what="a Weibo post")
+
+
+def _user_id(user):
+    return seedb.find_id(
+        user.removeprefix("@"), r"[\w-]+", r"weibo\.c(?:om|n)/(?:[un]/|profile/)?{}", what="a Weibo user"
+    )
+
+
+def _check_address(url):
+    if urlsplit(url).netloc.startswith(("passport.", "login.sina", "visitor.passport.")):
+        raise need_login(SITE)
+
+
+async def _api(path, site=SITE, **params):
+    tab = await seedb.tab(site)
+    response = await tab.request(site + path, params=params, headers={"X-Requested-With": "XMLHttpRequest"})
+    _check_address(response.url)
+    if response.status in (414, 432):
+        raise blocked(site, f"Weibo answered {response.status}: too many requests")
+    data = response.check().json(dict)
+    said = str(data.get("msg") or data.get("message") or "")
+    if data.get("ok") == -100:
+        raise need_login(SITE)
+    if data.get("ok", 1) != 1:
+        raise not_found(said) if re.search("不存在|删除", said) else blocked(site, f"Weibo refused: {said}")
+    return data
+
+
+async def _either(desktop, mobile):
+    """The answer, and whether it is the mobile site's."""
+    try:
+        return await _api(desktop[0], **desktop[1]), False
+    except seedb.Error as error:
+        if error.code != "NEED_LOGIN":
+            raise
+    return await _api(mobile[0], MOBILE, **mobile[1]), True
+
+
+def _text(row):
+    return (row.get("text_raw") or seedb.html_text(seedb.dig(row, "text"))).strip("\u200b ")
+
+
+def _post(row):
+    id, author = str(row.get("idstr") or seedb.dig(row, "id")), row.get("user") or {}
+    short, uid = row.get("mblogid") or row.get("bid") or id, author.get("idstr") or author.get("id")
+    return seedb.record(
+        url=f"{SITE}/{uid}/{short}" if uid else f"{MOBILE}/detail/{id}",
+        id=id,
+        author=author.get("screen_name"),
+        published=china_time(row.get("created_at")),
+        **counts(row, score="attitudes_count", comments="comments_count", reposts="reposts_count"),
+        pinned=bool(row.get("isTop")) or None,
+        truncated=row.get("isLongText") or None,
+        text=_text(row),
+        repost_of=_post(row["retweeted_status"]) if row.get("retweeted_status") else None,
+    )
+
+
+def _card(card):
+    # A repost holds its original, with a byline and a text of its own.
+    for original in card.cssselect(".card-comment"):
+        original.drop_tree()
+    figures = [seedb.parse_count(seedb.html_text(item)) or 0 for item in card.cssselect(".card-act li")][-3:]
+    text = _pages.text(card, "[node-type=feed_list_content_full]", "[node-type=feed_list_content]")
+    address = _pages.attribute(card, ".from a", "href") or f"{MOBILE}/detail/{card.get('mid')}"
+    return seedb.record(
+        url=address.partition("?")[0],
+        id=card.get("mid"),
+        author=_pages.text(card, ".name"),
+        published=china_time(re.sub(r"\s*转赞.*", "", _pages.text(card, ".from a"))),
+        **dict(zip(("reposts", "comments", "score"), figures, strict=False)),
+        text=re.sub(r"\s*收起\w?$", "", text).strip("\u200b "),
+    )

@@ -1,0 +1,271 @@
+"""Zhihu, through its unofficial web API, from your signed-in tab.
+
+Questions and articles have signed APIs, so they are read from the state embedded in their pages. Search,
+answers and comments are asked for unsigned, as other clients do; if the site stops that, they are BLOCKED.
+"""
+
+import re
+from typing import Literal
+from urllib.parse import urlsplit
+
+import _pages
+from _fields import china_time, counts, pick, rows
+from _refusals import blocked, need_login, not_found
+
+import seedb
+
+PACE = 0.3
+
+SITE = "https://www.zhihu.com"
+COLUMNS = "https://zhuanlan.zhihu.com"
+INCLUDE = "content,voteup_count,comment_count,author,created_time,updated_time,question"
+
+
+async def search(query: str, *, limit: int = 20):
+    """Search answers, articles and questions; `type` tells which, and `text` is an excerpt.
+
+    @example search("kotlin", limit=2)
+    @login required
+    @evidence recorded
+    """
+
+    def hit(row):
+        found = row.get("object") or {}
+        if seedb.dig(row, "type") != "search_result" or found.get("type") not in (
+            "answer",
+            "article",
+            "question",
+        ):
+            return None
+        title = seedb.html_text(found.get("title") or seedb.dig(found, "question.name", found.get("name")))
+        return _post(found, found["type"], title=title, text=seedb.html_text(found.get("excerpt")))
+
+    params = {"q": query, "t": "general", "offset": 0, "limit": 20}
+    return seedb.take(_list("/api/v4/search_v3", params, hit), limit, empty=f"nothing matches {query!r}")
+
+
+async def hot(*, limit: int = 50):
+    """The hot list (热榜) of questions.
+
+    @example hot(limit=2)
+    @login required
+    @evidence recorded
+    """
+
+    def question(rank, row):
+        target = seedb.dig(row, "target")
+        id = str(target.get("id") or seedb.dig(row, "card_id").removeprefix("Q_"))
+        return seedb.record(
+            url=seedb.dig(target, "link.url", f"{SITE}/question/{id}"),
+            id=id,
+            rank=rank,
+            title=target.get("title") or seedb.dig(target, "title_area.text"),
+            heat=seedb.parse_count(row.get("detail_text") or seedb.dig(target, "metrics_area.text", None)),
+            answers=seedb.dig(row, "feed_specific.answer_count", target.get("answer_count")),
+            text=target.get("excerpt") or seedb.dig(target, "excerpt_area.text", None),
+        )
+
+    found = rows(await _api("/api/v3/feed/topstory/hot-lists/total", {"limit": 50}), "data")
+    return seedb.take((question(*ranked) for ranked in enumerate(found, 1)), limit)
+
+
+async def question(question: str):
+    """A question, by id or address.
+
+    @example question("19550225")
+    @login required
+    """
+    id = _question_id(question)
+    tab = await seedb.tab(SITE)
+    await tab.goto(f"{SITE}/question/{id}")
+    return await _question(tab, id)
+
+
+async def answers(question: str, *, sort: Literal["top", "date"] = "top", limit: int = 10):
+    """A question's answers in full, as Markdown.
+
+    @example answers("19550225", limit=2)
+    @login required
+    """
+    id = _question_id(question)
+    order = "created" if sort == "date" else "default"
+    params = {"limit": 20, "offset": 0, "sort_by": order, "include": f"data[*].{INCLUDE}"}
+    found = _list(f"/api/v4/questions/{id}/answers", params, _answer)
+    return seedb.take(found, limit, empty=f"question {id} has no answers")
+
+
+async def answer(answer: str):
+    """One answer as Markdown, by id or address.
+
+    @example answer("1936787046304842491")
+    @login required
+    @evidence recorded
+    """
+    found = await _api(f"/api/v4/answers/{_answer_id(answer)}", {"include": INCLUDE})
+    return _answer(found, title=seedb.dig(found, "question.title"))
+
+
+async def article(article: str):
+    """A column's article as Markdown, by id or address.
+
+    @example article("https://zhuanlan.zhihu.com/p/28852607")
+    @login optional guests often meet a login wall
+    """
+    id = _article_id(article)
+    tab = await seedb.tab(COLUMNS)
+    await tab.goto(f"{COLUMNS}/p/{id}")
+    return await _article(tab, id)
+
+
+async def comments(post: str, *, sort: Literal["top", "date"] = "top", limit: int = 20):
+    """The comments on an answer (id or address) or an article (address), each with its first replies.
+
+    @example comments("1936787046304842491", limit=2)
+    @login required
+    """
+    path = f"articles/{_article_id(post)}" if "/p/" in post else f"answers/{_answer_id(post)}"
+
+    def comment(row):
+        return seedb.record(
+            id=str(seedb.dig(row, "id")),
+            author=seedb.dig(row, "author.name", None),
+            published=china_time(row.get("created_time")),
+            **counts(row, score="like_count", comments="child_comment_count"),
+            text=seedb.html_text(seedb.dig(row, "content")),
+            replies=[comment(child) for child in row.get("child_comments") or ()],
+        )
+
+    params = {"order_by": "ts" if sort == "date" else "score", "limit": 20, "offset": ""}
+    found = _list(f"/api/v4/comment_v5/{path}/root_comment", params, comment)
+    return seedb.take(found, limit, empty="there are no comments")
+
+
+async def me():
+    """The account that is signed in.
+
+    @example me()
+    @login required
+    """
+    found = await _api("/api/v4/me")
+    id = seedb.dig(found, "url_token")
+    return seedb.record(url=f"{SITE}/people/{id}", id=id, **pick(found, title="name", text="headline"))
+
+
+async def read(tab, *, section=None):
+    """An answer, an article or a question, without the page around it; comments and answers load on demand.
+
+    @example read("https://www.zhihu.com/answer/1936787046304842491")
+    @evidence recorded
+    """
+    page = re.search(r"/(answer|p|question)/(\d+)/?$", urlsplit(tab.url).path)
+    if not page:
+        return None
+    kind, id = page.groups()
+    extra = "answers" if kind == "question" else "comments"
+    if section == extra:
+        listed = await (answers if kind == "question" else comments)(tab.url)
+        mark = "## {} (+{})\n\n{}" if kind == "question" else "**{}** (+{}) {}"
+        parts = [mark.format(p.get("author", ""), p.get("score", 0), p.get("text", "")) async for p in listed]
+        return {"content": "\n\n".join(parts)}
+    if section:
+        raise _pages.no_section(section)
+    found = await (
+        answer(id) if kind == "answer" else _article(tab, id) if kind == "p" else _question(tab, id)
+    )
+    return _pages.for_reader(
+        found, sections=[{"id": extra, "title": f"{extra.title()} ({found.get(extra, 0)})"}]
+    )
+
+
+def _question_id(value):
+    return seedb.find_id(value, r"\d+", r"zhihu\.com/question/{}", what="a Zhihu question")
+
+
+def _answer_id(value):
+    return seedb.find_id(value, r"\d+", r"zhihu\.com/(?:question/\d+/)?answer/{}", what="a Zhihu answer")
+
+
+def _article_id(value):
+    return seedb.find_id(value, r"\d+", r"zhihu\.com/p/{}", what="a Zhihu article")
+
+
+async def _api(path, params=None):
+    tab = await seedb.tab(SITE)
+    response = await tab.request(SITE + path, params=params)
+    if response.status in (401, 403):
+        # The same statuses stand for a missing login and for a captcha.
+        if path == "/api/v4/me" or (await tab.request(f"{SITE}/api/v4/me")).status != 200:
+            raise need_login(SITE)
+        raise blocked(SITE, f"Zhihu refused {path} although you are signed in")
+    return response.check().json()
+
+
+async def _list(path, params, convert):
+    seen = set()
+    while path not in seen:
+        seen.add(path)
+        page = await _api(path, params)
+        found = rows(page, "data")
+        for record in filter(None, map(convert, found)):
+            yield record
+        if not found or seedb.dig(page, "paging.is_end"):
+            return
+        # `next` may name api.zhihu.com, where the tab's login does not count.
+        following = urlsplit(seedb.dig(page, "paging.next"))
+        path, params = f"/api/v4{following.path.removeprefix('/api/v4')}?{following.query}", None
+
+
+def _post(row, kind, **fields):
+    id, parent = seedb.dig(row, "id"), seedb.dig(row, "question.id", None)
+    addresses = {"article": f"{COLUMNS}/p/{id}", "question": f"{SITE}/question/{id}"}
+    return seedb.record(
+        url=addresses.get(kind, f"{SITE}/question/{parent}/answer/{id}" if parent else f"{SITE}/answer/{id}"),
+        id=str(id),
+        type=kind,
+        author=seedb.dig(row, "author.name", None),
+        published=china_time(row.get("created_time") or row.get("created")),
+        score=row.get("voteup_count", row.get("voteupCount")),
+        comments=row.get("comment_count", row.get("commentCount")),
+        truncated=row.get("content_need_truncated") or row.get("contentNeedTruncated") or None,
+        **fields,
+    )
+
+
+def _answer(row, **fields):
+    return _post(row, "answer", **fields, text=_markdown(seedb.dig(row, "content")))
+
+
+def _markdown(html):
+    return seedb.html_markdown(_pages.unlazy(seedb.parse_html(html or ""), "data-original", "data-actualsrc"))
+
+
+async def _entity(tab, kind, id):
+    html = await tab.html()
+    path = urlsplit(tab.url).path
+    if "signin" in path:
+        raise need_login(SITE)
+    state = seedb.embedded_json(html, "js-initialData", None)
+    if state is None or "unhuman" in path:
+        raise blocked(tab.url, "the page holds no data: a captcha may be waiting")
+    entities = seedb.dig(state, "initialState.entities")
+    found = seedb.dig(entities, kind).get(id)
+    if not found:
+        raise not_found(f"Zhihu shows no {kind.removesuffix('s')} {id}")
+    if isinstance(found.get("author"), str):
+        found["author"] = seedb.dig(entities, "users", {}).get(found["author"])
+    return found
+
+
+async def _question(tab, id):
+    found = await _entity(tab, "questions", id)
+    figures = counts(found, answers="answerCount", followers="followerCount", views="visitCount")
+    return _post(
+        found, "question", title=seedb.dig(found, "title"), **figures, text=_markdown(found.get("detail"))
+    )
+
+
+async def _article(tab, id):
+    found = await _entity(tab, "articles", id)
+    return _post(
+        found, "article", title=seedb.dig(found, "title"), text=_markdown(seedb.dig(found, "content"))
+    )
