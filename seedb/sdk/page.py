@@ -60,6 +60,8 @@ class Tab(PageActions, PageNetwork):
         if self._now.har and not self.id:
             found = self._now.har.answer("GET", url)
             self.url = found.url if found else url
+            if self._now.recorder:
+                self._now.recorder.add_redirect(url, self.url)
             return Changes(tab="", did="loaded", url=self.url, title="", navigated=True)
         await self._open("no")
         await http.take_turn(self._now, url)
