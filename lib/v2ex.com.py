@@ -151,13 +151,7 @@ async def read(tab, *, section=None):
     if not re.fullmatch(r"/t/\d+/?", urlsplit(tab.url).path):
         return None
     id = _topic_id(tab.url)
-    try:
-        found, answers = await asyncio.gather(topic(id), _replies(id))
-    except seedb.Error as error:
-        # The user's own page may show what the API keeps from guests.
-        if error.code in ("NOT_FOUND", "BLOCKED"):
-            return None
-        raise
+    found, answers = await asyncio.gather(topic(id), _replies(id))
     floors = [f"**#{reply['floor']} {reply['author']}** {reply.get('text', '')}" for reply in answers]
     found["text"] = "\n\n".join(filter(None, [found.get("text"), floors and "## Replies", *floors]))
     return _pages.for_reader(found)

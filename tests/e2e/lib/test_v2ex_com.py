@@ -25,8 +25,3 @@ def test_a_challenge_is_asked_again_from_a_tab(answering):
     challenge = {"url": url, "status": 403, "html": "<title>Just a moment...</title>"}
     v2ex = answering(SITE, challenge, {"url": url, "json": [{"id": 1, "title": "你好"}]})
     assert v2ex("hot")[0]["title"] == "你好"
-
-
-def test_a_topic_that_the_api_hides_is_left_to_the_general_reader(answering):
-    v2ex = answering(SITE, {"url": "https://www.v2ex.com/api/*", "json": []})
-    assert v2ex("read", "https://www.v2ex.com/t/1") == []

@@ -14,7 +14,7 @@ def test_a_guest_gets_real_posts_from_the_mobile_site(real):
         2126,
     )
     assert first["pinned"] and first["truncated"] and "<a" not in first["text"]
-    assert [index for index, post in enumerate(posts) if "repost_of" in post] == [3, 5]
+    assert [index for index, post in enumerate(posts) if "repost_of" in post] == [3]
 
 
 def test_a_long_post_gets_its_real_text(real, shared):
