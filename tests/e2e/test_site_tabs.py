@@ -107,6 +107,7 @@ def feed(cli, site):
     return install(cli, source, HOME=site.url("/", "feed.test"))
 
 
+@pytest.mark.core
 def test_collect_reads_the_pages_own_requests_and_replays(cli, site, feed):
     assert cli.records("call", feed, "pages") == [{"page": 1}, {"page": 2}, {"page": 3}]
     assert cli.records("call", feed, "first") == [{"page": 1, "page asked": 1}]
