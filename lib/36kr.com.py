@@ -62,7 +62,7 @@ async def newsflash(*, limit: int = 20):
 async def article(article: str):
     """An article as Markdown, by id or address.
 
-    @example article("3000000000000001")
+    @example article("2700542716409992")
     """
     id = _article_id(article)
     detail = seedb.dig(await _state(f"/p/{id}"), "articleDetail.articleDetailData", None)

@@ -70,7 +70,7 @@ async def search(query: str, *, sort: Literal["relevance", "top", "date"] = "rel
 async def video(video: str):
     """One video, by id or address, with its counts as the page rounds them.
 
-    @example video("7300000000000000001")
+    @example video("6961737553342991651")
     """
     tab, id = await _open_video(video)
     root = await _pages.rendered(tab, f"{INFO}, {CAPTCHA}")
@@ -100,7 +100,7 @@ async def video(video: str):
 async def comments(video: str, *, limit: int = 20):
     """A video's top-level comments.
 
-    @example comments("7300000000000000001", limit=2)
+    @example comments("6961737553342991651", limit=2)
     @login optional guests get only the first ones
     """
     tab, _ = await _open_video(video)
@@ -132,7 +132,7 @@ async def comments(video: str, *, limit: int = 20):
 async def user_videos(user: str, *, limit: int = 20):
     """A user's videos, by the `author_id` of a video or by address.
 
-    @example user_videos("MS4wLjABAAAAexample", limit=2)
+    @example user_videos("MS4wLjABAAAAEKnfa654JAJ_N5lgZDQluwsxmY0lhfmEYNQBBkwGG98", limit=2)
     @login optional guests get only the first ones
     """
     id = seedb.find_id(user, r"MS4wLjAB[\w-]+", r"douyin\.com/user/{}", what="a Douyin user")

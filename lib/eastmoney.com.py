@@ -183,7 +183,7 @@ async def notices(
 async def notice(notice: str, *, pages: int = 5):
     """A filing's text, by id or address. It is marked `truncated` if it has more than `--pages` pages.
 
-    @example notice("AN202601010000000001")
+    @example notice("AN202504291664502895")
     """
     id = seedb.find_id(notice, r"AN\d+", r"eastmoney\.com/.*/{}", what="an Eastmoney filing")
 

@@ -1,6 +1,7 @@
 """Reuters, from your tab, since its bot check refuses plain HTTP.
 
 `article` gives only the paragraphs that the page shows you: past the free allowance it needs your login.
+Its example's address is made up, and fails in a live `lib test`.
 """
 
 import json

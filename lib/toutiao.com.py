@@ -74,7 +74,7 @@ async def search(
 async def article(article: str):
     """An article as Markdown, by id or address.
 
-    @example article("7300000000000000001")
+    @example article("7322712733185884724")
     @evidence recorded
     """
     id = _article_id(article)
@@ -99,7 +99,7 @@ async def article(article: str):
 async def comments(article: str, *, limit: int = 20):
     """An article's top-level comments.
 
-    @example comments("7300000000000000001", limit=2)
+    @example comments("7322712733185884724", limit=2)
     """
     id = _article_id(article)
     tab = await seedb.tab(SITE)

@@ -69,7 +69,7 @@ async def search(query: str, *, sort: Literal["relevance", "top", "date"] = "rel
 async def post(post: str):
     """One post in full, by id or address.
 
-    @example post("https://weibo.com/1000001/Kjc77D1jz")
+    @example post("https://weibo.com/6279793937/Kjc77D1jz")
     @login optional guests see fewer posts
     """
     id = _post_id(post)

@@ -53,7 +53,7 @@ async def search(query: str, *, limit: int = 10):
 async def article(url: str):
     """An article as Markdown, by its address or a link from `search`; `author` is the account.
 
-    @example article("https://mp.weixin.qq.com/s/AbCdEfGhIjKlMnOpQrStUv")
+    @example article("https://mp.weixin.qq.com/s/jDRYjovXeBpyaED2dH1z2Q")
     @evidence recorded
     """
     url = url.strip()
@@ -69,7 +69,7 @@ async def article(url: str):
 async def read(tab, *, section=None):
     """An article with its images and code, which the page loads lazily.
 
-    @example read("https://mp.weixin.qq.com/s/AbCdEfGhIjKlMnOpQrStUv")
+    @example read("https://mp.weixin.qq.com/s/jDRYjovXeBpyaED2dH1z2Q")
     @evidence recorded
     """
     if not re.match(r"https?://mp\.weixin\.qq\.com/s[/?]", tab.url):

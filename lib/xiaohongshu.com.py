@@ -2,6 +2,7 @@
 
 Every API call is signed, so each function opens a page and reads its state or its own requests. A note
 opens only by its whole address, with the `xsec_token` that `search` and `user_notes` put in `url`.
+Tokens go stale, so the examples' notes and user are made up, and fail in a live `lib test`.
 """
 
 import re

@@ -208,7 +208,7 @@ async def hot_posts(*, limit: int = 20):
 async def post(url: str):
     """One post in full, by its address.
 
-    @example post("https://xueqiu.com/1000001/300000001")
+    @example post("https://xueqiu.com/1247347556/383629866")
     """
     path = seedb.find_id(url, r"\d+/\d+", r"xueqiu\.com/{}", what="the address of a Xueqiu post")
     tab = await seedb.tab(SITE)
@@ -223,7 +223,7 @@ async def post(url: str):
 async def comments(post: str, *, limit: int = 20):
     """A post's comments, by its id or address.
 
-    @example comments("300000001", limit=2)
+    @example comments("383629866", limit=2)
     """
     id = seedb.find_id(post, r"\d+", r"xueqiu\.com/\d+/{}", what="a Xueqiu post")
 
