@@ -53,10 +53,11 @@ def _command(kind: type[Struct]) -> Any:
 
 def _field(parameter: Parameter) -> inspect.Parameter:
     unset = ... if parameter.required else False if parameter.kind is bool else None
+    common: dict[str, Any] = {"help": parameter.description, "autocompletion": lambda: parameter.choices}
     if parameter.positional:
-        default = typer.Argument(unset, metavar=parameter.metavar, help=parameter.description)
+        default = typer.Argument(unset, metavar=parameter.metavar, **common)
     else:
-        default = typer.Option(unset, *parameter.flags, help=parameter.description)
+        default = typer.Option(unset, *parameter.flags, **common)
     kind = list[parameter.kind] if parameter.many else parameter.kind  # type: ignore[name-defined]
     return inspect.Parameter(parameter.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
 

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from seedb.cli import app
+from seedb.protocol.agents import Doctor
 from seedb.protocol.base import Request
 from seedb.protocol.catalog import Command, commands
 from seedb.protocol.daemon import Help, Version
@@ -30,7 +31,7 @@ class Invocation(Struct):
 
 def parse(words: list[str], env: dict[str, str], cwd: str) -> Invocation:
     request, options = parse_request(words, cwd)
-    if isinstance(request, Help | Version):
+    if isinstance(request, Help | Version | Doctor):
         # These must work when the settings are broken.
         caller = Caller(settings=Settings(output=options.output), cwd=cwd, env=env)
         return Invocation(request, options, caller)

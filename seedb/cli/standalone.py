@@ -38,6 +38,10 @@ class OwnStreams:
 def run(words: list[str]) -> int:
     words = [_valid(word) for word in words]
     env = {_valid(name): _valid(value) for name, value in os.environ.items()}
+    if env.get("_SEEDB_COMPLETE"):
+        from seedb.cli.completion import complete
+
+        return complete(env)
     try:
         return asyncio.run(_run(words, env))
     except Error as error:

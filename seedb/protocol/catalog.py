@@ -31,6 +31,7 @@ TOPICS = {
     ],
     "Policy": ["policy"],
     "seedb itself": [
+        "agents",
         "daemon",
     ],
 }

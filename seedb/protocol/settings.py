@@ -64,6 +64,9 @@ class Caller(Struct, kw_only=True):
     terminal: bool = False
     # Stands for the approval of the command that this one is a part of.
     grant: str | None = None
+    # Bounds that an MCP server sets, and the daemon keeps for nested commands too.
+    only_browser: str | None = None
+    only_looks: bool = False
 
     @classmethod
     def of(cls, options: Options, env: dict[str, str], cwd: str) -> "Caller":

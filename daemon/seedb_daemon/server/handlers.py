@@ -3,6 +3,8 @@
 import importlib
 
 _MODULES = [
+    "server.confinement",
+    "server.doctor",
     "browsers.commands",
     "browsers.extension.commands",
     "browsers.extension.records",
