@@ -8,14 +8,18 @@ from typing import Any
 
 from mcp import types
 from mcp.server.session import ServerSession
+from msgspec.structs import replace
 
 from seedb.cli.parsing import Invocation
-from seedb.cli.printer import ERR, Printer, Screen, error_text
+from seedb.cli.printer import Printer, Screen, error_text
 from seedb.protocol import client, limits
-from seedb.protocol.base import Progress
+from seedb.protocol.base import Channel, Progress
+from seedb.protocol.data import Exists, Shot
 from seedb.protocol.errors import Code, Error
+from seedb.protocol.settings import Caller
 
 _PROGRESS_SECONDS = 1
+_SMALLER_QUALITY = 50
 _IMAGES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".webp": "image/webp"}
 
 
@@ -63,8 +67,8 @@ async def answer(invocation: Invocation, stdin: bytes, session: ServerSession) -
     async def run() -> Any:
         nonlocal failed
         result = await client.call(invocation.request, invocation.caller, printer)
-        if invocation.request.command == "shot":
-            images.extend(await asyncio.to_thread(_image, Path(result.path), kept))
+        if isinstance(invocation.request, Shot):
+            images.extend(await _image(Path(result.path), invocation.request, invocation.caller, printer))
         failed = False
         return result
 
@@ -80,7 +84,7 @@ async def answer(invocation: Invocation, stdin: bytes, session: ServerSession) -
     finally:
         reporting.cancel()
     # `exists` exits with 1 to say no, which is an answer.
-    failed = failed or (status != 0 and invocation.request.command != "exists")
+    failed = failed or (status != 0 and not isinstance(invocation.request, Exists))
     text = kept.text.decode(errors="ignore").rstrip("\n") or "(nothing)"
     return types.CallToolResult(content=[types.TextContent(text=text), *images], is_error=failed)
 
@@ -90,9 +94,12 @@ def refusal(error: Error) -> types.CallToolResult:
     return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True)
 
 
-def _image(path: Path, kept: _Kept) -> list[types.ImageContent]:
+async def _image(path: Path, shot: Shot, caller: Caller, channel: Channel) -> list[types.ImageContent]:
+    if path.stat().st_size > limits.MCP_IMAGE_BYTES and not shot.file:
+        path = path.with_suffix(".jpg")
+        await client.call(replace(shot, file=str(path), quality=_SMALLER_QUALITY), caller)
     if path.stat().st_size > limits.MCP_IMAGE_BYTES:
-        kept.write(ERR, "too large to show: take a part with `target`, or give a `file` that ends in .jpg\n")
+        channel.note("the picture is too large to show; take a part of the page with `target`")
         return []
     data = base64.b64encode(path.read_bytes()).decode()
     return [types.ImageContent(data=data, mime_type=_IMAGES[path.suffix.lower()])]

@@ -16,17 +16,16 @@ LOOKING = {
     "snapshot": "target interactive diff budget offset",
     "find": "text role value limit",
     "wait": "text target gone url load ms",
-    "get text": "target",
-    "get html": "target",
-    "get value": "target",
-    "get attr": "target name",
+    "get": "what target name",
     "exists": "target",
     "state": "",
     "table": "target limit",
-    "console": "",
+    "shot": "full marks target",
+    "console": "errors limit",
     "dialogs": "",
     "net log": "filter grep all limit",
     "lib list": "site",
+    "policy show": "site",
 }
 
 # Besides those that work on one tab: commands that stay within the caller's browser.

@@ -49,7 +49,8 @@ class Tool(Struct):
         looking = offer.LOOKING.get(kind.command)
         beyond = self.own.keys() - {*(looking or "").split(), "html", "dialog", "dialog_text"}
         # One that times its own steps runs other commands.
-        changes = kind.writes or kind.own_timing or (looking is not None and bool(beyond))
+        changes = kind.writes or kind.own_timing or "file" in self.own
+        changes = changes or (looking is not None and bool(beyond))
         text = " ".join(description(kind).split()) if in_full else summary(kind)
         return {
             "name": self.name,

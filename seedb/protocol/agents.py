@@ -50,7 +50,7 @@ class Finding(Result):
 
 
 class Doctor(Records[Finding]):
-    """Check the settings, daemon, browser, extension, proxies and modules, and give a fix for each fault."""
+    """Check settings, daemon, policy, browser, extension, proxies and modules, with a fix for each fault."""
 
     command = "doctor"
     local = True

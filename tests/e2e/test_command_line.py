@@ -165,7 +165,7 @@ def test_debug_shows_traffic_and_no_secret(cli, site):
 
     log = watched("open", site.url("/in?key=hush3#token=hush4")).err
     log += watched("eval", "fetch('/in', {method: 'POST', body: 'hush5'}).then(() => document.cookie)").err
-    log += watched("fill", "#pw", "hush6", exits=None).err
+    log += watched("fill", "#pw", "hush6").err
 
     assert "rpc → tab.open" in log
     assert "Page.navigate" in log

@@ -23,6 +23,8 @@ def test_doctor_finds_each_fault_and_passes_once_they_are_mended(own_cli, site):
     assert "--proxy" in found["profile work"]
     assert "hush" not in found["profile work"]
     assert "line 1" in found["module shop.test"]
+    (cli.home / "policy.toml").write_text('[sites]\n"bank.test" = "maybe"')
+    assert "line 2" in faults(cli)["policy"]
 
 
 def test_doctor_says_why_the_daemon_cannot_start(own_cli):

@@ -1,4 +1,5 @@
 import asyncio
+import base64
 import json
 import os
 import re
@@ -111,6 +112,21 @@ async def test_a_long_call_reports_progress_and_can_be_cancelled(connect, home, 
             if await asyncio.to_thread(tabs) == before:
                 break
         assert tabs() == before
+
+
+@pytest.mark.parametrize(("side", "kind", "start"), [(10, "png", b"\x89PNG"), (700, "jpeg", b"\xff\xd8")])
+async def test_a_screenshot_is_an_image_that_fits_an_http_event(http, site, side, kind, start):
+    noise = f"""<canvas id=c width={side} height={side}></canvas><script>
+    const dots = new ImageData({side}, {side}); dots.data.set(dots.data.map(() => Math.random() * 256))
+    c.getContext("2d").putImageData(dots, 0, 0)</script>"""
+    async with http.streamable() as client:
+        await use(client, "open", url=site.page(noise))
+        path, image = (await client.call_tool("shot", {})).content
+        assert await use(client, "exists", target="#missing") == "false"
+
+    assert os.path.isfile(path.text)
+    assert image.mime_type == f"image/{kind}"
+    assert base64.b64decode(image.data).startswith(start)
 
 
 async def test_site_functions_need_no_tool_each(http):

@@ -1,3 +1,4 @@
+import importlib
 from pathlib import Path
 
 import msgspec
@@ -6,9 +7,10 @@ import pytest
 from seedb.cli.help import help_text
 from seedb.cli.parsing import parse_request
 from seedb.cli.reference import reference
-from seedb.protocol.catalog import by_topic, commands
+from seedb.protocol.catalog import by_topic, commands, methods
 from seedb.protocol.parameters import parameters, summary
 from seedb.protocol.settings import Options
+from seedb_daemon.server import dispatch, handlers
 
 KINDS = [kind for kinds in by_topic().values() for kind in kinds]
 
@@ -35,11 +37,23 @@ def test_every_command_explains_itself(kind):
         assert parameter.usage in text
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.command)
+@pytest.mark.parametrize("kind", methods().values(), ids=lambda kind: kind.command)
 def test_every_request_and_result_can_be_decoded(kind):
     """msgspec checks a type only at its first use, and refuses `Annotated[int | None, Meta(ge=0)]`."""
     assert msgspec.json.Decoder(kind).type is kind
     assert msgspec.json.Decoder(kind.result_type())
+
+
+def test_every_command_has_a_handler():
+    handlers.load_all()
+
+    def is_handled(kind):
+        if not kind.local:
+            return kind in dispatch._handlers
+        group, _, name = kind.command.partition(" ")
+        return hasattr(importlib.import_module(f"seedb.cli.local.{group}"), name or "run")
+
+    assert [kind.command for kind in methods().values() if not is_handled(kind)] == []
 
 
 def test_no_command_hides_a_common_option():
