@@ -7,6 +7,7 @@ import pytest
 
 from seedb_daemon.browsers.extension.folder import origin
 from tests.site.desktop import eventually
+from tests.site.server import Reply
 from tests.site.users_chrome import connected
 
 pytestmark = pytest.mark.driver("extension")
@@ -104,14 +105,39 @@ def test_a_tab_that_the_user_opens_beside_an_agents_is_the_users(cli, chrome, sh
     cli("tab", "close", new["tab"], "--force")
 
 
+def test_refs_hold_after_an_idle_tab_was_let_go(cli, chrome, site):
+    button = "<button onclick='this.textContent += event.isTrusted'>{}</button>"
+    url = site.page(
+        f"{button.format('Out')}<iframe src={site.page(button.format('In'), 'localhost')}></iframe>"
+    )
+    cli("open", url)
+    refs = [cli.ref("button", "Out"), cli.ref("button", "In")]
+    cli.having(SEEDB_DETACH_AFTER="0.1").js("1")
+    eventually(lambda: not chrome.pages()[url]["attached"])
+
+    for ref in reversed(refs):
+        cli("click", ref)
+
+    assert [cli.ref("button", "Outtrue"), cli.ref("button", "Intrue")] == refs
+
+
+def test_a_link_to_a_pdf_does_not_lose_the_tab(cli, show, site):
+    site.routes["/fares"] = Reply(b"%PDF-1.4", headers={"Content-Type": "application/pdf"})
+    show("<a href=/fares>Fares</a>")
+    assert "/fares" in cli("click", "text=Fares")
+    assert cli.js("document.contentType") == "application/pdf"
+    cli("back")
+    assert cli.js("document.links[0].text") == "Fares"
+
+
 def test_a_page_that_opens_a_tab_does_not_take_the_users_place(cli, show, site, users_tab):
-    show("x")
     url = site.page("child")
+    show(f"<a href={url} target=_blank>Open</a>")
 
-    cli("eval", f"void window.open({json.dumps(url)})")
+    cli("click", "text=Open")
 
-    (child,) = eventually(lambda: [tab for tab in tabs(cli).values() if tab["url"] == url])
-    assert child["owner"] == cli.env["SEEDB_AGENT"]
+    child = cli.json("tab", "current")
+    assert (child["url"], child["owner"]) == (url, cli.env["SEEDB_AGENT"])
     eventually(lambda: in_front(cli) == [users_tab[0]])
 
 

@@ -153,8 +153,9 @@ def test_the_login_is_still_read_after_90_idle_seconds(pair, shop, daemon):
 @pytest.mark.parametrize("killed", [False, True], ids=["stopped", "killed"])
 def test_a_new_daemon_finds_the_same_tabs_and_none_of_seedbs_own(pair, site, killed):
     cli, chrome = pair
-    url = site.page("<title>Mine</title>")
+    url = site.page("<title>Mine</title><button>Keep</button><button>Delete</button>")
     tab = cli.json("open", url)["tab"]
+    old = cli.ref("button", "Keep")
     before = tabs(cli)
     cli("run", f"await (await seedb.tab({site.url('/', 'lent.test')!r})).eval('1')")
     assert any("lent.test" in address for address in chrome.pages())
@@ -167,6 +168,8 @@ def test_a_new_daemon_finds_the_same_tabs_and_none_of_seedbs_own(pair, site, kil
     eventually(lambda: not chrome.pages()[url]["attached"])
 
     assert cli.js("document.title") == "Mine"
+    assert cli.ref("button", "Delete") != old
+    cli.fails("STALE_REF", "click", old)
     eventually(lambda: tabs(cli) == before)
     assert before[tab] == (url, "default", False)
     cli("tab", "close", tab)

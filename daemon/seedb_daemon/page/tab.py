@@ -41,7 +41,10 @@ P = TypeVar("P", bound=Part)
 
 
 class Tab(EventEmitter):
-    """Emits the CDP events of all its sessions as (params, session), and "used", "idle" and "closed"."""
+    """Emits the CDP events of all its sessions as (params, session), and "used", "idle" and "closed".
+
+    It emits "numbered" soon after `last_ref` has grown.
+    """
 
     def __init__(self, id: str, browser: Browser, target: Target, owner: str) -> None:
         super().__init__()
@@ -62,6 +65,8 @@ class Tab(EventEmitter):
         self.guards: list[Callable[..., Awaitable[None]]] = []
         # A frame that any of these is false for stays out of snapshots, locators and text.
         self.frame_filters: list[Callable[[Any], bool]] = []
+        self.last_ref = 0
+        self._numbering: asyncio.Handle | None = None
         self.crashed = False
         self.fault: Error | None = None
         self._attaching: asyncio.Task[None] | None = None
@@ -80,6 +85,12 @@ class Tab(EventEmitter):
         if kind not in self._parts:
             self._parts[kind] = kind(self)
         return cast(P, self._parts[kind])
+
+    def next_ref(self) -> int:
+        self.last_ref += 1
+        if not self._numbering:
+            self._numbering = asyncio.get_running_loop().call_soon(self._numbered)
+        return self.last_ref
 
     def check(self) -> None:
         if self.fault:
@@ -141,6 +152,10 @@ class Tab(EventEmitter):
             self.sessions[0].close(fault)
         self.wake()
         self.emit("closed")
+
+    def _numbered(self) -> None:
+        self._numbering = None
+        self.emit("numbered")
 
     async def _attach(self) -> None:
         try:

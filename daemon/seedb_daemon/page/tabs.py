@@ -33,6 +33,7 @@ class Agent(Struct, omit_defaults=True):
 class _Kept(Struct, omit_defaults=True):
     id: str
     owner: str = USER
+    last_ref: int = 0
 
 
 class _Run(Struct):
@@ -181,8 +182,7 @@ class Tabs(EventEmitter):
         if not (tab := self.by_key(browser, target.key)):
             raise Error(Code.NO_TAB, "the tab was closed as it opened", _SEE_LIST)
         tab.owner = owner
-        self._keep(tab)
-        self._save()
+        self._store(tab)
         return tab
 
     async def _discard(self, opening: asyncio.Task[Tab]) -> None:
@@ -228,7 +228,9 @@ class Tabs(EventEmitter):
         tab = self.all[kept.id] = self._by_key[browser, target.key] = Tab(
             kept.id, browser, target, kept.owner
         )
-        tab.opener = opener
+        tab.opener, tab.last_ref = opener, kept.last_ref
+        if browser.run:
+            tab.on("numbered", lambda: self._store(tab))
         self._keep(tab)
         return tab
 
@@ -237,7 +239,12 @@ class Tabs(EventEmitter):
         return saved.tabs if saved and saved.run == browser.run else {}
 
     def _keep(self, tab: Tab) -> None:
-        self._kept(tab.browser)[tab.target.key] = _Kept(tab.id, tab.owner)
+        self._kept(tab.browser)[tab.target.key] = _Kept(tab.id, tab.owner, tab.last_ref)
+
+    def _store(self, tab: Tab) -> None:
+        if tab.id in self.all:
+            self._keep(tab)
+            self._save()
 
     def _away_with(self, id: str) -> str | None:
         """The browser that is not connected and had this tab."""

@@ -9,7 +9,7 @@ from seedb_daemon.page.tab import Part, Tab
 class Refs(Part):
     def __init__(self, tab: Tab) -> None:
         super().__init__(tab)
-        self.issued = 0
+        self._inherited = tab.last_ref
         self._top_document = ""
         self._numbers: dict[str, int] = {}
         self._keys: dict[int, str] = {}
@@ -23,10 +23,10 @@ class Refs(Part):
 
     def ref(self, key: str) -> str:
         if key not in self._numbers:
-            self.issued += 1
-            self._numbers[key], self._keys[self.issued] = self.issued, key
+            number = self._numbers[key] = self.tab.next_ref()
+            self._keys[number] = key
             if len(self._keys) > limits.PAGE_ELEMENTS:
-                del self._numbers[self._keys.pop(self.issued - limits.PAGE_ELEMENTS)]
+                del self._numbers[self._keys.pop(number - limits.PAGE_ELEMENTS)]
         return f"e{self._numbers[key]}"
 
     def of(self, document: str, id: int) -> str:
@@ -41,7 +41,9 @@ class Refs(Part):
         if number in self._keys:
             document, _, id = self._keys[number].rpartition("/")
             return document, int(id)
-        if 0 < number <= self.issued:
+        if 0 < number <= self._inherited:
+            raise Error(Code.STALE_REF, f"e{number} is from before seedb reconnected", "take a new snapshot")
+        if 0 < number <= self.tab.last_ref:
             raise Error(
                 Code.STALE_REF, f"e{number} was on a page that this tab has left", "take a new snapshot"
             )
