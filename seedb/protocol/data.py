@@ -100,11 +100,16 @@ class Download(Piped[Downloaded]):
 
     command = "download"
     writes = True
+    only_saves = True
     default_timeout = 300
     url: Annotated[
         str, arg("An address, or a link, image or button on the page.", "URL_OR_TARGET", min_length=1)
     ]
     save: Annotated[str | None, opt("The folder. Default: the browser's downloads.", metavar="DIR")] = None
+
+    @property
+    def address(self) -> None:
+        """Its `url` may be a target, so the handler puts the address that it finds to the policy."""
 
 
 class Shot(TabRequest[Saved]):

@@ -61,10 +61,10 @@ class Context(msgspec.Struct, kw_only=True):
     async def call(self, request: Request[R], **settings: Any) -> R:
         return await client.call(request, self.as_caller(**settings))
 
-    def as_caller(self, **settings: Any) -> Caller:
+    def as_caller(self, once: str | None = None, **settings: Any) -> Caller:
         caller = (self.caller or Caller.here()).having(**settings)
         # A job's `--timeout` bounds its steps; it is not how long each action waits for its target.
-        return msgspec.structs.replace(caller, cwd=os.getcwd(), patience=None)
+        return msgspec.structs.replace(caller, cwd=os.getcwd(), patience=None, once=once)
 
     @contextmanager
     def untimed(self) -> Iterator[None]:

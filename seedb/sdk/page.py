@@ -155,10 +155,10 @@ class Tab(PageActions, PageNetwork):
         """Close the tab, or give back a lent one."""
         await (self._give_back() if self._home else self._ask(TabClose(ids=[self.id or ""])))
 
-    async def send(self, request: Request[T], timeout: float | None = None) -> T:
+    async def send(self, request: Request[T], timeout: float | None = None, once: str | None = None) -> T:
         """Run any page command in this tab, given as its request type."""
         await self._drive()
-        return await self._ask(request, **({} if timeout is None else {"timeout": timeout}))
+        return await self._ask(request, once=once, **({} if timeout is None else {"timeout": timeout}))
 
     async def _records(self, request: Records[T]) -> list[T]:
         await self._drive()

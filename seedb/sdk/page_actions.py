@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import Literal, TypedDict, TypeVar, Unpack
 
+from msgspec.structs import replace
+
 from seedb.protocol import acting
 from seedb.protocol.acting import Changes
 from seedb.protocol.base import Request
@@ -19,23 +21,29 @@ class Acting(TypedDict, total=False):
     snap: bool
     dialog: Literal["accept", "dismiss"]
     dialog_text: str
+    # A repeat with this key gives the first result, and does not act again.
+    once: str
 
 
 class PageActions(ABC):
     @abstractmethod
-    async def send(self, request: Request[T], timeout: float | None = None) -> T: ...
+    async def send(self, request: Request[T], timeout: float | None = None, once: str | None = None) -> T: ...
+
+    async def _act(self, action: acting.Action, how: Acting) -> Changes:
+        fields = {name: value for name, value in how.items() if name != "once"}
+        return await self.send(replace(action, **fields), once=how.get("once"))
 
     async def back(self, **how: Unpack[Acting]) -> Changes:
         """Go back one page."""
-        return await self.send(acting.Back(**how))
+        return await self._act(acting.Back(), how)
 
     async def forward(self, **how: Unpack[Acting]) -> Changes:
         """Go forward one page."""
-        return await self.send(acting.Forward(**how))
+        return await self._act(acting.Forward(), how)
 
     async def reload(self, **how: Unpack[Acting]) -> Changes:
         """Load the page again."""
-        return await self.send(acting.Reload(**how))
+        return await self._act(acting.Reload(), how)
 
     async def click(
         self,
@@ -58,9 +66,8 @@ class PageActions(ABC):
             modifiers=modifiers,
             download=download,
             save=save,
-            **how,
         )
-        return await self.send(click)
+        return await self._act(click, how)
 
     async def fill(
         self,
@@ -77,69 +84,69 @@ class PageActions(ABC):
         fields = [
             (name, str(given).lower() if isinstance(given, bool) else str(given)) for name, given in pairs
         ]
-        return await self.send(acting.Fill(fields=fields, submit=submit, **how))
+        return await self._act(acting.Fill(fields=fields, submit=submit), how)
 
     async def type(
         self, text: str, *, into: str | None = None, submit: bool = False, **how: Unpack[Acting]
     ) -> Changes:
         """Type text key by key, adding to what is there."""
-        return await self.send(acting.Type(text=text, into=into, submit=submit, **how))
+        return await self._act(acting.Type(text=text, into=into, submit=submit), how)
 
     async def press(self, key: str, **how: Unpack[Acting]) -> Changes:
         """Press a key or chord."""
-        return await self.send(acting.Press(key=key, **how))
+        return await self._act(acting.Press(key=key), how)
 
     async def key_down(self, key: str, **how: Unpack[Acting]) -> Changes:
         """Hold a key down."""
-        return await self.send(acting.KeyDown(key=key, **how))
+        return await self._act(acting.KeyDown(key=key), how)
 
     async def key_up(self, key: str, **how: Unpack[Acting]) -> Changes:
         """Let a held key go."""
-        return await self.send(acting.KeyUp(key=key, **how))
+        return await self._act(acting.KeyUp(key=key), how)
 
     async def select(self, target: str, *options: str, **how: Unpack[Acting]) -> Changes:
         """Choose options, by label and else by value."""
-        return await self.send(acting.Select(target=target, options=list(options), **how))
+        return await self._act(acting.Select(target=target, options=list(options)), how)
 
     async def check(self, target: str, **how: Unpack[Acting]) -> Changes:
         """Turn a checkbox, radio button or switch on."""
-        return await self.send(acting.Check(target=target, **how))
+        return await self._act(acting.Check(target=target), how)
 
     async def uncheck(self, target: str, **how: Unpack[Acting]) -> Changes:
         """Turn a checkbox or switch off."""
-        return await self.send(acting.Uncheck(target=target, **how))
+        return await self._act(acting.Uncheck(target=target), how)
 
     async def hover(self, target: str, **how: Unpack[Acting]) -> Changes:
         """Move the pointer over an element."""
-        return await self.send(acting.Hover(target=target, **how))
+        return await self._act(acting.Hover(target=target), how)
 
     async def focus(self, target: str, **how: Unpack[Acting]) -> Changes:
         """Give an element the keyboard focus."""
-        return await self.send(acting.Focus(target=target, **how))
+        return await self._act(acting.Focus(target=target), how)
 
     async def scroll(
         self, to: str = "down", *, px: int | None = None, within: str | None = None, **how: Unpack[Acting]
     ) -> Changes:
         """Scroll up, down, left, right, to the top or bottom, or to a target."""
-        return await self.send(acting.Scroll(to=to, px=px, within=within, **how))
+        return await self._act(acting.Scroll(to=to, px=px, within=within), how)
 
     async def upload(self, target: str, *files: str | PathLike[str], **how: Unpack[Acting]) -> Changes:
         """Give files to a file field, a chooser or a drop zone."""
-        return await self.send(acting.Upload(target=target, files=list(map(str, files)), **how))
+        return await self._act(acting.Upload(target=target, files=list(map(str, files))), how)
 
     async def drag(self, source: str, to: str, **how: Unpack[Acting]) -> Changes:
         """Drag one element onto another."""
-        return await self.send(acting.Drag(source=source, to=to, **how))
+        return await self._act(acting.Drag(source=source, to=to), how)
 
     async def mouse_click(
         self, x: float, y: float, *, button: Button = "left", double: bool = False, **how: Unpack[Acting]
     ) -> Changes:
         """Click at a point."""
-        return await self.send(acting.MouseClick(x=x, y=y, button=button, double=double, **how))
+        return await self._act(acting.MouseClick(x=x, y=y, button=button, double=double), how)
 
     async def mouse_move(self, x: float, y: float, **how: Unpack[Acting]) -> Changes:
         """Move the pointer to a point."""
-        return await self.send(acting.MouseMove(x=x, y=y, **how))
+        return await self._act(acting.MouseMove(x=x, y=y), how)
 
     async def mouse_down(
         self,
@@ -150,7 +157,7 @@ class PageActions(ABC):
         **how: Unpack[Acting],
     ) -> Changes:
         """Hold a button down."""
-        return await self.send(acting.MouseDown(x=x, y=y, button=button, **how))
+        return await self._act(acting.MouseDown(x=x, y=y, button=button), how)
 
     async def mouse_up(
         self,
@@ -161,17 +168,17 @@ class PageActions(ABC):
         **how: Unpack[Acting],
     ) -> Changes:
         """Let a held button go."""
-        return await self.send(acting.MouseUp(x=x, y=y, button=button, **how))
+        return await self._act(acting.MouseUp(x=x, y=y, button=button), how)
 
     async def mouse_wheel(self, x: float, y: float, *deltas: float, **how: Unpack[Acting]) -> Changes:
         """Turn the wheel at a point, by `dy` or by `dx, dy`."""
-        return await self.send(acting.MouseWheel(x=x, y=y, deltas=list(deltas), **how))
+        return await self._act(acting.MouseWheel(x=x, y=y, deltas=list(deltas)), how)
 
     async def mouse_drag(
         self, x: float, y: float, to_x: float, to_y: float, **how: Unpack[Acting]
     ) -> Changes:
         """Drag from one point to another."""
-        return await self.send(acting.MouseDrag(x=x, y=y, to_x=to_x, to_y=to_y, **how))
+        return await self._act(acting.MouseDrag(x=x, y=y, to_x=to_x, to_y=to_y), how)
 
     async def wait(
         self,

@@ -126,6 +126,7 @@ async def named_tab(id: str | None, call: Call) -> Tab:
 def _successor(closed: Tab, call: Call) -> Tab | None:
     """The tab that opened the closed one, or else the agent's newest in that browser."""
     mine = [tab for tab in call.daemon.tabs.all.values() if tab.owner == call.agent]
+    mine = [tab for tab in mine if tab.rule_for(tab.target.url) != "deny"]
     if closed.opener in mine:
         return closed.opener
     return next((tab for tab in reversed(mine) if tab.browser is closed.browser), None)

@@ -138,7 +138,7 @@ class Call:
         return tab
 
     async def emit(self, item: Any) -> None:
-        if self.gate.hides(item):
+        if not self.gate.passes(item):
             return
         with self.off_the_clock():
             await self.channel.emit(item)

@@ -241,6 +241,9 @@ class Act:
     async def _report(self, did: str, files: list[str]) -> Changes:
         tabs, main, after = self.call.daemon.tabs, self.tab.part(Frames).main, self._after
         popups = [popup for popup in self.happened.popups if not popup.fault]
+        for popup in [popup for popup in popups if popup.rule_for(popup.target.url) == "deny"]:
+            popups.remove(popup)
+            self.notes.append(f"it opened {popup.id} on a site that the policy denies")
         if popups and self.tab.owner != SEEDB:
             tabs.make_current(self.call.agent, popups[-1])
         if self.happened.chooser:

@@ -83,6 +83,8 @@ class Happenings:
             await self._call.daemon.tabs.refresh(self._tab.browser)
 
     async def saved(self) -> list[Path]:
+        for url in self.downloads.values():
+            self._call.gate.refuse_arrival(url)
         return [await self._tab.browser.downloaded(guid, url) for guid, url in list(self.downloads.items())]
 
     async def _load(self, popup: Tab) -> None:

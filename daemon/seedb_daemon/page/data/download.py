@@ -22,6 +22,7 @@ from seedb_daemon.page.navigation import failed
 from seedb_daemon.page.tab import Tab
 from seedb_daemon.reading.media import check_status
 from seedb_daemon.server.dispatch import Call, handles
+from seedb_daemon.server.policy.rules import sites_of
 
 _ADDRESS = re.compile(r"https?://|[\w.-]+(:\d+)?/|/(?!/)", re.IGNORECASE)
 _LONGEST_NAME_BYTES = 200
@@ -43,10 +44,12 @@ async def download(request: Download, call: Call) -> Downloaded:
             report = await call.run(click, call.caller.having(timeout=min(call.timeout or 0, 300)))
             path = Path(report.downloads[0])
             return Downloaded(path=str(path), url=report.url, size=path.stat().st_size)
-    url = to_url(url, call.caller)
+    url = call.trail.url = to_url(url, call.caller)
+    call.gate.refuse_denied(sites_of(url))
     browser = element.frame.tab.browser if referrer else await call.browser()
     async with call.daemon.tabs.temporary(browser) as tab:
         event = await _final_response(await call.use(tab), url, referrer)
+        call.gate.refuse_denied(sites_of(event["request"]["url"]))
         folder = folder or private_folder(call.daemon.places.state / "downloads")
         return await _save(event, tab.session, url, name, folder, call)
 

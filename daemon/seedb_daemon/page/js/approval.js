@@ -1,4 +1,5 @@
-import { allRoots } from "./dom.js";
+import { allRoots, focusedElement } from "./dom.js";
+import { sketchAt, sketchOf } from "./look.js";
 
 /** What a person who approves an action relies on: the text, each field's value, and where things lead. */
 export function decisiveContent() {
@@ -14,4 +15,11 @@ export function decisiveContent() {
       facts.push(lead.getAttribute("href"), lead.getAttribute("action"), lead.getAttribute("formaction"));
   }
   return JSON.stringify(facts);
+}
+
+/** @param {number | null} x @param {number | null} y */
+export function receiverOfInput(x, y) {
+  if (x !== null && y !== null) return `at that point: ${sketchAt(x, y)}, scrolled to ${scrollX},${scrollY}`;
+  const element = focusedElement();
+  return element && element !== document.body ? `with the focus: ${sketchOf(element)}` : "";
 }

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from seedb.protocol.acting import Action, Back, Changes, Fill, Goto, fill_pairs
+from seedb.protocol.acting import Action, Back, Fill, Goto, fill_pairs
 from seedb.protocol.base import Request, Result
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.policy import Approval, Rule
@@ -49,6 +49,9 @@ class Gate:
 
     def look(self, tab: Tab) -> None:
         """Refuse a hidden tab, before it is attached to. An agent may still steer its own away."""
+        # A popup is only waited for, and is left out of the report if its site is denied.
+        if self.call.request.on_tab and tab.opener in self._tabs:
+            return
         self.call.trail.reached(tab, pages.address_of(tab))
         self._tabs.add(tab)
         if self.policy.restricted and not (isinstance(self.call.request, Goto | Back) and tab.owner != USER):
@@ -58,7 +61,7 @@ class Gate:
         """Judge what the command would do to this tab's page."""
         self.look(tab)
         request = self.call.request
-        if request.address or not self.policy.restricted or tab in self._admitted:
+        if request.address or not self.policy.restricted or tab not in self._tabs - self._admitted:
             return
         self._admitted.add(tab)
         sites = pages.sites_within(tab) if request.all_frames else pages.sites_of_tab(tab)
@@ -116,23 +119,32 @@ class Gate:
         runs |= dict.fromkeys(self._granted(), True)
         return f"({own_world_function('fence').strip()})({msgspec.json.encode(runs).decode()});\n"
 
-    def hides(self, item: Any) -> bool:
-        source = isinstance(item, Result) and item.told_of
-        return bool(source and self.policy.level_of(source) == "deny")
+    def passes(self, item: Any) -> bool:
+        """Whether a record may go to the caller."""
+        if self.policy.restricted and self.call.request.on_tab:
+            self.refuse_arrival(None)
+        return not self._hides(item)
 
     def release(self, result: Any) -> Any:
-        """The result, unless a redirect or a click has led to a denied site."""
-        source = result.told_of if isinstance(result, Result) else getattr(result, "url", None)
-        sites = [site for tab in self._tabs if tab.sessions for site in pages.sites_of_tab(tab)]
-        if (rule := self.policy.strictest(sites + sites_of(source or ""))).rule == "deny":
-            message = (
-                f"{self.call.request.command} was done, but led to {_name(rule)}, which the policy denies"
-            )
-            raise Error(Code.DENIED, message, "do not repeat it; leave with `seedb goto URL` or `seedb back`")
-        if isinstance(result, Changes) and any(map(self.hides, result.new_tabs)):
-            result.new_tabs = [tab for tab in result.new_tabs if not self.hides(tab)]
-            result.notes.append("it opened a tab on a site that the policy denies")
+        """The result without its parts from denied sites, unless it is itself from one."""
+        self.refuse_arrival(result.told_of if isinstance(result, Result) else getattr(result, "url", None))
+        for name in result.__struct_fields__ if isinstance(result, Result) else ():
+            if isinstance(items := getattr(result, name), list) and items and isinstance(items[0], Result):
+                setattr(result, name, [item for item in items if not self._hides(item)])
         return result
+
+    def _hides(self, item: Any) -> bool:
+        url = isinstance(item, Result) and item.told_of
+        return bool(url and self.policy.level_of(url) == "deny")
+
+    def refuse_arrival(self, url: str | None) -> None:
+        """A redirect or a click can end on a denied site."""
+        sites = [site for tab in self._tabs if tab.sessions for site in pages.sites_of_tab(tab)]
+        if (rule := self.policy.strictest(sites + sites_of(url or ""))).rule == "deny":
+            message = f"the result is withheld: it comes from {_name(rule)}, which the policy denies"
+            if self.call.trail.sent_input or self.call.request.acts:
+                message = f"{self.call.request.command} was done, but {message}"
+            raise Error(Code.DENIED, message, "do not repeat it; `seedb back` or `goto` leaves that site")
 
     async def _aimed_at(self, tab: Tab, sites: list[str]) -> list[Element]:
         """The command's targets, so that it is judged and shown whole before any part of it is done."""
@@ -156,6 +168,8 @@ class Gate:
 
     async def _wish(self, sites: list[str], details: list[str], tab: Tab | None) -> Wish:
         call, request = self.call, self.call.request
+        if tab and isinstance(request, Action) and not _targets(request):
+            details += await pages.receivers(tab, getattr(request, "x", None), getattr(request, "y", None))
         chosen = call.caller.settings.browser or call.daemon.tabs.agent(call.agent).browser
         approval = Approval(
             id="",

@@ -49,6 +49,13 @@ async def state_of(tab: Tab, sites: list[str]) -> str:
     return hashlib.sha256(msgspec.json.encode([loads, contents])).hexdigest()
 
 
+async def receivers(tab: Tab, x: float | None, y: float | None) -> list[str]:
+    """What input that names no target would reach: the element at the point, else the one with the focus."""
+    frames = [frame for frame in _frames(tab) if not frame.hidden()][: None if x is None else 1]
+    found = await asyncio.gather(*(frame.call("receiverOfInput", x, y) for frame in frames))
+    return [told for told in found if told]
+
+
 def _sites_of_inner(frame: Frame) -> list[str]:
     return [] if frame.url.startswith("data:") else sites_of(frame.unreachable or frame.url)
 
