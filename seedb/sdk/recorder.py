@@ -30,7 +30,8 @@ _SECRETS_IN_TEXT = [
 ]
 _SECRET_FIELD = re.compile(rf'((?:{_SECRET})(?:=|"\s*:\s*"))(?!masked-)(?:[^&"\\]|\\.)+', re.IGNORECASE)
 _KEPT_HEADER = re.compile(
-    r"content-type|location|link|retry-after|cf-mitigated|access-control-.*|x-.*(limit|total|count|page|cursor|waf).*"
+    r"content-type|location|link|retry-after|cf-mitigated|message|access-control-.*"
+    r"|x-.*(limit|total|count|page|cursor|waf).*"
 )
 _SHORTEST_SECRET = 8  # Replacing a shorter value wherever it stands would spoil unrelated text.
 
