@@ -64,12 +64,12 @@ async def listed(tab, pattern, parse, *, more=True, check=None):
     raise seedb.changed(f"the page made no request to {pattern}")
 
 
-async def provoked(tab, pattern, act):
+async def provoked(tab, pattern, act, *, wait=10):
     """The page's next response to a request that it makes only after `await act()`."""
     async for response in tab.collect(pattern, wait=0):
         return response
     await act()
-    return await tab.wait_response(pattern)
+    return await tab.wait_response(pattern, wait=wait)
 
 
 async def json_request(site, url, **options):

@@ -7,6 +7,7 @@ reaches a search's first 1,000 hits, and gives replies in order of age rather th
 from typing import Literal
 from urllib.parse import parse_qs, urlsplit
 
+import _prose
 from msgspec import Struct
 
 import seedb
@@ -167,16 +168,13 @@ async def read(tab, *, section=None):
     if address.path != "/item" or "id" not in parse_qs(address.query):
         return None
     root = await _thread(tab.url)
-    parts = [root.url, seedb.html_markdown(root.text)]
-    for reply in _replies(root):
-        quote = "> " * reply["depth"]
-        heading = f"{quote}**{reply['author']}**" if quote else f"## {reply['author']}"
-        parts.append("\n".join([heading, *(quote + line for line in reply["text"].splitlines())]))
     return seedb.record(
         title=root.title or f"Comment by {root.author}",
         author=root.author,
         published=seedb.iso_date(root.created_at),
-        content="\n\n".join(filter(None, parts)),
+        content=_prose.paragraphs(
+            root.url, seedb.html_markdown(root.text), _prose.discussion(_replies(root))
+        ),
     )
 
 

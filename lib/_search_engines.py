@@ -1,0 +1,20 @@
+"""What web search engines share."""
+
+import seedb
+
+
+async def suggestions(url, params, limit):
+    """Completions in the OpenSearch format: an array of the query, then a list of phrases."""
+    reply = await seedb.fetch(url, params=params, shape=list)
+    phrases = seedb.validate(seedb.dig(reply, "1"), list[str])
+    return seedb.take(({"text": phrase} for phrase in phrases), limit, empty="there are no suggestions")
+
+
+def result(url, title, snippet):
+    """A snippet may open with the page's date: `Sep 10, 2009 — In bash…`."""
+    text = " ".join(snippet.split())
+    for mark in "—·":
+        opening, _, rest = text.partition(mark)
+        if rest and len(opening) < 20 and (published := seedb.iso_date(opening)):
+            return seedb.record(url=url, title=title, published=published, text=rest.strip())
+    return seedb.record(url=url, title=title, text=text)

@@ -1,0 +1,131 @@
+"""YouTube's own API (`youtubei`): calls as a guest or as the user, and the rows of its lists."""
+
+import hashlib
+import re
+
+import seedb
+from seedb import dig, iso_date, parse_count, record
+
+SITE = "https://www.youtube.com"
+CONTEXT = {"client": {"clientName": "WEB", "clientVersion": "2.20260120.01.00", "hl": "en", "gl": "US"}}
+ROWS = ("videoRenderer", "playlistVideoRenderer", "lockupViewModel", "shortsLockupViewModel")
+# Suggestions and advertisements stand among the rows.
+ASIDES = ("shelfRenderer", "reelShelfRenderer", "gridShelfViewModel", "richSectionRenderer", "adSlotRenderer")
+
+
+async def as_guest(endpoint, **body):
+    return await _call(seedb.fetch, endpoint, body, {})
+
+
+async def as_user():
+    """A function like `as_guest` that calls as the account in use; None if nobody is signed in."""
+    tab = await seedb.tab(SITE)
+    home = await tab.fetch(f"{SITE}/", shape=str)
+    secret = await tab.cookie("SAPISID")
+    if not secret or not re.search(r'"LOGGED_IN":\s*true', home):
+        return None
+    settings = dict(re.findall(r'"(SESSION_INDEX|DELEGATED_SESSION_ID)":\s*"?(\d+)', home))
+
+    async def call(endpoint, **body):
+        seconds = int(seedb.now().timestamp())
+        digest = hashlib.sha1(f"{seconds} {secret} {SITE}".encode()).hexdigest()
+        headers = {
+            "authorization": f"SAPISIDHASH {seconds}_{digest}",
+            "x-origin": SITE,
+            "x-goog-authuser": settings.get("SESSION_INDEX", "0"),
+            "x-goog-pageid": settings.get("DELEGATED_SESSION_ID"),
+        }
+        return await _call(tab.fetch, endpoint, body, record(**headers))
+
+    return call
+
+
+async def _call(fetch, endpoint, body, headers):
+    url = f"{SITE}/youtubei/v1/{endpoint}?prettyPrint=false"
+    return await fetch(url, json={"context": CONTEXT, **body}, headers=headers, shape=dict)
+
+
+def text(node):
+    """Text comes as `simpleText`, `content` or `runs`."""
+    node = node or {}
+    runs = "".join(run.get("text", "") for run in node.get("runs", ()))
+    return node.get("simpleText") or node.get("content") or runs
+
+
+def first(data, *keys):
+    return next(seedb.find_all(data, *keys), None)
+
+
+def token(data):
+    return dig(first(data, "continuationCommand"), "token", None)
+
+
+def labels(data):
+    """The short facts under a title, such as `28 views`."""
+    return [text(part.get("text")) for parts in seedb.find_all(data, "metadataParts") for part in parts]
+
+
+def count(facts, unit):
+    found = next((fact for fact in facts if re.fullmatch(rf"(No|[\d.,]+\s?\w*) {unit}s?", fact)), None)
+    return found and (parse_count(found) or 0)
+
+
+def listing(call, endpoint, opening, limit, empty):
+    """The videos of a list whose first page is `opening`, and of the pages after it."""
+
+    async def page(continuation):
+        data = opening
+        if continuation:
+            data = list(seedb.find_all(await call(endpoint, continuation=continuation), "continuationItems"))
+        parts = list(_parts(data))
+        rows = [row for kind, node in parts if kind in ROWS and (row := _row(kind, node))]
+        if not continuation and not parts:
+            raise seedb.changed("the list holds neither videos nor a message that it is empty")
+        tokens = [token(node) for kind, node in parts if kind == "continuationItemRenderer"]
+        return rows, next(iter(tokens), None)
+
+    return seedb.paged(page, limit, empty=empty)
+
+
+def _parts(data):
+    known = (*ROWS, "continuationItemRenderer", "messageRenderer", "backgroundPromoRenderer")
+    if isinstance(data, list):
+        for value in data:
+            yield from _parts(value)
+    elif isinstance(data, dict):
+        for key, value in data.items():
+            if key in known:
+                yield key, value
+            elif key not in ASIDES and key != "header":
+                yield from _parts(value)
+
+
+def _row(kind, node):
+    if kind == "shortsLockupViewModel":
+        id, title = dig(first(node, "reelWatchEndpoint"), "videoId"), dig(node, "overlayMetadata.primaryText")
+        return _video(id, title, [text(dig(node, "overlayMetadata.secondaryText", None))])
+    if kind == "lockupViewModel":
+        if dig(node, "contentType") != "LOCKUP_CONTENT_TYPE_VIDEO":
+            return None
+        about = dig(node, "metadata.lockupMetadataViewModel")
+        rows = first(about, "metadataRows") or []
+        length = dig(first(node.get("contentImage"), "thumbnailBadgeViewModel"), "text", "")
+        author = dig(labels(rows), "0", None) if len(rows) > 1 else None
+        return _video(dig(node, "contentId"), dig(about, "title"), labels(rows), author, length)
+    facts = [text(node.get("viewCountText")), text(node.get("publishedTimeText"))]
+    facts += [run.get("text", "") for run in dig(node, "videoInfo.runs", [])]
+    author = text(node.get("ownerText") or node.get("shortBylineText"))
+    return _video(dig(node, "videoId"), dig(node, "title"), facts, author, text(node.get("lengthText")))
+
+
+def _video(id, title, facts, author=None, length=""):
+    places = length.split(":") if re.fullmatch(r"\d+(:\d+)+", length) else []
+    return record(
+        url=f"{SITE}/watch?v={id}",
+        id=id,
+        title=text(title),
+        author=author,
+        published=iso_date(next((fact for fact in facts if fact.endswith(" ago")), None)),
+        views=count(facts, "view"),
+        seconds=sum(int(part) * 60**power for power, part in enumerate(reversed(places))) or None,
+    )

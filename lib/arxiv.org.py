@@ -1,0 +1,164 @@
+"""arXiv, through its public Atom API, at the one request in three seconds that it asks for.
+
+No login. A query reaches 30,000 papers. Lists give the first authors and the opening of each abstract;
+`paper` gives all of both. Names are free text, so one person may have several spellings.
+"""
+
+import re
+from typing import Literal
+from urllib.parse import urlsplit
+
+import _arxiv_ids
+import _pages
+import _prose
+import _refusals
+
+import seedb
+from seedb import dig, iso_date, record
+
+PACE = 3
+
+SITE = "https://arxiv.org"
+API = "https://export.arxiv.org/api/query"
+SORTS = {"relevance": "relevance", "new": "submittedDate", "updated": "lastUpdatedDate"}
+PAGE, REACH, TRIES = 2000, 30_000, 3
+
+
+async def search(
+    query: str,
+    *,
+    category: str | None = None,
+    sort: Literal["relevance", "new", "updated"] = "relevance",
+    limit: int = 20,
+):
+    """Papers with all the words or "phrases". `ti:`, `abs:`, `au:`, `cat:`, AND, OR and ANDNOT work too.
+
+    @example search("sparse attention", limit=2)
+    @evidence recorded
+    """
+    if not re.search(r"\b(AND|OR|ANDNOT)\b", query):
+        terms = re.findall(r'(?:\w+:)?(?:"[^"]*"|\[[^]]*\]|\([^)]*\))|\S+', query)
+        field = r"(all|ti|abs|au|cat|co|jr|rn|id|submittedDate):"
+        query = " AND ".join(term if re.match(field, term) else f"all:{term.rstrip(':')}" for term in terms)
+    return _papers(f"({query}) AND cat:{_category(category)}" if category else query, sort, limit)
+
+
+async def paper(*papers: str):
+    """Papers by id or address, with every author and the whole abstract.
+
+    @example paper("1706.03762")
+    @evidence recorded
+    """
+    ids = [_arxiv_ids.find(one) for one in _refusals.some(papers, "paper")]
+    entries, _ = await _query(id_list=",".join(ids), max_results=len(ids))
+    found = [_paper(entry, brief=False) for entry in entries if entry.get("title")]
+    for one in found:
+        yield one
+    known = {_arxiv_ids.unversioned(one["id"]) for one in found}
+    # An old id may name a subject class, which arXiv drops: math.GT/0309136 is math/0309136.
+    if missing := [id for id in ids if re.sub(r"\.[A-Z]{2}", "", _arxiv_ids.unversioned(id)) not in known]:
+        raise _refusals.not_found(f"arXiv has no {', '.join(missing)}")
+
+
+async def author(name: str, *, limit: int = 20):
+    """An author's papers, newest first.
+
+    @example author("Yoshua Bengio", limit=1)
+    """
+    return _papers('au:"{}"'.format(name.replace('"', "")), "new", limit)
+
+
+async def recent(category: str, *, limit: int = 20):
+    """The newest papers in a category such as cs.CL or stat.ML.
+
+    @example recent("cs.CL", limit=1)
+    """
+    return _papers(f"cat:{_category(category)}", "new", limit)
+
+
+async def read(tab, *, section=None):
+    """An abstract page. The paper itself is a section, loaded on demand where arXiv has it as HTML.
+
+    @example read("https://arxiv.org/abs/1706.03762")
+    @evidence recorded
+    """
+    if not urlsplit(tab.url).path.startswith("/abs/"):
+        return None
+    if section == "paper":
+        return {"content": await _full_text(_arxiv_ids.find(tab.url))}
+    if section:
+        raise _pages.no_section(section)
+    (found,) = [one async for one in paper(tab.url)]
+    facts = [f"{key}: {found[key]}" for key in ("comment", "journal", "doi", "pdf") if key in found]
+    facts.insert(0, ", ".join(found.get("tags", ())))
+    return _prose.page(found, found["text"], "\n".join(facts), sections=[{"id": "paper", "title": "Paper"}])
+
+
+def _category(name):
+    return seedb.find_id(name, r"[a-z-]+(?:\.[A-Za-z-]+|\.?\*)?", r"/list/{}", what="an arXiv category")
+
+
+async def _query(**params):
+    response = await seedb.request(API, params=params)
+    if response.status == 400 and "/api/errors" in response.text:
+        reason = dig(seedb.parse_feed(response.content), "0.text")
+        raise seedb.Error("BAD_VALUE", f"arXiv says: {reason}", "check the arguments")
+    entries = seedb.parse_feed(response.check().content, raw=True)
+    total = re.search(r"<opensearch:totalResults[^>]*>(\d+)", response.text)
+    if not total:
+        raise seedb.changed("the feed has no `totalResults`")
+    return entries, int(total[1])
+
+
+def _papers(query, sort, limit):
+    params = {"search_query": query, "sortBy": SORTS[sort], "sortOrder": "descending"}
+
+    async def page(start):
+        for _ in range(TRIES):
+            entries, total = await _query(**params, start=start, max_results=min(limit, PAGE, REACH - start))
+            # Under load, a page that should have papers comes empty.
+            if entries or start >= total:
+                end = start + len(entries)
+                return [_paper(entry, brief=True) for entry in entries], end if end < min(
+                    total, REACH
+                ) else None
+        raise seedb.Error("NETWORK", f"arXiv has {total} papers but sends none", "it is busy: try later")
+
+    return seedb.paged(page, limit, start=0, empty=f"nothing matches {query}")
+
+
+def _paper(entry, *, brief):
+    id = _arxiv_ids.find(dig(entry, "id"))
+    people = [dig(person, "name") for person in dig(entry, "authors", [])]
+    abstract = " ".join(dig(entry, "summary").split())
+    tags = [dig(entry, "arxiv_primary_category.term", None), *(tag["term"] for tag in dig(entry, "tags", []))]
+    found = record(
+        url=f"{SITE}/abs/{id}",
+        id=id,
+        title=" ".join(dig(entry, "title").split()),
+        author=_prose.names(people) if brief else ", ".join(people),
+        published=iso_date(entry.get("published")),
+        tags=list(dict.fromkeys(filter(None, tags))),
+        text=_prose.excerpt(abstract) if brief else abstract,
+    )
+    if brief:
+        return found
+    return found | record(
+        updated=iso_date(entry.get("updated")),
+        pdf=f"{SITE}/pdf/{id}",
+        comment=entry.get("arxiv_comment"),
+        journal=entry.get("arxiv_journal_ref"),
+        doi=entry.get("arxiv_doi"),
+    )
+
+
+async def _full_text(id):
+    response = await seedb.request(f"{SITE}/html/{id}")
+    articles = response.status != 404 and seedb.parse_html(response.check().text).cssselect("article")
+    if not articles:
+        raise seedb.Error("NOT_FOUND", f"{id} has no HTML form", f"read its PDF: seedb read {SITE}/pdf/{id}")
+    for formula in articles[0].cssselect("math[alttext]"):
+        formula[:], formula.text = [], f"${formula.get('alttext')}$"
+    for link in articles[0].cssselect("a[href*='#']"):
+        link.drop_tag()
+    return seedb.html_markdown(articles[0], response.url)

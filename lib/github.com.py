@@ -1,0 +1,335 @@
+"""GitHub, through its REST API; `trending` reads the page, which has no API.
+
+The browser's login does not count here. Set GITHUB_TOKEN or GH_TOKEN for private repositories, `code`, and
+more than 60 requests an hour (10 searches a minute). A search reaches its first 1,000 hits. Discussions
+are left out: only GraphQL has them. `score` is a repository's stars, or a post's reactions.
+"""
+
+import re
+from contextlib import aclosing
+from typing import Literal
+from urllib.parse import quote, urlsplit
+
+import _prose
+import _web
+
+import seedb
+from seedb import dig, iso_date, record
+
+PACE = 0.2
+
+SITE = "https://github.com"
+API = "https://api.github.com"
+REPO = r"[\w-]+/(?!\.+(?![\w.-]))[\w.-]+"
+READ_COMMENTS = 300
+
+
+async def search(
+    query: str, *, sort: Literal["relevance", "stars", "forks", "updated"] = "relevance", limit: int = 20
+):
+    """Search repositories. The query may hold `language:`, `stars:>`, `topic:` and `pushed:>`.
+
+    @example search("sqlite language:python", limit=2)
+    @evidence recorded
+    """
+    rows = _rows("/search/repositories", limit, q=query, sort=None if sort == "relevance" else sort)
+    return seedb.take((_repo(row) async for row in rows), limit, empty=f"nothing matches {query!r}")
+
+
+async def repo(name: str, *, readme: bool = False):
+    """A repository, by `owner/name` or address; `--readme` adds that file's text.
+
+    @example repo("python/cpython", readme=True)
+    """
+    path = f"/repos/{_repo_name(name)}"
+    row = await _get(path)
+    return _repo(row) | record(
+        watchers=row.get("subscribers_count"),
+        open_issues=row.get("open_issues_count"),
+        branch=row.get("default_branch"),
+        readme=await _readme(path) if readme else None,
+    )
+
+
+async def issues(
+    repo: str = "",
+    *,
+    query: str | None = None,
+    kind: Literal["issue", "pr"] = "issue",
+    state: Literal["open", "closed", "all"] = "open",
+    sort: Literal["created", "updated", "comments", "reactions"] | None = None,
+    limit: int = 20,
+):
+    """A repository's issues or pull requests; with `--query`, a search of them there or everywhere.
+
+    @example issues("python/cpython", limit=2)
+    @example issues(query="segfault", kind="pr", limit=1)
+    @evidence recorded
+    """
+    if not repo and not query:
+        raise seedb.Error("USAGE", "there is nothing to list", "give a repository, --query, or both")
+    if query or kind == "pr" or sort == "reactions":
+        # A qualifier in the query wins over the option that would contradict it.
+        asked = set(re.findall(r"\b(?:is|type|state):(\w+)", query or ""))
+        terms = [query, repo and f"repo:{_repo_name(repo)}"]
+        terms.append(not asked & {"issue", "pr"} and f"is:{kind}")
+        terms.append(state != "all" and not asked & {"open", "closed", "merged"} and f"is:{state}")
+        order = sort or (None if query else "created")
+        rows = _rows("/search/issues", limit, q=" ".join(filter(None, terms)), sort=order)
+    else:
+        # Pull requests are mixed in, so ask for whole pages.
+        mixed = _rows(f"/repos/{_repo_name(repo)}/issues", 100, state=state, sort=sort)
+        rows = (row async for row in mixed if "pull_request" not in row)
+    found = (_issue(row, _prose.excerpt(row.get("body"))) async for row in rows)
+    return seedb.take(found, limit, empty=f"no {kind} matches (--state {state})")
+
+
+async def issue(issue: str):
+    """An issue or pull request with its whole opening post, by `owner/name#number` or address.
+
+    @example issue("python/cpython#100000")
+    """
+    row = await _get(_issue_path(issue))
+    return _issue(row, row.get("body"))
+
+
+async def comments(issue: str, *, limit: int = 100):
+    """The conversation under an issue or pull request, oldest first. Reviews of code are not in it.
+
+    @example comments("python/cpython#100000", limit=2)
+    @evidence recorded
+    """
+    rows = _rows(f"{_issue_path(issue)}/comments", limit)
+    return seedb.take((_comment(row) async for row in rows), limit, empty=f"{issue} has no comments")
+
+
+async def releases(repo: str, *, latest: bool = False, limit: int = 10):
+    """Releases, newest first. `--latest`, or a release's address, gives one with its whole notes.
+
+    @example releases("cli/cli", limit=1)
+    @example releases("cli/cli", latest=True)
+    """
+    path = f"/repos/{_repo_name(repo)}/releases"
+    tag = re.search(r"/releases/tag/([^?#]+)", repo)
+    if tag or latest:
+        row = await _get(f"{path}/latest" if latest else f"{path}/tags/{tag[1]}")
+        return _release(row, row.get("body"))
+    found = (_release(row, _prose.excerpt(row.get("body"))) async for row in _rows(path, limit))
+    return seedb.take(found, limit, empty=f"{repo} has no releases")
+
+
+async def code(query: str, *, limit: int = 20):
+    """Search files. It needs a token in GITHUB_TOKEN.
+
+    @example code("PyObject_Call repo:python/cpython", limit=1)
+    @login required
+    """
+    found = (
+        record(
+            url=dig(row, "html_url"),
+            title=dig(row, "path"),
+            repo=dig(row, "repository.full_name"),
+            text="\n…\n".join(dig(match, "fragment") for match in dig(row, "text_matches", [])),
+        )
+        async for row in _rows("/search/code", limit, media="text-match+json", q=query)
+    )
+    return seedb.take(found, limit, empty=f"no file matches {query!r}")
+
+
+async def user(name: str):
+    """A user or an organisation, by name or address.
+
+    @example user("octocat")
+    """
+    login = seedb.find_id(name.removeprefix("@"), r"[\w-]+", r"github\.com/(?:orgs/)?{}", what="a user")
+    row = await _get(f"/users/{login}")
+    return record(
+        url=f"{SITE}/{dig(row, 'login')}",
+        id=row["login"],
+        title=row.get("name"),
+        published=iso_date(row.get("created_at")),
+        company=row.get("company"),
+        followers=row.get("followers"),
+        repos=row.get("public_repos"),
+        text=row.get("bio"),
+    )
+
+
+async def trending(
+    language: str = "",
+    *,
+    since: Literal["daily", "weekly", "monthly"] = "daily",
+    spoken: str | None = None,
+    limit: int = 25,
+):
+    """Trending repositories, one page of them; `gained` is the period's stars. `--spoken` is like `zh`.
+
+    @example trending(limit=1)
+    @evidence recorded
+    """
+    url = f"{SITE}/trending/{quote(language.lower().replace(' ', '-'), safe='')}".rstrip("/")
+    params = {"since": since, "spoken_language_code": spoken}
+    page = seedb.parse_html(await seedb.fetch(url, params=params, shape=str))
+    rows = page.cssselect("article.Box-row")
+    if not rows and not page.cssselect(".blankslate"):
+        raise seedb.changed("the page has no `article.Box-row`")
+    return seedb.take(map(_trend, rows), limit, empty="nothing is trending there")
+
+
+async def read(tab, *, section=None):
+    """A repository with its README, or an issue or pull request with its conversation.
+
+    @example read("https://github.com/python/cpython/issues/100000")
+    @example read("https://github.com/python/cpython")
+    """
+    address = urlsplit(tab.url)
+    place = re.fullmatch(rf"/{REPO}(/(?:issues|pull)/\d+)?/?", address.path)
+    if address.hostname not in ("github.com", "www.github.com") or not place:
+        return None
+    try:
+        return await (_read_issue if place[1] else _read_repo)(tab.url)
+    except seedb.Error as error:
+        # The browser may see what the API refuses: a private repository, or a page such as /settings/keys.
+        if error.code in ("NOT_FOUND", "BLOCKED", "NEED_LOGIN"):
+            return None
+        raise
+
+
+async def _read_repo(url):
+    found = await repo(url, readme=True)
+    shown = ("language", "license", "forks", "open_issues", "pushed", "archived", "link")
+    facts = [f"stars: {found.get('score')}", *(f"{key}: {found[key]}" for key in shown if key in found)]
+    return _prose.page(found, found.get("text"), " · ".join(facts), found.get("readme"))
+
+
+async def _read_issue(url):
+    found = await issue(url)
+    count = found.get("comments", 0)
+    replies = [reply async for reply in await comments(url, limit=READ_COMMENTS)] if count else []
+    rest = count > READ_COMMENTS and f"The first {READ_COMMENTS} of {count} comments; `comments` gives all."
+    facts = " · ".join([found["type"], found["state"], *found.get("tags", ())])
+    reviews = found["type"] == "pr" and f"Changes and their reviews: {found['url']}/files"
+    return _prose.page(found, facts, found.get("text"), reviews, rest, _prose.discussion(replies))
+
+
+def _repo_name(name):
+    found = seedb.find_id(name, REPO, r"github\.com[/:](?:repos/)?{}", what="a repository (owner/name)")
+    return found.removesuffix(".git")
+
+
+def _issue_path(issue):
+    found = re.search(rf"(?:^|github\.com/)({REPO})(?:#|/issues/|/pull/)(\d+)\b", issue.strip())
+    if not found:
+        raise seedb.Error("BAD_VALUE", f"{issue!r} is not an issue", "give owner/name#number, or its address")
+    return f"/repos/{found[1]}/issues/{found[2]}"
+
+
+async def _request(url, params=None, media=None):
+    headers = {
+        "accept": f"application/vnd.github.{media}" if media else "application/vnd.github+json",
+        "x-github-api-version": "2022-11-28",
+        **_web.key_header("authorization", "GITHUB_TOKEN", "GH_TOKEN", prefix="Bearer "),
+    }
+    response = await seedb.request(url, params=params, headers=headers)
+    if response.status == 401:
+        raise seedb.Error("NEED_LOGIN", "GitHub wants a valid token", "put one in GITHUB_TOKEN")
+    if response.status in (403, 429) and response.headers.get("x-ratelimit-remaining") == "0":
+        until = iso_date(response.headers.get("x-ratelimit-reset")) or "later"
+        raise seedb.Error("BLOCKED", f"the rate limit is spent until {until}", "wait, or set GITHUB_TOKEN")
+    return response.check()
+
+
+async def _get(path):
+    return (await _request(API + path)).json(dict)
+
+
+async def _rows(path, limit, media=None, **params):
+    params["per_page"] = min(limit, 100)
+    pages = _web.linked_pages(lambda url, query: _request(url, query, media), API + path, params)
+    async with aclosing(pages):
+        async for response in pages:
+            body = response.json()
+            for row in seedb.validate(dig(body, "items") if "q" in params else body, list[dict]):
+                yield row
+
+
+async def _readme(path):
+    try:
+        return (await _request(f"{API}{path}/readme", media="raw")).text
+    except seedb.Error as error:
+        if error.code != "NOT_FOUND":
+            raise
+        return None
+
+
+def _repo(row):
+    homepage = row.get("homepage") or ""
+    return record(
+        url=dig(row, "html_url"),
+        id=dig(row, "full_name"),
+        title=row["full_name"],
+        link=homepage if "://" in homepage or not homepage else f"https://{homepage}",
+        published=iso_date(row.get("created_at")),
+        pushed=iso_date(row.get("pushed_at")),
+        score=dig(row, "stargazers_count"),
+        forks=row.get("forks_count"),
+        language=row.get("language"),
+        license=dig(row, "license.spdx_id", None),
+        archived=row.get("archived") or None,
+        tags=row.get("topics"),
+        text=row.get("description"),
+    )
+
+
+def _issue(row, text):
+    name = _repo_name(dig(row, "html_url"))
+    return record(
+        url=row["html_url"],
+        id=f"{name}#{dig(row, 'number')}",
+        type="pr" if "pull_request" in row else "issue",
+        title=dig(row, "title"),
+        state="merged" if dig(row, "pull_request.merged_at", None) else dig(row, "state"),
+        author=dig(row, "user.login", None),
+        published=iso_date(row.get("created_at")),
+        score=dig(row, "reactions.total_count", None),
+        comments=row.get("comments"),
+        tags=[dig(label, "name") for label in dig(row, "labels", [])],
+        text=text,
+    )
+
+
+def _comment(row):
+    return record(
+        url=dig(row, "html_url"),
+        id=str(dig(row, "id")),
+        author=dig(row, "user.login", None),
+        published=iso_date(row.get("created_at")),
+        score=dig(row, "reactions.total_count", None),
+        text=dig(row, "body"),
+    )
+
+
+def _release(row, text):
+    return record(
+        url=dig(row, "html_url"),
+        id=dig(row, "tag_name"),
+        title=row.get("name"),
+        published=iso_date(row.get("published_at")),
+        prerelease=row.get("prerelease") or None,
+        text=text,
+    )
+
+
+def _trend(row):
+    name = dig(row.xpath(".//h2/a/@href"), "0").strip("/")
+    gained = re.search(r"[\d,]+(?= stars? (today|this))", row.text_content())
+    return record(
+        url=f"{SITE}/{name}",
+        id=name,
+        title=name,
+        score=seedb.parse_count(seedb.html_text(row, "a[href$='/stargazers']")),
+        gained=gained and seedb.parse_count(gained[0]),
+        forks=seedb.parse_count(seedb.html_text(row, "a[href$='/forks']")),
+        language=seedb.html_text(row, "[itemprop=programmingLanguage]"),
+        text=seedb.html_text(row, "p"),
+    )

@@ -1,0 +1,200 @@
+"""Hugging Face: models, data sets, Spaces and papers, through the Hub's API.
+
+No login; a token in HF_TOKEN opens gated and private repositories and doubles the 500 calls allowed in
+five minutes. `score` is likes, or a paper's upvotes; `downloads` counts the last 30 days.
+"""
+
+import re
+from contextlib import aclosing
+from typing import Literal
+
+import _arxiv_ids
+import _prose
+import _web
+
+import seedb
+from seedb import dig, iso_date, record
+
+PACE = 0.3
+
+SITE = "https://huggingface.co"
+SORTS = {"trending": "trendingScore", "new": "createdAt", "updated": "lastModified"}
+
+
+async def models(
+    query: str = "",
+    *,
+    author: str | None = None,
+    task: str | None = None,
+    sort: Literal["trending", "downloads", "likes", "new", "updated"] = "trending",
+    limit: int = 20,
+):
+    """Models whose name holds the query; a task is like text-generation.
+
+    @example models("bert", limit=2)
+    @evidence recorded
+    """
+    return _repos("models", query, sort, limit, author=author, pipeline_tag=task)
+
+
+async def model(name: str, *, card: bool = False):
+    """A model, by `owner/name` or address; `--card` adds its README as `text`.
+
+    @example model("google-bert/bert-base-uncased", card=True)
+    """
+    id = seedb.find_id(name, r"\w[\w.-]*(?:/\w[\w.-]*)?", r"\b(?:huggingface|hf)\.co/{}", what="a model")
+    id = re.sub(r"/(tree|blob)$", "", id)
+    if id.partition("/")[0] in ("datasets", "spaces", "papers"):
+        raise seedb.Error("BAD_VALUE", f"{name} is not a model", "give owner/name")
+    row = (await _request(f"{SITE}/api/models/{id}")).json(dict)
+    files = [dig(file, "rfilename") for file in dig(row, "siblings", [])]
+    readme = card and "README.md" in files and (await _request(f"{SITE}/{dig(row, 'id')}/raw/main/README.md"))
+    return _repo("models", row) | record(
+        parameters=dig(row, "safetensors.total", None),
+        architectures=dig(row, "config.architectures", None),
+        base_models=_several(dig(row, "cardData.base_model", [])),
+        languages=_several(dig(row, "cardData.language", [])),
+        papers=_tagged(row, "arxiv"),
+        files=files,
+        text=re.sub(r"(?s)\A---\r?\n.*?\n---", "", readme.text).strip() if readme else None,
+    )
+
+
+async def datasets(
+    query: str = "",
+    *,
+    author: str | None = None,
+    sort: Literal["trending", "downloads", "likes", "new", "updated"] = "trending",
+    limit: int = 20,
+):
+    """Data sets whose name holds the query.
+
+    @example datasets("squad", limit=1)
+    """
+    return _repos("datasets", query, sort, limit, author=author)
+
+
+async def spaces(
+    query: str = "",
+    *,
+    author: str | None = None,
+    sort: Literal["trending", "likes", "new", "updated"] = "trending",
+    limit: int = 20,
+):
+    """Spaces whose name holds the query.
+
+    @example spaces("whisper", limit=1)
+    """
+    return _repos("spaces", query, sort, limit, author=author, full="true")
+
+
+async def top(*, day: str | None = None, period: Literal["day", "week", "month"] = "day", limit: int = 20):
+    """The most upvoted of the latest daily papers, of a `--day` (YYYY-MM-DD), or of this week or month.
+
+    @example top(limit=1)
+    @example top(period="week", limit=1)
+    @evidence recorded
+    """
+    if day and period != "day":
+        raise seedb.Error("USAGE", f"--day does not go with --period {period}", "leave one out")
+    if period == "day":
+        response = await _request(f"{SITE}/api/daily_papers", {"date": day, "limit": 100})
+    else:
+        response = await _request(f"{SITE}/api/papers", {"period": f"{period}ly"})
+    rows = sorted(map(_paper, response.json(list[dict])), key=lambda row: -row.get("score", 0))
+    return seedb.take(rows, limit, empty="there are no papers; weekends often have none")
+
+
+async def papers(query: str, *, limit: int = 20):
+    """Search papers, one page of them.
+
+    @example papers("attention", limit=1)
+    """
+    rows = (await _request(f"{SITE}/api/papers/search", {"q": query})).json(list[dict])
+    return seedb.take(map(_paper, rows), limit, empty=f"nothing matches {query!r}")
+
+
+async def paper(paper: str):
+    """A paper, by arXiv id or address, with how many models, data sets and Spaces cite it.
+
+    @example paper("1706.03762")
+    """
+    row = (await _request(f"{SITE}/api/papers/{_arxiv_ids.unversioned(_arxiv_ids.find(paper))}")).json(dict)
+    return _paper(row) | record(
+        tags=row.get("ai_keywords"),
+        models=row.get("numTotalModels"),
+        datasets=row.get("numTotalDatasets"),
+        spaces=row.get("numTotalSpaces"),
+        text=" ".join(dig(row, "summary", "").split()),
+    )
+
+
+async def _request(url, params=None):
+    token = _web.key_header("authorization", "HF_TOKEN", prefix="Bearer ")
+    response = await seedb.request(url, params=params, headers=token)
+    if response.status in (401, 403) and "html" not in response.headers.get("content-type", ""):
+        if token or re.search("gated|restricted", response.text):
+            raise seedb.Error("NEED_LOGIN", "access is gated, or the token is refused", "check HF_TOKEN")
+        raise seedb.Error("NOT_FOUND", "it does not exist, or is private", "check the name, or set HF_TOKEN")
+    return response.check()
+
+
+def _repos(kind, query, sort, limit, **params):
+    params |= {
+        "search": query or None,
+        "sort": SORTS.get(sort, sort),
+        "direction": -1,
+        "limit": min(limit, 1000),
+    }
+
+    async def rows():
+        async with aclosing(_web.linked_pages(_request, f"{SITE}/api/{kind}", params)) as pages:
+            async for response in pages:
+                for row in response.json(list[dict]):
+                    yield _repo(kind, row)
+
+    return seedb.take(rows(), limit, empty=f"no {kind} match")
+
+
+def _several(value):
+    return value if isinstance(value, list) else [value]
+
+
+def _tagged(row, prefix):
+    return [tag.partition(":")[2] for tag in dig(row, "tags", []) if tag.startswith(f"{prefix}:")]
+
+
+def _repo(kind, row):
+    id = dig(row, "id")
+    return record(
+        url=f"{SITE}/{id}" if kind == "models" else f"{SITE}/{kind}/{id}",
+        id=id,
+        title=str(dig(row, "cardData.title", "")),
+        published=iso_date(row.get("createdAt")),
+        updated=iso_date(row.get("lastModified")),
+        score=row.get("likes"),
+        downloads=row.get("downloads"),
+        task=row.get("pipeline_tag") or ", ".join(_tagged(row, "task_categories")),
+        library=row.get("library_name") or row.get("sdk"),
+        size=", ".join(_tagged(row, "size_categories")),
+        license=", ".join(_tagged(row, "license")),
+        gated=bool(row.get("gated")) or None,
+        stage=dig(row, "runtime.stage", None),
+        text=_prose.excerpt(row.get("description") or dig(row, "cardData.short_description", "")),
+    )
+
+
+def _paper(row):
+    about = row.get("paper", row)
+    return record(
+        url=f"{SITE}/papers/{dig(about, 'id')}",
+        id=about["id"],
+        title=" ".join(dig(about, "title").split()),
+        link=f"https://arxiv.org/abs/{about['id']}",
+        author=_prose.names(dig(person, "name") for person in dig(about, "authors", [])),
+        published=iso_date(about.get("publishedAt")),
+        score=about.get("upvotes"),
+        comments=row.get("numComments"),
+        code=about.get("githubRepo"),
+        text=_prose.excerpt(about.get("summary")),
+    )

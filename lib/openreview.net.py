@@ -1,0 +1,191 @@
+"""OpenReview's public papers and reviews, through its API.
+
+No login. A request that is challenged is made again from a tab. Venues up to about 2023 are on the older
+API, which `paper`, `reviews` and `venue` try when the newer has nothing; `search` and `author` do not.
+"""
+
+import re
+import sys
+from collections import defaultdict
+from urllib.parse import quote, urljoin
+
+import _prose
+import _refusals
+import _web
+
+import seedb
+from seedb import dig, iso_date, record
+
+PACE = 1
+
+SITE = "https://openreview.net"
+API, OLDER_API = "https://api2.openreview.net", "https://api.openreview.net"
+PAGE = 1000
+SCORES = ("rating", "recommendation", "confidence", "soundness", "presentation", "contribution")
+
+
+async def search(query: str, *, limit: int = 20):
+    """Search papers.
+
+    @example search("sparse attention", limit=1)
+    """
+
+    async def papers():
+        # Most hits are reviews and comments.
+        async for note in _notes([API], "/search", limit * 5, term=query, type="terms"):
+            if _is_paper(note):
+                yield _paper(note)
+
+    return seedb.take(papers(), limit, empty=f"no paper matches {query!r}")
+
+
+async def paper(paper: str):
+    """A paper with its whole abstract, by id or address.
+
+    @example paper("YicbFdNTTy")
+    """
+    notes = await _all(id=_note_id(paper))
+    if not _is_paper(notes[0]):
+        notes = await _all(id=dig(notes, "0.forum"))
+    content = _content(notes[0])
+    return _paper(notes[0]) | record(
+        author=", ".join(_authors(content)),
+        author_ids=content.get("authorids"),
+        area=content.get("primary_area"),
+        pdf=content.get("pdf") and urljoin(SITE, content["pdf"]),
+        text=content.get("abstract"),
+    )
+
+
+async def reviews(paper: str):
+    """A paper's reviews, replies and decision, each before its replies; `score` is a review's rating.
+
+    @example reviews("YicbFdNTTy")
+    """
+    id = _note_id(paper)
+    notes = sorted(await _all(forum=id), key=_created)
+    known = {dig(note, "id") for note in notes}
+    replies = defaultdict(list)
+    for note in notes:
+        if note["id"] != id:  # What a note answers may not be public.
+            replies[note.get("replyto") if note.get("replyto") in known else id].append(note)
+
+    def walk(parent, depth):
+        for note in replies[parent]:
+            yield _reply(note, depth)
+            yield from walk(note["id"], depth + 1)
+
+    return seedb.take(walk(id, 0), len(notes), empty="the paper has no public reviews")
+
+
+async def author(profile: str, *, limit: int = 20):
+    """An author's papers, newest first, by profile id (`~First_Last1`) or address.
+
+    @example author("~Yoshua_Bengio1", limit=1)
+    """
+    id = seedb.find_id(
+        profile, r"~[^\s&#]+\d", r"/profile\?id={}", what="a profile id such as ~Ada_Lovelace1"
+    )
+    notes = _notes([API], "", limit, **{"content.authorids": id, "sort": "cdate:desc"})
+    return seedb.take((_paper(note) async for note in notes), limit, empty=f"{id} has no public papers")
+
+
+async def venue(name: str, *, limit: int = 25):
+    """A venue's papers, by exact label ("ICLR 2024 oral"); or all submitted to ICLR.cc/2025/Conference.
+
+    @example venue("ICLR 2024 oral", limit=1)
+    """
+    if re.fullmatch(r"\S+/\S+", name):
+        id = seedb.find_id(name, r"[\w./-]+", r"/group\?id={}", what="a venue's id")
+        asked = {"invitation": id if "/-/" in id else f"{id}/-/Submission"}
+    else:
+        asked = {"content.venue": name}
+    papers = (_paper(note) async for note in _notes([API, OLDER_API], "", limit, **asked))
+    return seedb.take(papers, limit, empty=f"no paper has the venue {name!r}; letter case counts")
+
+
+def _note_id(paper):
+    return seedb.find_id(
+        paper, r"[\w-]+", r"openreview\.net/\w+\?(?:.*&)?id={}", what="a paper on OpenReview"
+    )
+
+
+async def _notes(apis, path, wanted, **params):
+    """From the first of the APIs that has any."""
+    size = min(wanted, PAGE)
+    for api in apis:
+
+        async def page(offset, url=f"{api}/notes{path}"):
+            asked = {**params, "limit": size, "offset": offset}
+            notes = dig(await _web.fetch_or_ask_tab(SITE, url, params=asked, shape=dict), "notes")
+            return notes, offset + size if len(notes) == size else None
+
+        try:
+            async for note in seedb.paged(page, sys.maxsize, start=0):
+                yield note
+            return
+        except seedb.Error as error:
+            if error.code not in ("EMPTY", "NOT_FOUND"):
+                raise
+
+
+async def _all(**params):
+    notes = [note async for note in _notes([API, OLDER_API], "", PAGE, **params)]
+    if not notes:
+        raise _refusals.not_found("there is no such public paper")
+    return notes
+
+
+def _is_paper(note):
+    return dig(note, "id") == dig(note, "forum")
+
+
+def _created(note):
+    return note.get("cdate") or note.get("tcdate") or 0
+
+
+def _content(note):
+    """The newer API wraps each value."""
+    fields = dig(note, "content").items()
+    return {name: field.get("value") if isinstance(field, dict) else field for name, field in fields}
+
+
+def _authors(content):
+    return [one.get("fullname", "") if isinstance(one, dict) else one for one in dig(content, "authors", [])]
+
+
+def _paper(note):
+    content = _content(note)
+    return record(
+        url=f"{SITE}/forum?id={quote(dig(note, 'id'))}",
+        id=note["id"],
+        title=dig(content, "title"),
+        author=_prose.names(_authors(content)),
+        published=iso_date(note.get("pdate") or _created(note)),
+        venue=content.get("venue"),
+        tags=content.get("keywords"),
+        text=_prose.excerpt(content.get("abstract")),
+    )
+
+
+def _reply(note, depth):
+    content = _content(note)
+    marks = {name: re.match(r"\d+(\.\d+)?(?=$|[: ])", str(content.get(name))) for name in SCORES}
+    scores = {name: float(mark[0]) if mark[1] else int(mark[0]) for name, mark in marks.items() if mark}
+    # Every venue names its own fields, so keep whatever is text.
+    texts = {k: v for k, v in content.items() if isinstance(v, str) and k != "title" and k not in scores}
+    return record(
+        url=f"{SITE}/forum?id={dig(note, 'forum')}&noteId={note['id']}",
+        id=note["id"],
+        type=(note.get("invitation") or dig(note, "invitations.0")).rpartition("/-/")[2].rpartition("/")[2],
+        title=content.get("title"),
+        author=dig(note, "signatures.0", "").rpartition("/")[2],
+        published=iso_date(_created(note)),
+        score=scores.pop("rating" if "rating" in scores else "recommendation", None),
+        **scores,
+        parent=note.get("replyto"),
+        depth=depth,
+        text=_prose.paragraphs(
+            *(text if len(texts) == 1 else f"{name}: {text}" for name, text in texts.items())
+        ),
+    )

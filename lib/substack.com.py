@@ -1,0 +1,188 @@
+"""Substack's posts and publications, through the unofficial API of its own pages.
+
+No login is used, so a paid post is only its free preview; such posts are marked `paid`. A publication is
+its subdomain, its own domain, or any address on it. `score` is likes.
+"""
+
+import re
+from typing import Literal
+from urllib.parse import urlsplit
+
+import _prose
+
+import seedb
+from seedb import dig, iso_date, record
+
+PACE = 1
+
+SITE = "https://substack.com"
+MOST_ITEMS_PER_POST = 50
+
+
+async def search(query: str, *, limit: int = 20):
+    """Search posts in all publications.
+
+    @example search("sqlite", limit=2)
+    """
+    return _found("post", _post, limit, query=query, includePlatformResults="true")
+
+
+async def publications(query: str, *, limit: int = 10):
+    """Search writers and their publications; `url` is the publication, where there is one.
+
+    @example publications("databases", limit=1)
+    """
+    return _found("profile", _profile, limit, query=query)
+
+
+async def categories():
+    """The categories that `feed` takes.
+
+    @example categories()
+    """
+    rows = await seedb.fetch(f"{SITE}/api/v1/categories", shape=list[dict])
+    return [record(id=dig(row, "slug"), title=row.get("name")) for row in rows]
+
+
+async def feed(category: str, *, sort: Literal["top", "new"] = "top", limit: int = 20):
+    """The posts in a category such as technology. Short notes are left out.
+
+    @example feed("technology", limit=1)
+    """
+    params = {"tab": category.lower(), "type": "category", "sort": "recent" if sort == "new" else sort}
+
+    async def page(cursor):
+        reply = await _get(SITE, "search/explore/web", **params, cursor=cursor)
+        return dig(reply, "items"), reply.get("nextCursor")
+
+    # Paged before it is filtered, since a page may hold nothing but notes.
+    items = seedb.paged(page, limit * MOST_ITEMS_PER_POST, empty=f"{category} has no posts; see `categories`")
+    rows = (_post(dig(item, "post")) async for item in items if dig(item, "type") == "post")
+    return seedb.take(rows, limit, empty=f"{category} has only notes")
+
+
+async def posts(publication: str, *, sort: Literal["new", "top"] = "new", limit: int = 20):
+    """A publication's posts.
+
+    @example posts("on", limit=1)
+    """
+    base = _base(publication)
+
+    async def page(offset):
+        rows = seedb.validate(
+            await _get(base, "archive", sort=sort, offset=offset, limit=min(limit, 50)), list
+        )
+        return map(_post, rows), offset + len(rows)
+
+    return seedb.paged(page, limit, start=0, empty=f"{publication} has no posts")
+
+
+async def article(post: str):
+    """A post as Markdown, by id or address.
+
+    @example article("https://on.substack.com/p/notes")
+    @evidence recorded
+    """
+    row = await _whole(post)
+    found = _post(row)
+    body = seedb.parse_html(dig(row, "body_html", "") if "paid" in found else dig(row, "body_html"))
+    for enlargement in body.cssselect("a.image-link"):
+        enlargement.drop_tag()
+    return found | record(
+        text=seedb.html_markdown(body),
+        subtitle=row.get("subtitle"),
+        tags=[dig(tag, "name") for tag in dig(row, "postTags", [])],
+    )
+
+
+async def comments(post: str, *, limit: int = 100):
+    """A post's comments, best first, each before its replies; `depth` counts from 0.
+
+    @example comments("https://on.substack.com/p/notes")
+    """
+    found = _post(await _whole(post))
+    reply = await _get(
+        _base(found["url"]), f"post/{found['id']}/comments", all_comments="true", sort="best_first"
+    )
+    rows = dig(reply, "comments")
+    if not rows and "paid" in found and found.get("comments"):
+        hint = f"read them in your browser: seedb read {found['url']}/comments"
+        raise seedb.Error("NEED_LOGIN", "only subscribers see these comments", hint)
+    return seedb.take(_replies(rows, found["url"]), limit, empty="the post has no comments")
+
+
+async def _get(base, path, **params):
+    return (await seedb.request(f"{base}/api/v1/{path}", params=params)).check().json()
+
+
+def _found(kind, shape, limit, **params):
+    async def page(number):
+        reply = await _get(SITE, f"{kind}/search", **params, page=number)
+        return map(shape, dig(reply, "results")), number + 1 if reply.get("more", True) else None
+
+    return seedb.paged(page, limit, start=0, empty=f"nothing matches {params['query']!r}")
+
+
+def _base(publication):
+    publication = publication.strip()
+    shared = re.search(r"open\.substack\.com/pub/([\w-]+)", publication)
+    host = (
+        shared[1]
+        if shared
+        else urlsplit(publication if "://" in publication else f"//{publication}").hostname
+    )
+    if publication.startswith("@") or not re.fullmatch(r"[\w.-]+", host or "") or host == "substack.com":
+        raise seedb.Error("BAD_VALUE", f"{publication!r} is not a publication", "find it with `publications`")
+    return f"https://{host}" if "." in host else f"https://{host}.substack.com"
+
+
+async def _whole(post):
+    if slug := re.search(r"/p/([\w%-]+)", post):
+        return await _get(_base(post), f"posts/{slug[1]}")
+    id = seedb.find_id(post, r"\d+", r"substack\.com/.*\b(?:p-|post/){}", what="a Substack post")
+    return dig(await _get(SITE, f"posts/by-id/{id}"), "post")
+
+
+def _post(row):
+    return record(
+        url=dig(row, "canonical_url"),
+        id=str(dig(row, "id")),
+        title=row.get("title"),
+        author=_prose.names(filter(None, (one.get("name") for one in dig(row, "publishedBylines", [])))),
+        published=iso_date(row.get("post_date")),
+        score=row.get("reaction_count"),
+        comments=row.get("comment_count"),
+        words=row.get("wordcount"),
+        paid=row.get("audience") in ("only_paid", "founding") or None,
+        text=_prose.excerpt(row.get("subtitle") or row.get("description") or row.get("truncated_body_text")),
+    )
+
+
+def _profile(row):
+    own = row.get("primaryPublication") or dig(row, "publicationUsers.0.publication", {})
+    return record(
+        url=_base(own.get("custom_domain") or dig(own, "subdomain"))
+        if own
+        else f"{SITE}/@{dig(row, 'handle')}",
+        title=own.get("name"),
+        author=row.get("name"),
+        handle=row.get("handle"),
+        text=own.get("hero_text") or row.get("bio"),
+    )
+
+
+def _replies(rows, url, parent=None, depth=0):
+    for row in rows:
+        id = str(dig(row, "id"))
+        if row.get("body"):  # A removed comment has no text, but its replies may live on.
+            yield record(
+                url=f"{url}/comment/{id}",
+                id=id,
+                author=row.get("name"),
+                published=iso_date(row.get("date")),
+                score=row.get("reaction_count"),
+                parent=parent,
+                depth=depth,
+                text=row["body"],
+            )
+        yield from _replies(dig(row, "children", []), url, id, depth + 1)

@@ -1,0 +1,20 @@
+SITE = "wikipedia.org"
+
+
+def test_search_summary_and_page_on_real_responses(real):
+    wikipedia = real(SITE)
+    found = wikipedia("search", "retrieval augmented generation", "--limit", 3)
+    assert (len(found), found[0]["url"]) == (
+        3,
+        "https://en.wikipedia.org/wiki/Retrieval-augmented_generation",
+    )
+    assert found[0]["text"].startswith("Retrieval-augmented generation (RAG) is")
+    (summary,) = wikipedia("summary", "https://en.m.wikipedia.org/wiki/Wikipedia#History")
+    assert summary["description"] == "Free online encyclopedia that anyone can edit"
+    (page,) = wikipedia("page", "Sealand_Dynasty")
+    assert (page["id"], page["title"]) == ("27746595", "Sealand Dynasty")
+    assert "\n## The King list tradition\n" in page["text"] and "\n### Gulkišar\n" in page["text"]
+
+
+def test_raw_counts_lose_the_main_page_and_special_pages(answering):
+    assert [row["title"] for row in answering(SITE)("trending", "--language", "eo")] == ["Nova jaro"]

@@ -1,0 +1,34 @@
+SITE = "x.com"
+POST = "1649191520250245121"
+
+
+def test_search_on_a_real_response_gives_long_posts_whole(real):
+    posts = real(SITE, only=["search.json.gz"])("search", "tesla", "--limit", 99)
+    assert len(posts) == 20
+    assert (posts[0]["id"], posts[0]["author"], posts[0]["views"]) == ("2074976613713031490", "piloly", 25900)
+    assert posts[0]["text"].endswith("(~60% of Tesla sales in Europe)") and len(posts[0]["media"]) == 4
+    assert sum("quoted" in post for post in posts) == 5
+    assert not any("//t.co/" in post.get("text", "") for post in posts)
+
+
+def test_thread_and_read_on_a_real_response(real):
+    x = real(SITE, only=["tweet_details.json.gz"])
+    posts = x("thread", f"https://twitter.com/TwitterDev/status/{POST}?s=20")
+    assert (len(posts), posts[0]["score"], posts[1]["parent"]) == (37, 426, POST)
+    (page,) = x("read", f"https://x.com/XDevelopers/status/{POST}")
+    assert page["content"].startswith("## XDevelopers (+426)\nToday, we are deprecating")
+    x.fails("NOT_FOUND", "thread", "1")
+
+
+def test_user_and_tweets_on_real_responses(real):
+    x = real(SITE, only=["user_by_login.json", "user_tweets.json.gz"])
+    (user,) = x("user", "@XDevelopers")
+    assert (user["id"], user["followers"], user["posts"]) == ("2244994945", 695695, 4319)
+    pinned, repost = x("tweets", user["url"], "--limit", 2)
+    assert pinned["pinned"] and pinned["text"].endswith("http://developer.x.com")
+    assert (repost["author"], repost["reposted_by"], repost["score"]) == ("benjitaylor", "XDevelopers", 674)
+
+
+def test_advertisements_and_tombstones_are_no_posts(answering):
+    posts = answering(SITE)("search", "sqlite")
+    assert [post["text"] for post in posts] == ["Tables & trees https://example.com/", "One file."]

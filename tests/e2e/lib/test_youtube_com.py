@@ -1,0 +1,62 @@
+SITE = "youtube.com"
+API = "https://www.youtube.com/youtubei/v1"
+CHANNEL = "UCTwECeGqMZee77BjdoYtI2Q"
+
+
+def test_search_on_a_real_response_leaves_out_shelves(real):
+    found = real(SITE, only=["search.json.gz"])("search", "test", "--limit", 99)
+    assert len(found) == 20
+    assert (found[0]["id"], found[0]["views"], found[0]["seconds"]) == ("Z8KYabgkMbw", 390201, 2840)
+    assert found[0]["author"] == "Blind Test & Chill"
+
+
+def test_video_and_read_on_a_real_response(real):
+    youtube = real(SITE, only=["player.json"], moved={"player.json": f"{API}/player"})
+    (video,) = youtube("video", "https://youtu.be/cV5TjZCJkuA?t=5")
+    assert (video["author"], video["views"], video["captions"]) == ("Unbox Therapy", 22111847, ["en"])
+    (page,) = youtube("read", video["url"])
+    assert page["title"] == "This Smartphone Changes Everything..."
+    assert [section["id"] for section in page["sections"]] == ["transcript", "comments"]
+
+
+def test_comments_on_a_real_response(real):
+    section = {"targetId": "comments-section", "contents": [{"continuationCommand": {"token": "first"}}]}
+    watch = {"url": f"{API}/next?prettyPrint=false", "method": "POST", "body": {"videoId": "bjFtFMilb34"}}
+    youtube = real(
+        SITE, {**watch, "json": {"contents": {"itemSectionRenderer": section}}}, only=["comments.json"]
+    )
+    found = youtube("comments", "bjFtFMilb34", "--sort", "new", "--limit", 99)
+    assert (len(found), found[0]["author"], found[0]["score"], found[0]["comments"]) == (
+        20,
+        "@lemondefr",
+        67,
+        76,
+    )
+
+
+def test_channel_and_videos_on_a_real_response(real):
+    youtube = real(SITE, only=["channel_videos.json"])
+    (channel,) = youtube("channel", CHANNEL)
+    assert (channel["title"], channel["subscribers"], channel["videos"]) == ("Creative Commons", 8840, 258)
+    videos = youtube("videos", channel["url"])
+    assert (len(videos), videos[0]["id"], videos[0]["views"], videos[0]["seconds"]) == (
+        30,
+        "BD-LB23rRBE",
+        28,
+        4054,
+    )
+    youtube.fails("EMPTY", "videos", CHANNEL, "--kind", "shorts")
+
+
+def test_search_pipes_into_comments(answering):
+    youtube = answering(SITE)
+    found = youtube.cli(*youtube.words, *youtube.har, "search", "sqlite", "--limit", 1)
+    replies = youtube("comments", "-", "--replies", stdin=found)
+    assert [(reply["id"], reply["depth"]) for reply in replies] == [("Ug1", 0), ("Ug1.1", 1), ("Ug2", 0)]
+
+
+def test_the_transcript_is_a_section(answering):
+    (page,) = answering(SITE)(
+        "read", "https://www.youtube.com/watch?v=jNQXAC9IVRw", "--section", "transcript"
+    )
+    assert page["content"] == "[0:01] Here we are. One file.\n\n[1:01] Goodbye."
