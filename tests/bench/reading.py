@@ -15,6 +15,7 @@ from pathlib import Path
 from seedb.protocol.errors import Error
 from seedb_daemon.reading.document import Source
 from seedb_daemon.reading.formats import extract
+from seedb_daemon.reading.worker import prepare_process
 
 SENTENCE = "The ferry to the outer islands left on time, in spite of the wind, and nobody was left behind. "
 SHAPES = {
@@ -83,6 +84,7 @@ def growth():
 
 
 if __name__ == "__main__":
+    prepare_process()
     growth()
     against_trafilatura(
         Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[3] / "shared" / "reading"

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from seedb.protocol.acting import Back, Changes, Forward, Goto, Navigation, Reload
 from seedb.protocol.errors import Code, Error
-from seedb_daemon.browsers.cdp import Refused
+from seedb_daemon.browsers.cdp import DocumentGone, Refused
 from seedb_daemon.page.actions.act import Act, Steps, perform
 from seedb_daemon.page.addresses import to_url
 from seedb_daemon.page.frames import Frames
@@ -42,6 +42,10 @@ async def navigate(tab: Tab, url: str, call: Call) -> bool:
             raise failed(url, problem)
         elif "loaderId" in reply:
             await arrive(tab)
+    except DocumentGone:
+        # Chrome's PDF viewer throws an extension out for a moment, and the reply is lost with it.
+        problem = None
+        await arrive(tab)
     except Refused as fault:
         raise failed(url, fault.reason) from fault
     except asyncio.CancelledError:

@@ -1,5 +1,6 @@
 """An extraction worker's own side: it answers jobs from stdin until that closes."""
 
+import gc
 import os
 import pickle
 import signal
@@ -18,10 +19,16 @@ def answer(given: Source | Document, request: Read) -> tuple[Document, Reading]:
     return document, excerpt(document, request)
 
 
-def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+def prepare_process() -> None:
     # markdownify takes a few calls for each level of nesting.
     sys.setrecursionlimit(READ_DEPTH * 10)
+    # A large tree would be searched for garbage again and again as it grows.
+    gc.set_threshold(200_000)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    prepare_process()
     jobs, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A library's print must not reach the answers.
     while size := int.from_bytes(jobs.read(8)):
