@@ -1,5 +1,6 @@
 // The live page as HTML that holds only what a person would see, with shadow DOM written in place.
 
+import { frameIds, shadowOf } from "./dom.js";
 import { refusal } from "./refusal.js";
 
 const WRITTEN_ATTRIBUTES = new Set(
@@ -14,9 +15,6 @@ const PLAIN_INLINE_TAGS = new Set("span font label small time".split(" "));
 const CONSENT_WORDS = /cookie|consent|gdpr/i;
 const STILL_LOADING =
   /^\W*((loading|please wait|加载中|正在加载)( \w+){0,3}|just a moment|checking your browser.*)\W*$/im;
-
-/** @type {WeakMap<Element, ShadowRoot>} */
-const rootsToRead = new WeakMap();
 
 /** @param {string} text */
 const asHtml = (text) => text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
@@ -98,12 +96,11 @@ function asksConsent(element, style) {
 }
 
 /**
- * The document's body, with `<seedb-frame N>` for each of the `frames` that is in sight.
+ * The document's body, with `<seedb-frame ID>` for each frame that is in sight.
  * @param {{depth: number, elements: number, characters: number}} limits
  * @param {boolean} withHead
- * @param {(Element | null)[]} frames
  */
-export function writeVisible(limits, withHead, ...frames) {
+export function writeVisible(limits, withHead) {
   /** @type {string[]} */
   const out = [];
   let count = 0;
@@ -122,8 +119,8 @@ export function writeVisible(limits, withHead, ...frames) {
     if (asksConsent(element, style)) return;
     if (tag === "iframe" || tag === "frame") {
       const { width, height } = element.getBoundingClientRect();
-      if (width >= 100 && height >= 40 && style.visibility === "visible" && frames.includes(element)) {
-        out.push(`<div frame=1${writeAttributes(element)}><seedb-frame ${frames.indexOf(element)}></div>`);
+      if (width >= 100 && height >= 40 && style.visibility === "visible" && frameIds.has(element)) {
+        out.push(`<div frame=1${writeAttributes(element)}><seedb-frame ${frameIds.get(element)}></div>`);
       }
       return;
     }
@@ -138,9 +135,7 @@ export function writeVisible(limits, withHead, ...frames) {
     const code = inCode || tag === "pre";
     const row = /flex|grid/.test(style.display);
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-    const children = assigned.length
-      ? assigned
-      : (element.shadowRoot ?? rootsToRead.get(element) ?? element).childNodes;
+    const children = assigned.length ? assigned : (shadowOf(element) ?? element).childNodes;
     for (const child of children) {
       if (child instanceof Element) {
         write(child, depth + 1, code, row);
@@ -236,36 +231,4 @@ export async function awaitContent(limit, justLoaded) {
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
   return waited;
-}
-
-/**
- * Elements that may hide a closed shadow root: custom ones, and empty ones that take up room.
- * @param {number} most
- * @param {ShadowRoot[]} found by Chrome just now; if any, only they are searched
- */
-export function possibleShadowHosts(most, ...found) {
-  for (const root of found) rootsToRead.set(root.host, root);
-  /** @type {(Document | ShadowRoot)[]} */
-  const roots = found.length ? [...found] : [document];
-  /** @type {Element[]} */
-  const hosts = [];
-  for (const root of roots) {
-    for (const element of root.querySelectorAll("*")) {
-      const shadow = element.shadowRoot ?? rootsToRead.get(element);
-      if (shadow) roots.push(shadow);
-      else if (mayHostText(element)) hosts.push(element);
-    }
-  }
-  return hosts.sort((a, b) => a.childElementCount - b.childElementCount).slice(0, most);
-}
-
-/** @param {Element} element */
-function mayHostText(element) {
-  const isBare =
-    !element.childElementCount &&
-    element.matches("div, span, section, article, main, p") &&
-    !element.textContent.trim();
-  if (!isBare && !element.localName.includes("-")) return false;
-  const { width, height } = element.getBoundingClientRect();
-  return width > 30 && height > 8;
 }
