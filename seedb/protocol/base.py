@@ -1,5 +1,6 @@
 """What every command's request and result types build on."""
 
+from types import UnionType
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, get_args
 
 import msgspec
@@ -108,6 +109,12 @@ class Request(Struct, Generic[R], kw_only=True, forbid_unknown_fields=True, omit
     def result_type(cls) -> Any:
         bases = (base for kind in cls.__mro__ for base in vars(kind).get("__orig_bases__", ()))
         return next(get_args(base)[0] for base in bases if not isinstance(get_args(base)[0], TypeVar))
+
+    @classmethod
+    def result_types(cls) -> tuple[Any, ...]:
+        """The result's type, or each of a union."""
+        kind = cls.result_type()
+        return get_args(kind) if isinstance(kind, UnionType) else (kind,)
 
 
 class TabRequest(Request[R]):

@@ -81,7 +81,7 @@ async def _converse(
                 raise _Refused if reply.error.code == rpc.REFUSED else Error(**reply.error.data or {})
             if reply.method is None:
                 if not isinstance(request, Records):
-                    yield rpc.decode(reply.result, request.result_type())
+                    yield _result(reply.result, request)
                 return
             if reply.method == rpc.READ:
                 feeding = asyncio.create_task(feed())
@@ -92,6 +92,15 @@ async def _converse(
         if feeding:
             feeding.cancel()
         writer.close()
+
+
+def _result(data: msgspec.Raw, request: Request[Any]) -> Any:
+    """msgspec tells structs in a union apart only by a tag, so this takes the first that fits."""
+    *others, last = request.result_types()
+    for kind in others:
+        with contextlib.suppress(msgspec.ValidationError):
+            return rpc.decode(data, kind)
+    return rpc.decode(data, last)
 
 
 @contextlib.contextmanager

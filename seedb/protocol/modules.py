@@ -101,6 +101,8 @@ class Module(Result):
     problem: str | None = None
     # The `_name.py` files that it may import. Only a module that is about to run has them.
     helpers: dict[str, str] = {}
+    # Among other modules, its text is one line.
+    among_others: bool = False
 
     def function(self, name: str) -> Function:
         known = {function.name: function for function in self.functions}
@@ -115,9 +117,12 @@ class Module(Result):
         return found
 
     def plain(self) -> Any:
-        return {key: value for key, value in msgspec.to_builtins(self).items() if key != "helpers"}
+        private = ("helpers", "among_others")
+        return {key: value for key, value in msgspec.to_builtins(self).items() if key not in private}
 
     def render(self) -> str:
+        if self.among_others:
+            return self._one_line()
         heading = self.site if self.source == "built-in" else f"{self.site} ({self.path})"
         parts = [f"{heading}\n{self.notes}".strip(), *filter(None, [self._trouble])]
         return "\n\n".join(parts + [function.describe(self.site) for function in self.functions])
@@ -128,11 +133,7 @@ class Module(Result):
             return "✗ not trusted: read it, then run `seedb lib trust`"
         return f"✗ {self.path}: {self.problem}" if self.problem else ""
 
-
-class Listed(Module):
-    """A module among others: its text is one line."""
-
-    def render(self) -> str:
+    def _one_line(self) -> str:
         def name(function: Function) -> str:
             marks = ["login" * (function.login == "required"), "writes" * function.writes]
             marks += ["broken" * bool(function.problem)]

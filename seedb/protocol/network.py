@@ -68,18 +68,7 @@ class NetLog(Records[Logged]):
     limit: Annotated[int, opt("The most lines, counted from the end; 0 is all.", ge=0)] = 40
 
 
-class Excerpt(Line):
-    """A `Shown`, or the bare value of one part. A result cannot be a union of the two."""
-
-    value: Any
-    # The request's, for the policy.
-    url: str
-
-    def plain(self) -> Any:
-        return self.value
-
-
-class NetShow(TabRequest[Excerpt]):
+class NetShow(TabRequest[Shown | Value]):
     """Show one request: what it sent, the shape of a JSON answer, and the start of the body.
 
     Secrets are masked, unless `--header` or `--path` asks for one by name.

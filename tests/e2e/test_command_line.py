@@ -65,6 +65,7 @@ def test_records_are_jsonl_in_a_pipe_and_a_table_on_a_terminal(cli, show):
     "words",
     [
         ["tab", "current"],
+        ["lib", "list"],
         ["eval", ROWS, "-o", "csv"],
         ["eval", "'half \\ud83d, and not UTF-8: \udcff'"],
         ["eval", "'第'.repeat(400000)"],
@@ -80,6 +81,15 @@ def test_the_bytes_are_the_same_with_and_without_the_launcher(cli, words):
 
     assert quick or quick.err
     assert (quick, quick.err, quick.status) == (slow, slow.err, slow.status)
+
+
+def test_a_result_of_either_type_is_the_same_without_the_launcher(cli, site):
+    site.routes["/data"] = {"name": "ada"}
+    cli("open", site.url("/data"))
+    request = cli.records("net", "log")[-1]["id"]
+
+    for words in [["net", "show", request], ["net", "show", request, "--path", "name"]]:
+        assert "ada" in cli(*words) == standalone(cli)(*words)
 
 
 def test_the_launcher_imports_nothing_heavy(cli):

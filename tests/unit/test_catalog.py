@@ -41,7 +41,7 @@ def test_every_command_explains_itself(kind):
 def test_every_request_and_result_can_be_decoded(kind):
     """msgspec checks a type only at its first use, and refuses `Annotated[int | None, Meta(ge=0)]`."""
     assert msgspec.json.Decoder(kind).type is kind
-    assert msgspec.json.Decoder(kind.result_type())
+    assert all(map(msgspec.json.Decoder, kind.result_types()))
 
 
 def test_every_command_has_a_handler():

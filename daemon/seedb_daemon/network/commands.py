@@ -13,17 +13,7 @@ from seedb.protocol import files
 from seedb.protocol.acting import Action
 from seedb.protocol.base import Done, Note
 from seedb.protocol.errors import Code, Error
-from seedb.protocol.network import (
-    Excerpt,
-    HarSaved,
-    Logged,
-    NetClear,
-    NetHar,
-    NetLog,
-    NetShow,
-    NetWait,
-    Shown,
-)
+from seedb.protocol.network import HarSaved, Logged, NetClear, NetHar, NetLog, NetShow, NetWait, Shown
 from seedb.protocol.patterns import url_matches
 from seedb.protocol.seeing import Eval, Value
 from seedb_daemon.network import har, shapes, showing
@@ -105,14 +95,9 @@ def _without_repeats(entries: list[Entry], surplus: int) -> list[Entry]:
 
 
 @handles(NetShow)
-async def show(request: NetShow, call: Call) -> Excerpt:
+async def show(request: NetShow, call: Call) -> Shown | Value:
     log = (await call.tab()).part(Log)
     entry = log.get(request.id)
-    found = await _asked_for(request, entry, log)
-    return Excerpt(text=found.render(), value=found.plain(), url=entry.url)
-
-
-async def _asked_for(request: NetShow, entry: Entry, log: Log) -> Shown | Value:
     if request.header:
         headers = entry.request_headers | entry.response_headers
         if request.header.lower() not in headers:

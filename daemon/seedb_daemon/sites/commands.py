@@ -12,7 +12,7 @@ import msgspec
 from seedb.protocol import files, sites
 from seedb.protocol.base import Done, Output
 from seedb.protocol.errors import Code, Error
-from seedb.protocol.modules import Listed, Module, Parameter
+from seedb.protocol.modules import Module, Parameter
 from seedb.sdk.response import origin_of, web_address
 from seedb.sdk.worker.messages import CallJob, Item
 from seedb_daemon.hosts import canonical
@@ -91,7 +91,7 @@ async def list_modules(request: sites.LibList, call: Call) -> AsyncIterator[Modu
         yield library.named(request.site)
         return
     for module in await asyncio.to_thread(library.modules):
-        yield Listed(**msgspec.structs.asdict(module))
+        yield msgspec.structs.replace(module, among_others=True)
 
 
 @handles(sites.LibFind)
