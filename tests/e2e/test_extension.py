@@ -7,7 +7,7 @@ import pytest
 
 from seedb_daemon.browsers.extension.folder import origin
 from tests.site.desktop import eventually
-from tests.site.server import Reply
+from tests.site.server import Reply, redirect
 from tests.site.users_chrome import connected
 
 pytestmark = pytest.mark.driver("extension")
@@ -308,3 +308,19 @@ def test_history_and_bookmarks(cli, chrome, site):
 @pytest.mark.parametrize("command", ["history", "bookmarks", "group list"])
 def test_a_launched_browser_says_what_needs_the_extension(cli, command):
     assert "extension install" in cli.fails("UNSUPPORTED", *command.split())
+
+
+def test_files_go_up_and_come_down(cli, show, site, tmp_path):
+    editions = iter([b"first", b"second"])
+    named = {"Content-Disposition": 'attachment; filename="report.bin"'}
+    site.routes["/report"] = lambda asked: Reply(next(editions), headers=named)
+    site.routes["/latest"] = redirect("/report")
+    show("<input type=file><a href=/latest>Report</a>")
+    (tmp_path / "note.txt").write_text("Größe")
+
+    cli("upload", "input", "note.txt")
+    for folder in ("a", "b"):
+        cli("click", "text=Report", "--download", "--save", folder)
+
+    assert cli.js("document.querySelector('input').files[0].text()") == "Größe"
+    assert [path.read_bytes() for path in sorted(tmp_path.glob("?/report*.bin"))] == [b"first", b"second"]

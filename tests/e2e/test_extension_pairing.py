@@ -219,3 +219,22 @@ def test_a_copy_that_cannot_update_itself_says_what_to_click(own_cli, tmp_path):
     with users_chrome(copy):
         said = eventually(lambda: (said := own_cli.fails("NO_BROWSER", "open")).count("out of date") and said)
     assert "chrome://extensions" in said and folder in said
+
+
+@pytest.mark.slow
+def test_a_setting_that_is_in_the_way_is_named(site):
+    site.routes["/report"] = b"report"
+    with paired_seedb() as (cli, chrome):
+        change = {"extensionId": origin().rpartition("/")[2], "fileAccess": False}
+        page = chrome.open("chrome://extensions")
+        chrome.js(page, f"chrome.developerPrivate.updateExtensionConfiguration({json.dumps(change)})")
+        page = chrome.open("chrome://settings")
+        chrome.js(page, "chrome.settingsPrivate.setPref('download.prompt_for_download', true)")
+        # That change reloads the extension.
+        eventually(lambda: cli("daemon", "logs").count("chrome connected") == 2)
+        (file := cli.cwd / "note.txt").write_text("x")
+        cli("open", site.page("<input type=file><a href=/report>Report</a>"))
+
+        assert "Allow access to file URLs" in cli.fails("UNSUPPORTED", "upload", "input", file)
+        assert "Allow access to file URLs" in cli.fails("UNSUPPORTED", "goto", file)
+        assert "Ask where to save" in cli.fails("UNSUPPORTED", "click", "text=Report", "--download")
