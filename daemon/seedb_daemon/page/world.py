@@ -7,6 +7,7 @@ import secrets
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from seedb.protocol.errors import Code, Error
@@ -15,7 +16,10 @@ from seedb_daemon.browsers.cdp import Json, Session
 SCRIPTS = Path(__file__).parent / "js"
 # A world lasts through detaching, and so through a daemon restart. The next daemon must not inherit it.
 _NAME = f"seedb {secrets.token_hex(4)}"
-_CALL = "function (name, ...args) { return this[name](...args); }"
+# Values travel as JSON text, because `chrome.debugger` drops an object's nulls and sorts its keys.
+_CALL = """function (name, ...args) {
+  return this[name](...args.map((arg) => (typeof arg === "string" ? JSON.parse(arg) : arg)));
+}"""
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+)\.js";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function\*?|const|class) (\w+))", re.MULTILINE)
 
@@ -62,12 +66,11 @@ class World:
         return Handle(found) if found else None
 
     def send(self, function: str, *args: Any, **how: Any) -> asyncio.Future[Json]:
-        given = [{"objectId": arg.object_id} if isinstance(arg, Handle) else {"value": arg} for arg in args]
         return self.session.send(
             "Runtime.callFunctionOn",
             functionDeclaration=_CALL,
             objectId=self.object_id,
-            arguments=[{"value": function}, *given],
+            arguments=[{"value": function}, *map(_argument, args)],
             awaitPromise=True,
             **how,
         )
@@ -80,6 +83,12 @@ class World:
             objectGroup="seedb",
         )
         return Handle(found["object"]["objectId"])
+
+
+def _argument(value: Any) -> Json:
+    if isinstance(value, Handle):
+        return {"objectId": value.object_id}
+    return {"value": msgspec.json.encode(value).decode()}
 
 
 def _result(reply: Json) -> Json:
