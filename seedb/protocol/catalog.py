@@ -22,6 +22,7 @@ TOPICS = {
     "Site functions": ["sites", "lending", "piping"],
     "Network and traces": [
         "network",
+        "tracing",
     ],
     "Browsers": [
         "browsers",

@@ -29,18 +29,22 @@ async def iterate(items: Iterable[T] | AsyncIterable[T]) -> AsyncGenerator[T, No
 
 
 async def take(
-    records: Iterable[T] | AsyncIterable[T], limit: int, *, empty: str = "nothing was found"
+    records: Iterable[T] | AsyncIterable[T],
+    limit: int,
+    *,
+    empty: str = "nothing was found",
+    key: Callable[[T], Any] | None = None,
 ) -> AsyncGenerator[T, None]:
-    """The first `limit` records, without repeats (by `id`, else `url`). Raises EMPTY if there are none."""
+    """The first `limit` records, without repeats (by `key`, `id` or `url`). Raises EMPTY if none."""
     if limit < 1:
         raise Error(Code.BAD_VALUE, f"the limit is {limit}", "give a limit of 1 or more")
     seen: set[Any] = set()
     count = 0
     async with aclosing(iterate(records)) as source:
         async for record in source:
-            key = _identity(record)
-            if key is None or key not in seen:
-                seen.add(key)
+            identity = (key or _identity)(record)
+            if identity is None or identity not in seen:
+                seen.add(identity)
                 yield record
                 count += 1
                 if count == limit:
@@ -55,6 +59,7 @@ def paged(
     *,
     start: Any = None,
     empty: str = "nothing was found",
+    key: Callable[[T], Any] | None = None,
 ) -> AsyncGenerator[T, None]:
     """Records from page after page, as `take` gives them.
 
@@ -67,15 +72,15 @@ def paged(
         seen: set[Any] = set()
         while True:
             found, cursor = await page(cursor)
-            rows = [(_identity(record) or repr(record), record) for record in found]
-            fresh = [record for key, record in rows if key not in seen]
-            seen.update(key for key, _ in rows)
+            rows = [((key or _identity)(record) or repr(record), record) for record in found]
+            fresh = [record for identity, record in rows if identity not in seen]
+            seen.update(identity for identity, _ in rows)
             for record in fresh:
                 yield record
             if cursor is None or not fresh:
                 return
 
-    return take(records(), limit, empty=empty)
+    return take(records(), limit, empty=empty, key=key)
 
 
 def _identity(record: Any) -> Any:

@@ -181,7 +181,7 @@ class Log(Part):
             method=request["method"],
             url=request["url"],
             kind=event.get("type", "other").lower(),
-            started=event["wallTime"],
+            started=time.time(),
             page=self._page,
             sender=_SENDERS.get(session.kind, "worker") or "frame" * in_frame,
             request_headers=_lower(request["headers"]),

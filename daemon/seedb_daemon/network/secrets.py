@@ -21,6 +21,7 @@ _WORDS = (
     r"|cookie|csrf|xsrf|jwt|crumb|sess(?:ion)?[-_]?(?:id|key)|credentials?"
 )
 _NAME = re.compile(rf"(?:{_WORDS}|(?<![a-z])(?:auth|sid|session|pass|pw|otp|cvv|cvc))$", re.I)
+_SECRET_HEADER = re.compile(r"key|nonce|auth|session|csrf|xsrf|secret|token-|ticket")
 # A place in a list, which opens nothing.
 _CURSOR = re.compile(r"(page|next|prev|continuation|cursor|pagination|after)[-_]?token$", re.I)
 _NAME_END = r"(?:\\?[\"'])?\s*[:=]\s*"
@@ -80,6 +81,11 @@ class Secrets:
         if len(self._known) > limits.REMEMBERED_SECRETS + len(self._passwords):
             del self._known[next(old for old in self._known if old not in self._passwords)]
         return known[0]
+
+    def take_fresh(self) -> list[str]:
+        """Every form of the fresh secrets, which are then fresh no more."""
+        fresh, self.fresh = self.fresh, []
+        return [form for value in fresh if value in self._known for form in self._known[value][1]]
 
     def mask(self, text: str) -> str:
         found = [(form, name) for name, forms in self._known.values() for form in forms if form in text]
@@ -147,8 +153,10 @@ class Secrets:
                         self._hide_unless_public(crumb)
         elif name in ("location", "referer", "link"):
             self._learn_fields(value)
-        elif is_secret_name(name) and not name.startswith("access-control-") and value.strip():
-            self._hide_unless_public(value.split()[-1])
+        elif value.strip() and not name.startswith(("access-control-", "sec-", "www-", "proxy-authenticate")):
+            token = value.split()[-1]
+            if is_secret_name(name) or (_SECRET_HEADER.search(name) and len(token) >= 8):
+                self._hide_unless_public(token)
 
     def _learn_fields(self, text: str) -> None:
         """The fields of a query, a form or a JSON body, however short their values."""

@@ -104,6 +104,8 @@ class Act:
             )
             if element.found_again and isinstance(target, str):
                 self.notes.append(found_again(element))
+            if isinstance(target, str):
+                self.tab.emit("resolved", self.call, target, element)
             return await prepare(element)
 
         return await patiently(self.call, self.tab, attempt)

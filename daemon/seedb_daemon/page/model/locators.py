@@ -42,6 +42,10 @@ class Step(Struct):
     states: dict[str, bool] = {}
 
 
+def is_ref(target: str) -> bool:
+    return bool(_REF.fullmatch(target.strip()))
+
+
 def parse(target: str) -> int | list[Step]:
     """A ref's number, or the steps of a locator."""
     target = target.strip()

@@ -1,0 +1,1 @@
+"""Traces: the recorder, and the pure digest, report and export of what it wrote."""

@@ -1,0 +1,202 @@
+"""The `trace` commands."""
+
+import asyncio
+import contextlib
+import itertools
+import time
+from collections.abc import AsyncIterator
+from datetime import UTC, datetime
+from typing import Any
+
+from seedb.protocol import files, tracing
+from seedb.protocol.base import Done, Note
+from seedb.protocol.errors import Code, Error
+from seedb.protocol.network import Shown
+from seedb.protocol.seeing import Value
+from seedb.protocol.tracing import Exported, Found, Report, TraceInfo
+from seedb_daemon.network import showing
+from seedb_daemon.page.tab import Tab
+from seedb_daemon.server.dispatch import Call, handles
+from seedb_daemon.tasks import spawn
+from seedb_daemon.tracing import looking, steps
+from seedb_daemon.tracing.digest import digest
+from seedb_daemon.tracing.events import Mark, Start, Step, Trace
+from seedb_daemon.tracing.export import lib, script
+from seedb_daemon.tracing.folder import Folder
+from seedb_daemon.tracing.recording import Recording, Recordings
+from seedb_daemon.tracing.report import report
+
+
+def _info(name: str, start: Start | None, **facts: Any) -> TraceInfo:
+    started = datetime.fromtimestamp(start.time, UTC).isoformat(timespec="seconds") if start else ""
+    facts.setdefault("text", f"{name} {facts['state']} {started}")
+    return TraceInfo(name=name, goal=start.goal if start else "", started=started, **facts)
+
+
+def _status(recording: Recording) -> TraceInfo:
+    name, tabs = recording.folder.name, [tab.id for tab in recording.tabs]
+    counts = f"{recording.steps} steps, {recording.requests} requests"
+    text = f"recording {name} in {', '.join(tabs) or 'the next tab that this agent opens'}: {counts}"
+    text += f"; {recording.writer.problem}" * bool(recording.writer.problem)
+    numbers = {"step_count": recording.steps, "request_count": recording.requests}
+    return _info(name, recording.start, text=text, state="recording", tabs=tabs, **numbers)
+
+
+def _refuse_if_running(name: str, call: Call) -> None:
+    if call.daemon.service(Recordings).named(name):
+        raise Error(Code.USAGE, f"the trace {name!r} is being recorded", f"end it: seedb trace stop {name}")
+
+
+def _refuse_if_traced(tab: Tab | None, call: Call) -> None:
+    if traced := call.daemon.service(Recordings).tracing(tab):
+        name = traced.recording.folder.name
+        raise Error(Code.USAGE, f"{traced.tab.id} is in the trace {name!r} already", "use another tab")
+
+
+async def read(name: str, call: Call) -> Trace:
+    """The trace, as far as it has come."""
+    folder = Folder.existing(call.daemon.places.state, name)
+    if running := call.daemon.service(Recordings).named(name):
+        await running.writer.flush()
+    return await asyncio.to_thread(folder.read)
+
+
+@handles(tracing.TraceStart)
+async def start(request: tracing.TraceStart, call: Call) -> TraceInfo:
+    folder = Folder(call.daemon.places.state, request.name)
+    recordings, tab = call.daemon.service(Recordings), None
+    try:
+        call.daemon.tabs.meant_by(call.caller)
+    except Error:
+        if call.caller.settings.tab:
+            raise
+    else:
+        tab = await call.tab()
+    if running := recordings.by_agent.get(call.agent):
+        _refuse_if_running(running.folder.name, call)
+    _refuse_if_running(request.name, call)
+    _refuse_if_traced(tab, call)
+    if request.force:
+        folder.remove()
+    folder.check_free()
+    folder.create()
+    recording = recordings.by_agent[call.agent] = Recording(folder, request.goal, call.caller.settings)
+    if tab:
+        await recording.follow(tab).begin(as_step=True)
+    return _status(recording)
+
+
+@handles(tracing.TraceStatus)
+async def status(request: tracing.TraceStatus, call: Call) -> TraceInfo | Done:
+    recording = call.daemon.service(Recordings).by_agent.get(call.agent)
+    if not recording:
+        return Done(message="this agent is recording no trace")
+    await recording.writer.flush()
+    return _status(recording)
+
+
+@handles(tracing.TraceMark)
+async def mark(request: tracing.TraceMark, call: Call) -> Done:
+    recording = call.daemon.service(Recordings).of(call.agent)
+    recording.writer.add(Mark(time=time.time(), note=request.note))
+    await recording.writer.flush()
+    return Done(message=f"marked, after step {recording.steps}")
+
+
+@handles(tracing.TraceAdd)
+async def add(request: tracing.TraceAdd, call: Call) -> TraceInfo:
+    tab = await call.use(call.daemon.tabs.get(request.id))
+    recording = call.daemon.service(Recordings).of(call.agent)
+    if tab not in recording.tabs:
+        _refuse_if_traced(tab, call)
+        await recording.follow(tab).begin(as_step=True)
+    return _status(recording)
+
+
+@handles(tracing.TraceStop)
+async def stop(request: tracing.TraceStop, call: Call) -> Report:
+    recordings = call.daemon.service(Recordings)
+    recording = recordings.named(request.name) if request.name else recordings.of(call.agent)
+    if not recording:
+        message = f"no trace {request.name!r} is being recorded"
+        raise Error(Code.USAGE, message, f"for its report: seedb trace digest {request.name}")
+    del recordings.by_agent[recording.settings.agent]
+    await asyncio.shield(spawn(recording.stop()))
+    return await asyncio.to_thread(lambda: _conclude(recording.folder, recording.folder.read(), fresh=True))
+
+
+@handles(tracing.TraceDigest)
+async def digest_again(request: tracing.TraceDigest, call: Call) -> Report:
+    trace = await read(request.name, call)
+    folder = Folder(call.daemon.places.state, request.name)
+    return await asyncio.to_thread(_conclude, folder, trace, fresh=not folder.steps.exists())
+
+
+def _conclude(folder: Folder, trace: Trace, *, fresh: bool) -> Report:
+    if fresh:
+        files.write_whole(folder.steps, steps.encode(steps.plan(steps.essential(trace))))
+    text = report(digest(trace))
+    files.write_whole(folder.report, text.encode())
+    return Report(
+        text=f"{text}Report: {folder.report}\nSteps: {folder.steps}",
+        name=folder.name,
+        report=str(folder.report),
+        steps=str(folder.steps),
+    )
+
+
+@handles(tracing.TraceList)
+async def list_traces(request: tracing.TraceList, call: Call) -> AsyncIterator[TraceInfo]:
+    for folder in Folder.all(call.daemon.places.state):
+        if running := call.daemon.service(Recordings).named(folder.name):
+            yield _status(running)
+            continue
+        with contextlib.suppress(FileNotFoundError):
+            began, stopped = await asyncio.to_thread(folder.ends)
+            yield _info(folder.name, began, state="stopped" if stopped else "interrupted")
+
+
+@handles(tracing.TraceShow)
+async def show(request: tracing.TraceShow, call: Call) -> Shown | Value:
+    return await asyncio.to_thread(_shown, await read(request.name, call), request)
+
+
+def _shown(trace: Trace, request: tracing.TraceShow) -> Shown | Value:
+    if not request.id:
+        return Value(value=report(digest(trace)))
+    found = looking.by_id(trace, request.id)
+    if isinstance(found, Step):
+        return Value(value=looking.step_text(trace, found))
+    if request.path and not isinstance(value := showing.part(found, request.path), dict | list):
+        return Value(value=value)
+    return showing.in_full(found, path=request.path, budget=request.budget, headers=request.headers)
+
+
+@handles(tracing.TraceFind)
+async def find(request: tracing.TraceFind, call: Call) -> AsyncIterator[Found | Note]:
+    holding = looking.holding(await read(request.name, call), request.text)
+    found = await asyncio.to_thread(
+        lambda: list(itertools.islice(holding, request.limit + 1 if request.limit else None))
+    )
+    for one in found[: request.limit or None]:
+        yield one
+    if not found:
+        yield Note("no request or response holds that text")
+    elif 0 < request.limit < len(found):
+        yield Note("there are more: --limit 0")
+
+
+@handles(tracing.TraceRemove)
+async def remove(request: tracing.TraceRemove, call: Call) -> Done:
+    folder = Folder.existing(call.daemon.places.state, request.name)
+    _refuse_if_running(request.name, call)
+    await asyncio.to_thread(folder.remove)
+    return Done(message=f"removed {request.name}")
+
+
+@handles(tracing.TraceExport)
+async def export(request: tracing.TraceExport, call: Call) -> Exported:
+    trace = await read(request.name, call)
+    if request.kind == "script":
+        return Exported(code=await asyncio.to_thread(script.script, trace))
+    return Exported(code=await asyncio.to_thread(lambda: lib.module(digest(trace))))

@@ -1,0 +1,102 @@
+"""What a trace shows: where the page's data came from, how it pages, and which requests wrote."""
+
+import re
+from collections import defaultdict
+
+from msgspec import Struct
+
+from seedb_daemon.network.entry import Entry
+from seedb_daemon.network.noise import is_noise
+from seedb_daemon.network.shapes import Path
+from seedb_daemon.tracing import paging, sources
+from seedb_daemon.tracing.events import Trace
+from seedb_daemon.tracing.fields import Sent, endpoint
+from seedb_daemon.tracing.origins import Origin, Origins
+
+_STUDIED_SOURCES = 8
+_STUDIED_WRITES = 6
+# Each is searched for in every earlier response.
+EXPLAINED_SLOTS = 150
+_GRAPHQL = re.compile(r'"query":\s*"(?:\s|\\n)*(query\b|mutation\b|\{)')
+
+
+class Finding(Struct):
+    source: sources.Source
+    run: list[paging.Page]
+    paging: paging.Paging | None
+    origins: dict[Path, Origin] = {}
+
+    @property
+    def count(self) -> int:
+        return sum(len(page.items or []) for page in self.run)
+
+
+class Write(Struct):
+    sent: Sent
+    times: int
+    origins: dict[Path, Origin]
+
+
+class Digest(Struct):
+    trace: Trace
+    # The likeliest first.
+    findings: list[Finding]
+    writes: list[Write]
+    # The numbers of all the requests that wrote.
+    writing: set[int]
+
+
+def digest(trace: Trace) -> Digest:
+    by_endpoint: dict[str, list[Entry]] = defaultdict(list)
+    for entry in trace.requests:
+        if entry.kind != "rendered" and not is_noise(entry):
+            by_endpoint[endpoint(entry)].append(entry)
+    origins = Origins(trace)
+    findings = []
+    likely = sorted(sources.find(trace), key=lambda one: (one.place.single, -one.weight))
+    for source in likely[:_STUDIED_SOURCES]:
+        answered = [one for one in by_endpoint[source.endpoint] if one.text and (one.status or 0) // 100 == 2]
+        findings.append(Finding(source, *paging.find(source, answered, trace)))
+    findings.sort(key=_rank, reverse=True)
+    for finding in findings:
+        paged = finding.paging.slot if finding.paging else None
+        finding.origins = explain([page.sent for page in finding.run], origins, paged)
+    reading = {one.source.endpoint for one in findings if _only_reads(one)}
+    groups = [
+        [entry for entry in entries if _writes(entry, name in reading) and trace.cause(entry)]
+        for name, entries in by_endpoint.items()
+    ]
+    writes = []
+    for group in [group for group in groups if group][-5 * _STUDIED_WRITES :]:
+        sent = Sent(group[-1])
+        writes.append(Write(sent, len(group), explain([sent], origins)))
+    # What carries typed text is what the visit was for; the rest may be the page's housekeeping.
+    writes.sort(key=lambda one: not any(origin.kind == "typed" for origin in one.origins.values()))
+    return Digest(
+        trace, findings, writes[:_STUDIED_WRITES], {one.number for group in groups for one in group}
+    )
+
+
+def explain(run: list[Sent], origins: Origins, but: Path | None = None) -> dict[Path, Origin]:
+    slots = list(dict.fromkeys(slot for sent in run for slot in sent.values if slot != but))
+    slots.sort(key=lambda slot: slot[0] in ("json", "form"))
+    return {slot: origins.of(slot, run) for slot in slots[:EXPLAINED_SLOTS]}
+
+
+def _rank(finding: Finding) -> tuple[bool, bool, int]:
+    """HTML has the text of every field and link, so it must be well ahead of JSON to count for more."""
+    place = finding.source.place
+    paged = bool(finding.paging and finding.paging.seen)
+    return paged, not place.single, finding.source.weight * (1 if place.form == "html" else 3)
+
+
+def _only_reads(finding: Finding) -> bool:
+    """A POST that adds an item can answer with the whole list too."""
+    asks = re.search(r"search|query|list|find|filter|feed|graphql|browse", finding.source.endpoint.lower())
+    return not finding.source.place.single and bool(finding.paging or asks)
+
+
+def _writes(entry: Entry, gives_data: bool) -> bool:
+    if graphql := _GRAPHQL.search(entry.request_body):
+        return graphql[1] == "mutation"
+    return entry.method in ("PUT", "PATCH", "DELETE") or (entry.method == "POST" and not gives_data)

@@ -1,0 +1,138 @@
+"""The lines of a trace's events.jsonl, and the trace that they add up to."""
+
+import bisect
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from seedb.protocol.errors import Code, Error
+from seedb_daemon.network.entry import Entry, Message
+
+FORMAT = 1
+TYPED_FIELDS = {"fill": "value", "type": "text", "select": "options", "upload": "files"}
+# A request that starts later than this after a step is the page's own doing.
+_CAUSE_SECONDS = 4
+
+
+class _Event(Struct, kw_only=True, omit_defaults=True, tag=str.lower):
+    time: float
+
+
+class Start(_Event):
+    format: int
+    name: str
+    goal: str = ""
+
+
+class Step(_Event):
+    """A later line with the same number replaces this one, as typing goes on or the outcome is known."""
+
+    number: int
+    tab: str
+    # "start" stands for the page that was open already.
+    by: Literal["seedb", "person", "start"]
+    # The command and its fields, as in a step file.
+    action: dict[str, Any]
+    # What the field is called, and whether it holds a secret.
+    field: str = ""
+    secret: bool = False
+    changes: list[str] = []
+    error: str = ""
+    # When it ended, if it took any time.
+    until: float = 0
+
+    @property
+    def command(self) -> str:
+        return str(self.action["command"])
+
+    @property
+    def typed(self) -> str | None:
+        """The text that it entered, or the one option that it chose."""
+        value = self.action.get(TYPED_FIELDS.get(self.command, ""))
+        value = value[0] if isinstance(value, list) and len(value) == 1 else value
+        return value if isinstance(value, str) else None
+
+
+class Mark(_Event):
+    note: str
+
+
+class View(_Event):
+    """The lines of text that a tab showed, and had not at the look before."""
+
+    tab: str
+    url: str
+    title: str = ""
+    lines: list[str] = []
+
+
+class Streamed(_Event):
+    request: int
+    message: Message
+
+
+class Kept(_Event):
+    """The page's storage held this value of a header: under a key, and there at a path if it is JSON."""
+
+    value: str
+    store: Literal["localStorage", "sessionStorage"]
+    key: str
+    path: list[str] = []
+
+
+class Stop(_Event):
+    # Why it is not complete.
+    problem: str = ""
+
+
+Event = Start | Step | Mark | View | Streamed | Kept | Stop | Entry
+decode = msgspec.json.Decoder(Event).decode
+
+
+class Trace:
+    def __init__(self, events: Iterable[Event]) -> None:
+        self.start = Start(time=0, format=FORMAT, name="")
+        self.stop: Stop | None = None
+        self.marks: list[Mark] = []
+        self.views: list[View] = []
+        self.kept: dict[str, Kept] = {}
+        steps: dict[int, Step] = {}
+        requests: dict[int, Entry] = {}
+        messages: dict[int, list[Message]] = {}
+        for event in events:
+            match event:
+                case Entry():
+                    requests[event.number] = event
+                case Step():
+                    steps[event.number] = event
+                case View():
+                    self.views.append(event)
+                case Streamed():
+                    messages.setdefault(event.request, []).append(event.message)
+                case Mark():
+                    self.marks.append(event)
+                case Kept():
+                    self.kept[event.value] = event
+                case Stop():
+                    self.stop = event
+                case Start() if event.format > FORMAT:
+                    raise Error(Code.UNSUPPORTED, "a newer seedb made this trace", "upgrade seedb")
+                case Start():
+                    self.start = event
+        for number in messages.keys() & requests.keys():
+            requests[number].messages = messages[number]
+        self.steps = [steps[number] for number in sorted(steps)]
+        self.requests = [requests[number] for number in sorted(requests)]
+        self._causes = sorted((step for step in self.steps if step.command != "wait"), key=lambda s: s.time)
+
+    def step_before(self, time: float) -> Step | None:
+        index = bisect.bisect_right(self._causes, time, key=lambda step: step.time)
+        return self._causes[index - 1] if index else None
+
+    def cause(self, entry: Entry) -> Step | None:
+        step = self.step_before(entry.started)
+        if step and entry.started - max(step.time, step.until) <= _CAUSE_SECONDS:
+            return step
+        return None

@@ -1,0 +1,139 @@
+"""The site module as it is being written, and the parts that both ways of getting records share."""
+
+from collections import Counter
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from seedb_daemon.network.secrets import STAND_IN
+from seedb_daemon.sites.signatures import RESERVED
+from seedb_daemon.tracing import markup
+from seedb_daemon.tracing.digest import Finding
+from seedb_daemon.tracing.events import Trace
+from seedb_daemon.tracing.export.python import Source, bracketed, call, dig, docstring, indented, literal
+from seedb_daemon.tracing.fields import as_text
+from seedb_daemon.tracing.report import paging_text, whereabouts
+from seedb_daemon.tracing.steps import identifier
+
+_OWN_NAMES = (
+    "seedb tab items limit page cursor number offset data found response html more records count text "
+    "json re time uuid random itertools quote unquote parse_qs urlsplit str int len next repr"
+)
+_FIRST = """def _first(found, what):
+    if not found:
+        raise seedb.changed(f"the page has no {what}")
+    return found[0]"""
+_ROW = """def _record(row):
+    links = row.xpath("descendant-or-self::a[@href]/@href")
+    return seedb.record({})"""
+
+
+class Draft:
+    def __init__(self, trace: Trace, finding: Finding) -> None:
+        self.trace = trace
+        self.finding = finding
+        self.imports: set[str] = set()
+        self.helpers: dict[str, None] = {}
+        self.notes: list[str] = []
+        self.tags: list[str] = []
+        # The names of the function's parameters, by their recorded values.
+        self.parameters: dict[str | int, str] = {}
+        self._taken = {*_OWN_NAMES.split(), *(name.replace("-", "_") for name in RESERVED)}
+
+    def name(self, words: str) -> Source:
+        self._taken.add(name := identifier(words, self._taken))
+        return Source(name)
+
+    def parameter(self, words: str, value: str | int) -> Source:
+        if value not in self.parameters:
+            self.parameters[value] = self.name(words)
+        return Source(self.parameters[value])
+
+    def first(self, found: str, what: str) -> Source:
+        self.helpers[_FIRST] = None
+        return call("_first", Source(found), what)
+
+    def goto(self, url: str) -> list[str]:
+        """Lines that show the page, with the function's parameters in its query."""
+        address = urlsplit(url)
+        paging = self.finding.paging
+        params = {
+            name: Source(self.parameters[value]) if value in self.parameters else value
+            for name, value in parse_qsl(address.query, keep_blank_values=True)
+            if not STAND_IN.search(value) and not (paging and paging.slot[1:] == (name,))
+        }
+        place = address.path + (f"#{address.fragment}" if address.fragment and "masked-" not in url else "")
+        return [self.tab(url), "await " + call("tab.goto", place, **({"params": params} if params else {}))]
+
+    def tab(self, url: str) -> str:
+        return "tab = await " + call("seedb.tab", "{}://{}".format(*urlsplit(url)))
+
+    def reading(self, *, lenient: bool) -> list[str]:
+        """Lines that turn `response` into `data`, and that into the records `found`."""
+        place, run = self.finding.source.place, self.finding.run
+        if place.form == "html":
+            self.helpers[self._row_helper()] = None
+            return [
+                "data = seedb.parse_html(response.check().text, response.url)",
+                f"found = [_record(row) for row in data.cssselect({literal(place.marker)})]",
+            ]
+        data = call("seedb.embedded_json", Source("response.check().text"), place.marker)
+        found: str = dig("data", place.path, *[[]] * lenient)
+        items = [item for page in run for item in page.items or []]
+        if place.single:
+            found = "[data]"
+        elif not place.path and all(isinstance(item, dict) for item in items):
+            found = "seedb.validate(data, list)"
+        elif not all(isinstance(item, dict) for item in items):
+            found = f'[{{"value": item}} for item in {found}]'
+        elif all("node" in item and item.keys() <= {"node", "cursor", "__typename"} for item in items):
+            found = f'[edge["node"] for edge in {found}]'
+        return [f"data = {'response.check().json()' if place.form == 'json' else data}", f"found = {found}"]
+
+    def identity(self) -> dict[str, Any]:
+        """The SDK drops a record whose `id` or `url` it has seen, which is wrong where those repeat."""
+        for page in self.finding.run:
+            records = [item for item in page.items or [] if isinstance(item, dict)]
+            keys = [next((one[k] for k in ("id", "url") if one.get(k) is not None), None) for one in records]
+            counts = Counter(as_text(key) for key in keys if key is not None)
+            if any(isinstance(key, dict | list) for key in keys) or max(counts.values(), default=0) > 1:
+                return {"key": Source("repr")}
+        return {}
+
+    def _row_helper(self) -> str:
+        html, css = self.finding.run[0].entry.text, self.finding.source.place.marker
+        fields = ["text=seedb.html_text(row)", "links=links"]
+        if (index := markup.own_link(html, css)) is not None:
+            fields.insert(0, f"url=links[{index}] if len(links) > {index} else None")
+        helper = _ROW.format(", ".join(fields))
+        if names := markup.headings(html, css):
+            cells = f'    cells = zip({literal(names)}, map(seedb.html_text, row.xpath("td|th")))\n'
+            helper = helper.replace("text=seedb.html_text(row), ", "").replace(
+                "    return ", cells + "    return "
+            )
+            return helper.replace("return seedb", "return dict(cells) | seedb")
+        return helper
+
+    def module(self, body: list[str]) -> str:
+        finding, start = self.finding, self.trace.start
+        entry = finding.run[0].entry
+        address = urlsplit(entry.url)
+        path = STAND_IN.sub("*", address.path)
+        about = f"{entry.method} {path} has the records in {whereabouts(finding)}."
+        about += f" It pages {paging_text(finding.paging)}." if finding.paging else " No paging was seen."
+        site = urlsplit(entry.page).hostname or address.hostname
+        lines = [
+            docstring(f"{site}, from the trace {start.name}. Keep it as lib/{site}.py.", about, *self.notes),
+            "",
+        ]
+        lines += [*sorted(self.imports, key=lambda line: (line[0] == "f", line)), ""] if self.imports else []
+        lines += ["import seedb", "", "PACE = 0.2", "", ""]
+        past = finding.count + len(finding.run[0].items or []) * bool(finding.paging)
+        parameters = [
+            f"{name}: {type(value).__name__} = {literal(value)}" for value, name in self.parameters.items()
+        ]
+        limit = f"limit: int = {max(100, 2 * finding.count)}"
+        cookies = ["@login optional it was recorded with cookies"] * ("cookie" in entry.request_headers)
+        summary = start.goal or f"The records of {path}."
+        about = docstring(summary, tags=(f"@example items(limit={past})", *cookies, *self.tags))
+        lines += [bracketed("async def items(", [*parameters, "*", limit], "):"), *indented([about, *body])]
+        return "\n".join(lines) + "".join(f"\n\n\n{helper}" for helper in self.helpers) + "\n"

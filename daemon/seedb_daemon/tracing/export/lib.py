@@ -1,0 +1,30 @@
+"""`--as lib`."""
+
+from seedb.protocol.errors import Code, Error
+from seedb_daemon.tracing.digest import Digest
+from seedb_daemon.tracing.export import driving
+from seedb_daemon.tracing.export.draft import Draft
+from seedb_daemon.tracing.export.fetching import Fetching, NeedsPage
+
+
+def module(digest: Digest) -> str:
+    name = digest.trace.start.name
+    # Sending one of these again would write again.
+    findings = [
+        one for one in digest.findings if not any(page.entry.number in digest.writing for page in one.run)
+    ]
+    if not findings:
+        message = (
+            f"the trace {name} has no data source: no response holds a list or record that the page showed"
+        )
+        raise Error(
+            Code.EMPTY,
+            message,
+            f"trace a visit that shows the data, or: seedb trace export {name} --as script",
+        )
+    draft = Draft(digest.trace, findings[0])
+    try:
+        return draft.module(Fetching(draft).body())
+    except NeedsPage as reason:
+        draft = Draft(digest.trace, findings[0])
+        return draft.module(driving.body(draft, digest, str(reason)))

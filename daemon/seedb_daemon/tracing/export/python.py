@@ -1,0 +1,76 @@
+"""Pieces of Python source."""
+
+import re
+import textwrap
+from typing import Any
+
+from seedb_daemon.network.shapes import Path, dotted
+
+_WIDTH = 100
+
+
+class Source(str):
+    """An expression, which `literal` leaves as it is."""
+
+
+class Optional(Source):
+    """A variable whose key is left out while it is None."""
+
+
+def literal(value: Any) -> str:
+    if isinstance(value, Source):
+        return str(value)
+    if isinstance(value, str):
+        text = repr(value)
+        return text if '"' in value or text[0] == '"' else f'"{text[1:-1]}"'
+    if isinstance(value, dict):
+        return bracketed("{", [_pair(key, item) for key, item in value.items()], "}")
+    if isinstance(value, list | tuple):
+        return bracketed("[", list(map(literal, value)), "]")
+    return repr(value)
+
+
+def _pair(key: str, value: Any) -> str:
+    pair = f"{literal(key)}: {literal(value)}"
+    return f"**({{}} if {value} is None else {{{pair}}})" if isinstance(value, Optional) else pair
+
+
+def bracketed(start: str, items: list[str], end: str) -> str:
+    line = f"{start}{', '.join(items)}{end}"
+    if len(line) <= _WIDTH - 25 and "\n" not in line:
+        return line
+    return "\n".join([start, *indented([f"{item}," for item in items]), end])
+
+
+def call(function: str, *args: Any, **named: Any) -> Source:
+    given = [*map(literal, args), *(f"{name}={literal(value)}" for name, value in named.items())]
+    return Source(bracketed(f"{function}(", given, ")"))
+
+
+def joined(*parts: str) -> Source:
+    return Source(" + ".join(literal(part) for part in parts if part) or '""')
+
+
+def dig(data: str, path: Path, *default: Any) -> Source:
+    if not path:
+        return Source(data)
+    if all(isinstance(step, int) or (step and "." not in step) for step in path):
+        return call("seedb.dig", Source(data), dotted(path), *default)
+    return Source(data + "".join(f"[{literal(step)}]" for step in path))
+
+
+def indented(lines: list[str]) -> list[str]:
+    return [f"    {one}" if one else "" for line in lines for one in line.split("\n")]
+
+
+def docstring(*paragraphs: str, tags: tuple[str, ...] = ()) -> str:
+    """Recorded text can neither end it, nor start a line with a tag such as @example."""
+    texts = (
+        re.sub(r'[\\"]', "'", " ".join(text.split())).replace("@", "(at)") for text in paragraphs if text
+    )
+    printable = ("".join(filter(str.isprintable, text)) for text in texts)
+    blocks = [
+        textwrap.fill(text, _WIDTH, break_on_hyphens=False, break_long_words=False) for text in printable
+    ]
+    text = "\n\n".join([*blocks, *(["\n".join(tags)] if tags else [])])
+    return f'"""{text}\n"""' if "\n" in text else f'"""{text}"""'

@@ -1,0 +1,180 @@
+"""Records seedb's own commands in a traced tab as steps."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from seedb.protocol.acting import Action, Changes, Fill, Goto, Wait, fill_pairs
+from seedb.protocol.errors import Error
+from seedb.protocol.seeing import Eval
+from seedb.protocol.tabs import TabOpen
+from seedb_daemon.browsers.cdp import Json
+from seedb_daemon.network.secrets import is_secret_name
+from seedb_daemon.page.addresses import to_url
+from seedb_daemon.page.frames import Frame, Frames
+from seedb_daemon.page.model.locate import Element, resolve
+from seedb_daemon.page.model.locators import is_ref
+from seedb_daemon.page.model.view import look
+from seedb_daemon.server.dispatch import Call, Proceed, intercepts
+from seedb_daemon.tasks import spawn
+from seedb_daemon.tracing.events import TYPED_FIELDS, Step
+from seedb_daemon.tracing.recording import Recordings, Traced
+from seedb_daemon.tracing.steps import LOCATOR_FIELDS
+
+_KEPT_CHANGES = 12
+# The key for the element that keys go to.
+_FOCUSED = ""
+
+
+@intercepts(50)
+async def record(call: Call, proceed: Proceed) -> Any:
+    if not isinstance(call.request, Action | Wait | Eval) or not (traced := await _traced_tab(call)):
+        return await proceed()
+    taking = _Taking(call, traced)
+    try:
+        with taking.listening():
+            await taking.locate_refs()
+            result = await proceed()
+    except (Error, asyncio.CancelledError) as fault:
+        taking.write(
+            None, f"[{fault.code}] {fault.message}" if isinstance(fault, Error) else "it did not finish"
+        )
+        raise
+    taking.write(result, "")
+    return result
+
+
+async def _traced_tab(call: Call) -> Traced | None:
+    recordings, tabs = call.daemon.service(Recordings), call.daemon.tabs
+    if not recordings.by_agent or (call.parent and isinstance(call.parent.request, Action | Wait)):
+        return None
+    own = recordings.by_agent.get(call.agent) if isinstance(call.request, Goto) else None
+    try:
+        tab = tabs.meant_by(call.caller)
+        opened = bool(call.parent and isinstance(call.parent.request, TabOpen))
+    except Error:
+        if not own or call.caller.settings.tab:
+            return None
+        # `goto` is about to open one, which has to be listened to first.
+        tab, opened = await tabs.open(await call.browser(), call.agent), True
+        tabs.make_current(call.agent, tab)
+    if own and opened and not recordings.tracing(tab):
+        own.follow(tab)
+    return recordings.tracing(tab)
+
+
+class _Taking:
+    """One command's steps. `fill` has one for each field."""
+
+    def __init__(self, call: Call, traced: Traced) -> None:
+        self._call = call
+        self._traced = traced
+        self._writer = traced.recording.writer
+        traced.person.interrupt()
+        self._steps = [traced.recording.step(traced.tab, "seedb", action) for action in _actions(call)]
+        self._facts: dict[str, Json] = {}
+        self._paused: set[Frame] = set()
+
+    @contextlib.contextmanager
+    def listening(self) -> Iterator[None]:
+        tab, person = self._traced.tab, self._traced.person
+        # A person may well act while a `wait` runs.
+        mutes = not isinstance(self._call.request, Wait)
+        person.muted += mutes
+        try:
+            with tab.listening("resolved", self._resolved), tab.listening("acting", self._acting):
+                yield
+        finally:
+            person.muted -= mutes
+            for frame in self._paused & set(tab.part(Frames).by_id.values()):
+                spawn(frame.call("pauseRecording", False))
+            self._traced.look_if_due()
+
+    async def locate_refs(self) -> None:
+        """An action announces its elements; `wait` and `eval` do not."""
+        request, tab = self._call.request, self._traced.tab
+        for name in () if isinstance(request, Action) else LOCATOR_FIELDS:
+            if (target := getattr(request, name, None)) and is_ref(target):
+                with contextlib.suppress(Error):
+                    element = await resolve(tab, await look(await self._call.use(tab)), target)
+                    self._facts[target] = await element.call("stepFacts", True)
+                    await element.frame.call("pauseRecording", False)
+
+    def _acting(self, call: Call, element: Element) -> None:
+        if call.request.command in ("type", "press"):
+            self._resolved(call, _FOCUSED, element)
+
+    def _resolved(self, call: Call, target: str, element: Element) -> None:
+        def learn(reply: asyncio.Future[Json]) -> None:
+            if (
+                not reply.cancelled()
+                and not reply.exception()
+                and (facts := reply.result()["result"].get("value"))
+            ):
+                self._facts[target] = facts
+                for step in map(self._with_field, self._steps):
+                    if step.typed and _field_target(step) == target:
+                        self._writer.typed(step.typed, secret=step.secret)
+
+        if call is self._call:
+            self._paused.add(element.frame)
+            # Sent at once, so that it is answered before the input changes the page.
+            element.world.send("stepFacts", element.id, is_ref(target), returnByValue=True).add_done_callback(
+                learn
+            )
+
+    def _with_field(self, step: Step) -> Step:
+        facts = self._facts.get(_field_target(step))
+        key = step.action.get("key", "")
+        if facts and facts["secret"] and step.command == "press" and len(key) == 1:
+            step = replace(step, action={"command": "type", "text": key})
+        if step.command not in TYPED_FIELDS:
+            return step
+        # Text for a field that is not known may be a password.
+        hidden = facts["secret"] or is_secret_name(facts["field"]) if facts else step.command == "fill"
+        secret = hidden and step.command in ("fill", "type")
+        return replace(step, field=facts["field"] if facts else "", secret=secret)
+
+    def write(self, result: Any, error: str) -> None:
+        for step in map(self._with_field, self._steps):
+            action, problem = dict(step.action), error
+            for name in LOCATOR_FIELDS:
+                if is_ref(ref := action.get(name, "")):
+                    action[name] = self._facts.get(ref, {}).get("target", ref)
+                    problem = problem or f"{ref} has no lasting locator" * (action[name] == ref)
+            if error and step.secret:
+                self._writer.typed(step.typed or "", secret=True)
+            changes = []
+            if isinstance(result, Changes) and step.number == self._steps[-1].number:
+                moved = [f"now at {result.url}"] * (result.navigated and step.command != "goto")
+                changes = [*moved, *(f"new tab {tab.tab}" for tab in result.new_tabs), *result.changes]
+            done = replace(
+                step, action=action, changes=changes[:_KEPT_CHANGES], error=problem, until=time.time()
+            )
+            self._writer.add(done)
+
+
+def _field_target(step: Step) -> str:
+    return _FOCUSED if step.command in ("type", "press") else str(step.action.get("target"))
+
+
+def _actions(call: Call) -> list[dict[str, Any]]:
+    request = call.request
+    fields = {
+        name: value for name, value in msgspec.to_builtins(request).items() if name not in ("snap", "once")
+    }
+    if isinstance(request, Goto):
+        fields["url"] = to_url(request.url, call.caller)
+    if "files" in fields:
+        fields["files"] = [str(call.caller.path(name)) for name in fields["files"]]
+    if not isinstance(request, Fill):
+        return [{"command": request.command, **fields}]
+    pairs = request.fields or fill_pairs(request.words)
+    actions = [{"command": "fill", "target": target, "value": value} for target, value in pairs]
+    actions[-1] |= {name: value for name, value in fields.items() if name not in ("fields", "words")}
+    return actions

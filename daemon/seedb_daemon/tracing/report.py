@@ -1,0 +1,204 @@
+"""A digest as a page or two of Markdown."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from seedb_daemon.network.entry import Entry
+from seedb_daemon.network.noise import is_noise
+from seedb_daemon.network.shapes import Path, cut, dotted
+from seedb_daemon.network.showing import operation, outcome, short_url
+from seedb_daemon.tracing.digest import Digest, Finding
+from seedb_daemon.tracing.events import Step, Trace
+from seedb_daemon.tracing.fields import Sent, as_text, endpoint, label
+from seedb_daemon.tracing.origins import Origin
+from seedb_daemon.tracing.paging import Paging
+from seedb_daemon.tracing.steps import describe
+
+_STEPS = 24
+_REQUESTS_A_STEP = 3
+_SOURCES = 3
+_VALUES = 10
+_ENDS = {
+    "more": "`{}` is false or empty",
+    "done": "`{}` is true",
+    "pages": "`{}` pages are read",
+    "total": "`{}` items are read",
+}
+
+
+def report(digest: Digest) -> str:
+    trace = digest.trace
+    name = trace.start.name
+    noise = sum(map(is_noise, trace.requests))
+    lines = [
+        f"# Trace {name}",
+        "",
+        *([f"Goal: {_line(trace.start.goal, 300)}", ""] if trace.start.goal else []),
+    ]
+    lines.append(f"{len(trace.steps)} steps, {len(trace.requests) - noise} requests.")
+    if problem := trace.stop.problem if trace.stop else "it has not been stopped":
+        lines[-1] += f" It may be incomplete: {problem}."
+    lines += ["", "## Timeline", "", *_timeline(digest), "", "## Data"]
+    for finding in digest.findings[:_SOURCES]:
+        lines += ["", *_data(finding)]
+    if not digest.findings:
+        lines += ["", "No data source was found: no response holds a list or record that the page showed."]
+    if streams := [entry for entry in trace.requests if entry.messages][:_SOURCES]:
+        lines += ["", *(f"- {_request(one)} carried {len(one.messages)} messages." for one in streams)]
+    lines += ["", "## Writes", ""]
+    for write in digest.writes:
+        step = trace.cause(write.sent.entry)
+        times = f", {write.times} times" if write.times > 1 else ""
+        lines.append(f"- {_request(write.sent.entry)}, in step {step.number if step else '?'}{times}")
+        lines += [f"  {line}" for line in _values(write.sent, write.origins)]
+    lines += [] if digest.writes else ["None seen."]
+    export = f"`seedb trace export {name} --as {'lib' if digest.findings else 'script'}`"
+    return "\n".join(
+        [*lines, "", f"Next: {export}, `seedb trace show {name} ID`, `seedb replay {name}`.", ""]
+    )
+
+
+def _line(text: str, length: int) -> str:
+    return cut(" ".join(text.split()), length)
+
+
+def _code(text: str, length: int = 60) -> str:
+    return "`" + _line(text, length).replace("`", "'") + "`"
+
+
+def _request(entry: Entry) -> str:
+    what = f"{entry.method} {short_url(entry.url, entry.page)}"
+    return " ".join(filter(None, [entry.id, _code(what, 90), operation(entry), outcome(entry)]))
+
+
+def caused(trace: Trace) -> dict[int, list[Entry]]:
+    """The requests of each step by its number, without noise; under 0, those that no step caused."""
+    found = defaultdict(list)
+    for entry in trace.requests:
+        if entry.kind != "rendered" and not is_noise(entry):
+            step = trace.cause(entry)
+            found[step.number if step else 0].append(entry)
+    return found
+
+
+def changes(trace: Trace) -> dict[int, list[str]]:
+    """What came of each step by its number: seedb's own account, or else the text that appeared."""
+    found = {step.number: list(step.changes) for step in trace.steps}
+    urls: dict[str, str] = {}
+    for view in trace.views:
+        step = trace.step_before(view.time)
+        if step and step.by == "person":
+            moved = urls.get(view.tab) != view.url
+            found[step.number] += [f"now at {view.url}"] if moved else [f"+ {one}" for one in view.lines[:8]]
+        urls[view.tab] = view.url
+    return found
+
+
+def step_line(step: Step) -> str:
+    action = dict(step.action)
+    if step.secret:
+        action |= {key: "•••" for key in ("value", "text") if key in action}
+    return describe(action)
+
+
+def _timeline(digest: Digest) -> list[str]:
+    trace = digest.trace
+    requests, changed = caused(trace), changes(trace)
+    telling = {page.entry.number for one in digest.findings for page in one.run} | digest.writing
+    steps, gap = trace.steps, []
+    if len(steps) > _STEPS:
+        steps, hidden = steps[: _STEPS - 8] + steps[-8:], steps[_STEPS - 8 : -8]
+        gap = [(hidden[0].time, f"- … steps {hidden[0].number} to {hidden[-1].number}")]
+    lines = [*gap, *((mark.time, f"- **Mark:** {_line(mark.note, 200)}") for mark in trace.marks[:_STEPS])]
+    tabs = len({step.tab for step in trace.steps}) > 1
+    for step in steps:
+        who = {"person": " by the person", "start": " was open", "seedb": ""}[
+            step.by
+        ] + f" in {step.tab}" * tabs
+        facts = [f"failed: {_line(step.error, 100)}"] if step.error else []
+        facts += _requests(requests.get(step.number, []), telling)
+        if came := changed[step.number]:
+            facts.append(_code(came[0], 70) + f" and {len(came) - 1} more changes" * (len(came) > 1))
+        text = f"{step.number}. {_code(step_line(step), 130)}{who}" + (
+            " → " + "; ".join(facts) if facts else ""
+        )
+        lines.append((step.time, text))
+    ordered = [text for _, text in sorted(lines, key=lambda line: line[0])]
+    if own := _requests(requests.get(0, []), telling):
+        ordered.append("- By the page itself: " + "; ".join(own))
+    return ordered or ["Nothing happened."]
+
+
+def _requests(entries: list[Entry], telling: set[int]) -> list[str]:
+    groups = defaultdict(list)
+    for entry in entries:
+        groups[endpoint(entry)].append(entry)
+    ranked = sorted(groups.values(), key=lambda group: not any(one.number in telling for one in group))
+    shown = sorted(ranked[:_REQUESTS_A_STEP], key=lambda group: group[0].number)
+    more = sum(map(len, ranked[_REQUESTS_A_STEP:]))
+    lines = [_request(group[0]) + f" ×{len(group)}" * (len(group) > 1) for group in shown]
+    return lines + [f"{more} more requests"] * bool(more)
+
+
+def whereabouts(finding: Finding) -> str:
+    place = finding.source.place
+    if place.form == "html":
+        return f"the HTML, as rows `{place.marker}`"
+    within = f"the embedded state `{place.marker}`" if place.form == "state" else f"the {place.form.upper()}"
+    return f"{within}, at {_code(dotted(place.path), 200)}" if place.path else f"{within}, at its top"
+
+
+def _data(finding: Finding) -> Iterator[str]:
+    first = finding.run[0]
+    address = urlsplit(first.entry.url)
+    ids = ", ".join(page.entry.id for page in finding.run[:5]) + "…" * (len(finding.run) > 5)
+    what = f"{first.entry.method} {address.scheme}://{address.netloc}{address.path} {operation(first.entry)}"
+    yield f"### {_code(what, 160)} ({ids})"
+    yield ""
+    count = "One record" if finding.source.place.single else f"{finding.count} items"
+    keys = ", ".join(_code(key, 40) for key in finding.source.keys[:8] if key)
+    shown = f"; the page showed {keys}" if keys and finding.source.place.form != "html" else ""
+    yield f"- {count} in {whereabouts(finding)}{shown}."
+    if finding.paging:
+        yield f"- Paging: {paging_text(finding.paging)}."
+    elif not finding.source.place.single:
+        yield "- Paging: none seen."
+    yield from _values(finding.run[-1].sent, finding.origins)
+
+
+def paging_text(paging: Paging) -> str:
+    cursor, where = paging.cursor, paging.slot and label(paging.slot)
+    if paging.kind == "computed":
+        how = "by a value that the page computes"
+    elif cursor:
+        place = {"body": "`{}`", "header": "the header `{}`", "link": "the link `{}`"}[cursor.where]
+        inside = f"`{cursor.parameter}` in " if cursor.parameter else ""
+        how = f"by cursor: {where} is {inside}{place.format(dotted(cursor.path))} of the previous response"
+    elif paging.kind == "page":
+        how = f"by page number: {where} counts from {paging.start}"
+    else:
+        how = f"by offset: {where} starts at {paging.start} and grows by {paging.step}"
+    last = "there is no cursor" if cursor else "a page is empty"
+    end = _ENDS[paging.end.kind].format(dotted(paging.end.path)) if paging.end else last
+    return f"{how}; it ends when {end}" + " (going by the name: one page was seen)" * (not paging.seen)
+
+
+def _values(sent: Sent, origins: dict[Path, Origin]) -> list[str]:
+    lines, constants = [], []
+    for slot, origin in origins.items():
+        value = as_text(sent.values.get(slot))
+        if origin.kind != "constant":
+            shown = (
+                f" {_code(value, 40)}"
+                if origin.kind in ("typed", "address") and "masked" not in value
+                else ""
+            )
+            lines.append(f"- {label(slot)}{shown}: {origin.text}")
+        elif slot[0] != "path" and slot[1:] != ("accept",):
+            constants.append(_code(f"{dotted(slot[1:])}={value}", 40))
+    if len(lines) > _VALUES:
+        lines[_VALUES:] = [f"- … {len(lines) - _VALUES} more values"]
+    if constants:
+        lines.append("- Constant: " + ", ".join(constants[:_VALUES]) + "…" * (len(constants) > _VALUES))
+    return lines

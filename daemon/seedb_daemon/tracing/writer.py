@@ -1,0 +1,133 @@
+"""Appends a trace's events as they come, without their secrets, in a thread of its own."""
+
+import asyncio
+import logging
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from seedb.protocol import limits
+from seedb_daemon.network.entry import Entry
+from seedb_daemon.network.secrets import Secrets
+from seedb_daemon.tracing import events
+from seedb_daemon.tracing.events import TYPED_FIELDS, Event, Kept, Mark, Start, Step, Stop, Streamed, View
+from seedb_daemon.tracing.steps import map_texts
+
+_BACKLOG = 500
+
+
+class Writer:
+    def __init__(self, file: Path) -> None:
+        self.problem = ""
+        self._file = file
+        self._secrets = Secrets()
+        self._size = 0
+        self._next_sweep = 0.0
+        self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread.start()
+
+    def add(self, event: Event) -> None:
+        """The event must not change afterwards."""
+        if isinstance(event, Entry) and event.body and self._jobs.qsize() > _BACKLOG:
+            event, self.problem = replace(event, body=None), "some responses came too fast to be kept"
+        self._jobs.put(lambda: self._write(event))
+
+    def typed(self, text: str, *, secret: bool) -> None:
+        secrets = self._secrets
+        self._jobs.put(lambda: secrets.hide(text, password=True) if secret else secrets.public.add(text))
+
+    def learn(self, entry: Entry) -> None:
+        self._jobs.put(lambda: self._secrets.learn(entry))
+
+    async def flush(self) -> None:
+        loop, done = asyncio.get_running_loop(), asyncio.Event()
+        self._jobs.put(lambda: loop.call_soon_threadsafe(done.set))
+        await done.wait()
+
+    async def close(self, problem: str = "") -> None:
+        self._jobs.put(self._sweep)
+        self._jobs.put(lambda: self._write(Stop(time=time.time(), problem=problem or self.problem)))
+        self._jobs.put(None)
+        await asyncio.to_thread(self._thread.join)
+
+    def _work(self) -> None:
+        while True:
+            due = max(0, self._next_sweep - time.monotonic()) if self._secrets.fresh else None
+            try:
+                job = self._sweep if due == 0 else self._jobs.get(timeout=due)
+            except queue.Empty:
+                continue
+            if job is None:
+                return
+            try:
+                job()
+            except OSError as fault:
+                self.problem = f"writing it failed ({fault.strerror})"
+            except Exception:
+                self.problem = "an event could not be written (seedb daemon logs)"
+                logging.exception("a trace's event could not be written")
+
+    def _write(self, event: Event) -> None:
+        if self._size > limits.TRACE_BYTES and not isinstance(event, Step | Mark | Stop):
+            self.problem = f"it reached {limits.TRACE_BYTES >> 20} MiB, after which only steps were kept"
+            return
+        if isinstance(event, Entry) and (event.binary or len(event.text) > limits.TRACED_BODY_BYTES):
+            event = replace(event, body=None)
+        line = msgspec.json.encode(self._clean(event)) + b"\n"
+        with self._file.open("ab") as file:
+            self._size += file.write(line)
+
+    def _clean(self, event: Event) -> Event:
+        secrets = self._secrets
+        match event:
+            case Entry():
+                return secrets.clean(event)
+            case Step():
+                action = dict(event.action)
+                if "url" in action:
+                    action["url"] = secrets.mask_url(action["url"])
+                if event.secret and event.typed:
+                    action[TYPED_FIELDS[event.command]] = secrets.hide(event.typed, password=True)
+                secrets.learn_text(action.get("js", ""))
+                action = map_texts(action, secrets.mask) | {"command": event.command}
+                changes = map_texts(event.changes, secrets.mask)
+                return replace(event, action=action, changes=changes, error=secrets.mask(event.error))
+            case View():
+                secrets.learn_text(text := "\n".join(event.lines))
+                url, title = secrets.mask_url(event.url), secrets.mask(event.title)
+                return replace(event, url=url, title=title, lines=secrets.mask(text).splitlines())
+            case Streamed():
+                secrets.learn_text(event.message.data)
+                return replace(event, message=replace(event.message, data=secrets.mask(event.message.data)))
+            case Kept():
+                return replace(event, value=secrets.mask(event.value), key=secrets.mask(event.key))
+            case Mark():
+                return replace(event, note=secrets.mask(event.note))
+            case Start():
+                return replace(event, goal=secrets.mask(event.goal))
+        return event
+
+    def _sweep(self) -> None:
+        """Clear earlier lines of what has since proved to be a secret, in at most a tenth of the time."""
+        began = time.monotonic()
+        forms = [msgspec.json.encode(form)[1:-1] for form in self._secrets.take_fresh()]
+        with self._file.open("rb") as file:
+            stale = {number for number, line in enumerate(file) if any(form in line for form in forms)}
+        if stale:
+            draft = self._file.with_name(".draft")
+            draft.touch(mode=0o600)
+            with self._file.open("rb") as old, draft.open("wb") as new:
+                for number, line in enumerate(old):
+                    again = number in stale
+                    new.write(
+                        msgspec.json.encode(self._clean(events.decode(line))) + b"\n" if again else line
+                    )
+            os.replace(draft, self._file)
+        self._next_sweep = time.monotonic() + 9 * (time.monotonic() - began)
