@@ -4,6 +4,8 @@ import re
 import secrets
 from typing import Any
 
+import msgspec
+
 from seedb.protocol import limits, rpc
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.seeing import Eval, Value
@@ -42,9 +44,8 @@ async def evaluate(
     context = await frame.own_context()
     session, group = frame.session, secrets.token_hex(8)
     common = {"uniqueContextId": context, "objectGroup": group, "userGesture": True, "awaitPromise": True}
-    given = ([{"objectId": await element.own_object(group)}] if element else []) + [
-        {"value": arg} for arg in args or []
-    ]
+    given = [{"value": msgspec.json.encode(args or []).decode()}]
+    given += [{"objectId": await element.own_object(group)}] if element else []
     try:
         source = await _runnable(code, bool(element), session)
         # REPL mode allows `await` at the top level.

@@ -4,9 +4,11 @@
  * @param {unknown} given
  * @param {boolean} truth Give only whether it is true.
  * @param {number} limit
- * @param {unknown[]} args
+ * @param {string} json The function's other arguments, as text for the reason that world.py gives.
+ * @param {Element[]} element
  */
-export async function finish(given, truth, limit, ...args) {
+export async function finish(given, truth, limit, json, ...element) {
+  const args = [...element, ...JSON.parse(json)];
   const MAX_DEPTH = 100;
   let size = 0;
   /** @type {unknown[]} */
