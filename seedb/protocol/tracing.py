@@ -32,6 +32,7 @@ class TraceStart(Request[TraceInfo]):
 
     command = "trace start"
     writes = True
+    only_saves = True
     name: Annotated[str, arg("A name of letters, digits, dots, dashes and underscores.")]
     goal: Annotated[str, opt("What the visit is for.", metavar="TEXT", max_length=1000)] = ""
     force: Annotated[bool, opt("Replace a trace of this name.")] = False
@@ -48,6 +49,7 @@ class TraceMark(Request[Done]):
 
     command = "trace mark"
     writes = True
+    only_saves = True
     note: Annotated[str, arg("The note.", min_length=1, max_length=1000)]
 
 
@@ -56,6 +58,7 @@ class TraceAdd(Request[TraceInfo]):
 
     command = "trace add"
     writes = True
+    only_saves = True
     id: Annotated[str, arg("The tab, such as t5.", "TAB")]
 
 
@@ -64,6 +67,7 @@ class TraceStop(Request[Report]):
 
     command = "trace stop"
     writes = True
+    only_saves = True
     default_timeout = 300
     name: Annotated[str | None, arg("Default: this agent's.")] = None
 
@@ -79,6 +83,7 @@ class TraceDigest(Request[Report]):
 
     command = "trace digest"
     writes = True
+    only_saves = True
     default_timeout = 300
     name: Name
 
@@ -119,6 +124,7 @@ class TraceRemove(Request[Done]):
 
     command = "trace rm"
     writes = True
+    only_saves = True
     name: Name
 
 

@@ -253,3 +253,17 @@ def test_a_crash_keeps_what_happened_and_no_token_that_showed_itself_late(own_cl
     assert [one["state"] for one in cli.records("trace", "list")] == ["interrupted"]
     report = cli("trace", "digest", "cut")
     assert "may be incomplete" in report and "2. `click button` → r" in report and "/api" in report
+
+
+def test_nothing_is_recorded_on_a_site_that_the_policy_denies(own_cli, site):
+    cli = own_cli
+    (cli.home / "policy.toml").write_text('[sites]\n"bank.test" = "deny"\n')
+    bank = site.page("<title>Vault</title>Balance 4711<script>fetch('/seen')</script>", "bank.test")
+    cli("open", site.page(f"<iframe src={bank}></iframe><a href={bank}>Leave</a>"))
+    cli("trace", "start", "denied")
+    cli("click", "a", exits=None)
+    eventually(lambda: [asked.path for asked in site.asked].count("/seen") == 2)
+
+    text = written(cli.json("trace", "stop"))
+
+    assert "Leave" in text and not [word for word in ["Vault", "Balance", "/seen"] if word in text]

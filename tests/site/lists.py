@@ -33,6 +33,7 @@ fetch("/api/config").then((reply) => reply.json()).then((config) => { window.con
 </script>"""
 _QUERY = "query Things($q: String, $after: String) { things(q: $q, first: 10, after: $after) { edges } }"
 _SIGNED = "(t => get('/api/signed', {q, page: n, t, sig: sign(`${q}${n}${t}`)}))(Date.now())"
+_BEARER = "{Authorization: `Bearer ${JSON.parse(localStorage.me).key}`}"
 # How the page asks, and where it finds the items.
 _APIS = {
     "number": ("get('/api/number', {q, page: n, size: 10, _: Date.now()})", "data.items"),
@@ -49,10 +50,10 @@ _APIS = {
     "sealed": ("get('/api/sealed', {box: btoa(JSON.stringify([q, n]))})", "data.items"),
     "link": ("last ? fetch(last.link.match(/<(.*)>/)[1]) : get('/api/link', {q})", "data"),
     "cookie": ("get('/api/kept', {q, p: n}, {'X-XSRF': document.cookie.match(/xsrf=(\\w+)/)[1]})", "data"),
-    "storage": ("get('/api/kept', {q, p: n}, {Authorization: `Bearer ${JSON.parse(localStorage.me).key}`})", "data"),
+    "storage": (f"get('/api/kept', {{q, p: n}}, {_BEARER})", "data"),
     "config": ("get('/api/kept', {q, p: n}, {'X-Api-Key': config.client.key})", "data"),
     "inline": ("get('/api/kept', {q, p: n}, {'X-Auth': settings.nonce})", "data"),
-}  # fmt: skip
+}
 WAYS = [*_APIS, "html", "state"]
 
 
@@ -95,10 +96,11 @@ class Lists(Site):
     def _page(self, asked):
         self.tokens.append(token := secrets.token_hex(12))
         way = asked.path[1:]
+        built = " + ".join(map(json.dumps, token))
         head = {
             "graphql": f"<meta name=csrf-token content={token}>",
             "inline": f'<script>const settings = {{nonce: "{token}"}}</script>',
-            "storage": f"<script>localStorage.me = JSON.stringify({{key: atob('{_in_base64(token)}')}})</script>",
+            "storage": f"<script>localStorage.me = JSON.stringify({{key: {built}}})</script>",
             "scrolled": "<style>li { height: 200px } #next { display: none }</style>",
         }.get(way, "")
         html = _PAGE.replace("ASK", _APIS[way][0]).replace("ITEMS", _APIS[way][1])
@@ -172,9 +174,5 @@ class Lists(Site):
         draw = (
             "list.innerText = JSON.parse(__DATA__.text).props.things.map((thing) => thing.name).join('\\n')"
         )
-        body = f"<p id=list></p><script id=__DATA__ type=application/json>{state}</script><script>{draw}</script>"
-        return self._server_page(asked, body)
-
-
-def _in_base64(text):
-    return base64.b64encode(text.encode()).decode()
+        body = f"<p id=list></p><script id=__DATA__ type=application/json>{state}</script>"
+        return self._server_page(asked, f"{body}<script>{draw}</script>")

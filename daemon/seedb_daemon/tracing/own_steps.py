@@ -41,9 +41,8 @@ async def record(call: Call, proceed: Proceed) -> Any:
             await taking.locate_refs()
             result = await proceed()
     except (Error, asyncio.CancelledError) as fault:
-        taking.write(
-            None, f"[{fault.code}] {fault.message}" if isinstance(fault, Error) else "it did not finish"
-        )
+        error = fault if isinstance(fault, Error) else call.if_late
+        taking.write(None, str(error or "it did not finish"))
         raise
     taking.write(result, "")
     return result
@@ -141,6 +140,8 @@ class _Taking:
         return replace(step, field=facts["field"] if facts else "", secret=secret)
 
     def write(self, result: Any, error: str) -> None:
+        if self._traced.tab.rule_for(getattr(result, "url", "")) == "deny":
+            result = None
         for step in map(self._with_field, self._steps):
             action, problem = dict(step.action), error
             for name in LOCATOR_FIELDS:

@@ -95,6 +95,10 @@ class Person:
             self._add(told["action"], field=field, secret=secret)
 
     def _add(self, action: dict[str, Any], **facts: Any) -> None:
+        frames = self._tab.part(Frames)
+        shown = [action["url"]] if "url" in action else [frame.url for frame in frames.by_id.values()]
+        if any(self._tab.rule_for(url) == "deny" for url in shown):
+            return
         last = self._last
         goes_on = action["command"] in ("fill", "select", "scroll")
         if (

@@ -91,7 +91,7 @@ class Traced:
         entries = [entry for entry in log.entries.values() if entry.number not in self._open]
         pages = [index for index, one in enumerate(entries) if one.kind == "document" and not one.sender]
         earlier = entries[pages[-1] if pages else 0 :]
-        if main.url == "about:blank":
+        if main.url == "about:blank" or self.tab.rule_for(main.url) == "deny":
             return
         if as_step:
             step = self.recording.step(self.tab, "start", {"command": "goto", "url": main.url})
@@ -141,11 +141,13 @@ class Traced:
         frames, began = self.tab.part(Frames), time.time()
         main = frames.main
         url = main.url
-        others = [frame for frame in frames.by_id.values() if frame is not main][:_LOOKED_FRAMES]
+        if self.tab.rule_for(url) == "deny":
+            return
+        others = [one for one in frames.by_id.values() if one.parent and not one.hidden()][:_LOOKED_FRAMES]
         asked = (frame.call("newlyShown", limits.TRACED_TEXT_CHARACTERS) for frame in [main, *others])
         found = [one for one in await asyncio.gather(*asked, return_exceptions=True) if isinstance(one, dict)]
         lines = [line for one in found for line in one["lines"]]
-        if found and (lines or url != self._url):
+        if found and main.url == url and (lines or url != self._url):
             self._url = url
             self.person.flush()
             self._writer.add(View(time=began, tab=self.tab.id, url=url, title=found[0]["title"], lines=lines))
@@ -166,7 +168,7 @@ class Traced:
         return self.recording.last_request
 
     def _logged(self, entry: Entry) -> None:
-        if is_static(entry):
+        if is_static(entry) or self.tab.rule_for(entry.page) == "deny":
             return
         self.person.flush(ends_scroll=not is_noise(entry))
         self._open[entry.number] = self._number(entry.number), entry
