@@ -15,7 +15,7 @@ from seedb_daemon.browsers.cdp import Json, Session
 
 SCRIPTS = Path(__file__).parent / "js"
 # A world lasts through detaching, and so through a daemon restart. The next daemon must not inherit it.
-_NAME = f"seedb {secrets.token_hex(4)}"
+WORLD_NAME = f"seedb {secrets.token_hex(4)}"
 # Values travel as JSON text, because `chrome.debugger` drops an object's nulls and sorts its keys.
 _CALL = """function (name, ...args) {
   return this[name](...args.map((arg) => (typeof arg === "string" ? JSON.parse(arg) : arg)));
@@ -48,7 +48,7 @@ class World:
 
     @classmethod
     async def create(cls, session: Session, frame_id: str) -> "World":
-        made = await session.send("Page.createIsolatedWorld", frameId=frame_id, worldName=_NAME)
+        made = await session.send("Page.createIsolatedWorld", frameId=frame_id, worldName=WORLD_NAME)
         context = made["executionContextId"]
         asked = [
             session.send("Runtime.evaluate", expression=source, contextId=context)

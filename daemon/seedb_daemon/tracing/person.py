@@ -13,7 +13,7 @@ from seedb_daemon.network.raw import Scripts
 from seedb_daemon.network.secrets import is_secret_name
 from seedb_daemon.page.frames import Frames
 from seedb_daemon.page.tab import Part, Tab
-from seedb_daemon.page.world import bundle
+from seedb_daemon.page.world import WORLD_NAME, bundle
 from seedb_daemon.tasks import spawn
 from seedb_daemon.tracing.events import Step
 from seedb_daemon.tracing.writer import Writer
@@ -31,7 +31,7 @@ class _Binding(Part):
     def prepare(self, session: Session) -> list[Awaitable[Any]]:
         if not self.wanted or session.kind not in ("page", "iframe"):
             return []
-        return [session.send("Runtime.addBinding", name=_BINDING, executionContextName="seedb")]
+        return [session.send("Runtime.addBinding", name=_BINDING, executionContextName=WORLD_NAME)]
 
 
 class Person:
@@ -61,7 +61,9 @@ class Person:
         binding.wanted = True
         for session in self._tab.sessions:
             binding.prepare(session)
-        return self._tab.part(Scripts).add("trace", f"{bundle()}; seedb.startRecording()", worldName="seedb")
+        return self._tab.part(Scripts).add(
+            "trace", f"{bundle()}; seedb.startRecording()", worldName=WORLD_NAME
+        )
 
     def uninstall(self) -> None:
         self._tab.part(_Binding).wanted = False
