@@ -45,6 +45,7 @@ class World:
         self.told: dict[str, set[int]] = {}
         self.frame_owners: dict[str, int] = {}
         self.unexplained_nodes = 0
+        self.own_document_object = ""
 
     @classmethod
     async def create(cls, session: Session, frame_id: str) -> "World":

@@ -284,7 +284,7 @@ class Act:
                 "nothing changed" + (" in the page's text or controls" if any(touched) else "")
             )
         difference.came = [
-            (mark, line) for mark, line in difference.came if line.is_urgent or not self._repeats(line)
+            (mark, line) for mark, line in difference.came if line.is_urgent or not self._is_no_news(line)
         ]
         if self._snap:
             # The snapshot has the controls, so only other news is worth a line.
@@ -298,7 +298,9 @@ class Act:
         more = "seedb snapshot" if new_page or self._snap else "seedb snapshot --diff"
         report.changes = [self.tab.part(Refs).publish(line) for line in diffing.brief(difference, more)]
 
-    def _repeats(self, line: Line) -> bool:
+    def _is_no_news(self, line: Line) -> bool:
+        if line.text.startswith("img "):
+            return True
         keys = {key for _, key in line.nodes if key}
         return len(keys) == 1 and keys <= self._verified and len(line.nodes) == 1
 

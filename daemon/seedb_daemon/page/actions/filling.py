@@ -1,6 +1,7 @@
 """`fill`, `check` and `uncheck`: set a field, then read it back."""
 
 import contextlib
+import re
 from dataclasses import dataclass
 
 from seedb.protocol import limits
@@ -17,6 +18,7 @@ _SWITCH_WORDS = {
     **dict.fromkeys(["true", "on", "yes", "1", "checked"], True),
     **dict.fromkeys(["false", "off", "no", "0", "unchecked"], False),
 }
+_DATE = re.compile(r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d")
 _SLIDER_STEPS = 1000
 
 
@@ -145,6 +147,10 @@ async def _replace(field: Field, value: str, act: Act) -> None:
     old = await element.call("readField")
     await _write(field, value, act)
     held = await act.ask(_read(element))
+    if field.kind == "text" and _DATE.match(value):
+        await act.rest()
+        with contextlib.suppress(Error):
+            await act.ask(element.call("leaveCalendar"))
 
     async def check() -> None:
         nonlocal held

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from pyee import EventEmitter
 
@@ -58,13 +59,13 @@ class Happenings:
         failed = [sent for sent in self.requests if sent.failure or (sent.status or 0) >= 400]
         # An ad blocker at work is not news.
         failed = [sent for sent in failed if sent.failure != "net::ERR_BLOCKED_BY_CLIENT"]
-        return few([f"{_named(sent)} {sent.status or sent.failure}" for sent in failed])
+        return few([f"{self._named(sent)} {sent.status or sent.failure}" for sent in failed])
 
     @property
     def pending_requests(self) -> list[str]:
         done_before = {sent.shape for sent in self.requests if sent.started < 0}
         waiting = [sent for sent in self.requests if sent.started >= 0 and not sent.streams]
-        return few([_named(sent) for sent in waiting if sent.shape not in done_before])
+        return few([self._named(sent) for sent in waiting if sent.shape not in done_before])
 
     async def await_popups(self) -> None:
         """Wait for the tabs that the page asked for, and for their pages."""
@@ -86,6 +87,11 @@ class Happenings:
         for url in self.downloads.values():
             self._call.gate.refuse_arrival(url)
         return [await self._tab.browser.downloaded(guid, url) for guid, url in list(self.downloads.items())]
+
+    def _named(self, sent: Sent) -> str:
+        page = urlsplit(self._tab.target.url)
+        url = sent.url.replace(f"{page.scheme}://{page.netloc}/", "/", 1)
+        return f"{sent.method} {url if len(url) <= 120 else url[:119] + '…'}"
 
     async def _load(self, popup: Tab) -> None:
         self._call.cleanup.enter_context(popup.listening("Page.downloadWillBegin", self._download))
@@ -120,7 +126,3 @@ def few(texts: list[str]) -> list[str]:
     texts = list(dict.fromkeys(texts))
     more = len(texts) - _MOST_LISTED
     return texts[:_MOST_LISTED] + ([f"… and {more} more"] if more > 0 else [])
-
-
-def _named(sent: Sent) -> str:
-    return f"{sent.method} {sent.url if len(sent.url) <= 120 else sent.url[:119] + '…'}"

@@ -3,6 +3,7 @@ import { noteTypedIn } from "./aim.js";
 import { focusedElement, isShown, lineage, queryDeep, squash } from "./dom.js";
 import { elementOf, idOf } from "./identity.js";
 import { factsOf, sketchOf } from "./look.js";
+import { selectAround } from "./names.js";
 import { refusal } from "./refusal.js";
 import { isDisabled, isEditor, roleOf } from "./roles.js";
 import { noteEdit } from "./rows.js";
@@ -45,10 +46,7 @@ function kindOf(field) {
     if (field.type in PICKED_FORMS) return "picked";
     if (role === "button" || field.type === "hidden") return "none";
     // The search box of a select forgets what was typed unless an option is chosen.
-    const inSelect = lineage(field)
-      .slice(0, 4)
-      .some((one) => /select(?!ed)/i.test(one.getAttribute("class") ?? ""));
-    return role === "combobox" && !field.list && (field.readOnly || inSelect) ? "dropdown" : "text";
+    return selectAround(field) || (role === "combobox" && field.readOnly) ? "dropdown" : "text";
   }
   if (role === "slider") return "slider";
   return role === "combobox" || role === "listbox" || field.getAttribute("aria-haspopup") === "listbox"
@@ -139,6 +137,18 @@ export function focusedField() {
   const plain =
     element.checkVisibility({ opacityProperty: true }) && element.getBoundingClientRect().width > 20;
   return { element: factsOf(element), takesText, plain };
+}
+
+/** Leave a date field whose calendar has popped up, which is how such a field takes its value.
+ * @param {number} id */
+export function leaveCalendar(id) {
+  const floats = (/** @type {Element} */ one) => /absolute|fixed/.test(getComputedStyle(one).position);
+  const open = queryDeep("table, [role=grid], [class*=calendar], [class*=datepicker]").some(
+    (one) =>
+      one.textContent?.replace(/\D/g, "").includes("1011121314") && isShown(one) && lineage(one).some(floats),
+  );
+  const field = elementOf(id);
+  if (open && field instanceof HTMLElement) field.blur();
 }
 
 /** Its value, least and most. @param {number} id */

@@ -1,7 +1,7 @@
 // One walk of the page. Snapshots, locators, refs and change reports all come from it.
 import { clip, drawnChildren, focusedElement, frameIds, isShown, listened, squash } from "./dom.js";
 import { identify } from "./identity.js";
-import { clueTo, forgetLabels, labelBeside, labelsOf, nameOf } from "./names.js";
+import { clueTo, forgetLabels, labelBeside, labelsOf, nameOf, selectAround } from "./names.js";
 import { refusal } from "./refusal.js";
 import { CONTROL_ROLES, FIELD_ROLES, GROUP_ROLES, isEditor, NAMED_BY_CONTENT, roleOf } from "./roles.js";
 import { fieldValue, isSecret, statesOf } from "./states.js";
@@ -92,7 +92,10 @@ class Walk {
       return;
     }
     const visible = standsIn || style.visibility === "visible";
-    const role = visible ? roleOf(element) : "";
+    // A dropdown may mark the text of its choice as a text box.
+    const decorative =
+      this.within === "combobox" && element.role === "textbox" && element.localName !== "input";
+    const role = visible && !decorative ? roleOf(element) : "";
     const from = this.pieces.length;
     /** @type {Box} */
     const box = { element, parent, first: this.count, last: 0, from, to: from, row: parent?.row ?? null };
@@ -189,8 +192,9 @@ class Walk {
     const children = this.gather(walkChildren);
     this.within = within;
     const inner = this.controls.length > place;
+    const onlyWraps = role === "clickable" && inner && children.every(holdsControl);
     const merelyListens = actable && !control && !meant && (role === "clickable" || GROUP_ROLES.has(role));
-    if (merelyListens && element.getAttribute("draggable") !== "true") {
+    if ((merelyListens || onlyWraps) && element.getAttribute("draggable") !== "true") {
       // A listener on a container is there for the things inside it.
       actable = (!inner || role === "row") && (element.textContent ?? "").length < 400 && isShown(element);
       if (!actable && role === "clickable") {
@@ -212,8 +216,13 @@ class Walk {
     const { role } = line;
     const leaf = CONTROL_ROLES.has(role) ? role !== "listbox" : !inner && /^(clickable|heading)$/.test(role);
     const field = FIELD_ROLES.has(role) || (element instanceof HTMLInputElement && element.type === "file");
-    const name = nameOf(element, leaf ? role : "") || (field ? labelBeside(element) : "");
+    let name = nameOf(element, leaf ? role : "");
+    // Some dropdowns are named after their choice, which says nothing of what they are for.
+    if (field && (!name || (role === "combobox" && name === squash(element.textContent)))) {
+      name = labelBeside(element) || name;
+    }
     let value = actable || role === "progressbar" || role === "meter" ? fieldValue(element) : null;
+    if (role === "combobox") value ||= squash(selectAround(element)?.textContent);
     if (value && isSecret(element)) value = "••••••";
     else if (value && field) this.pieces.push({ text: value.slice(0, 200), plain: false, field: element });
     if (role === "img" && name) this.pieces.push({ text: name, plain: true });
@@ -249,7 +258,9 @@ function lettersOf(text) {
 /** @param {Part} part @returns {string} */
 function ownText(part) {
   if (typeof part === "string") return part;
-  return part.id === undefined ? (part.name ?? part.children?.map(ownText).join(" ") ?? "") : "";
+  return part.id === undefined && part.role !== "img"
+    ? (part.name ?? part.children?.map(ownText).join(" ") ?? "")
+    : "";
 }
 
 /** @param {Part} part @returns {boolean} */

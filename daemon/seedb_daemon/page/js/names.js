@@ -1,4 +1,4 @@
-import { drawnChildren, drawnParent, referredTo, squash } from "./dom.js";
+import { drawnChildren, drawnParent, isShown, lineage, referredTo, squash } from "./dom.js";
 import { FIELD_ROLES, NAMED_BY_CONTENT, roleOf } from "./roles.js";
 
 /** Reading `labels` of each field searches the whole page each time. @type {Map<Node, Map<Element, Element[]>>} */
@@ -99,28 +99,40 @@ function generated(element, part) {
 
 /** The label that a person sees beside a field that has no name. @param {Element} field */
 export function labelBeside(field) {
+  const replaced = lineage(field)
+    .slice(0, 4)
+    .map((one) => one.previousElementSibling)
+    .find((one) => one?.matches("select[aria-hidden]"));
+  if (replaced && labelOf(replaced)) return labelOf(replaced);
+  const cell = field.closest("td");
+  const column = cell?.closest("table")?.tHead?.rows[0]?.cells[cell.cellIndex];
+  if (column) return squash(spokenText(column, field));
   const follows = field.matches("[type=checkbox], [type=radio], [role=checkbox], [role=radio]");
   const directions = /** @type {const} */ (["nextSibling", "previousSibling"]);
   /** @type {Element | null} */
   let level = field;
-  for (let depth = 0; level && level !== document.body && depth < 5; depth++, level = drawnParent(level)) {
+  for (let depth = 0; level && level !== document.body && depth < 8; depth++, level = drawnParent(level)) {
     for (const direction of follows ? directions : directions.slice(1)) {
       const text = textTowards(level, direction, field);
       if (text) return text.length <= 80 ? text : "";
     }
-    if ((level.parentElement?.querySelectorAll(FIELDS).length ?? 0) > 1 && depth) break;
+    const others = [...(level.parentElement?.querySelectorAll(FIELDS) ?? [])].filter(
+      (one) => one !== field && isShown(one),
+    );
+    if (others.length && depth) break;
   }
   return "";
 }
 
 const FIELDS = "input:not([type=hidden]), select:not([aria-hidden]), textarea";
+const WIDGETS = `${FIELDS}, [role=combobox], [role=menu], [role=listbox]`;
 
 /** @param {Node} start @param {"nextSibling" | "previousSibling"} direction @param {Element} field */
 function textTowards(start, direction, field) {
   for (let node = start[direction]; node; node = node[direction]) {
     if (node instanceof Element) {
       if (node.matches("button, [role=toolbar], [aria-hidden=true]") || !node.checkVisibility()) continue;
-      if (node.matches(FIELDS) || node.querySelector(FIELDS)) return "";
+      if (node.matches(WIDGETS) || node.querySelector(WIDGETS)) return "";
       if (
         node instanceof HTMLLabelElement &&
         node.control?.checkVisibility() &&
@@ -135,6 +147,16 @@ function textTowards(start, direction, field) {
     if (/[\p{L}\p{N}]/u.test(text)) return text;
   }
   return "";
+}
+
+/** The box of a select widget whose search box this is, if it is one. @param {Element} field */
+export function selectAround(field) {
+  if (!(field instanceof HTMLInputElement) || field.role !== "combobox") return undefined;
+  const near = lineage(field)
+    .slice(0, 4)
+    .filter((one) => one.clientHeight < 200);
+  const parts = near.filter((one) => /select(?!ed)/i.test(one.getAttribute("class") ?? ""));
+  return parts.findLast((one) => one.querySelectorAll(FIELDS).length <= 1 && !one.querySelector("label"));
 }
 
 /** Something to tell a nameless control by. @param {Element} element */

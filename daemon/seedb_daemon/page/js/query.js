@@ -13,6 +13,7 @@ import { checkedState, statesOf } from "./states.js";
  *   states: Record<string, boolean>}} Step
  */
 
+const INLINE = /^(a|b|i|u|em|span|mark|strong|small|code|font|slot|su[bp])$/;
 const TEXTLESS = new Set(["script", "style", "noscript", "template", "head", "title", "textarea"]);
 
 /** @param {Pattern | null} pattern @returns {(text: string | null) => boolean} */
@@ -24,7 +25,10 @@ function matcher(pattern) {
   }
   const wanted = squash(pattern.text);
   if (pattern.exact) return (text) => text !== null && squash(text) === wanted;
-  return (text) => text !== null && squash(text).toLowerCase().includes(wanted.toLowerCase());
+  // From the start of a word, so that "OK" is never found in "Book".
+  const source = (/^[a-z]/i.test(wanted) ? "(?<![a-z])" : "") + wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const words = new RegExp(source, "i");
+  return (text) => text !== null && words.test(squash(text));
 }
 
 /** @template T @param {() => T} compile @param {string} what */
@@ -52,7 +56,8 @@ function byText(top, pattern) {
       : "";
     for (const node of drawnChildren(element)) {
       if (node instanceof Text) text += node.data;
-      else if (node instanceof Element) text += node.localName === "br" ? " " : visit(node);
+      else if (node instanceof Element)
+        text += INLINE.test(node.localName) ? visit(node) : ` ${visit(node)} `;
     }
     if (found.length > before) return "";
     if (text.length < 5000 && matches(text))
@@ -60,7 +65,13 @@ function byText(top, pattern) {
     return text;
   }
   visit(top);
-  return found;
+  // The text of a button means the button.
+  return found.map((element) => {
+    const control = lineage(element)
+      .slice(0, 4)
+      .find((above) => knownControls.has(above));
+    return control && shownText(control) === shownText(element) ? control : element;
+  });
 }
 
 /** @param {Element} element @param {Step} step @param {(text: string) => boolean} named */

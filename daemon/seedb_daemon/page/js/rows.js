@@ -153,6 +153,6 @@ export function placeOf(control, row, pieces) {
   const words = row
     ? [...row.facts.keys, ...row.texts]
     : [...textAround(control.box, pieces), control.heading];
-  const text = clip(squash(words.find((word) => word !== name)), 50);
+  const text = clip(squash(words.find((word) => word !== name && /[\p{L}\p{N}]/u.test(word))), 50);
   return text && `${row ? "row " : ""}"${text}"`;
 }

@@ -2,7 +2,7 @@ import { clip, referredTo, squash } from "./dom.js";
 import { FIELD_ROLES, isDisabled, isEditor } from "./roles.js";
 
 const TOLD_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
-const SECRET_AUTOCOMPLETE = /password|cc-csc/;
+const SECRET_AUTOCOMPLETE = /current-password|cc-csc/;
 /** A field stays secret when "show password" makes it a text field. @type {WeakSet<Element>} */
 const secretFields = new WeakSet();
 

@@ -160,7 +160,7 @@ class _Renderer:
         self.add(depth, _head(node, document, nodes) + ":", nodes, place)
         if node.name or role in _DIALOGS or role in _LANDMARKS or role == "iframe":
             place = f'{role} "{_clip(node.name, 50)}"' if node.name else role
-        texts = texts or role in _MESSAGES or role == "clickable"
+        texts = texts or role in _MESSAGES or (bool(node.id) and len(children) <= 4)
         self.parts(children, node.document or document, depth + 1, place, texts)
         if len(self.lines) == start + 1:
             self.lines[start].text = self.lines[start].text.removesuffix(":")
@@ -200,10 +200,14 @@ def _joined(parts: list[Part], document: str, nodes: list[tuple[Node, str]]) -> 
 def _row(node: Node, document: str, nodes: list[tuple[Node, str]]) -> str:
     head = _head(node, document, nodes)
     cells = [_joined([cell], document, nodes) for cell in node.children]
+    # "Select this object for an action - Book 7" says only what the row does.
+    for box in [inner for inner, _ in nodes if inner.role == "checkbox" and len(inner.name) > 30]:
+        if any(len(inner.name) > 3 and inner.name in box.name for inner, _ in nodes if inner is not box):
+            cells = [cell.replace(f'checkbox "{_quoted(box.name)}"', "checkbox") for cell in cells]
     # In a form laid out as a table, a field's label has a cell of its own.
     labels = {inner.name for inner, key in nodes if key and inner.role not in ("link", "button", "checkbox")}
     cells = [cell for cell in cells if not cell or cell not in labels]
-    return f"{head}: {' | '.join(cells)}".rstrip(" |")
+    return f"{head}: {' | '.join(cells).lstrip()}".rstrip(" |")
 
 
 def _without_repeats(parts: list[Part]) -> Iterator[Part]:
@@ -214,8 +218,8 @@ def _without_repeats(parts: list[Part]) -> Iterator[Part]:
     for index, part in enumerate(parts):
         label = part.children[0] if isinstance(part, Node) and _is_bare_text(part) else part
         if isinstance(label, str):
-            beside = parts[max(0, index - 1) : index + 2]
-            if any(isinstance(one, Node) and one.id and _same_words(label, one.name) for one in beside):
+            beside = [one for one in parts[max(0, index - 1) : index + 3] if isinstance(one, Node) and one.id]
+            if any(_same_words(label, one.name) or label == one.value for one in beside[:2]):
                 continue
         yield part
 

@@ -28,8 +28,16 @@ async def uncover(top: Frame) -> None:
 
 
 async def _listeners(frame: Frame, world: World) -> None:
+    if not frame.context:
+        return
+    if not world.own_document_object:
+        own = await world.session.send(
+            "Runtime.evaluate", expression="document", uniqueContextId=frame.context
+        )
+        world.own_document_object = own["result"]["objectId"]
+    # Asked about an isolated world's document, Chrome mixes the page's wrappers of nodes into that world.
     found = await world.session.send(
-        "DOMDebugger.getEventListeners", objectId=world.document_object, depth=-1, pierce=True
+        "DOMDebugger.getEventListeners", objectId=world.own_document_object, depth=-1, pierce=True
     )
     nodes = {one["backendNodeId"] for one in found["listeners"] if one["type"] in _CLICKS}
     await _adopt(world, "adoptListeners", nodes)
