@@ -39,6 +39,8 @@ _NAVIGATION_SECONDS = 5.0
 _SECOND_CHANCE_MS = 150
 # A target that is ready just in time still gets this long for its input and report.
 _LEAST_SECONDS = 1.0
+# The room for snapshot lines in a report. Of a new page, a glimpse is enough.
+_REPORT_CHARACTERS, _NEW_PAGE_CHARACTERS = 900, 500
 
 
 def action(*kinds: type[Action]) -> Callable[[Steps[A]], Steps[A]]:
@@ -284,7 +286,9 @@ class Act:
                 "nothing changed" + (" in the page's text or controls" if any(touched) else "")
             )
         difference.came = [
-            (mark, line) for mark, line in difference.came if line.is_urgent or not self._is_no_news(line)
+            (mark, line)
+            for mark, line in difference.came
+            if "[invalid" in line.text or not self._is_no_news(line)
         ]
         if self._snap:
             # The snapshot has the controls, so only other news is worth a line.
@@ -296,7 +300,8 @@ class Act:
             ]
             difference = diffing.Difference(news, [])
         more = "seedb snapshot" if new_page or self._snap else "seedb snapshot --diff"
-        report.changes = [self.tab.part(Refs).publish(line) for line in diffing.brief(difference, more)]
+        room = _NEW_PAGE_CHARACTERS if new_page else _REPORT_CHARACTERS
+        report.changes = [self.tab.part(Refs).publish(line) for line in diffing.brief(difference, more, room)]
 
     def _is_no_news(self, line: Line) -> bool:
         if line.text.startswith("img "):

@@ -206,6 +206,9 @@ class _Dropdown:
         if await self.act.ask(self.trigger.call("isDropdownOpen")):
             await self.act.send(keyboard.press(*keys.chord("Escape")))
             await self.act.rest()
+            if await self.act.ask(self.trigger.call("isDropdownOpen")):
+                await self.act.ready(self.trigger, Aim(self.act).click)
+                await self.act.rest()
 
 
 def _no_option(element: Element, wanted: str, labels: list[str]) -> Error:

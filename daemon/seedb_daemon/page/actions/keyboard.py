@@ -7,7 +7,7 @@ from seedb_daemon.page.actions import keys
 from seedb_daemon.page.actions.act import Act, action
 from seedb_daemon.page.actions.aiming import Aim
 from seedb_daemon.page.actions.filling import Field, take_focus
-from seedb_daemon.page.actions.readback import judge
+from seedb_daemon.page.actions.readback import holds, judge
 from seedb_daemon.page.frames import Frames
 from seedb_daemon.page.model.locate import Element, Never
 
@@ -76,7 +76,7 @@ async def _confirm_typed(element: Element, old: str, text: str, act: Act) -> Non
     # A terminal takes each key and keeps its own text box empty.
     if not held and not now["plain"]:
         return
-    if held == old or (judge(text, held) == "lost" and judge(old + text, held) == "lost"):
+    if held == old or not (holds(text, held) or judge(old + text, held) != "lost"):
         shown = "something else" if field.secret else repr(held[-200:])
         raise Never(
             Code.BAD_VALUE,

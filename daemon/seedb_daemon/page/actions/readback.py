@@ -13,23 +13,29 @@ _FORMATTED_NUMBER = re.compile(r"([-−]?)\D{0,4}?(\d[\d,. '\u00a0\u202f]*)\D{0,
 
 
 def judge(given: str, held: str) -> Verdict:
-    """A page may add, change or drop spacing, punctuation and letter case. Anything more is a loss."""
+    """A page may change spacing, punctuation and letter case, or add a unit. Anything more is a loss."""
     if held == given:
         return "same"
+    return "reformatted" if held.strip() == given.strip() or _means_the_same(given, held) else "lost"
+
+
+def holds(given: str, held: str) -> bool:
+    """Whether text that was added to a field is somewhere in it."""
+    return given in held or (bool(_content(given)) and _content(given) in _content(held))
+
+
+def _means_the_same(given: str, held: str) -> bool:
+    wanted, kept = _content(given), _content(held)
     if not given.strip():
         # An emptied field may fall back to its mask.
-        return "lost" if _content(held).strip("0") else "reformatted"
-    if _NUMBER.fullmatch(given) and (values := _as_numbers(held)):
-        kept = Decimal(given) in values or (
-            given.isdigit() and _content(held).endswith(given) and not _has_fraction(held)
-        )
-        return "reformatted" if kept else "lost"
-    if _content(given) and _content(given) in _content(held):
-        return "reformatted"
-    parts = re.findall(r"\d+", given)
-    # A date whose parts were put in another order.
-    reordered = len(parts) >= 3 and _content(given).isdigit() and _numbers(given) == _numbers(held)
-    return "reformatted" if reordered or held.strip() == given.strip() else "lost"
+        return not kept.strip("0")
+    is_phone = given.isdecimal() and len(given) > 6 and held.startswith("+")
+    if _NUMBER.fullmatch(given) and not is_phone and (values := _as_numbers(held)):
+        return Decimal(given) in values
+    if len(re.findall(r"\d+", given)) >= 3 and wanted.isdigit() and _numbers(given) == _numbers(held):
+        # A date whose parts were put in another order.
+        return True
+    return bool(wanted) and (kept == wanted or (held.startswith(("+", "http")) and kept.endswith(wanted)))
 
 
 def _content(text: str) -> str:
@@ -41,14 +47,12 @@ def _numbers(text: str) -> Counter[str]:
     return Counter(part.lstrip("0") for part in re.findall(r"\d+", text))
 
 
-def _has_fraction(text: str) -> bool:
-    return bool(re.search(r"\d[.,]\d{1,2}\D*$", text))
-
-
 def _as_numbers(text: str) -> set[Decimal]:
     """What `$1,234.50` or `1.234,5 €` can mean."""
     found = _FORMATTED_NUMBER.fullmatch(text.strip())
     if not found:
         return set()
-    readings = [re.sub(rf"[^\d{point}]", "", found[2]).replace(point, ".").rstrip(".") for point in ".,"]
+    # A separator that two digits follow is no thousands separator.
+    points = [point for point, other in (".,", ",.") if not re.search(rf"[{other}]\d{{1,2}}\D*$", found[2])]
+    readings = [re.sub(rf"[^\d{point}]", "", found[2]).replace(point, ".").rstrip(".") for point in points]
     return {Decimal("-" * len(found[1]) + one) for one in readings if one.count(".") <= 1}

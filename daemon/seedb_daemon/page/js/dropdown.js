@@ -120,7 +120,7 @@ function isPartOf(box, trigger, texts) {
 function isMarkedChosen(option) {
   return (
     option.matches("[aria-selected=true], [aria-checked=true]") ||
-    /(^|[-_ ])selected\b/.test(option.getAttribute("class") ?? "")
+    /(^|[-_ ])(selected|checked)\b/.test(option.getAttribute("class") ?? "")
   );
 }
 
@@ -159,6 +159,14 @@ export function showsChoice(id, label) {
       (one) => isMarkedChosen(one) && shownText(one).includes(label),
     );
   }
+  const lists = `${LIST_ROLES}, ${OPTIONS}, select`;
+  const appeared = queryDeep("body *").filter(
+    (one) => !shownBefore.has(one) && hasOwnText(one) && !one.closest(lists),
+  );
+  const popups = ownLists(trigger);
+  const asChip = (/** @type {Element} */ one) =>
+    shownText(one) === label && isOnShow(one) && !popups.some((list) => list.contains(one));
+  if (!isDropdownOpen(id) && appeared.some(asChip)) return true;
   const fields = "[role=combobox], input:not([type=hidden]), textarea";
   const own = (/** @type {Element} */ one) =>
     trigger.contains(one) || trigger.nextElementSibling?.contains(one) || !isShown(one);

@@ -234,7 +234,7 @@ class Walk {
       if (!value && shown && !said) value = shown;
       children = inner ? children.filter(holdsControl) : [];
     }
-    if (name) line.name = name.toWellFormed();
+    if (name) line.name = (leaf || field ? name : clip(name, 60)).toWellFormed();
     if (value) line.value = clip(value, 2000);
     if (children.length) line.children = children;
     if (role === "iframe") line.frame = frameIds.get(element) ?? "";

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from seedb_daemon.page.model.tree import KEY, Line
 
-_REPORT_CHARACTERS = 1000
 _LONGEST_LINE = 320
 _GONE_LINES = 3
 
@@ -50,7 +49,7 @@ def compare(before: list[Line], after: list[Line], *, same_document: bool = True
     return Difference(marked, [line for line in went if not any(key in new_keys for _, key in line.nodes)])
 
 
-def brief(difference: Difference, more: str) -> list[str]:
+def brief(difference: Difference, more: str, characters: int) -> list[str]:
     """A few of the lines, with errors and dialogs sure to be among them. `more` says how to see the rest."""
     texts = [_shortened(f"{mark} {line.text}") for mark, line in difference.came]
     by_urgency = sorted(range(len(texts)), key=lambda index: not difference.came[index][1].is_urgent)
@@ -58,7 +57,7 @@ def brief(difference: Difference, more: str) -> list[str]:
     size = 0
     for index in by_urgency:
         size += len(KEY.sub("e99", texts[index]))
-        if size > _REPORT_CHARACTERS and chosen:
+        if size > characters and chosen:
             break
         chosen.append(index)
     lines = [texts[index] for index in sorted(chosen)]

@@ -68,7 +68,8 @@ class Line(Struct, gc=False):
 
     @property
     def is_urgent(self) -> bool:
-        return "[invalid" in self.text or any(node.role in _MESSAGES | _DIALOGS for node, _ in self.nodes)
+        marked = "[invalid" in self.text or "[focused]" in self.text
+        return marked or any(node.role in _MESSAGES | _DIALOGS for node, _ in self.nodes)
 
 
 def key_of(document: str, id: int) -> str:

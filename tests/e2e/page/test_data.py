@@ -1,0 +1,154 @@
+import struct
+from pathlib import Path
+
+import pytest
+
+from tests.site.server import Reply, redirect
+
+
+def test_eval_gives_any_value_and_runs_once(cli, show):
+    show("<p id=p>Hi</p><script>var runs = 0</script>")
+    cases = {
+        "{a: 1n, b: undefined, c: NaN, d: new Date(0)}": {
+            "a": "1",
+            "b": None,
+            "c": "NaN",
+            "d": "1970-01-01T00:00:00.000Z",
+        },
+        "[new Map([['k', new Set([1])]]), /x/g, p, new Error('no')]": [
+            *({"k": [1]}, "/x/g", '<p id="p">Hi</p>'),
+            {"name": "Error", "message": "no"},
+        ],
+        "const a = {}; a.self = a; a": {"self": "[circular]"},
+        "const a = await Promise.resolve(2); a * 2": 4,
+        "if (p) return 'early'; return 'late'": "early",
+        "async () => 7": 7,
+        "undefined": None,
+    }
+
+    assert {code: cli.js(code) for code in cases} == cases
+    assert cli.json("eval", "el => el.id", "text=Hi") == cli.json("eval", "el.id", "#p") == "p"
+    cli.fails("JS_ERROR", "eval", "runs++; await new Response('<').json()")
+    assert cli.js("runs") == 1
+
+
+def test_get_exists_state_storage_and_console(cli, show):
+    show("""<title>T</title><a id=a href=/x>A <b>link</b></a><input value=v><p id=h hidden>x</p>
+    <script>localStorage.clear(); console.warn('low', {n: 1}, [2]); oops()</script>""")
+
+    assert [cli("get", *words) for words in (["text", "#a"], ["value", "input"], ["attr", "#a", "href"])] == [
+        *("A link\n", "v\n", "/x\n")
+    ]
+    assert cli("get", "html", "b") == "<b>link</b>\n"
+    cli.fails("NOT_FOUND", "get", "attr", "#a", "title")
+    assert (cli("exists", "#h"), cli("exists", "#none", exits=1)) == ("true, hidden\n", "false\n")
+    assert cli.json("state")["ready_state"] == "complete"
+    cli("storage", "set", "k", "-1 第一")
+    assert cli.js("[localStorage.k, sessionStorage.length]") == ["-1 第一", 0]
+    assert cli.records("storage") == [{"key": "k", "value": "-1 第一"}]
+    cli("storage", "clear")
+    cli.fails("NOT_FOUND", "storage", "get", "k")
+    logged = [(one["level"], one["text"]) for one in cli.records("console")]
+    assert logged == [("warning", "low {n: 1} [2]"), ("exception", "ReferenceError: oops is not defined")]
+
+
+TABLES = {
+    "spans": (
+        """<table><tr><th rowspan=2>Ship<th colspan=2>Size<tr><th>Long<th>Wide
+        <tr><td rowspan=2>Tern<td>9<td><input value=3><tr><td>8<td>2<tr><td colspan=3>No more</table>""",
+        [
+            {"Ship": "Tern", "Size Long": "9", "Size Wide": "3"},
+            {"Ship": "Tern", "Size Long": "8", "Size Wide": "2"},
+        ],
+    ),
+    "grid": (
+        """<div role=grid><div role=row><b role=columnheader>Ship</b><b role=columnheader>Ship</b></div>
+        <div role=row><i role=gridcell>Tern</i><i role=gridcell><a href=http://x.test/1>Gull</a></i></div></div>""",
+        [{"Ship": "Tern", "Ship 2": "Gull", "url": "http://x.test/1"}],
+    ),
+    "cards": (
+        "<nav><a>One</a><a>Two</a><a>Three</a></nav><div>"
+        + "".join(
+            f"<div class=card><h3>Jug {n}</h3><span class=price>€{n}</span><button>Buy</button></div>"
+            for n in range(3)
+        ),
+        [{"title": f"Jug {n}", "price": f"€{n}"} for n in range(3)],
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_table(cli, show, kind):
+    show(TABLES[kind][0])
+
+    assert cli.records("table") == TABLES[kind][1]
+
+
+def test_table_follows_links_by_a_ref_that_its_page_outlives(cli, site):
+    def page(asked):
+        number = int(asked.query.get("p", 1))
+        link = f"<a href=?p={number + 1}>Onward</a>" * (number < 3)
+        return f"<table><tr><th>N<th>M<tr><td>{number}<td>a<tr><td>{number}<td>b</table>{link}"
+
+    site.routes["/list"] = page
+    cli("open", site.url("/list"))
+
+    records = cli.records("table", "--next", cli.ref("link", "Onward"))
+
+    assert [one["N"] + one["M"] for one in records] == ["1a", "1b", "2a", "2b", "3a", "3b"]
+
+
+def test_table_takes_each_row_once_from_load_more_and_tells_a_failure_from_the_end(cli, show, site):
+    site.routes["/more"] = lambda asked: "ok" if asked.query["n"] != "3" else Reply("", 500)
+    show("""<table id=t><tr><th>N<th>M<tr><td>0<td>x</table><button onclick="fetch('/more?n=' + ++n).then(r =>
+    r.ok && t.insertAdjacentHTML('beforeend', `<tr><td>${n}<td>x`))">Load more</button><script>n = 0</script>""")
+
+    said = cli("table", "--next", "auto", "--columns", "N", "-o", "csv", exits=7)
+
+    assert (said.split(), said.code) == (["N", "0", "1", "2"], "NETWORK")
+
+
+@pytest.mark.core
+def test_download_saves_with_the_login_and_overwrites_nothing(cli, show, site, tmp_path):
+    def report(asked):
+        named = {"Content-Type": "text/plain", "Content-Disposition": 'inline; filename="../../report.txt"'}
+        return Reply(b"\x00\xff", headers=named) if asked.cookies.get("who") == "me" else redirect("/login")
+
+    site.routes.update({"/report": report, "/login": "Log in"})
+    show("""<a href=/report>Report</a><button onclick="Object.assign(document.createElement('a'),
+    {href: URL.createObjectURL(new Blob(['made'])), download: 'made.txt'}).click()">Export</button>""")
+    cli.fails("NEED_LOGIN", "download", site.url("/report"))
+    cli.fails("NOT_FOUND", "download", site.url("/absent"))
+    cli("eval", "document.cookie = 'who=me; path=/; max-age=60'")
+
+    paths = [
+        Path(cli("download", what, "--save", "got").strip()) for what in ("a", site.url("/report"), "button")
+    ]
+    cli("eval", "document.cookie = 'who=; path=/; max-age=0'")
+
+    assert [path.relative_to(tmp_path).as_posix() for path in paths] == [
+        "got/report.txt",
+        "got/report (1).txt",
+        "got/made.txt",
+    ]
+    assert [path.read_bytes() for path in paths] == [b"\x00\xff", b"\x00\xff", b"made"]
+
+
+@pytest.mark.core
+def test_pictures(cli, show, tmp_path):
+    def size(*words):
+        return struct.unpack(">II", Path(cli("shot", *words).strip()).read_bytes()[16:24])
+
+    show(
+        "<body style=margin:0><div style=height:2950px></div><button style='display:block;width:120px;height:50px'>Go</button>"
+    )
+    before = cli.js("document.documentElement.outerHTML")
+
+    assert size("--full")[1] == 3000
+    assert size("part.png", "--target", "button") == (120, 50)
+    assert size("plain.png") == size("marked.png", "--marks")
+    assert (tmp_path / "plain.png").read_bytes() != (tmp_path / "marked.png").read_bytes()
+    assert cli.js("document.documentElement.outerHTML") == before
+    assert Path(cli("shot", "a.JPG", "--quality", "50").strip()).read_bytes()[:2] == b"\xff\xd8"
+    assert Path(cli("pdf").strip()).read_bytes()[:4] == b"%PDF"
+    cli.fails("BAD_VALUE", "shot", "a.gif")

@@ -1,0 +1,143 @@
+import re
+
+import pytest
+
+GO = "<button id=go onclick='hit(event, \"go\")'>Go</button>"
+TALL = "<div style='height:3000px'></div>"
+STRAY = "<script>addEventListener('click', e => e.target.id === 'go' || hit(e, 'stray'))</script>"
+REACHABLE = {
+    "under a sticky header": f"<div style='position:fixed;top:0;width:100%;height:70%;background:red'></div>{TALL}{GO}{TALL}",
+    "partly covered": f"{GO}<div style='position:absolute;left:0;top:0;width:36px;height:50px'></div>",
+    "sliding in": f"<style>@keyframes in {{from {{margin-left:600px}}}} #go {{animation: in .8s}}</style>{GO}",
+    "wrapped over two lines": "<p style='width:300px;line-height:4'><span style='margin-left:240px'></span>"
+    "<a id=go href=# onclick='hit(event, \"go\")'>go on now please</a>",
+    "larger than the window": "<div id=go style='height:5000px;width:5000px' onclick='hit(event, \"go\")'></div>",
+    "a card with a button in its middle": "<div id=go onclick='event.target === this && hit(event, \"go\")' "
+    "style='display:grid;place-items:center;width:200px;height:90px'>Card<button>Delete</button>x</div>",
+    "re-rendered when hovered": "<div id=box onmouseenter='this.innerHTML += \"\"'>" + GO + "</div>",
+    "under a veil that lifts": f"{GO}<div id=v style='position:fixed;inset:0'></div><script>setTimeout(() => v.remove(), 900)</script>",
+}
+
+
+@pytest.mark.parametrize("case", REACHABLE)
+def test_a_click_reaches_its_element_and_nothing_else(cli, show, case):
+    show(REACHABLE[case] + STRAY)
+    cli("click", "#go", "--timeout", "20")
+
+    assert cli.js("log") == ["go"]
+
+
+def test_covered_names_the_cover_and_its_close_control(cli, show):
+    show(f"""{GO}<div style='position:fixed;inset:0'></div><div id=d role=dialog aria-label=Newsletter
+    style='position:fixed;top:40%'><button>Subscribe</button>
+    <button aria-label=Close onclick='d.previousSibling.remove(); d.remove()'></button></div>""")
+
+    said = cli.fails("COVERED", "click", "#go", "--timeout", "2")
+    cli("click", re.search(r"seedb click (e\d+)", said)[1])
+    cli("click", "#go")
+
+    assert 'covered by dialog "Newsletter"' in said
+    assert cli.js("log") == ["go"]
+
+
+def test_what_comes_over_the_element_as_the_pointer_arrives_is_not_clicked(cli, show):
+    show(f"""{GO}<button id=trap hidden style='position:fixed;inset:0;width:100%' onclick='hit(event, "trap")'></button>
+    <script>go.onmousemove = () => trap.hidden = false</script>""")
+
+    cli.fails("COVERED", "click", "#go", "--timeout", "2")
+    assert cli.js("log") == []
+
+
+@pytest.mark.core
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+def test_a_click_goes_through_transformed_frames(cli, show, site, host):
+    buttons = "".join(f"<button onclick='top.postMessage({n}, \"*\")'>B{n}</button>" for n in range(9))
+    middle = site.page(f"<iframe style='margin:30px;scale:.7' src={site.page(buttons)}></iframe>", host)
+    show(f"""<iframe src={middle} style='margin:900px 200px;width:420px;height:260px;transform:rotate(25deg) scale(1.3)'>
+    </iframe><script>onmessage = e => log.push(e.data)</script>""")
+
+    cli("click", "text=B6", "--timeout", "20")
+
+    cli("wait", "--js", "log.length")
+    assert cli.js("log") == [6]
+
+
+def test_a_frame_under_its_parents_veil_is_covered(cli, show, site):
+    inner = site.page("<button onclick='top.postMessage(1, \"*\")'>Pay</button>", "localhost")
+    show(
+        f"<iframe src={inner}></iframe><div style='position:fixed;inset:0' onclick='hit(event, 0)'>Wait</div>"
+    )
+    cli("wait", "--text", "Pay")
+
+    cli.fails("COVERED", "click", "text=Pay", "--timeout", "2")
+    assert cli.js("log") == []
+
+
+def test_a_frame_without_scripts_can_be_used(cli, show):
+    show("<iframe sandbox srcdoc='<label><input type=checkbox> Agree</label>'></iframe>")
+    cli("check", "getByLabel('Agree')")
+
+    assert "[checked]" in cli("snapshot")
+
+
+def test_modifiers_and_a_native_select(cli, show):
+    show(
+        "<p id=p onclick='hit(event, [event.shiftKey, event.altKey])'>x</p><select><option>Post<option>Courier"
+    )
+    cli("click", "#p", "--modifiers", "shift,Alt")
+    cli("click", "#p")
+
+    assert cli.js("log") == [[True, True], [False, False]]
+    assert "seedb select e1 OPTION\noptions: Post [selected] | Courier" in cli("click", "select")
+
+
+def test_the_mouse_and_held_keys_serve_a_canvas(cli, show):
+    show("""<body style=margin:0><canvas id=c width=300 height=300></canvas><script>
+    for (const type of ['mousedown', 'mouseup', 'wheel'])
+      c.addEventListener(type, e => hit(e, [type, e.offsetX, e.offsetY, e.deltaY ?? e.shiftKey].join()))</script>""")
+    lines = [
+        "key down Shift",
+        "mouse click 10 20",
+        "key up Shift",
+        "mouse drag 1 2 100 200",
+        "mouse wheel 5 5 -120",
+    ]
+    cli("batch", stdin="\n".join([*lines, "mouse down 7 7", "mouse move 8 9", "mouse up"]))
+
+    assert cli.js("log") == [
+        *("mousedown,10,20,true", "mouseup,10,20,true", "mousedown,1,2,false", "mouseup,100,200,false"),
+        *("wheel,5,5,-120", "mousedown,7,7,false", "mouseup,8,9,false"),
+    ]
+    cli.fails("BAD_VALUE", "mouse", "click", "5", "99999")
+
+
+def test_a_pointer_drag_reaches_a_zone_below_the_fold(cli, show):
+    show(f"""<div id=card style='width:80px;user-select:none'>Card</div>{TALL}<div id=zone>Zone</div><script>
+    let moves = 0; card.onpointerdown = () => {{ onpointermove = () => moves++;
+      onpointerup = e => hit(e, [document.elementFromPoint(e.x, e.y).id, moves > 3]) }}</script>""")
+    cli("drag", "#card", "#zone")
+
+    assert cli.js("log") == [["zone", True]]
+
+
+def test_a_drop_that_the_page_refuses_is_an_error(cli, show):
+    show(
+        "<div id=card draggable=true>Card</div><p id=wall style='margin:99px' ondrop='hit(event, 1)'>Wall</p>"
+    )
+
+    cli.fails("BAD_VALUE", "drag", "#card", "#wall")
+    assert cli.js("log") == []
+
+
+@pytest.mark.core
+def test_scrolling_loads_more_and_says_when_the_end_is_reached(cli, show):
+    show(f"""<div id=box style='height:99px;overflow:auto'>{TALL}</div>{TALL}<p id=end>End</p><script>
+    new IntersectionObserver(([one], watch) => {{ if (!one.isIntersecting) return; watch.disconnect();
+      fetch('/slow?ms=100').then(() => end.insertAdjacentHTML('afterend', `<p>Fresh</p>{TALL}`)) }}).observe(end)</script>""")
+
+    assert "at 200 of" in cli("scroll", "down", "--px", "200", "--in", "#box")
+    assert cli.js("[box.scrollTop, scrollY]") == [200, 0]
+    loaded = cli("scroll", "bottom")
+    assert "+ text: Fresh" in loaded
+    assert "at the bottom" not in loaded
+    assert "at the bottom" in cli("scroll", "bottom")

@@ -1,0 +1,135 @@
+import pytest
+
+from tests.site.server import Reply
+
+
+def click(cli, show, code, more=""):
+    show(f'<button id=go onclick="{code}">Go</button><p id=out></p>{more}')
+    return cli.json("click", "#go")
+
+
+@pytest.mark.core
+def test_it_waits_for_a_timer_then_a_request_and_gives_refs(cli, show):
+    code = "setTimeout(() => fetch('/slow?ms=300').then(() => out.innerHTML = '<a href=#>Saved</a>'), 300)"
+
+    assert click(cli, show, code)["changes"] == ['+ link "Saved" [ref=e1]']
+
+
+def test_it_says_when_nothing_changed_and_leaves_no_trace(cli, show):
+    assert click(cli, show, "", "<script>before = setTimeout</script>")["notes"] == ["nothing changed"]
+    assert cli.js("[before === setTimeout, typeof seedb]") == [True, "undefined"]
+
+
+def test_errors_and_failed_and_pending_requests_are_reported(cli, show, site):
+    site.routes["/broken"] = Reply("", 500)
+
+    report = click(cli, show, "fetch('/broken', {method: 'POST'}); fetch('/hang'); null.x")
+
+    assert report["failed_requests"] == ["POST /broken 500"]
+    assert report["pending_requests"] == ["GET /hang"]
+    assert report["errors"][0].startswith("TypeError")
+
+
+def test_polling_a_ticking_clock_and_a_hanging_image_hold_nothing_up(cli, show):
+    restless = """<img src=/hang><b id=clock></b><script>setInterval(() => clock.textContent = Date.now(), 5);
+    (async () => { for (;;) await fetch('/slow?ms=20&at=' + Date.now()) })()</script>"""
+
+    report = click(cli, show, "out.textContent = 'Done'", restless)
+
+    assert "+ text: Done" in report["changes"]
+    assert report["pending_requests"] == []
+
+
+@pytest.mark.core
+def test_a_navigation_is_followed_and_history_works(cli, show, site):
+    there = site.page("<title>There</title><h1>Arrived</h1><button>On</button>", "localhost")
+    report = click(cli, show, f"location = '{there}'")
+
+    assert (report["navigated"], report["url"], report["title"]) == (True, there, "There")
+    assert '+ heading "Arrived"' in report["changes"]
+    assert 'button "Go" [ref=' in cli("back", "--snap")
+    cli.fails("NAVIGATION_FAILED", "back")
+    assert cli.json("forward")["title"] == cli.json("reload")["title"] == "There"
+
+
+def test_a_navigation_that_never_answers_is_pending_and_can_be_left(cli, show, site):
+    show("<a href=/hang>Go</a>")
+
+    assert "request pending: GET /hang" in cli("click", "a", "--timeout", "3")
+    assert cli.json("goto", site.page("<title>Alive</title>"))["title"] == "Alive"
+
+
+@pytest.mark.core
+def test_a_popup_becomes_current_and_hands_back_when_it_closes(cli, show, site):
+    popup = site.page(
+        "<title>Consent</title><button onclick='opener.log.push(1); window.close()'>Allow</button>"
+    )
+    report = click(cli, show, f"window.open('{popup}')")
+
+    assert [(tab["title"], tab["current"]) for tab in report["new_tabs"]] == [("Consent", True)]
+    assert f"current is now {report['tab']}" in cli("click", "text=Allow")
+    assert cli.js("log") == [1]
+
+
+def test_a_middle_click_reports_its_tab(cli, show, site):
+    show(f"<a href={site.page('<title>Other</title>')}>Go</a>")
+
+    assert [tab["title"] for tab in cli.json("click", "a", "--middle")["new_tabs"]] == ["Other"]
+
+
+@pytest.mark.core
+def test_dialogs_never_block_whenever_they_open(cli, show, site):
+    assert 'alert "Welcome"' in cli("open", site.page("<script>alert('Welcome')</script>"))
+    assert cli.js("confirm('Really?')") is False
+    assert [one["answer"] for one in cli.records("dialogs")] == ["accepted", "dismissed"]
+
+    popup = site.page("<script>alert('Early'); document.title = 'Through'</script>")
+    assert click(cli, show, f"window.open('{popup}')")["new_tabs"][0]["title"] == "Through"
+
+
+def test_a_dialog_in_another_sites_frame_is_answered(cli, show, site):
+    inner = site.page("<button onclick='this.textContent = confirm(1)'>Ask</button>", "localhost")
+    show(f"<iframe src={inner}></iframe>")
+
+    assert '"true"' in cli("click", "text=Ask", "--timeout", "20")
+
+
+def test_a_file_chooser_points_to_upload(cli, show):
+    show("<input type=file>")
+
+    assert "seedb upload" in cli("click", "input")
+
+
+def test_wait(cli, show):
+    show("""<p id=spin>Loading</p><script>setTimeout(() => { spin.outerHTML = '<button>Ready <b>now</b></button>';
+    history.pushState(0, 0, '/done/7') }, 700)</script>""")
+
+    said = cli(
+        "wait",
+        "--text",
+        "ready now",
+        "--gone",
+        "#spin",
+        "--url",
+        "*/done/*",
+        "--js",
+        "document.body",
+        "--load",
+    )
+
+    assert 'button "Ready now" [ref=e1]' in said
+    assert "never" in cli.fails("TIMEOUT", "wait", "--target", "#never", "--timeout", "2")
+    cli.fails("JS_ERROR", "wait", "--js", "(")
+    cli.fails("USAGE", "wait")
+
+
+def test_batch_stops_at_the_first_error_and_parses_before_it_runs(cli, show):
+    show("<textarea id=t></textarea><button onclick='hit(event, t.value)'>Go</button>")
+    script = "\ufeff# a note\r\n\r\nseedb fill #t 'two\r\nlines'\r\nclick button\r\nclick e99\r\nclick button"
+
+    assert "line 2" in cli.fails("USAGE", "batch", stdin="click button\nclik button")
+    said = cli("batch", stdin=script, exits=5)
+
+    assert said.count("clicked") == 1
+    assert "line 6" in said.err
+    assert cli.records("batch", stdin="eval log")[0]["result"] == ["two\nlines"]
