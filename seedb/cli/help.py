@@ -49,7 +49,7 @@ def _overview() -> str:
         names = [f"{first} {'|'.join(filter(None, rest))}".strip() for first, rest in groups.items()]
         parts.append(f"{topic}: {', '.join(names)}")
     parts.append("On every command:\n" + _explain(parameters(Options)))
-    return "\n\n".join([*parts, "`seedb help COMMAND` explains one."])
+    return "\n\n".join([*parts, "`seedb help COMMAND` explains one. `seedb skill show` is a guide."])
 
 
 def _explain(declared: list[Parameter]) -> str:

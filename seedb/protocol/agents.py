@@ -11,6 +11,31 @@ Port = Annotated[int, Meta(ge=0, le=65535)]
 Shell = Annotated[Literal["bash", "zsh", "fish", "powershell"] | None, arg("Default: that of $SHELL.")]
 
 
+class SkillInstalled(Result):
+    paths: list[str]
+
+    def render(self) -> str:
+        return "\n".join(self.paths)
+
+
+class SkillInstall(Request[SkillInstalled]):
+    """Install or update the skill that teaches an agent to use seedb."""
+
+    command = "skill install"
+    local = True
+    writes = True
+    folder: Annotated[
+        str | None, arg("A folder of skills. Default: ~/.claude/skills and ~/.agents/skills.", "DIR")
+    ] = None
+
+
+class SkillShow(Request[Done]):
+    """Print the skill."""
+
+    command = "skill show"
+    local = True
+
+
 class Mcp(Records[None]):
     """Serve the commands as MCP tools, on stdio or over HTTP.
 

@@ -1,0 +1,35 @@
+from pathlib import Path
+
+from seedb.cli.parsing import Invocation
+from seedb.protocol.agents import SkillInstall, SkillInstalled, SkillShow
+from seedb.protocol.base import Channel, Done
+from seedb.protocol.files import numbered
+from seedb.protocol.places import bundled
+
+_SKILL = bundled("skill") / "seedb"
+
+
+async def install(request: SkillInstall, invocation: Invocation, channel: Channel) -> SkillInstalled:
+    caller = invocation.caller
+    # Claude Code reads the first. Codex, Cursor, Copilot, Gemini CLI and OpenCode read the second.
+    usual = [f"{caller.env.get('CLAUDE_CONFIG_DIR') or '~/.claude'}/skills", "~/.agents/skills"]
+    folders = [caller.path(name) / "seedb" for name in ([request.folder] if request.folder else usual)]
+    for folder in folders:
+        for source in [*_SKILL.glob("*.md"), *_SKILL.glob("examples/*.py")]:
+            _copy(source, folder / source.relative_to(_SKILL), channel)
+    return SkillInstalled(paths=[str(folder) for folder in folders])
+
+
+async def show(request: SkillShow, invocation: Invocation, channel: Channel) -> Done:
+    channel.note(f"its examples are in {_SKILL}")
+    return Done(message=(_SKILL / "SKILL.md").read_text("utf-8"))
+
+
+def _copy(source: Path, target: Path, channel: Channel) -> None:
+    content = source.read_bytes()
+    if target.exists() and target.read_bytes() != content:
+        # The user may have edited it.
+        kept = target.rename(numbered(target.with_name(f"{target.name}.old")))
+        channel.note(f"the former one is now {kept}")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_bytes(content)
