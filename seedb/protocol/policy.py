@@ -101,7 +101,7 @@ class Deed(Result):
     time: str
     agent: str
     command: str
-    # `done`, `cancelled`, `repeat` (of a `--once` key), or an error's code.
+    # `done`, `withheld` (done, but it led to a denied site), `repeat` (by `--once`), `cancelled`, or a code.
     outcome: str
     # With no query, and long ids masked.
     url: str | None = None

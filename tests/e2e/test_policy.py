@@ -98,6 +98,7 @@ def test_the_site_after_a_redirect_counts(seedb, site):
     seedb("open", site.page("<a href=/bank>Same</a> <a href=/bank target=_blank>There</a>"))
     assert "Balance" not in seedb("click", "text=There", "--snap")
     assert "Balance" not in seedb.fails("DENIED", "click", "text=Same")
+    assert seedb.records("audit")[-1]["outcome"] == "withheld"
     seedb("back")
     site.routes["/statement"] = b"Balance"
     site.routes["/save"] = redirect(site.url("/statement", "bank.test"))
@@ -231,6 +232,7 @@ def test_the_audit_says_who_did_what_and_where_without_secrets(seedb, site):
         *((command, "done", here) for command in ["tab open", "fill", "eval", "cookies set"]),
         ("fetch", "DENIED", site.url("/send", "mail.test")),
     ]
+    assert deeds[0]["tab"] == deeds[1]["tab"] == seedb.json("tab", "current")["tab"]
     assert deeds[1]["details"] == ['textbox "Note"']
     assert seedb.records("audit", "--site", "mail.test", "--limit", "1") == deeds[-1:]
     assert "hunter2" not in (seedb.home / "state/audit.jsonl").read_text()

@@ -119,7 +119,7 @@ async def _repeat(key: str, first: _Attempt, again: _Attempt, call: Call) -> Any
             f"{name} was used for a different `{first.command}` by the agent {first.agent}; nothing was done"
         )
         raise Error(Code.BAD_VALUE, message, "if this is another act, use a new key")
-    call.trail.repeated = True
+    call.trail.outcome = "repeat"
     if first.error:
         message = (
             f"{name} was tried before and may have acted, so it is not repeated: {first.error['message']}"

@@ -1,5 +1,7 @@
 """How far a command got, for the audit and for `--once`."""
 
+from typing import Literal
+
 from seedb_daemon.page.tab import Tab
 
 
@@ -13,8 +15,8 @@ class Trail:
         self.sent_input = False
         # The policy stopped this very command, rather than one that it ran.
         self.refused = False
-        # `--once` gave an earlier result in its place.
-        self.repeated = False
+        # For the audit, where neither success nor an error's code would tell the truth.
+        self.outcome: Literal["repeat", "withheld"] | None = None
 
     def reached(self, tab: Tab, url: str, element: str | None = None) -> None:
         self.tab = self.tab or tab

@@ -11,13 +11,14 @@ from typing import Any
 import msgspec
 
 from seedb.protocol import files, limits
-from seedb.protocol.acting import Action
+from seedb.protocol.acting import Action, Back, Forward
 from seedb.protocol.errors import Error
 from seedb.protocol.masking import MASK
 from seedb.protocol.policy import Approval, ApprovalsApprove, ApprovalsDeny, Deed
 from seedb_daemon.page.tab import SEEDB, USER
 from seedb_daemon.server.daemon import Daemon, Service
 from seedb_daemon.server.dispatch import Call, Proceed, intercepts
+from seedb_daemon.server.policy.pages import address_of
 from seedb_daemon.server.policy.rules import PolicyFile
 
 _WEB = re.compile(r"((?:https?|wss?|file)://)(?:[^/?#]*@)?([^/?#]*)([^?#;]*)", re.I)
@@ -87,13 +88,18 @@ async def record(call: Call, proceed: Proceed) -> Any:
         outcome = "INTERNAL"
         raise
     finally:
+        trail, tab = call.trail, call.trail.tab
+        if tab and isinstance(call.request, Back | Forward):
+            trail.url = address_of(tab)
+        if call.parent and call.parent.request.address:
+            above = call.parent.trail
+            above.tab, above.outcome = above.tab or tab, above.outcome or trail.outcome
         if _is_notable(call):
-            trail, tab = call.trail, call.trail.tab
             chosen = call.caller.settings.browser or call.daemon.tabs.agent(call.agent).browser
             call.daemon.service(AuditLog).add(
                 call.agent,
                 call.request.command,
-                "repeat" if trail.repeated else outcome,
+                trail.outcome or outcome,
                 trail.url,
                 browser=tab.browser.name if tab else chosen,
                 tab=tab.id if tab and tab.owner != SEEDB else None,

@@ -141,6 +141,7 @@ class Gate:
         """A redirect or a click can end on a denied site."""
         sites = [site for tab in self._tabs if tab.sessions for site in pages.sites_of_tab(tab)]
         if (rule := self.policy.strictest(sites + sites_of(url or ""))).rule == "deny":
+            self.call.trail.outcome = "withheld"
             message = f"the result is withheld: it comes from {_name(rule)}, which the policy denies"
             if self.call.trail.sent_input or self.call.request.acts:
                 message = f"{self.call.request.command} was done, but {message}"
