@@ -60,10 +60,18 @@ class Gate:
     async def admit(self, tab: Tab) -> None:
         """Judge what the command would do to this tab's page."""
         self.look(tab)
-        request = self.call.request
-        if request.address or not self.policy.restricted or tab not in self._tabs - self._admitted:
+        if self.call.request.address or not self.policy.restricted or tab not in self._tabs - self._admitted:
             return
+        # Locating a target uses the tab again.
         self._admitted.add(tab)
+        try:
+            await self._judge(tab)
+        except BaseException:
+            self._admitted.remove(tab)
+            raise
+
+    async def _judge(self, tab: Tab) -> None:
+        request = self.call.request
         sites = pages.sites_within(tab) if request.all_frames else pages.sites_of_tab(tab)
         sites += self.policy.restricted if request.all_sites else []
         if request.acts:
