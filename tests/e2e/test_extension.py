@@ -121,6 +121,13 @@ def test_refs_hold_after_an_idle_tab_was_let_go(cli, chrome, site):
     assert [cli.ref("button", "Outtrue"), cli.ref("button", "Intrue")] == refs
 
 
+def test_values_reach_the_page_with_their_nulls_and_order(cli, show):
+    tab = show("<button>Save</button>")
+    call = f"await (await seedb.tab({tab!r})).eval('JSON.stringify', args=[dict(z=None, a=1)])"
+    assert cli.json("run", call) == '{"z":null,"a":1}'
+    cli("click", "getByRole('button', { name: 'Save' })")
+
+
 def test_a_link_to_a_pdf_does_not_lose_the_tab(cli, show, site):
     site.routes["/fares"] = Reply(b"%PDF-1.4", headers={"Content-Type": "application/pdf"})
     show("<a href=/fares>Fares</a>")
