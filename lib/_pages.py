@@ -11,6 +11,16 @@ async def rendered(tab, wait=None):
     return seedb.parse_html(html, tab.url)
 
 
+async def checked(tab, url=None, *, wait, params=None):
+    """The page at `url`, or the tab's own, as a document. A challenge or a login page raises its code."""
+    if url:
+        await tab.goto(url, params=params)
+    html = await tab.html(wait=wait)
+    headers = {"content-type": "text/html; charset=utf-8"}
+    seedb.Response(url=tab.url, headers=headers, content=html.encode(), redirected=True).check()
+    return seedb.parse_html(html, tab.url)
+
+
 def first(root, css):
     return next(iter(root.cssselect(css)), None)
 
@@ -31,16 +41,6 @@ def unlazy(root, *attributes):
         if address := next(filter(None, map(image.get, attributes)), None):
             image.set("src", address)
     return root
-
-
-def for_reader(record, **more):
-    """A record whose `text` is Markdown, as a page reader returns it."""
-    byline = {key: record.get(key) for key in ("title", "author", "published")}
-    return seedb.record(**byline, **more) | {"content": record.get("text", "")}
-
-
-def no_section(section):
-    return seedb.Error("BAD_VALUE", f"this page has no section {section!r}", "read the page for its sections")
 
 
 async def listed(tab, pattern, parse, *, more=True, check=None):
@@ -70,11 +70,3 @@ async def provoked(tab, pattern, act, *, wait=10):
         return response
     await act()
     return await tab.wait_response(pattern, wait=wait)
-
-
-async def json_request(site, url, **options):
-    """A request by plain HTTP, repeated from the user's tab if the site answers it only to browsers."""
-    response = await seedb.request(url, **options)
-    if response.status in (200, 403, 503) and response.content.lstrip().startswith(b"<"):
-        return await (await seedb.tab(site)).request(url, **options)
-    return response

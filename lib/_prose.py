@@ -1,6 +1,6 @@
 """Text for records and page readers."""
 
-import _pages
+import seedb
 
 
 def excerpt(text, length=300):
@@ -32,4 +32,5 @@ def discussion(replies):
 
 def page(item, *parts, sections=None):
     """What a page reader returns for a record's byline and these parts."""
-    return _pages.for_reader({**item, "text": paragraphs(*parts)}, sections=sections)
+    byline = {key: item.get(key) for key in ("title", "author", "published")}
+    return seedb.record(**byline, sections=sections) | {"content": paragraphs(*parts)}

@@ -32,3 +32,7 @@ def some(values, what):
     if not values:
         raise seedb.Error("BAD_VALUE", f"no {what} was given", "give one or more")
     return values
+
+
+def no_section(section):
+    return seedb.Error("BAD_VALUE", f"this page has no section {section!r}", "read the page for its sections")

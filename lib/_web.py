@@ -1,4 +1,4 @@
-"""Routes to a site's data that several modules take."""
+"""Reaching a site's API by plain HTTP."""
 
 import os
 import re
@@ -7,25 +7,18 @@ from urllib.parse import urlsplit
 import seedb
 
 
-async def checked_page(tab, url=None, *, wait, params=None):
-    """The page at `url`, or the tab's own, as a document. A challenge or a login page raises its code."""
-    if url:
-        await tab.goto(url, params=params)
-    html = await tab.html(wait=wait)
-    headers = {"content-type": "text/html; charset=utf-8"}
-    seedb.Response(url=tab.url, headers=headers, content=html.encode(), redirected=True).check()
-    return seedb.parse_html(html, tab.url)
+async def request_or_ask_tab(home, url, *, html=False, **options):
+    """Plain HTTP; if the site answers that only to browsers, the same request from the user's tab at `home`.
 
-
-async def fetch_or_ask_tab(home, url, *, shape, **options):
-    """Plain HTTP; if the site challenges that, the same request from the user's browser, at `home`."""
+    Unless `html` is wanted, a page in place of data counts as such an answer. A rate limit never does.
+    """
     response = await seedb.request(url, **options)
-    try:
-        return response.check().parsed(shape)
-    except seedb.Error as error:
-        if error.code != "BLOCKED" or response.status == 429:
-            raise
-    return await (await seedb.tab(home)).fetch(url, shape=shape, **options)
+    is_page = response.content.lstrip().startswith(b"<")
+    if response.status in (403, 503):
+        refused = is_page or "cf-mitigated" in response.headers or "challenge" in response.text.lower()
+    else:
+        refused = response.status == 200 and is_page and not html
+    return await (await seedb.tab(home)).request(url, **options) if refused else response
 
 
 async def linked_pages(request, url, params):

@@ -9,7 +9,6 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 import _arxiv_ids
-import _pages
 import _prose
 import _refusals
 
@@ -87,7 +86,7 @@ async def read(tab, *, section=None):
     if section == "paper":
         return {"content": await _full_text(_arxiv_ids.find(tab.url))}
     if section:
-        raise _pages.no_section(section)
+        raise _refusals.no_section(section)
     (found,) = [one async for one in paper(tab.url)]
     facts = [f"{key}: {found[key]}" for key in ("comment", "journal", "doi", "pdf") if key in found]
     facts.insert(0, ", ".join(found.get("tags", ())))

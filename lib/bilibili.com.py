@@ -12,9 +12,10 @@ from urllib.parse import urljoin
 
 import _bilibili as bili
 import _pages
+import _prose
 from _bilibili import SITE, SPACE, api
 from _fields import china_time, counts, pick, rows
-from _refusals import blocked, empty, need_login, not_found
+from _refusals import blocked, empty, need_login, no_section, not_found
 
 import seedb
 
@@ -400,10 +401,9 @@ async def read(tab, *, section=None):
         related = map(bili.full_video, rows(await api("/x/web-interface/archive/related", bvid=found["id"])))
         return {"content": "\n".join(f"- [{row['title']}]({row['url']}) {row['author']}" for row in related)}
     if section:
-        raise _pages.no_section(section)
+        raise no_section(section)
     labels = {"seconds": "seconds", "views": "views", "score": "likes", "comments": "comments"}
     facts = ", ".join(f"{found[key]} {label}" for key, label in labels.items() if key in found)
     parts = "\n".join(f"{number}. {title}" for number, title in enumerate(found.get("parts", ()), 1))
-    found["text"] = "\n\n".join(filter(None, [facts, found.get("text"), parts]))
     sections = [{"id": id, "title": id.title()} for id in ("subtitles", "comments", "related")]
-    return _pages.for_reader(found, sections=sections)
+    return _prose.page(found, facts, found.get("text"), parts, sections=sections)

@@ -8,9 +8,9 @@ import re
 from typing import Literal
 from urllib.parse import parse_qs, urlsplit
 
+import _pages
 import _refusals
 import _search_engines
-import _web
 
 import seedb
 from seedb import dig, iso_date, record
@@ -41,9 +41,7 @@ async def search(
 
     async def page(first):
         asked = {**params, "first": first if first > 1 else None}
-        found = await _web.checked_page(
-            tab, f"{SITE}/search", params=asked, wait=".b_algo, .b_no, #b_captcha"
-        )
+        found = await _pages.checked(tab, f"{SITE}/search", params=asked, wait=".b_algo, .b_no, #b_captcha")
         if found.cssselect("#b_captcha, .captcha") or re.search("challenge|captcha", urlsplit(tab.url).path):
             raise _refusals.blocked("bing.com", "Bing answered with a challenge")
         if found.cssselect("#b_results .b_no"):  # Any rows below it are for another query.

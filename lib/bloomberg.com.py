@@ -7,6 +7,7 @@ first are often refused. A robot check can only be answered by the user.
 import re
 from typing import Literal
 
+import _pages
 import _prose
 import _refusals
 import _web
@@ -72,7 +73,7 @@ async def article(url: str):
 
 
 async def _page_data(url, params):
-    page = await _web.checked_page(await seedb.tab(SITE), url, params=params, wait=None)
+    page = await _pages.checked(await seedb.tab(SITE), url, params=params, wait=None)
     if page.cssselect("#px-captcha") or "Are you a robot" in seedb.html_text(page, "title"):
         raise _refusals.blocked("bloomberg.com", "Bloomberg asks whether you are a robot")
     if re.search(r"^404|page not found", seedb.html_text(page, "title"), re.IGNORECASE):

@@ -7,9 +7,9 @@ import re
 from typing import Literal
 from urllib.parse import parse_qs, urlsplit
 
+import _pages
 import _refusals
 import _search_engines
-import _web
 
 import seedb
 from seedb import dig, record
@@ -51,7 +51,7 @@ async def search(
             await tab.click("#more-results")
             grown = f"document.querySelectorAll('{ROW}').length > {shown}"
             await tab.wait(js=f"{grown} || !document.querySelector('#more-results')", timeout=10)
-        found = await _web.checked_page(tab, wait=f"{ROW}, {NO_MATCH}, {PUZZLE}")
+        found = await _pages.checked(tab, wait=f"{ROW}, {NO_MATCH}, {PUZZLE}")
         rows = _results(found, ROW, "a[data-testid=result-title-a]", "[data-result=snippet]")
         return rows, len(rows) if found.cssselect("#more-results") else None
 

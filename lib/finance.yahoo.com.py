@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Literal
 from urllib.parse import quote as escape
 
-import _pages
+import _web
 from _fields import number, numbers, pick, rows
 from _refusals import all_found, blocked, empty, not_found, some
 
@@ -300,7 +300,7 @@ def _result(data, name, symbol):
 
 
 async def _plain(path, **params):
-    return (await _pages.json_request(SITE, API + path, params=params)).check().json(dict)
+    return (await _web.request_or_ask_tab(SITE, API + path, params=params)).check().json(dict)
 
 
 async def _as_guest(path, **params):

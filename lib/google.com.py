@@ -8,10 +8,10 @@ import json
 from typing import Literal
 from urllib.parse import parse_qs, urlsplit
 
+import _pages
 import _prose
 import _refusals
 import _search_engines
-import _web
 
 import seedb
 from seedb import dig, iso_date, record
@@ -41,7 +41,7 @@ async def search(
 
     async def page(start):
         asked = {**params, "start": start or None}
-        found = await _web.checked_page(tab, f"{SITE}/search", params=asked, wait="#search, #topstuff")
+        found = await _pages.checked(tab, f"{SITE}/search", params=asked, wait="#search, #topstuff")
         if urlsplit(tab.url).hostname == "consent.google.com":
             raise _refusals.blocked("google.com", "Google asks for consent to cookies")
         rows = list(_results(found))
@@ -149,7 +149,7 @@ async def read(tab, *, section=None):
     is_web = "tbm" not in asked and asked.get("udm", ["14"]) == ["14"]
     if address.hostname not in ("google.com", "www.google.com") or address.path != "/search" or not is_web:
         return None
-    rows = list(_results(await _web.checked_page(tab, wait="#search")))
+    rows = list(_results(await _pages.checked(tab, wait="#search")))
     lines = [
         f"{n}. [{row['title']}]({row['url']})\n   {row.get('text', '')}" for n, row in enumerate(rows, 1)
     ]

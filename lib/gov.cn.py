@@ -10,6 +10,7 @@ from typing import Literal
 from urllib.parse import urljoin
 
 import _pages
+import _web
 from _fields import china_time, pick, rows
 
 import seedb
@@ -42,7 +43,7 @@ async def recent(
 
     @example recent("latest", limit=2)
     """
-    response = await _pages.json_request(SITE, f"{SITE}/zhengce/{LISTS[kind]}.json")
+    response = await _web.request_or_ask_tab(SITE, f"{SITE}/zhengce/{LISTS[kind]}.json")
     found = [
         seedb.record(
             url=_secure(seedb.dig(row, "URL")),
@@ -85,7 +86,7 @@ async def search(
         )
 
     async def page(number):
-        response = await _pages.json_request(
+        response = await _web.request_or_ask_tab(
             SEARCH, f"{SEARCH}/search-gov/data", params={**params, "p": number}
         )
         data = response.check().json(dict)

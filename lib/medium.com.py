@@ -8,6 +8,7 @@ import re
 from contextlib import aclosing
 from urllib.parse import quote
 
+import _pages
 import _prose
 import _refusals
 import _web
@@ -56,7 +57,7 @@ async def search(query: str, *, limit: int = 10):
     @example search("sqlite", limit=1)
     """
     tab = await seedb.tab(SITE)
-    await _web.checked_page(tab, f"{SITE}/search", params={"q": query}, wait="article")
+    await _pages.checked(tab, f"{SITE}/search", params={"q": query}, wait="article")
     return seedb.take(_hits(tab), limit, empty=f"nothing matches {query!r}")
 
 
@@ -69,7 +70,7 @@ async def article(story: str):
     if not (id := re.search(POST_ID, _web.without_query(story.strip()))):
         raise seedb.Error("BAD_VALUE", f"{story!r} is not a Medium story", "give its id or its address")
     tab = await seedb.tab(SITE)
-    page = await _web.checked_page(tab, f"{SITE}/p/{id[1]}", wait="article h1")
+    page = await _pages.checked(tab, f"{SITE}/p/{id[1]}", wait="article h1")
     if not page.cssselect("article"):
         if re.search(r"PAGE NOT FOUND|\b(404|410)\b", seedb.html_text(page)[:1000]):
             raise _refusals.not_found(f"story {id[1]} does not exist, or was removed")
@@ -123,7 +124,7 @@ async def _hits(tab):
                 if not posts["items"] or ("pagingInfo" in posts and not dig(posts, "pagingInfo.next", None)):
                     return
     if not answered:
-        cards = (await _web.checked_page(tab, wait=None)).cssselect("article")
+        cards = (await _pages.checked(tab, wait=None)).cssselect("article")
         if not cards:
             raise seedb.changed("the page neither asked for results nor shows any")
         for card in cards:

@@ -117,7 +117,8 @@ async def _notes(apis, path, wanted, **params):
 
         async def page(offset, url=f"{api}/notes{path}"):
             asked = {**params, "limit": size, "offset": offset}
-            notes = dig(await _web.fetch_or_ask_tab(SITE, url, params=asked, shape=dict), "notes")
+            response = await _web.request_or_ask_tab(SITE, url, params=asked)
+            notes = dig(response.check().json(), "notes")
             return notes, offset + size if len(notes) == size else None
 
         try:

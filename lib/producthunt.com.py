@@ -151,7 +151,7 @@ def _slug(name, folder):
 
 
 async def _get(path, **params):
-    return await _web.fetch_or_ask_tab(SITE, SITE + path, params=params, shape=str)
+    return (await _web.request_or_ask_tab(SITE, SITE + path, params=params, html=True)).check().text
 
 
 def _launches(rows):

@@ -8,6 +8,7 @@ from typing import Literal
 from urllib.parse import parse_qs, urlsplit
 
 import _pages
+import _web
 from _fields import china_time, counts, pick, rows
 from _refusals import blocked, not_found
 
@@ -26,7 +27,7 @@ async def hot(*, limit: int = 50):
     @example hot(limit=2)
     @evidence recorded
     """
-    response = await _pages.json_request(
+    response = await _web.request_or_ask_tab(
         SITE, f"{SITE}/hot-event/hot-board/?origin=toutiao_pc", headers={"Referer": f"{SITE}/"}
     )
 

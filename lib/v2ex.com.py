@@ -10,6 +10,8 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 import _pages
+import _prose
+import _web
 from _fields import china_time, pick, rows
 from _refusals import blocked, need_login, not_found
 
@@ -153,8 +155,7 @@ async def read(tab, *, section=None):
     id = _topic_id(tab.url)
     found, answers = await asyncio.gather(topic(id), _replies(id))
     floors = [f"**#{reply['floor']} {reply['author']}** {reply.get('text', '')}" for reply in answers]
-    found["text"] = "\n\n".join(filter(None, [found.get("text"), floors and "## Replies", *floors]))
-    return _pages.for_reader(found)
+    return _prose.page(found, found.get("text"), floors and "## Replies", *floors)
 
 
 def _topic_id(topic):
@@ -166,7 +167,7 @@ def _user_name(name):
 
 
 async def _api(path, **params):
-    response = (await _pages.json_request(SITE, f"{SITE}/api/{path}.json", params=params)).check()
+    response = (await _web.request_or_ask_tab(SITE, f"{SITE}/api/{path}.json", params=params)).check()
     if response.text.lstrip().startswith("<"):
         raise blocked(SITE, "V2EX answered with a page in place of data")
     data = response.json()

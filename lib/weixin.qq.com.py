@@ -9,6 +9,7 @@ import re
 from urllib.parse import urlsplit
 
 import _pages
+import _prose
 from _fields import china_time
 from _refusals import blocked, not_found
 
@@ -74,7 +75,8 @@ async def read(tab, *, section=None):
     """
     if not re.match(r"https?://mp\.weixin\.qq\.com/s[/?]", tab.url):
         return None
-    return _pages.for_reader(await _article(tab))
+    found = await _article(tab)
+    return _prose.page(found, found.get("text"))
 
 
 def _check_sogou(tab, root):

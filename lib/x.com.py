@@ -10,9 +10,9 @@ from contextlib import aclosing
 from typing import Literal
 from urllib.parse import quote, urlsplit
 
+import _pages
 import _prose
 import _refusals
-import _web
 
 import seedb
 from seedb import dig, iso_date, record
@@ -123,7 +123,7 @@ async def _open(path, **params):
 
 
 async def _page(tab, wait):
-    page = await _web.checked_page(tab, wait=wait)
+    page = await _pages.checked(tab, wait=wait)
     if page.cssselect("[data-testid=loginButton]"):
         raise _refusals.need_login("x.com")
     return page

@@ -15,7 +15,6 @@ from urllib.parse import parse_qsl, quote, urlsplit
 import _pages
 import _prose
 import _refusals
-import _web
 import _youtube_api as api
 from _youtube_api import SITE
 
@@ -205,7 +204,7 @@ async def read(tab, *, section=None):
     if section == "comments":
         return {"content": _prose.discussion([row async for row in await comments(tab.url, limit=40)])}
     if section:
-        raise _pages.no_section(section)
+        raise _refusals.no_section(section)
     found = await video(tab.url)
     facts = [f"{found[key]} {key}" for key in ("views", "seconds") if key in found]
     return _prose.page(found, " · ".join([*facts, found["channel"]]), found.get("text"), sections=SECTIONS)
@@ -295,7 +294,7 @@ def _comment(id, body, parent):
 
 
 async def _captions(tab, id, language):
-    page = await _web.checked_page(tab, wait="#movie_player video")
+    page = await _pages.checked(tab, wait="#movie_player video")
     if urlsplit(tab.url).hostname == "consent.youtube.com":
         raise _refusals.blocked("youtube.com", "YouTube asks for consent to cookies")
     player = seedb.embedded_json("\n".join(page.xpath("//script/text()")), "ytInitialPlayerResponse")

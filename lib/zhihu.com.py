@@ -9,8 +9,9 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 import _pages
+import _prose
 from _fields import china_time, counts, pick, rows
-from _refusals import blocked, need_login, not_found
+from _refusals import blocked, need_login, no_section, not_found
 
 import seedb
 
@@ -168,12 +169,14 @@ async def read(tab, *, section=None):
         parts = [mark.format(p.get("author", ""), p.get("score", 0), p.get("text", "")) async for p in listed]
         return {"content": "\n\n".join(parts)}
     if section:
-        raise _pages.no_section(section)
+        raise no_section(section)
     found = await (
         answer(id) if kind == "answer" else _article(tab, id) if kind == "p" else _question(tab, id)
     )
-    return _pages.for_reader(
-        found, sections=[{"id": extra, "title": f"{extra.title()} ({found.get(extra, 0)})"}]
+    return _prose.page(
+        found,
+        found.get("text"),
+        sections=[{"id": extra, "title": f"{extra.title()} ({found.get(extra, 0)})"}],
     )
 
 
