@@ -98,8 +98,10 @@ def test_django_add_a_record(job, admin, tmp_path):
         ref("combobox .Author"): "Author 117",
         ref("textbox .Isbn"): "12",
         ref("textbox .Published"): "2031-03-09",
-        ref("textbox .Heading", 0): "Ebb", ref("spinbutton .Pages", 0): "3",
-        ref("textbox .Heading", 1): "Flood", ref("spinbutton .Pages", 1): "4",
+        ref("textbox .Heading", 0): "Ebb",
+        ref("spinbutton .Pages", 0): "3",
+        ref("textbox .Heading", 1): "Flood",
+        ref("spinbutton .Pages", 1): "4",
     }
     refused = job("fill", *(f"{field}={value}" for field, value in fields.items()), "--submit")
     assert "[invalid: Enter 13 digits.]" in refused
