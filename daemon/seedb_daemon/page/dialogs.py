@@ -7,6 +7,7 @@ from seedb.protocol import limits
 from seedb.protocol.acting import Dialog
 from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.page.tab import USER, Part, Tab
+from seedb_daemon.tasks import spawn
 
 _LONGEST_MESSAGE = 1000
 
@@ -28,6 +29,12 @@ class Dialogs(Part):
         tab.on("Page.javascriptDialogOpening", self._opened)
         tab.on("Page.javascriptDialogClosed", self._closed)
         tab.on("used", self._clear_the_way)
+        tab.on("opened", self._follow)
+
+    def _follow(self, popup: Tab) -> None:
+        """A popup may share this tab's process, where a dialog that nobody answers would stop both."""
+        if self.tab.sessions and (self.tab.users or self.tab.owner != USER):
+            spawn(popup.attach(self.tab.settings))
 
     def _opened(self, event: Json, session: Session) -> None:
         dialog = Dialog(type=event["type"], message=event["message"][:_LONGEST_MESSAGE], answer="open")

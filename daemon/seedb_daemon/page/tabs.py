@@ -219,6 +219,8 @@ class Tabs(EventEmitter):
             self._save()
         for tab in new:
             self.emit("added", tab)
+            if tab.opener:
+                tab.opener.emit("opened", tab)
 
     def _add(self, browser: Browser, target: Target) -> Tab:
         opener = self.by_key(browser, target.opener or "")

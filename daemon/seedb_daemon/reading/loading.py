@@ -1,11 +1,11 @@
 """Loading an address for `read`: a page renders, and anything else is taken before Chrome can download it."""
 
 import asyncio
-import base64
 import contextlib
 
 from seedb.protocol.errors import Code, Error
 from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.page import intercepted
 from seedb_daemon.page.frames import Frames
 from seedb_daemon.page.navigation import navigate
 from seedb_daemon.page.settling import settle
@@ -17,7 +17,6 @@ from seedb_daemon.server.dispatch import Call
 from seedb_daemon.tasks import spawn
 
 _FORWARDER_BYTES = 1000
-_PIECE = 1 << 20
 
 
 async def read_out_of_sight(url: str, call: Call) -> Source:
@@ -43,9 +42,7 @@ async def _load(tab: Tab, url: str, call: Call) -> Source:
 
     # This lasts until the tab closes, since a page may start a download at any time.
     tab.on("Fetch.requestPaused", paused)
-    await tab.session.send(
-        "Fetch.enable", patterns=[{"resourceType": "Document", "requestStage": "Response"}]
-    )
+    await tab.session.send("Fetch.enable", patterns=intercepted.DOCUMENT_RESPONSES)
     try:
         shown = await navigate(tab, url, call)
     except Error as error:
@@ -65,21 +62,17 @@ async def _load(tab: Tab, url: str, call: Call) -> Source:
     return page
 
 
-def _headers(event: Json) -> dict[str, str]:
-    return {header["name"].lower(): header["value"] for header in event.get("responseHeaders", [])}
-
-
 def _is_for_chrome(event: Json) -> bool:
     """A failure, a redirect, or a page."""
-    headers, status = _headers(event), event.get("responseStatusCode", 0)
-    if "responseErrorReason" in event or (300 <= status < 400 and "location" in headers):
+    if intercepted.is_failure_or_redirect(event):
         return True
+    headers = intercepted.headers_of(event)
     attached = headers.get("content-disposition", "").lower().startswith("attachment")
     return format_of(headers.get("content-type", ""), "") == "html" and not attached
 
 
 async def _take(event: Json, session: Session) -> Source:
-    headers, url, status = _headers(event), event["request"]["url"], event["responseStatusCode"]
+    headers, url, status = intercepted.headers_of(event), event["request"]["url"], event["responseStatusCode"]
     content_type, length = headers.get("content-type", ""), headers.get("content-length", "")
     size = int(length) if length.isdecimal() else 0
     try:
@@ -87,11 +80,9 @@ async def _take(event: Json, session: Session) -> Source:
             check_status(status, url)
             raise unreadable(url, content_type.partition(";")[0] + (f" ({size:,} bytes)" if size else ""))
         check_size(size, url, download_hint(url))
-        stream = await session.send("Fetch.takeResponseBodyAsStream", requestId=event["requestId"])
-        body, piece = bytearray(), Json()
-        while not piece.get("eof"):
-            piece = await session.send("IO.read", handle=stream["stream"], size=_PIECE)
-            body += base64.b64decode(piece["data"]) if piece.get("base64Encoded") else piece["data"].encode()
+        body = bytearray()
+        async for piece in intercepted.body_pieces(event, session):
+            body += piece
             check_size(len(body), url, download_hint(url))
         return Source(url, bytes(body), content_type, status)
     finally:

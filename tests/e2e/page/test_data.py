@@ -116,7 +116,7 @@ def test_download_saves_with_the_login_and_overwrites_nothing(cli, show, site, t
 
     site.routes.update({"/report": report, "/login": "Log in"})
     show("""<a href=/report>Report</a><button onclick="Object.assign(document.createElement('a'),
-    {href: URL.createObjectURL(new Blob(['made'])), download: 'made.txt'}).click()">Export</button>""")
+    {href: window.URL.createObjectURL(new Blob(['made'])), download: 'made.txt'}).click()">Export</button>""")
     cli.fails("NEED_LOGIN", "download", site.url("/report"))
     cli.fails("NOT_FOUND", "download", site.url("/absent"))
     cli("eval", "document.cookie = 'who=me; path=/; max-age=60'")
@@ -132,6 +132,12 @@ def test_download_saves_with_the_login_and_overwrites_nothing(cli, show, site, t
         "got/made.txt",
     ]
     assert [path.read_bytes() for path in paths] == [b"\x00\xff", b"\x00\xff", b"made"]
+
+
+def test_a_button_that_fails_to_make_its_file_says_why(cli, show):
+    show("<button onclick='makeFile()'>Export</button>")
+
+    assert "makeFile is not defined" in cli.fails("TIMEOUT", "download", "button", limit=20)
 
 
 @pytest.mark.core

@@ -50,7 +50,7 @@ NAMED = """<div id=app>
 
 def test_roles_and_names_are_those_of_chromes_own_tree(cli, show):
     show(NAMED)
-    ours = re.findall(r'(\w+) "([^"]*)"', cli("snapshot"))
+    ours = re.findall(r'(\w+) "([^"]*)"', cli.json("snapshot")["tree"])
     roles = {role for role, _ in ours}
 
     nodes = cli.json("cdp", "Accessibility.getFullAXTree")["nodes"]

@@ -228,9 +228,7 @@ class Act:
 
     async def _downloads(self) -> list[str]:
         if self.wants_download:
-            message = "the click was made, but no download started"
-            self.call.if_late = Error(Code.TIMEOUT, message, "see what it did: seedb snapshot --diff")
-            await self.tab.until(lambda: self.happened.downloads)
+            await self.happened.await_download()
         if not self.happened.downloads:
             return []
         self.call.if_late = Error(Code.TIMEOUT, "the download is still running", "raise --timeout")

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from pyee import EventEmitter
 
 from seedb.protocol.acting import Dialog
-from seedb.protocol.errors import Error
+from seedb.protocol.errors import Code, Error
 from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.page.frames import Frames
 from seedb_daemon.page.requests import Sent
@@ -21,6 +21,7 @@ from seedb_daemon.server.dispatch import Call
 
 _MOST_LISTED = 5
 _POPUP_SECONDS = 5.0
+_DOWNLOAD_SECONDS = 10.0
 
 
 class Happenings:
@@ -83,6 +84,20 @@ class Happenings:
         if self.popups:
             await self._call.daemon.tabs.refresh(self._tab.browser)
 
+    async def await_download(self) -> None:
+        """A server may take long to make a file, but a page that is asking for nothing soon has no excuse."""
+        self._call.if_late = self._no_download()
+        patient = self._call.caller.patience is not None
+        while not await self._tab.until(lambda: self.downloads, 0.5 if self.errors else _DOWNLOAD_SECONDS):
+            if not (patient or self.pending_requests):
+                raise self._no_download()
+
+    def _no_download(self) -> Error:
+        causes = few(self.errors) + self.failed_requests
+        message = "\n".join(["the click was made, but no download started", *causes])
+        hint = "see what it did: seedb snapshot --diff; for a slow export, raise --timeout"
+        return Error(Code.TIMEOUT, message, hint)
+
     async def saved(self) -> list[Path]:
         for url in self.downloads.values():
             self._call.gate.refuse_arrival(url)
@@ -94,8 +109,6 @@ class Happenings:
         return f"{sent.method} {url if len(url) <= 120 else url[:119] + '…'}"
 
     async def _load(self, popup: Tab) -> None:
-        self._call.cleanup.enter_context(popup.listening("Page.downloadWillBegin", self._download))
-        self._call.cleanup.enter_context(popup.listening("dialog", self.dialogs.append))
         await self._call.use(popup)
         frames = popup.part(Frames)
         if any(url.startswith(("http", "file")) for url in self._promised_popups):
@@ -111,6 +124,9 @@ class Happenings:
         promised = tab.browser is self._tab.browser and tab.target.url in self._promised_popups
         if tab.opener is self._tab or (promised and not tab.opener and tab.target.url != "about:blank"):
             self.popups.append(tab)
+            self._call.cleanup.enter_context(tab.in_use())
+            self._call.cleanup.enter_context(tab.listening("Page.downloadWillBegin", self._download))
+            self._call.cleanup.enter_context(tab.listening("dialog", self.dialogs.append))
             self._tab.wake()
 
     def _download(self, event: Json, session: Session | None = None) -> None:

@@ -43,6 +43,7 @@ function decorates(field, hit) {
     .slice(1, 4)
     .find((above) => above.contains(hit));
   if (!wrapper || wrapper.querySelectorAll("input:not([type=hidden])").length > 1) return false;
+  if (getComputedStyle(layerOf(hit, field)).position === "fixed") return false;
   return Math.max(wrapper.getBoundingClientRect().height, hit.getBoundingClientRect().height) <= 64;
 }
 

@@ -43,7 +43,7 @@ export function beginDropdown(id) {
   );
   const open = trigger.getAttribute("aria-expanded") !== "false" && lists.some(isOnShow);
   const shown = queryDeep("body *").filter(
-    (one) => (hasOwnText(one) || one.matches(OPTIONS)) && isShown(one),
+    (one) => (hasOwnText(one) || one.matches(`${OPTIONS}, input`)) && isShown(one),
   );
   shownBefore = new Set(shown.filter((one) => !open || !lists.some((list) => list.contains(one))));
   return open;
@@ -108,6 +108,7 @@ export function findOption(id, wanted) {
 
 /** Whether a focused box is the dropdown's own search box. @param {Element} box @param {Element} trigger @param {Element[]} texts */
 function isPartOf(box, trigger, texts) {
+  if (!shownBefore.has(box)) return true;
   const near = lineage(box)
     .slice(0, 5)
     .filter((one) => one !== document.body && one !== document.documentElement && one.localName !== "form");

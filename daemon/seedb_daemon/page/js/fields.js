@@ -159,6 +159,7 @@ export function sliderRange(id) {
 
 /** @param {Element} field */
 function announce(field) {
+  noteEdit(field, true);
   field.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
   field.dispatchEvent(new Event("change", { bubbles: true }));
 }

@@ -1,5 +1,6 @@
 // Which row, card or form a control belongs to, and whether a row still shows the same record.
 import { clip, squash } from "./dom.js";
+import { fieldValue } from "./states.js";
 
 /**
  * @typedef {import("./model.js").Box} Box
@@ -19,7 +20,7 @@ const edits = new WeakMap();
 
 /** Call before and after seedb changes a field. @param {Element} field @param {boolean} after */
 export function noteEdit(field, after) {
-  const value = String(/** @type {HTMLInputElement} */ (field).value ?? "").slice(0, 200);
+  const value = (fieldValue(field) ?? "").slice(0, 200);
   const known = edits.get(field);
   const before = known && (after || known.now === value) ? [...known.before.slice(-8), known.now] : [];
   edits.set(field, { now: value, before });

@@ -1,16 +1,27 @@
-"""The hard pages of ../shared, in a background tab of the user's headed browser."""
+"""The hard pages of ../shared: in launched Chrome, and in a background tab of the user's headed browser."""
 
 import importlib
+import os
+import subprocess
+import sys
 
 import pytest
 
 from tests.site.cli import SEEDB, SHARED
 
-pytestmark = [pytest.mark.slow, pytest.mark.driver("extension")]
+
+@pytest.mark.timeout(600)
+def test_every_hard_page_holds(shared):
+    command = [sys.executable, shared / "checks/pages.py"]
+    done = subprocess.run(command, capture_output=True, text=True, env={**os.environ, "SEEDB_BIN": SEEDB})
+
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.slow
+@pytest.mark.driver("extension")
 @pytest.mark.parametrize("case", sorted(SHARED.glob("pages/*/case.json")), ids=lambda path: path.parent.name)
-def test_hard_page(cli, case, monkeypatch):
+def test_hard_page_through_the_extension(cli, case, monkeypatch):
     monkeypatch.syspath_prepend(SHARED / "checks")
     harness, pages = importlib.import_module("harness"), importlib.import_module("pages")
     front = [tab["tab"] for tab in cli.records("tab", "list") if tab["active"]]
