@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 import msgspec
 
 from seedb import __version__
-from seedb.protocol import limits, rpc, transport
+from seedb.protocol import rpc, transport
 from seedb.protocol.base import Channel, Collector, Event, Jsonl, Records, Request
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.lifetime import ensure_daemon
@@ -46,9 +46,7 @@ async def records(request: Records[R], caller: Caller) -> AsyncGenerator[R, None
 
 async def _exchange(request: Request[Any], caller: Caller, channel: Channel) -> AsyncGenerator[Any, None]:
     params = {"version": __version__, "caller": caller, "request": request}
-    message = rpc.line(id=1, method=request.method(), params=params)
-    if len(message) > limits.MESSAGE_BYTES:
-        raise _too_large("request")
+    message = rpc.bounded(rpc.line(id=1, method=request.method(), params=params), "request")
     for _ in range(3):
         try:
             async with contextlib.aclosing(_converse(message, request, caller, channel)) as items:
@@ -107,9 +105,7 @@ def _result(data: msgspec.Raw, request: Request[Any]) -> Any:
 def _losses() -> Iterator[None]:
     try:
         yield
-    except asyncio.LimitOverrunError as fault:
-        raise _too_large("result") from fault
-    except (asyncio.IncompleteReadError, ConnectionError) as fault:
+    except (asyncio.IncompleteReadError, asyncio.LimitOverrunError, ConnectionError) as fault:
         raise lost() from fault
 
 
@@ -119,8 +115,3 @@ def lost() -> Error:
         "the daemon went away during the command, so its outcome is unknown",
         "check what happened before repeating it; `seedb daemon logs` may say why",
     )
-
-
-def _too_large(what: str) -> Error:
-    size = limits.MESSAGE_BYTES // limits.MIB
-    return Error(Code.TOO_LARGE, f"the {what} is over {size} MiB", "split it into smaller ones")

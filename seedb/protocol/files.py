@@ -19,6 +19,10 @@ class Stored(msgspec.Struct, kw_only=True):
 S = TypeVar("S", bound=Stored)
 
 
+class Damaged(Error):
+    """A stored file cannot be understood."""
+
+
 def private_folder(folder: Path) -> Path:
     """Make the folder, and any missing above it, for its owner alone."""
     if not folder.is_dir():
@@ -53,8 +57,25 @@ def load(path: Path, kind: type[S], code: Code = Code.DAEMON) -> S | None:
         return msgspec.json.decode(text, type=kind)
     except FileNotFoundError:
         return None
-    except (msgspec.DecodeError, UnicodeError) as fault:
-        raise Error(code, f"{path} is damaged: {fault}", "mend the file, or move it away") from fault
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as fault:
+        raise Damaged(code, f"{path} is damaged: {fault}", "mend the file, or move it away") from fault
+
+
+def load_or_set_aside(path: Path, kind: type[S]) -> S | None:
+    """As `load`, for what seedb can start afresh without."""
+    try:
+        return load(path, kind)
+    except Damaged:
+        set_aside(path)
+        return None
+
+
+def set_aside(path: Path) -> None:
+    """Keep a damaged file under another name."""
+    import logging
+
+    kept = path.rename(numbered(path.with_name(f"{path.name}.damaged")))
+    logging.warning("%s was damaged, and is kept as %s", path, kept.name)
 
 
 def numbered(path: Path) -> Path:

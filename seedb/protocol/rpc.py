@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Raw, Struct
 
-from seedb.protocol.errors import Error
+from seedb.protocol import limits
+from seedb.protocol.errors import Code, Error
 from seedb.protocol.settings import Caller
 
 T = TypeVar("T")
@@ -64,6 +65,13 @@ def decode(data: bytes | Raw, kind: type[T]) -> T:
 
 def line(**members: Any) -> bytes:
     return msgspec.json.encode({"jsonrpc": "2.0", **members}) + b"\n"
+
+
+def bounded(message: bytes, what: str) -> bytes:
+    if len(message) > limits.MESSAGE_BYTES:
+        size = limits.MESSAGE_BYTES // limits.MIB
+        raise Error(Code.TOO_LARGE, f"the {what} is over {size} MiB", "split it into smaller ones")
+    return message
 
 
 def notification(method: str, id: Id, value: Any = None) -> bytes:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from seedb.protocol.browsers import BrowserInfo
 from seedb.protocol.errors import Code, Error
-from seedb.protocol.files import private_folder, write_whole
+from seedb.protocol.files import private_folder, set_aside, write_whole
 from seedb.protocol.places import Places
 from seedb.protocol.profiles import Profile, profile_folder
 from seedb.protocol.settings import Caller
@@ -162,7 +162,10 @@ def _keep_session_cookies(file: Path) -> None:
     """Chrome deletes them as its last tab closes, whatever its flags, unless set to restore sessions."""
     try:
         preferences = json.loads(file.read_bytes())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError:
+        preferences = {}
+    except ValueError:
+        set_aside(file)
         preferences = {}
     if preferences.setdefault("session", {}).get("restore_on_startup") != 1:
         preferences["session"]["restore_on_startup"] = 1

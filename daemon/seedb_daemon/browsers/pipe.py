@@ -48,18 +48,21 @@ async def start(
         # Windows cannot wait on an anonymous pipe, so threads do.
         writer = ThreadPoolExecutor(1)
         connection = Connection(lambda message: writer.submit(writing.write, message + b"\0"))
+        connection.root.on("closed", lambda: writer.submit(writing.close))
         frames = _Frames(connection, lambda: ended(connection))
         threading.Thread(target=_pump, args=(reading, frames, loop), daemon=True).start()
     else:
         transport, _ = await loop.connect_write_pipe(asyncio.Protocol, writing)
         connection = Connection(lambda message: transport.write(message + b"\0"))
+        connection.root.on("closed", transport.close)
         await loop.connect_read_pipe(lambda: _Frames(connection, lambda: ended(connection)), reading)
     return process, connection
 
 
 def _pump(reading: IO[bytes], frames: _Frames, loop: asyncio.AbstractEventLoop) -> None:
-    while data := reading.read(1 << 18):
-        loop.call_soon_threadsafe(frames.data_received, data)
+    with reading:
+        while data := reading.read(1 << 18):
+            loop.call_soon_threadsafe(frames.data_received, data)
     loop.call_soon_threadsafe(frames.connection_lost, None)
 
 

@@ -1,6 +1,7 @@
 """The connected browsers, and which one a caller gets."""
 
 import asyncio
+import contextlib
 
 from pyee import EventEmitter
 
@@ -46,6 +47,10 @@ class Browsers(EventEmitter):
         if name in self.paired.names or (not name and self.paired.installed):
             return await self.paired.choose(name)
         name = name or DEFAULT_PROFILE
+        if isinstance(running := self.connected.get(name), LaunchedBrowser):
+            # One that was killed a moment ago is found out here, and launched again.
+            with contextlib.suppress(Error):
+                await running.root.send("Browser.getVersion")
         if name in self.connected:
             return self.connected[name]
         # A mistyped name must not become a new, logged-out profile.

@@ -31,6 +31,11 @@ async def eval_command(request: Eval, call: Call) -> Value:
     except DocumentGone as fault:
         message = "the page navigated before the script gave its value"
         raise Error(Code.JS_ERROR, message, "it may have run: check with `seedb state`") from fault
+    except Error as fault:
+        if not (tab.fault or tab.crashed):
+            raise
+        message = f"{fault.message}, while the script ran, so its outcome is unknown"
+        raise Error(fault.code, message, "check what happened before repeating it") from fault
 
 
 async def evaluate(

@@ -5,10 +5,9 @@ import contextlib
 import re
 from collections.abc import AsyncIterator
 
-from msgspec import Struct
 from pyee import EventEmitter
 
-from seedb.protocol import files, limits
+from seedb.protocol import limits
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.places import Places
 from seedb.protocol.settings import Caller
@@ -16,37 +15,11 @@ from seedb.protocol.tabs import TabInfo
 from seedb_daemon.browsers.browser import Browser, Target
 from seedb_daemon.browsers.registry import Browsers
 from seedb_daemon.page.tab import SEEDB, USER, Tab
+from seedb_daemon.page.tab_store import Agent, Kept, Run, TabStore
 from seedb_daemon.tasks import spawn
 
 _NUMBER = re.compile(r"t\d{1,15}")
 _SEE_LIST = "see `seedb tab list`, or open one: seedb open URL"
-
-
-class Agent(Struct, omit_defaults=True):
-    browser: str | None = None
-    # It asked for that browser, and did not just come to it for want of another.
-    chose: bool = False
-    # Its current tab in each browser. One that has gone stays, so that the next command can say so.
-    tabs: dict[str, str] = {}
-
-
-class _Kept(Struct, omit_defaults=True):
-    id: str
-    owner: str = USER
-    last_ref: int = 0
-
-
-class _Run(Struct):
-    """The tabs of a browser that outlives the daemon, by key."""
-
-    run: str
-    tabs: dict[str, _Kept] = {}
-
-
-class _Saved(files.Stored):
-    last_tab: int = 0
-    agents: dict[str, Agent] = {}
-    runs: dict[str, _Run] = {}
 
 
 class Tabs(EventEmitter):
@@ -57,8 +30,8 @@ class Tabs(EventEmitter):
         self.all: dict[str, Tab] = {}
         self._by_key: dict[tuple[Browser, str], Tab] = {}
         self._ended: dict[str, Error] = {}
-        self._file = places.state / "tabs.json"
-        self._saved = files.load(self._file, _Saved) or _Saved()
+        store = TabStore(places.state)
+        self._saved, self._save = store.saved, store.save
         self._browsers = browsers
         browsers.on("added", self._follow)
         browsers.on("renamed", self._renamed)
@@ -198,7 +171,7 @@ class Tabs(EventEmitter):
         """Give a returning browser's tabs their ids and owners back, if it has not quit meanwhile."""
         before, keys = self._kept(browser), {target.key for target in targets}
         still_open = {key: kept for key, kept in before.items() if key in keys}
-        self._saved.runs[browser.name] = _Run(browser.run or "", still_open)
+        self._saved.runs[browser.name] = Run(browser.run or "", still_open)
         self._note(browser, targets)
         self._save()
         for tab in self.all.values():
@@ -226,7 +199,7 @@ class Tabs(EventEmitter):
         opener = self.by_key(browser, target.opener or "")
         if not (kept := self._kept(browser).get(target.key)):
             self._saved.last_tab += 1
-            kept = _Kept(f"t{self._saved.last_tab}", opener.owner if opener else USER)
+            kept = Kept(f"t{self._saved.last_tab}", opener.owner if opener else USER)
         tab = self.all[kept.id] = self._by_key[browser, target.key] = Tab(
             kept.id, browser, target, kept.owner
         )
@@ -236,12 +209,12 @@ class Tabs(EventEmitter):
         self._keep(tab)
         return tab
 
-    def _kept(self, browser: Browser) -> dict[str, _Kept]:
+    def _kept(self, browser: Browser) -> dict[str, Kept]:
         saved = self._saved.runs.get(browser.name)
         return saved.tabs if saved and saved.run == browser.run else {}
 
     def _keep(self, tab: Tab) -> None:
-        self._kept(tab.browser)[tab.target.key] = _Kept(tab.id, tab.owner, tab.last_ref)
+        self._kept(tab.browser)[tab.target.key] = Kept(tab.id, tab.owner, tab.last_ref)
 
     def _store(self, tab: Tab) -> None:
         if tab.id in self.all:
@@ -292,9 +265,6 @@ class Tabs(EventEmitter):
         if len(agents) > limits.REMEMBERED_AGENTS:
             del agents[next(iter(agents))]
         return agents[name]
-
-    def _save(self) -> None:
-        files.save(self._file, self._saved)
 
 
 def _id(name: str) -> str:

@@ -49,7 +49,7 @@ class Wire:
 
     def send(self, method: str, value: Any = None) -> None:
         if not self._writer.is_closing():
-            self._writer.write(rpc.notification(method, self._id, value))
+            self._writer.write(rpc.bounded(rpc.notification(method, self._id, value), "result"))
 
     async def drain(self) -> None:
         await self._writer.drain()
@@ -153,15 +153,15 @@ class Peers:
 
     async def _answer(self, message: rpc.Message, writer: asyncio.StreamWriter, wire: Wire) -> None:
         try:
-            reply = rpc.line(
-                id=message.id, result=await self._run(message.method or "", message.params, wire)
-            )
+            result = await self._run(message.method or "", message.params, wire)
+            reply = rpc.bounded(rpc.line(id=message.id, result=result), "result")
         except _Rejected as rejected:
             reply = rpc.failure(message.id, rejected.error, rejected.code)
         except Error as error:
             reply = rpc.failure(message.id, error)
-        except ConnectionError:
-            return
+        except ConnectionError as fault:
+            # Mostly the caller's own, but one of a worker must not leave the caller waiting.
+            reply = rpc.failure(message.id, Error(Code.DAEMON, f"a connection broke: {fault}", "try again"))
         except asyncio.CancelledError:
             cancelled = Error(Code.DAEMON, "the command was cancelled")
             reply = rpc.failure(message.id, _STOPPED if self.daemon.stopping.is_set() else cancelled)

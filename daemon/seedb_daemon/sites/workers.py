@@ -62,9 +62,8 @@ class Worker:
         except asyncio.IncompleteReadError:
             data = data.rpartition(b"\n")[0]
         if not data:
-            raise Lost(
-                Code.SCRIPT_ERROR, "the worker process crashed or was ended", "see what it printed last"
-            )
+            message = "the worker process crashed or was ended, so its outcome is unknown"
+            raise Lost(Code.SCRIPT_ERROR, message, "see what it printed last, and check before repeating it")
         messages = [line if line[:1] == b"{" else _reports.decode(line) for line in data.splitlines()]
         # A script that only prints is not getting on.
         only_printed = all(isinstance(message, Printed) for message in messages)

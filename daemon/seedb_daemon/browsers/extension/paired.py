@@ -79,7 +79,7 @@ class Paired:
             if self._port:
                 self._port.publish()
                 return
-            self._known = files.load(self._file, _Known) or _Known()
+            self._known = files.load_or_set_aside(self._file, _Known) or _Known()
             port = Port(self.folder / "pairing.json", self._greet)
             await port.open()
             self._port = port

@@ -178,9 +178,9 @@ class Act:
             await self.happened.await_popups()
             files = await self._downloads()
         except Error as error:
-            if not (self._sent and self.tab.fault):
+            if not (self._sent and (self.tab.fault or self.tab.crashed)):
                 raise
-            if error.code != Code.NO_TAB or not self.tab.opener:
+            if error.code != Code.NO_TAB or self.tab.crashed or not self.tab.opener:
                 message = f"{error.message}, after the input was sent, so its outcome is unknown"
                 raise Error(error.code, message, "check what happened before repeating it") from error
             return self._closed_itself(did, self.tab.opener)

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from pyee import EventEmitter
 
+from seedb.protocol import limits
 from seedb.protocol.acting import Dialog
 from seedb.protocol.errors import Code, Error
 from seedb_daemon.browsers.cdp import Json, Session
@@ -42,9 +43,9 @@ class Happenings:
             source.on(event, listener)
             stack.callback(source.remove_listener, event, listener)
 
-        follow(tab, "dialog", self.dialogs.append)
-        follow(tab, "page error", self.errors.append)
-        follow(tab, "request", self.requests.append)
+        follow(tab, "dialog", _keeping(self.dialogs))
+        follow(tab, "page error", _keeping(self.errors))
+        follow(tab, "request", _keeping(self.requests))
         follow(tab, "Page.windowOpen", lambda event, _: self._promised_popups.append(event["url"]))
         follow(tab, "Page.frameRequestedNavigation", self._requested)
         follow(tab, "Page.fileChooserOpened", lambda *event: setattr(self, "chooser", event))
@@ -126,7 +127,7 @@ class Happenings:
             self.popups.append(tab)
             self._call.cleanup.enter_context(tab.in_use())
             self._call.cleanup.enter_context(tab.listening("Page.downloadWillBegin", self._download))
-            self._call.cleanup.enter_context(tab.listening("dialog", self.dialogs.append))
+            self._call.cleanup.enter_context(tab.listening("dialog", _keeping(self.dialogs)))
             self._tab.wake()
 
     def _download(self, event: Json, session: Session | None = None) -> None:
@@ -136,6 +137,11 @@ class Happenings:
     def _download_anywhere(self, event: Json) -> None:
         if event["frameId"] in [popup.target.key for popup in self.popups]:
             self._download(event)
+
+
+def _keeping(items: list[Any]) -> Callable[[Any], None]:
+    """A page can flood, so only the first are kept."""
+    return lambda item: items.append(item) if len(items) < limits.LOGGED_ENTRIES else None
 
 
 def few(texts: list[str]) -> list[str]:
