@@ -21,6 +21,7 @@ _MODULES = [
     "profiles.emulation",
     "profiles.login",
     "cookies.commands",
+    "cookies.flushing",
     "server.policy.gate",
     "server.policy.commands",
     "server.once",

@@ -138,6 +138,7 @@ class Peers:
             task.add_done_callback(lambda _: running.pop(message.id))
 
     async def _stop(self, how: _Stop | None, writer: asyncio.StreamWriter, id: rpc.Id) -> None:
+        logging.info("asked to stop, with %d commands running", len(self.calls))
         if how and how.when_idle:
             try:
                 async with asyncio.timeout(_DRAIN_SECONDS):
