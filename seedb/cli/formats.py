@@ -38,12 +38,12 @@ def plain(value: Any) -> Any:
 
 
 def pick(record: Any, path: str) -> Any:
-    """The value at a dotted path such as `author.name` or `tags.0`; None if there is none."""
+    """The value at a dotted path such as `author.name`, `tags.0` or `tags.-1`; None if there is none."""
     if isinstance(record, dict) and path in record:
         return record[path]
     for step in path.split("."):
-        if isinstance(record, list) and step.isdecimal() and int(step) < len(record):
-            record = record[int(step)]
+        if isinstance(record, list) and re.fullmatch(r"-?\d{1,18}", step):
+            record = record[int(step)] if -len(record) <= int(step) < len(record) else None
         elif isinstance(record, dict):
             record = record.get(step)
         else:

@@ -41,7 +41,7 @@ def dig(data: Any, path: str, default: Any = _REQUIRED) -> Any:
     """
     steps = path.split(".")
     for depth, step in enumerate(steps, 1):
-        if isinstance(data, list) and re.fullmatch(r"-?\d+", step):
+        if isinstance(data, list) and re.fullmatch(r"-?\d{1,18}", step):
             data = data[int(step)] if -len(data) <= int(step) < len(data) else None
         else:
             data = data.get(step) if isinstance(data, dict) else None

@@ -1,6 +1,5 @@
 """`batch`: many commands in one call."""
 
-import shlex
 from collections.abc import AsyncIterator
 from typing import Any
 
@@ -13,6 +12,7 @@ from seedb.protocol.acting import Batch, Step
 from seedb.protocol.base import Collector, Event, Failure, Jsonl, Records, Request, Result
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.settings import Caller, Options
+from seedb_daemon.server.batch_lines import split_lines
 from seedb_daemon.server.dispatch import Call, handles
 
 
@@ -40,30 +40,6 @@ async def batch(request: Batch, call: Call) -> AsyncIterator[Step | Event]:
         yield step
         if step.failed or any(isinstance(event, Failure) and not event.harmless for event in events):
             return
-
-
-def split_lines(text: str) -> list[tuple[int, list[str]]]:
-    """Each command's line number and words. A quoted value may run over several lines."""
-    commands, pending, first = [], "", 0
-    for number, line in enumerate(text.replace("\r\n", "\n").split("\n"), 1):
-        if not pending and (not line.strip() or line.lstrip().startswith("#")):
-            continue
-        first = first if pending else number
-        was_open, pending = bool(pending), pending + line
-        try:
-            if was_open and not {"'", '"'} & set(line):
-                raise ValueError
-            words = shlex.split(pending)
-        except ValueError:
-            pending += "\n"
-            continue
-        commands.append((first, words[1:] if words[:1] == ["seedb"] else words))
-        pending = ""
-    if pending:
-        raise Error(
-            Code.USAGE, f"line {first}: a quote is not closed; nothing was run", "quote as in a shell"
-        )
-    return commands
 
 
 async def _stdin(call: Call) -> str:

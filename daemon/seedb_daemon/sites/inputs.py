@@ -9,10 +9,10 @@ from typing import Any
 
 import msgspec
 
+from seedb.cli.formats import pick
 from seedb.protocol import limits
 from seedb.protocol.base import Channel, Failure
 from seedb.protocol.errors import Code, Error
-from seedb.sdk.shapes import dig
 
 _ARRAY = re.compile(r'\[\s*(\Z|[{"\]]|-?\d+\s*(,|\]\s*\Z))')
 _BETWEEN = re.compile(r"[\s,]*")
@@ -61,12 +61,6 @@ async def batches(channel: Channel) -> AsyncIterator[list[Input]]:
 
 def field_names(listed: str | None) -> list[str]:
     return [name.strip() for name in (listed or "").split(",") if name.strip()]
-
-
-def pick(record: Any, path: str) -> Any:
-    if path in record:
-        return record[path]
-    return dig(record, path, None)
 
 
 class Splitter:

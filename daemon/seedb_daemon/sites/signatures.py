@@ -26,11 +26,17 @@ class Outline(msgspec.Struct):
 
 def outline(source: bytes) -> Outline:
     try:
-        tree = ast.parse(source)
+        found = _outline(ast.parse(source))
+        # What JSON cannot hold would spoil the list of every site.
+        msgspec.json.encode(found)
+        return found
     except SyntaxError as error:
         return Outline(problem=f"line {error.lineno}: {error.msg}")
     except (ValueError, RecursionError, MemoryError) as error:
-        return Outline(problem=str(error))
+        return Outline(problem=str(error) or "it is nested too deep")
+
+
+def _outline(tree: ast.Module) -> Outline:
     names: dict[str, ast.expr] = {}
     for node in tree.body:
         match node:
@@ -81,7 +87,7 @@ def _parameters(arguments: ast.arguments, names: dict[str, ast.expr]) -> list[Pa
         parameter = Parameter(name=argument.arg, option=option, required=default is None)
         parameter.default = default and _constant(default, names)
         if argument.annotation:
-            _apply(parameter, argument.annotation, names)
+            _apply(parameter, argument.annotation, names, set())
         else:
             parameter.type = _SIMPLE.get(type(parameter.default).__name__, "str")
             parameter.many = isinstance(parameter.default, list | tuple)
@@ -99,37 +105,41 @@ def _parameters(arguments: ast.arguments, names: dict[str, ast.expr]) -> list[Pa
     ]
 
 
-def _apply(parameter: Parameter, annotation: ast.expr, names: dict[str, ast.expr]) -> None:
+def _apply(parameter: Parameter, annotation: ast.expr, names: dict[str, ast.expr], seen: set[str]) -> None:
     """Set a parameter's type from its annotation. Of a union, `str` wins, since it takes any word."""
     match annotation:
         case ast.Name(name) if name in names:
-            _apply(parameter, names[name], {k: v for k, v in names.items() if k != name})
+            if name not in seen:
+                seen.add(name)
+                _apply(parameter, names[name], names, seen)
         case ast.Name(name) | ast.Attribute(_, name):
             parameter.many |= name in _LISTS
             parameter.type = _SIMPLE.get(name, "str")
         case ast.BinOp(left, ast.BitOr(), right):
-            _apply_union(parameter, [left, right], names)
+            _apply_union(parameter, [left, right], names, seen)
         case ast.Subscript(ast.Name(name) | ast.Attribute(_, name), inner):
             members = inner.elts if isinstance(inner, ast.Tuple) else [inner]
             if name == "Literal":
                 parameter.choices += [c for member in members if (c := _constant(member, names)) is not None]
             elif name in ("Optional", "Union"):
-                _apply_union(parameter, members, names)
+                _apply_union(parameter, members, names, seen)
             elif name == "Annotated" or name in _LISTS:
                 parameter.many |= name in _LISTS
-                _apply(parameter, members[0], names)
+                _apply(parameter, members[0], names, seen)
             else:
                 parameter.type = _SIMPLE.get(name, "str")
         case ast.Constant(str(quoted)):
             try:
-                _apply(parameter, ast.parse(quoted, mode="eval").body, names)
+                _apply(parameter, ast.parse(quoted, mode="eval").body, names, seen)
             except SyntaxError:
                 return
 
 
-def _apply_union(parameter: Parameter, members: list[ast.expr], names: dict[str, ast.expr]) -> None:
+def _apply_union(
+    parameter: Parameter, members: list[ast.expr], names: dict[str, ast.expr], seen: set[str]
+) -> None:
     for member in members:
-        _apply(parameter, member, names)
+        _apply(parameter, member, names, seen)
     if any(isinstance(member, ast.Name) and member.id == "str" for member in members):
         parameter.type, parameter.choices = "str", []
 
@@ -138,6 +148,6 @@ def _constant(node: ast.expr, names: dict[str, ast.expr]) -> Any:
     """The value of a literal, or of a module's name for one, if JSON can hold it."""
     try:
         value = ast.literal_eval(names.get(node.id, node) if isinstance(node, ast.Name) else node)
-        return msgspec.to_builtins(value)
-    except (ValueError, TypeError):
+        return msgspec.json.decode(msgspec.json.encode(value))
+    except (ValueError, TypeError, OverflowError, msgspec.DecodeError):
         return None

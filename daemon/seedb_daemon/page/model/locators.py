@@ -16,6 +16,8 @@ _TOKEN = re.compile(
     r"|(?P<number>-?\d{1,9})|(?P<word>[A-Za-z_]+)|(?P<sign>[(){},:.]))",
     re.DOTALL,
 )
+_ESCAPE = re.compile(r"\\(?:u([\da-fA-F]{4})|u\{([\da-fA-F]{1,6})\}|x([\da-fA-F]{2})|(.))", re.ASCII)
+_CONTROLS = dict(zip("ntrbfv", "\n\t\r\b\f\v", strict=True))
 _ATTRIBUTES = {
     "getByPlaceholder": "placeholder",
     "getByTestId": "data-testid",
@@ -105,7 +107,7 @@ class _Parser:
         match name, arguments:
             case "first" | "last", []:
                 return Step("nth", index=0 if name == "first" else -1)
-            case "nth", [int(index)]:
+            case "nth", [index] if type(index) is int:
                 return Step("nth", index=index)
             case "locator", [Pattern(selector, flags=None)]:
                 return _selector(selector)
@@ -130,7 +132,7 @@ class _Parser:
 
     def typed(self, options: dict[str, Any], name: str, kind: type) -> Any:
         value = options.pop(name, None)
-        if value is not None and not isinstance(value, kind):
+        if value is not None and type(value) is not kind:
             raise self.bad(f"{name} has the wrong kind of value")
         return value
 
@@ -138,6 +140,8 @@ class _Parser:
         found = {}
         while not self.accept("}"):
             name = self.take("word", "string").strip("'\"")
+            if name in found:
+                raise self.bad(f"{name} is given twice")
             self.expect(":")
             found[name] = self.value()
             if not self.accept(","):
@@ -148,9 +152,7 @@ class _Parser:
     def value(self) -> Any:
         token = self.take("string", "regex", "number", "word")
         if token[0] in "'\"`":
-            return Pattern(
-                re.sub(r"\\(.)", lambda found: {"n": "\n", "t": "\t"}.get(found[1], found[1]), token[1:-1])
-            )
+            return Pattern(self.unescaped(token[1:-1]))
         if token[0] == "/":
             source, _, flags = token[1:].rpartition("/")
             return Pattern(source, flags=flags)
@@ -159,6 +161,18 @@ class _Parser:
         if not token[-1].isdigit():
             raise self.bad(f"{token} needs quotes")
         return int(token)
+
+    def unescaped(self, text: str) -> str:
+        """As JavaScript reads a string, where two escapes may make one character."""
+
+        def character(found: re.Match[str]) -> str:
+            digits = found[1] or found[2] or found[3]
+            return chr(int(digits, 16)) if digits else _CONTROLS.get(found[4], found[4])
+
+        try:
+            return _ESCAPE.sub(character, text).encode("utf-16", "surrogatepass").decode("utf-16")
+        except ValueError:
+            raise self.bad("an escape names no character") from None
 
     def take(self, *kinds: str) -> str:
         token = _TOKEN.match(self.text, self.position)
