@@ -13,7 +13,7 @@ NUISANCES = {
     "spins": "for (;;);",
     "logs": "for (let i = 0; ; i++) console.log('line', i, {i})",
     "throws": "setInterval(() => { for (let i = 0; i < 50; i++) setTimeout(() => { throw Error(i) }) })",
-    "fetches": "for (let i = 0; i < 50; i++) (async () => { for (;;) await fetch('/none').catch(() => {}) })()",
+    "fetches": "for (let i = 0; i < 50; i++) (async () => { for (;;) await fetch('/none') })()",
     "alerts": "for (;;) alert('again')",
 }
 

@@ -12,6 +12,7 @@ from seedb.protocol.seeing import Eval, Value
 from seedb_daemon.browsers.cdp import DocumentGone, Json, Session
 from seedb_daemon.page.frames import Frame, Frames
 from seedb_daemon.page.model.locate import Element, locate
+from seedb_daemon.page.tab import unknown_outcome
 from seedb_daemon.page.world import own_world_function
 from seedb_daemon.server.dispatch import Call, handles
 
@@ -32,10 +33,9 @@ async def eval_command(request: Eval, call: Call) -> Value:
         message = "the page navigated before the script gave its value"
         raise Error(Code.JS_ERROR, message, "it may have run: check with `seedb state`") from fault
     except Error as fault:
-        if not (tab.fault or tab.crashed):
+        if not await tab.is_lost():
             raise
-        message = f"{fault.message}, while the script ran, so its outcome is unknown"
-        raise Error(fault.code, message, "check what happened before repeating it") from fault
+        raise unknown_outcome(fault, "while the script ran") from fault
 
 
 async def evaluate(

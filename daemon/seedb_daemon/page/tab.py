@@ -15,6 +15,12 @@ from seedb_daemon.tasks import spawn
 
 # Owners that are not agents: the person, and seedb itself for `read` and site functions.
 USER, SEEDB = "user", "seedb"
+_CLOSING_SECONDS = 0.5
+
+
+def unknown_outcome(cause: Error, when: str) -> Error:
+    message = f"{cause.message}, {when}, so its outcome is unknown"
+    return Error(cause.code, message, "check what happened before repeating it")
 
 
 class Part:
@@ -97,6 +103,14 @@ class Tab(EventEmitter):
             raise self.fault.with_traceback(None)
         if self.crashed:
             raise self._crash()
+
+    async def is_lost(self) -> bool:
+        """Whether it has closed, crashed or been detached. Its session ends a moment before it closes."""
+        if not (self.sessions or self.fault):
+            closed = asyncio.Event()
+            with self.listening("closed", closed.set), contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(closed.wait(), _CLOSING_SECONDS)
+        return self.crashed or not self.sessions
 
     @contextlib.contextmanager
     def in_use(self) -> Iterator[None]:

@@ -21,7 +21,7 @@ from seedb.protocol.sites import Pace
 from seedb.sdk.response import Response, origin_of, retry_after, too_large, web_address
 from seedb_daemon.browsers.cdp import DocumentGone
 from seedb_daemon.page.frames import Frames
-from seedb_daemon.page.tab import Tab
+from seedb_daemon.page.tab import Tab, unknown_outcome
 from seedb_daemon.server.dispatch import Call, handles
 from seedb_daemon.sites.lending import Lender
 from seedb_daemon.sites.responses import Responses
@@ -110,6 +110,10 @@ async def _send(tab: Tab, request: TabFetch, url: str, *, blank: bool) -> Respon
         if answer is None:
             await tab.until(lambda: (seen := own[mark]) and seen.failure, 1)
         seen = own[mark]
+    except Error as error:
+        if world and request.verb not in _READS and await tab.is_lost():
+            raise unknown_outcome(error, f"during the {request.verb}") from error
+        raise
     except asyncio.CancelledError:
         if world:
             world.send("abortFetch", marked)

@@ -25,7 +25,7 @@ from seedb_daemon.page.model.tree import Line, key_of
 from seedb_daemon.page.model.view import View, look
 from seedb_daemon.page.requests import PATIENCE_SECONDS
 from seedb_daemon.page.settling import settle
-from seedb_daemon.page.tab import SEEDB, Tab
+from seedb_daemon.page.tab import SEEDB, Tab, unknown_outcome
 from seedb_daemon.server.dispatch import Call, handles
 from seedb_daemon.tasks import spawn
 
@@ -176,15 +176,14 @@ class Act:
             did = await steps(self)
             await self._observe()
             await self.happened.await_popups()
-            files = await self._downloads()
+            return await self._report(did, await self._downloads())
         except Error as error:
-            if not (self._sent and (self.tab.fault or self.tab.crashed)):
+            if not (self._sent and await self.tab.is_lost()):
                 raise
-            if error.code != Code.NO_TAB or self.tab.crashed or not self.tab.opener:
-                message = f"{error.message}, after the input was sent, so its outcome is unknown"
-                raise Error(error.code, message, "check what happened before repeating it") from error
+            closed = self.tab.fault and self.tab.fault.code == Code.NO_TAB and not self.tab.crashed
+            if not (closed and self.tab.opener):
+                raise unknown_outcome(error, "after the input was sent") from error
             return self._closed_itself(did, self.tab.opener)
-        return await self._report(did, files)
 
     async def _observe(self) -> None:
         """Settle and look again, unless a slow server or a busy page would use up the deadline."""
