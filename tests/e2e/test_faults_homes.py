@@ -9,6 +9,7 @@ import threading
 import pytest
 
 from seedb import __version__
+from seedb.protocol import limits
 from seedb.protocol.settings import Caller
 from seedb_daemon.browsers.finding import find_chrome
 from tests.site import processes
@@ -194,7 +195,9 @@ def test_on_a_full_disk_pages_work_and_nothing_stored_is_lost(mounted, site):
 
 
 def test_a_long_home_with_spaces_and_chinese_keeps_logins(own_cli, shop):
-    cli = own_cli.having(SEEDB_HOME=str(own_cli.home / "我的 文件夹" / ("a long name " * 18).strip()))
+    folder = own_cli.home.resolve() / "我的 文件夹" / ("a long name " * 18).strip()
+    room = limits.PROFILE_PATH_BYTES - len(bytes(folder / "state" / "profiles" / "default" / "chrome")) - 1
+    cli = own_cli.having(SEEDB_HOME=str(folder / ("n" * room)))
     try:
         log_in(cli, shop, "shop.test")
         cli("daemon", "stop")
@@ -205,12 +208,9 @@ def test_a_long_home_with_spaces_and_chinese_keeps_logins(own_cli, shop):
         processes.stop_and_find_nothing_left(cli)
 
 
-def test_a_home_too_long_for_chrome_to_keep_logins_is_refused(own_cli, shop):
+def test_a_home_too_long_for_chrome_to_keep_logins_is_refused(own_cli):
     cli = own_cli.having(SEEDB_HOME=str(own_cli.home.joinpath(*["n" * 200] * 3)))
     try:
-        log_in(cli, shop, "shop.test")
-        cli("daemon", "stop")
-
-        assert cli.json("open", shop.url("/account", "shop.test"))["title"] == "Account of Ada"
+        assert "shorter SEEDB_HOME" in cli.fails("PROFILE", "open")
     finally:
         cli("daemon", "stop")

@@ -12,6 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from seedb.protocol import limits
 from seedb.protocol.browsers import BrowserInfo
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.files import private_folder, set_aside, write_whole
@@ -65,6 +66,10 @@ class LaunchedBrowser(DevtoolsBrowser):
     async def launch(cls, name: str, places: Places, caller: Caller, headless: bool) -> "LaunchedBrowser":
         folder = profile_folder(places, name)
         data = folder / "chrome"
+        if len(os.fsencode(data.resolve())) > limits.PROFILE_PATH_BYTES:
+            # SQLite cannot open a longer one, and Chrome would forget every login without a word.
+            message = f"the path of the profile {name} is over {limits.PROFILE_PATH_BYTES} bytes"
+            raise Error(Code.PROFILE, f"{message}, where Chrome keeps no logins", "use a shorter SEEDB_HOME")
         profile = Profile.load(folder)
         command = [find_chrome(caller), f"--user-data-dir={data}", *_flags(caller, headless, profile)]
         await wait_for_profile(name, private_folder(data))
