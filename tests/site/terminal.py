@@ -2,12 +2,13 @@
 
 import contextlib
 import os
-import pty
+
+import pytest
 
 
 def on_terminal(cli, *words, typed=""):
     """Its exit status, and all that the terminal showed."""
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty").openpty()
     shown = b""
     with cli.having(TERM="xterm").start(*words, stdin=theirs, stdout=theirs, stderr=theirs) as running:
         os.close(theirs)

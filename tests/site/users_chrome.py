@@ -5,8 +5,11 @@ import itertools
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
+
+import pytest
 
 from seedb.protocol.settings import Caller
 from seedb_daemon.browsers.extension.folder import origin
@@ -51,6 +54,8 @@ class UsersChrome:
         (folder / "Default" / "Preferences").write_text(json.dumps(preferences))
 
     def start(self):
+        if sys.platform == "win32":
+            pytest.skip("the person's pipe needs a Unix shell")
         flags = [*_FLAGS, f"--user-data-dir={self.folder}", f"--load-extension={self.extension}"]
         flags += ["--no-sandbox"] * (os.geteuid() == 0) + ["--headless"] * (not self.screen)
         self.process = subprocess.Popen(
