@@ -130,22 +130,29 @@ def load(path: Path) -> Har:
         ]
         moment = parts[0].moment if parts else _SAMPLE_MOMENT
         return Har([exchange for har in parts for exchange in har.exchanges], moment)
-    import yaml
-
     try:
         if path.stat().st_size > limits.HAR_BYTES:
             raise Error(Code.TOO_LARGE, f"{path} is over {limits.HAR_BYTES >> 20} MB", "record fewer pages")
         text = path.read_text("utf-8-sig")
-        data = yaml.safe_load(text) if path.suffix.lower() in (".yaml", ".yml") else json.loads(text)
+        data = _from_yaml(text) if path.suffix.lower() in (".yaml", ".yml") else json.loads(text)
         if isinstance(data, list):
             return Har([_from_short(short) for short in msgspec.convert(data, list[_Short])], _SAMPLE_MOMENT)
         return _from_log(data["log"])
     except OSError as error:
         raise Error(Code.BAD_VALUE, f"cannot read {path}: {error.strerror}", "check the path") from None
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, yaml.YAMLError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         hint = "make one with --save-har, or export one from the browser's network panel"
         raise Error(Code.BAD_VALUE, f"{path} is not a HAR file: {cause}", hint) from None
+
+
+def _from_yaml(text: str) -> Any:
+    import yaml  # Slow to import, and most files are JSON.
+
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        raise ValueError(error) from None
 
 
 def _from_short(short: _Short) -> Exchange:

@@ -20,7 +20,8 @@ from seedb.sdk.worker.scripts import run_script
 
 # What most jobs would otherwise import for themselves.
 _PRELOADED = (
-    "anyio._backends._asyncio concurrent.futures.thread feedparser httpcore lxml.cssselect seedb.sdk.text"
+    "anyio._backends._asyncio concurrent.futures.thread feedparser httpcore lxml.cssselect markdownify"
+    " seedb.sdk.text"
 )
 
 
