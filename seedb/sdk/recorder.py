@@ -111,7 +111,8 @@ class Recorder:
                 self.hide(value.split()[-1:])
         body = exchange.body.decode(errors="replace")
         pairs = parse_qsl(urlsplit(exchange.url).query) + parse_qsl(body)
-        self.hide(value for name, value in pairs if _SECRET_NAME.search(name))
+        # A parameter named just `key` is an API key; a field of that name in a response seldom is.
+        self.hide(value for name, value in pairs if name == "key" or _SECRET_NAME.search(name))
         # In a script, `token = "identifier"` is code.
         text = (
             "" if "script" in response.headers.get("content-type", "") else response.content.decode("latin-1")

@@ -69,6 +69,7 @@ def test_secrets_leave_a_recording_and_paging_still_fits(tmp_path):
     first.headers = {"authorization": "Bearer SECRETbearer"}
     recorder.add(first)
     recorder.add(exchange(f"{API}?after=SECRET%2Fnext%3D", b'"second page"'))
+    recorder.add(exchange(f"{API}/users?key=SECRETkey((", b"{}"))
     recorder.add(exchange(API, b"{}", sent=b'{"user": "me", "password": "SECRET"}', method="POST"))
     expected = har.Expected(format=1, call="items()", sample=False, records=[{"url": "x?t=SECRET/next="}])
     har.save(tmp_path / "kept.har", recorder.finish(expected))
