@@ -14,6 +14,10 @@ _OPENING = """# Built-in sites
 {functions} functions for {sites} sites. `seedb lib list SITE` shows their arguments, examples and notes.
 Each stands under the strongest [evidence](sdk.md#evidence) that it works: {totals}.
 † needs a login, and ✎ changes something.
+
+Several use unofficial interfaces, which a site's terms may restrict. `seedb lib test SITE` runs a site's
+examples live. `.github/workflows/sites.yml` does so weekly for all that need no login, and fails if one is
+broken, though not if a site only refuses the runner. That workflow has not been run.
 """
 
 
