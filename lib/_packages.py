@@ -5,15 +5,20 @@ from urllib.parse import unquote
 
 import seedb
 
+RANGE = r"^[~^=]|[<>*,|]|(^|\.)x$|^(latest|next)$"
+
 
 def parse(package):
     """`(system, name, version or None)` from `npm:@scope/name@1.0` or from an address on deps.dev."""
-    package = package.strip()
+    package = re.sub(r"\[[\w, -]*]", "", package.strip())  # Python's extras are no part of the name.
     if found := re.match(r"https://deps\.dev/(\w+)/([^/?#]+)(?:/([^/?#]+))?", package):
         return tuple(part and unquote(part) for part in found.groups())
     # A system may name its release: `Debian:12`, `Ubuntu:22.04:LTS`.
     system = r"[A-Za-z][\w. -]*(?::v?\d[\d.]*(?::LTS)?)?"
-    if found := re.fullmatch(rf"({system}):(?!//)(@?[^@=\s]+)(?:(?:@|==)(\S+))?", package):
+    if found := re.fullmatch(rf"({system}):(?!//)(@?[^@=<>\s]+)(?:(?:@|==)(\S+))?", package):
+        # No flaw is known for a version that does not exist, which would read as good news.
+        if found[3] and re.search(RANGE, found[3]):
+            raise seedb.Error("BAD_VALUE", f"{found[3]!r} is not one version", "give an exact one, or none")
         return found.groups()
     hint = "write SYSTEM:NAME or SYSTEM:NAME@VERSION, such as pypi:requests, npm:react@18.2.0 or cargo:serde"
     raise seedb.Error("BAD_VALUE", f"{package!r} does not name a package", hint)

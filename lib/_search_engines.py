@@ -1,6 +1,11 @@
 """What web search engines share."""
 
+import re
+
 import seedb
+
+# Without a year or a span, an opening such as a rating of 4.5 would pass for a day.
+DATED = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)|\bago\b|[前昨今]")
 
 
 async def suggestions(url, params, limit):
@@ -15,6 +20,6 @@ def result(url, title, snippet):
     text = " ".join(snippet.split())
     for mark in "—·":
         opening, _, rest = text.partition(mark)
-        if rest and len(opening) < 20 and (published := seedb.iso_date(opening)):
+        if rest and len(opening) < 20 and DATED.search(opening) and (published := seedb.iso_date(opening)):
             return seedb.record(url=url, title=title, published=published, text=rest.strip())
     return seedb.record(url=url, title=title, text=text)

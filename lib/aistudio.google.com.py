@@ -1,7 +1,8 @@
 """Google AI Studio, by operating its page: no data endpoint is known.
 
-A Google login is needed, and `ask` spends the account's quota. Model ids change often. How a spent quota
-or an unsupported region looks is not known: such a notice may come back as the reply's text.
+A Google login is needed, and `ask` spends the account's quota. Model ids change often, and which model
+the page has chosen is not checked. How a spent quota or an unsupported region looks is not known: such a
+notice may come back as the reply's text.
 """
 
 import re

@@ -111,9 +111,8 @@ async def search(
         if "error" in reply:
             raise seedb.Error("BAD_VALUE", f"the archive says: {reply['error']}", "check the query")
         rows = [_item(row, _prose.excerpt) for row in dig(reply, "response.docs")]
-        return rows, number + 1 if number * size < min(
-            dig(reply, "response.numFound"), SEARCH_REACH
-        ) else None
+        reach = min(dig(reply, "response.numFound"), SEARCH_REACH)
+        return rows, number + 1 if number * size < reach else None
 
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
@@ -153,6 +152,9 @@ def _timestamp(time):
 
 async def _ask_wayback(url, **options):
     response = await seedb.request(url, **options)
+    if response.status >= 400 and "memento-datetime" in response.headers:
+        message = f"the page answered {response.status} when it was captured"
+        raise seedb.Error("NOT_FOUND", message, "choose a good capture with `snapshots`")
     if response.status == 403:
         raise seedb.Error("BLOCKED", "the site is excluded from the Wayback Machine", "try another source")
     # A capture of a login page or of a challenge is still the answer.

@@ -6,7 +6,7 @@ No login. A query reaches 30,000 papers. Lists give the first authors and the op
 
 import re
 from typing import Literal
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import _arxiv_ids
 import _prose
@@ -21,6 +21,9 @@ SITE = "https://arxiv.org"
 API = "https://export.arxiv.org/api/query"
 SORTS = {"relevance": "relevance", "new": "submittedDate", "updated": "lastUpdatedDate"}
 PAGE, REACH, TRIES = 2000, 30_000, 3
+# Under its bare name, such an archive has no papers, or only those from before it was divided.
+DIVIDED = "astro-ph cond-mat cs econ eess math nlin physics q-bio q-fin stat"
+FIELD = r"(?:all|ti|abs|au|cat|co|jr|rn|id|submittedDate):"
 
 
 async def search(
@@ -36,9 +39,11 @@ async def search(
     @evidence recorded
     """
     if not re.search(r"\b(AND|OR|ANDNOT)\b", query):
-        terms = re.findall(r'(?:\w+:)?(?:"[^"]*"|\[[^]]*\]|\([^)]*\))|\S+', query)
-        field = r"(all|ti|abs|au|cat|co|jr|rn|id|submittedDate):"
-        query = " AND ".join(term if re.match(field, term) else f"all:{term.rstrip(':')}" for term in terms)
+        query = " AND ".join(_terms(query))
+    if not query:
+        raise seedb.Error(
+            "BAD_VALUE", "the query has no words", "give some, or list a category with `recent`"
+        )
     return _papers(f"({query}) AND cat:{_category(category)}" if category else query, sort, limit)
 
 
@@ -68,7 +73,7 @@ async def author(name: str, *, limit: int = 20):
 
 
 async def recent(category: str, *, limit: int = 20):
-    """The newest papers in a category such as cs.CL or stat.ML.
+    """The newest papers in a category such as cs.CL or stat.ML, or in all of cs.
 
     @example recent("cs.CL", limit=1)
     """
@@ -93,13 +98,23 @@ async def read(tab, *, section=None):
     return _prose.page(found, found["text"], "\n".join(facts), sections=[{"id": "paper", "title": "Paper"}])
 
 
+def _terms(query):
+    """Punctuation in a pasted title would be syntax, and what follows a hyphen would be excluded."""
+    for term in re.findall(rf'{FIELD}(?:"[^"]*"|\[[^]]*\]|\([^)]*\)|\S+)|"[^"]*"|\S+', query):
+        if re.match(FIELD, term):
+            yield term
+        elif words := re.findall(r"\w+(?:[.']\w+)*\*?", term):
+            yield f'all:"{" ".join(words)}"' if words[1:] else f"all:{words[0]}"
+
+
 def _category(name):
-    return seedb.find_id(name, r"[a-z-]+(?:\.[A-Za-z-]+|\.?\*)?", r"/list/{}", what="an arXiv category")
+    name = seedb.find_id(name, r"[a-z-]+(?:\.[A-Za-z-]+|\.?\*)?", r"/list/{}", what="an arXiv category")
+    return f"{name}.*" if name in DIVIDED.split() else name
 
 
 async def _query(**params):
     response = await seedb.request(API, params=params)
-    if response.status == 400 and "/api/errors" in response.text:
+    if re.search(r"<id>https?://arxiv\.org/api/errors", response.text):
         reason = dig(seedb.parse_feed(response.content), "0.text")
         raise seedb.Error("BAD_VALUE", f"arXiv says: {reason}", "check the arguments")
     entries = seedb.parse_feed(response.check().content, raw=True)
@@ -117,10 +132,8 @@ def _papers(query, sort, limit):
             entries, total = await _query(**params, start=start, max_results=min(limit, PAGE, REACH - start))
             # Under load, a page that should have papers comes empty.
             if entries or start >= total:
-                end = start + len(entries)
-                return [_paper(entry, brief=True) for entry in entries], end if end < min(
-                    total, REACH
-                ) else None
+                rows, end = [_paper(entry, brief=True) for entry in entries], start + len(entries)
+                return rows, end if end < min(total, REACH) else None
         raise seedb.Error("NETWORK", f"arXiv has {total} papers but sends none", "it is busy: try later")
 
     return seedb.paged(page, limit, start=0, empty=f"nothing matches {query}")
@@ -153,11 +166,22 @@ def _paper(entry, *, brief):
 
 async def _full_text(id):
     response = await seedb.request(f"{SITE}/html/{id}")
-    articles = response.status != 404 and seedb.parse_html(response.check().text).cssselect("article")
-    if not articles:
+    page = seedb.parse_html("" if response.status == 404 else response.check().text)
+    if not (articles := page.cssselect("article")):
         raise seedb.Error("NOT_FOUND", f"{id} has no HTML form", f"read its PDF: seedb read {SITE}/pdf/{id}")
-    for formula in articles[0].cssselect("math[alttext]"):
-        formula[:], formula.text = [], f"${formula.get('alttext')}$"
-    for link in articles[0].cssselect("a[href*='#']"):
-        link.drop_tag()
-    return seedb.html_markdown(articles[0], response.url)
+    # Formulas go in last, since Markdown would escape their asterisks.
+    formulas = []
+    for formula in page.cssselect("math[alttext]"):
+        formula[:], formula.text = [], f"\ue000{len(formulas)}\ue000"
+        formulas.append(re.sub(r"(?<!\\)%\n", "", formula.get("alttext")))
+    for layout in page.cssselect(".ltx_eqn_table, .ltx_eqn_table tbody, .ltx_eqn_row, .ltx_eqn_table td"):
+        if layout.tag == "td":
+            layout.tag, layout.tail = "span", " "
+        else:
+            layout.tag = "p" if layout.tag == "tr" else "div"
+    for link in page.cssselect("a[href*='#']"):
+        if re.match(r"#|(https://arxiv\.org)?/html/", link.get("href")):
+            link.drop_tag()
+    base = urljoin(response.url, dig(page.xpath("//base/@href"), "0", ""))
+    text = seedb.html_markdown(articles[0], base)
+    return re.sub("\ue000(\\d+)\ue000", lambda mark: f"${formulas[int(mark[1])]}$", text)

@@ -1,12 +1,10 @@
-"""Baidu: search in a tab (plain HTTP soon meets a captcha), and the hot boards and suggestions. No login.
-
-The shape of `suggest` is recalled, with no source to confirm it.
-"""
+"""Baidu: search in a tab (plain HTTP soon meets a captcha), and the hot boards and suggestions. No login."""
 
 import re
 from typing import Literal
 from urllib.parse import urlencode, urlsplit
 
+import _days
 import _pages
 from _fields import rows
 from _refusals import blocked
@@ -34,9 +32,9 @@ async def search(query: str, *, days: int | None = None, limit: int = 10):
     @example search("sqlite", limit=2)
     @evidence recorded
     """
-    tab = await seedb.tab(SITE)
     now = int(seedb.now().timestamp())
-    period = f"stf={now - days * 86400},{now}|stftype=1" if days else None
+    period = _days.counted(days) and f"stf={now - days * 86400},{now}|stftype=1"
+    tab = await seedb.tab(SITE)
 
     async def page(offset):
         await tab.goto(f"{SITE}/s", params={"wd": query, "pn": offset, "gpc": period})
@@ -46,9 +44,8 @@ async def search(query: str, *, days: int | None = None, limit: int = 10):
         blocks = root.cssselect("#content_left > div[mu]")
         if not blocks and not root.cssselect(".nors, .content_none"):
             raise seedb.changed("the page has no #content_left > div[mu]")
-        return filter(None, map(_result, blocks)), offset + 10 if root.cssselect(
-            "#page a.n:last-child"
-        ) else None
+        has_more = root.cssselect("#page a.n:last-child")
+        return filter(None, map(_result, blocks)), offset + 10 if has_more else None
 
     return seedb.paged(page, limit, start=0, empty=f"nothing matches {query!r}")
 
@@ -93,8 +90,7 @@ async def suggest(query: str, *, limit: int = 10):
     data = await seedb.fetch(f"{SITE}/sugrec", params={"prod": "pc", "wd": query}, shape=dict)
     # With nothing to suggest, the answer only repeats the query.
     words = [seedb.dig(row, "q") for row in ([] if "q" in data and "g" not in data else rows(data, "g"))]
-    found = [{"url": _search_address(word), "title": word} for word in words]
-    return seedb.take(found, limit, empty=f"nothing is suggested for {query!r}")
+    return seedb.take([{"text": word} for word in words], limit, empty=f"nothing is suggested for {query!r}")
 
 
 def _search_address(query):

@@ -1,6 +1,6 @@
 """Bloomberg: feeds over plain HTTP; search and articles in a tab.
 
-Without a subscription an article is only its opening, and is marked `partial`. Search pages after the
+Without a subscription an article is only its opening, and is marked `truncated`. Search pages after the
 first are often refused. A robot check can only be answered by the user.
 """
 
@@ -55,7 +55,7 @@ async def search(query: str, *, sort: Literal["relevance", "new"] = "relevance",
 async def article(url: str):
     """A story's text, as far as the user may read it.
 
-    @example article("https://www.bloomberg.com/news/articles/2024-09-18/fed-cuts-rates-by-half-point")
+    @example article("https://www.bloomberg.com/news/articles/2019-04-10/is-anyone-listening-to-you-on-alexa-a-global-team-reviews-audio")
     @login optional a subscription gives the whole text
     """
     path = seedb.find_id(url, r"/[\w/.-]+", r"\bbloomberg\.com{}", what="the address of a Bloomberg story")
@@ -68,7 +68,7 @@ async def article(url: str):
     summary = story.get("summary")
     return _story(story, _prose.paragraphs(*_lines(dig(story, "body")))) | record(
         summary=" ".join(summary) if isinstance(summary, list) else summary,
-        partial=not dig(data, "userAccess.hasAccess", True) or None,
+        truncated=not dig(data, "userAccess.hasAccess", True) or None,
     )
 
 

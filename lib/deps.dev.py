@@ -17,6 +17,7 @@ PACE = 0.05
 SITE = "https://deps.dev"
 API = "https://api.deps.dev/v3"
 SYSTEMS = ("npm", "pypi", "cargo", "go", "maven", "nuget", "rubygems")
+UNRESOLVED = ("go", "nuget", "rubygems")
 
 
 async def versions(package: str, *, limit: int = 20):
@@ -46,8 +47,13 @@ async def version(package: str):
 async def dependencies(package: str, *, direct: bool = False):
     """What installing a version would bring in on 64-bit Linux; `--direct` keeps what it names itself.
 
+    Only npm, PyPI, Cargo and Maven are resolved.
+
     @example dependencies("pypi:requests@2.32.3")
     """
+    if (system := _packages.parse(package)[0].lower()) in UNRESOLVED:
+        hint = "find its source with `version`, and read its manifest there"
+        raise seedb.Error("UNSUPPORTED", f"deps.dev does not resolve the dependencies of {system}", hint)
     graph = await _get(f"{await _version_path(package)}:dependencies")
     nodes, edges = dig(graph, "nodes"), dig(graph, "edges", [])
     required = {dig(edge, "toNode"): edge.get("requirement") for edge in edges if not edge.get("fromNode")}

@@ -37,7 +37,7 @@ async def search(
     @example search("sqlite", plain=True, limit=2)
     @evidence recorded
     """
-    if jump := re.search(r"(?<!\S)!\w+|^\\\S+", query):
+    if jump := re.search(r"(?<!\S)!(?:\w+|(?!\S))|^\s*\\\S*", query):
         raise seedb.Error("BAD_VALUE", f"{jump[0]} would jump to another site", "put it in double quotes")
     asked = record(q=query, kl=region, df=period and period[0])
     empty = f"nothing matches {query!r}"

@@ -2,10 +2,12 @@
 
 The browser's login does not count here. Set GITHUB_TOKEN or GH_TOKEN for private repositories, `code`, and
 more than 60 requests an hour (10 searches a minute). A search reaches its first 1,000 hits. Discussions
-are left out: only GraphQL has them. `score` is a repository's stars, or a post's reactions.
+are left out: only GraphQL has them. `score` is a repository's stars, or a post's reactions. As GitHub
+counts them, `open_issues` includes pull requests.
 """
 
 import re
+import sys
 from contextlib import aclosing
 from typing import Literal
 from urllib.parse import quote, urlsplit
@@ -72,7 +74,8 @@ async def issues(
         # A qualifier in the query wins over the option that would contradict it.
         asked = set(re.findall(r"\b(?:is|type|state):(\w+)", query or ""))
         terms = [query, repo and f"repo:{_repo_name(repo)}"]
-        terms.append(not asked & {"issue", "pr"} and f"is:{kind}")
+        kind = "pr" if asked & {"merged", "unmerged", "draft"} else kind
+        terms.append(not asked & {"issue", "pr", "pull"} and f"is:{kind}")
         terms.append(state != "all" and not asked & {"open", "closed", "merged"} and f"is:{state}")
         order = sort or (None if query else "created")
         rows = _rows("/search/issues", limit, q=" ".join(filter(None, terms)), sort=order)
@@ -236,6 +239,14 @@ async def _request(url, params=None, media=None):
     if response.status in (403, 429) and response.headers.get("x-ratelimit-remaining") == "0":
         until = iso_date(response.headers.get("x-ratelimit-reset")) or "later"
         raise seedb.Error("BLOCKED", f"the rate limit is spent until {until}", "wait, or set GITHUB_TOKEN")
+    if response.status in (403, 422) and "json" in response.headers.get("content-type", ""):
+        body = response.json()
+        reason = dig(body, "errors.0.message", None) or dig(body, "message", "no reason")
+        if response.status == 403:
+            code, hint = "BLOCKED", "wait some minutes" if "rate limit" in reason else "check GITHUB_TOKEN"
+        else:
+            code, hint = "NOT_FOUND" if "cannot be searched" in reason else "BAD_VALUE", "check the arguments"
+        raise seedb.Error(code, f"GitHub says: {reason}", hint)
     return response.check()
 
 
@@ -249,6 +260,10 @@ async def _rows(path, limit, media=None, **params):
     async with aclosing(pages):
         async for response in pages:
             body = response.json()
+            if dig(body, "incomplete_results", False):
+                if not body.get("items"):
+                    raise seedb.Error("TIMEOUT", "GitHub gave up on the search", "narrow it, or try again")
+                print("GitHub cut the search short, so some matches may be missing", file=sys.stderr)
             for row in seedb.validate(dig(body, "items") if "q" in params else body, list[dict]):
                 yield row
 

@@ -5,9 +5,11 @@ passes after about ten minutes. Trends values are relative: 100 is the peak of w
 """
 
 import json
+import re
 from typing import Literal
 from urllib.parse import parse_qs, urlsplit
 
+import _days
 import _pages
 import _prose
 import _refusals
@@ -20,7 +22,8 @@ PACE = 2
 
 SITE = "https://www.google.com"
 TRENDS = "https://trends.google.com"
-PERIODS = {"week": "now 7-d", "quarter": "today 3-m", "year": "today 12-m", "5y": "today 5-y", "all": "all"}
+PERIODS = {"day": "now 1-d", "week": "now 7-d", "month": "today 1-m", "quarter": "today 3-m"}
+PERIODS |= {"year": "today 12-m", "5y": "today 5-y", "all": "all"}
 MOST_KEYWORDS = 5
 
 
@@ -65,17 +68,21 @@ async def suggest(query: str, *, language: str = "en", limit: int = 10):
 
 
 async def news(
-    query: str = "", *, days: int | None = None, language: str = "en", country: str = "US", limit: int = 20
+    query: str = "", *, days: int | None = None, language: str = "en", country: str = "", limit: int = 20
 ):
     """Search the news, or list the headlines; `author` is the publisher. `url` forwards only in a browser.
+
+    The country is by default that of a language such as pt-BR, else US.
 
     @example news("sqlite", limit=1)
     @evidence recorded
     """
-    country = country.upper()
-    edition = {"CN": "zh-Hans"}.get(country, "zh-Hant") if language.startswith("zh") else language[:2]
-    words = f"{query} when:{days}d".strip() if days else query
-    params = {"q": words or None, "hl": f"{language[:2]}-{country}", "gl": country}
+    language, _, region = language.lower().partition("-")
+    region = {"hans": "cn", "hant": "tw"}.get(region, region)
+    country = (country or region or ("CN" if language == "zh" else "US")).upper()
+    edition = {"CN": "zh-Hans"}.get(country, "zh-Hant") if language == "zh" else language
+    words = f"{query} when:{days}d".strip() if _days.counted(days) else query
+    params = {"q": words or None, "hl": f"{language}-{country}", "gl": country}
     url = "https://news.google.com/rss" + ("/search" if words else "")
     feed = await seedb.fetch(url, params={**params, "ceid": f"{country}:{edition}"}, shape=bytes)
     return seedb.take(map(_headline, seedb.parse_feed(feed, raw=True)), limit, empty="there is no such news")
@@ -93,7 +100,7 @@ async def trends(country: str = "US", *, limit: int = 20):
 async def interest(*keywords: str, country: str = "", period: str = "year"):
     """Interest over time in up to five keywords, compared with each other.
 
-    `--period` is week, quarter, year, 5y, all, or two dates: "2024-01-01 2024-06-30".
+    `--period` is day, week, month, quarter, year, 5y, all, or two dates: "2024-01-01 2024-06-30".
 
     @example interest("pizza", "bagel")
     @evidence recorded
@@ -206,6 +213,9 @@ def _too_few():
 async def _widget(keywords, country, period, id, kind, field):
     if not 1 <= len(keywords) <= MOST_KEYWORDS:
         raise seedb.Error("BAD_VALUE", f"there are {len(keywords)} keywords", f"give 1 to {MOST_KEYWORDS}")
+    if period not in PERIODS and not re.fullmatch(r"\d{4}-\d\d-\d\d \d{4}-\d\d-\d\d", period):
+        hint = f'give {", ".join(PERIODS)}, or two dates: "2024-01-01 2024-06-30"'
+        raise seedb.Error("BAD_VALUE", f"{period!r} is not a period", hint)
     tab = await seedb.tab(TRENDS)
 
     async def ask(path, request, **more):

@@ -5,10 +5,12 @@ five minutes. `score` is likes, or a paper's upvotes; `downloads` counts the las
 """
 
 import re
+import sys
 from contextlib import aclosing
 from typing import Literal
 
 import _arxiv_ids
+import _days
 import _prose
 import _web
 
@@ -19,6 +21,7 @@ PACE = 0.3
 
 SITE = "https://huggingface.co"
 SORTS = {"trending": "trendingScore", "new": "createdAt", "updated": "lastModified"}
+SPANS = {"day": ("date", "%Y-%m-%d"), "week": ("week", "%G-W%V"), "month": ("month", "%Y-%m")}
 
 
 async def models(
@@ -43,7 +46,7 @@ async def model(name: str, *, card: bool = False):
     @example model("google-bert/bert-base-uncased", card=True)
     """
     id = seedb.find_id(name, r"\w[\w.-]*(?:/\w[\w.-]*)?", r"\b(?:huggingface|hf)\.co/{}", what="a model")
-    id = re.sub(r"/(tree|blob)$", "", id)
+    id = re.sub(r"/(tree|blob|raw|resolve|commits?|discussions)$", "", id)
     if id.partition("/")[0] in ("datasets", "spaces", "papers"):
         raise seedb.Error("BAD_VALUE", f"{name} is not a model", "give owner/name")
     row = (await _request(f"{SITE}/api/models/{id}")).json(dict)
@@ -89,20 +92,24 @@ async def spaces(
 
 
 async def top(*, day: str | None = None, period: Literal["day", "week", "month"] = "day", limit: int = 20):
-    """The most upvoted of the latest daily papers, of a `--day` (YYYY-MM-DD), or of this week or month.
+    """The most upvoted of the latest daily papers, or of the day, week or month that holds `--day`.
+
+    A day is YYYY-MM-DD. Without one, a week or a month is the present one.
 
     @example top(limit=1)
-    @example top(period="week", limit=1)
+    @example top(day="2025-12-01", period="week", limit=1)
     @evidence recorded
     """
-    if day and period != "day":
-        raise seedb.Error("USAGE", f"--day does not go with --period {period}", "leave one out")
-    if period == "day":
-        response = await _request(f"{SITE}/api/daily_papers", {"date": day, "limit": 100})
-    else:
-        response = await _request(f"{SITE}/api/papers", {"period": f"{period}ly"})
-    rows = sorted(map(_paper, response.json(list[dict])), key=lambda row: -row.get("score", 0))
-    return seedb.take(rows, limit, empty="there are no papers; weekends often have none")
+    name, form = SPANS[period]
+    when = _days.parse(day) if day else seedb.now()
+    span = {name: when.strftime(form)} if day or period != "day" else {}
+
+    async def page(number):
+        response = await _request(f"{SITE}/api/daily_papers", {**span, "limit": 100, "p": number})
+        return map(_paper, response.json(list[dict])), number + 1 if span else None
+
+    papers = seedb.paged(page, sys.maxsize, start=0, empty="there are no papers; weekends often have none")
+    return seedb.take(sorted([row async for row in papers], key=lambda row: -row.get("score", 0)), limit)
 
 
 async def papers(query: str, *, limit: int = 20):

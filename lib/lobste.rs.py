@@ -64,21 +64,26 @@ async def search(query: str, *, sort: Literal["relevance", "new", "top"] = "rele
     @evidence recorded
     """
     params = {"q": query, "what": "stories", "order": {"new": "newest", "top": "score"}.get(sort, sort)}
+    seen = set()
 
     async def page(number):
         html = await seedb.fetch(f"{SITE}/search", params={**params, "page": number}, shape=str)
         found = seedb.parse_html(html, SITE)
+        if reason := seedb.html_text(found, ".searchresults .flash-error"):
+            hint = "very short or common words are dropped: quote them, or use a tag such as tag:go"
+            raise seedb.Error("BAD_VALUE", f"Lobsters says: {reason}", hint)
         rows = [_hit(row) for row in found.cssselect("li.story")]
         total = seedb.parse_count(seedb.html_text(found, ".searchresults .heading"))
         if not rows and number == 1 and (total or not found.cssselect("form[action$='/search']")):
             raise seedb.changed("the page has no `li.story`")
-        return rows, number + 1 if total is None or number * len(rows) < total else None
+        seen.update(row["id"] for row in rows)
+        return rows, number + 1 if total is None or len(seen) < total else None
 
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
 
 async def user(name: str):
-    """A user's profile, by name or address; `score` is the karma.
+    """A user's profile, by name or address; `score` is the karma, which an admin does not show.
 
     @example user("pushcx")
     """
@@ -86,6 +91,7 @@ async def user(name: str):
     return record(
         url=f"{SITE}/~{dig(row, 'username')}",
         id=row["username"],
+        link=row.get("homepage"),
         published=iso_date(row.get("created_at")),
         score=row.get("karma"),
         text=seedb.html_text(row.get("about")),

@@ -62,7 +62,7 @@ async def search(query: str, *, limit: int = 10):
 
 
 async def article(story: str):
-    """A story as Markdown, by id or address. `partial` marks one that the paywall has cut short.
+    """A story as Markdown, by id or address. `truncated` marks one that the paywall has cut short.
 
     @example article("da2d2e21a6b2")
     @login optional a membership gives member-only stories whole
@@ -91,7 +91,7 @@ async def article(story: str):
         author=seedb.html_text(page, "[data-testid=authorName]"),
         published=iso_date(exact or seedb.html_text(page, "[data-testid=storyPublishDate]")),
         members_only="Member-only story" in seedb.html_text(body)[:300] or None,
-        partial=bool(walled) or None,
+        truncated=bool(walled) or None,
         text=_prose.paragraphs(*(seedb.html_markdown(block) for block in blocks if block is not title)),
     )
 

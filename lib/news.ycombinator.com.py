@@ -7,6 +7,7 @@ reaches a search's first 1,000 hits, and gives replies in order of age rather th
 from typing import Literal
 from urllib.parse import parse_qs, urlsplit
 
+import _days
 import _prose
 from msgspec import Struct
 
@@ -100,7 +101,7 @@ async def search(
     query: str,
     *,
     kind: Literal["story", "comment", "ask_hn", "show_hn"] = "story",
-    sort: Literal["relevance", "date"] = "relevance",
+    sort: Literal["relevance", "new"] = "relevance",
     author: str | None = None,
     days: int | None = None,
     limit: int = 20,
@@ -108,16 +109,17 @@ async def search(
     """Search stories or comments; `--days` keeps to the most recent ones.
 
     @example search("sqlite", limit=3)
-    @example search("sqlite", kind="comment", sort="date", limit=2)
+    @example search("sqlite", kind="comment", sort="new", limit=2)
     @evidence recorded
     """
+    since = _days.counted(days) and int(seedb.now().timestamp()) - days * 86400
     params = {
         "query": query,
         "tags": f"{kind},author_{_user_name(author)}" if author else kind,
-        "numericFilters": f"created_at_i>{int(seedb.now().timestamp()) - days * 86400}" if days else None,
+        "numericFilters": since and f"created_at_i>{since}",
         "hitsPerPage": min(limit, 1000),
     }
-    endpoint = "search_by_date" if sort == "date" else "search"
+    endpoint = "search_by_date" if sort == "new" else "search"
 
     async def page(number):
         found = await seedb.fetch(f"{ALGOLIA}/{endpoint}", params={**params, "page": number}, shape=Hits)
@@ -133,7 +135,7 @@ async def comments(story: str, *, limit: int | None = None):
     @evidence recorded
     """
     root = await _thread(story)
-    replies = list(_replies(root))
+    replies = [reply for reply in _replies(root) if "text" in reply]
     return seedb.take(
         replies, len(replies) + 1 if limit is None else limit, empty=f"item {root.id} has no comments"
     )
@@ -235,15 +237,15 @@ async def _thread(story):
 
 def _replies(parent, depth=0):
     for node in parent.children:
-        # A removed comment has no text, but its replies may live on.
-        if text := _text(node.text):
-            yield {
-                "url": f"{SITE}/item?id={node.id}",
-                "id": str(node.id),
-                "author": node.author,
-                "published": seedb.iso_date(node.created_at),
-                "parent": str(parent.id),
-                "depth": depth,
-                "text": text,
-            }
+        # A removed comment has no text. It holds the place of its replies, which may live on.
+        if node.text or node.children:
+            yield seedb.record(
+                url=f"{SITE}/item?id={node.id}",
+                id=str(node.id),
+                author=node.author,
+                published=seedb.iso_date(node.created_at),
+                parent=str(parent.id),
+                depth=depth,
+                text=_text(node.text),
+            )
         yield from _replies(node, depth + 1)

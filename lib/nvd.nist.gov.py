@@ -63,7 +63,9 @@ async def search(
 
     @example search("log4j", limit=2)
     """
-    params = record(keywordSearch=query, cweId=cwe and cwe.upper(), cpeName=cpe)
+    params = record(
+        keywordSearch=query, cweId=f"CWE-{cwe}" if cwe and cwe.isdigit() else cwe and cwe.upper(), cpeName=cpe
+    )
     return _newest(params, severity, limit, "keywordExactMatch" if exact and query else None)
 
 
@@ -82,7 +84,7 @@ async def recent(
 
 
 async def exploited(query: str = "", *, limit: int = 20):
-    """Those in CISA's list of exploited ones, newest first; `exploited` is the day that it was listed.
+    """Those in CISA's list of exploited ones, latest published first; `exploited` is the day of listing.
 
     @example exploited(limit=1)
     """
@@ -112,6 +114,10 @@ def _newest(params, severity, limit, flag=None):
                 return map(_summary, reversed(rows)), None
         start = max(0, end - size)
         rows, _ = await _get({**params, "startIndex": start, "resultsPerPage": end - start}, flag)
+        if not rows:
+            raise seedb.Error(
+                "NETWORK", "the database counts matches but sends none", "it is busy: try later"
+            )
         return map(_summary, reversed(rows)), start or None
 
     return seedb.paged(page, limit, empty="no vulnerability matches")

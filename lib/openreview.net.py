@@ -19,7 +19,7 @@ from seedb import dig, iso_date, record
 PACE = 1
 
 SITE = "https://openreview.net"
-API, OLDER_API = "https://api2.openreview.net", "https://api.openreview.net"
+API, OLDER_API = APIS = "https://api2.openreview.net", "https://api.openreview.net"
 PAGE = 1000
 SCORES = ("rating", "recommendation", "confidence", "soundness", "presentation", "contribution")
 
@@ -31,8 +31,10 @@ async def search(query: str, *, limit: int = 20):
     """
 
     async def papers():
-        # Most hits are reviews and comments.
-        async for note in _notes([API], "/search", limit * 5, term=query, type="terms"):
+        # Without `source`, most hits are reviews and comments.
+        async for note in _notes(
+            [(API, {"term": query, "type": "terms", "source": "forum"})], limit * 2, "/search"
+        ):
             if _is_paper(note):
                 yield _paper(note)
 
@@ -86,7 +88,7 @@ async def author(profile: str, *, limit: int = 20):
     id = seedb.find_id(
         profile, r"~[^\s&#]+\d", r"/profile\?id={}", what="a profile id such as ~Ada_Lovelace1"
     )
-    notes = _notes([API], "", limit, **{"content.authorids": id, "sort": "cdate:desc"})
+    notes = _notes([(API, {"content.authorids": id, "sort": "cdate:desc"})], limit)
     return seedb.take((_paper(note) async for note in notes), limit, empty=f"{id} has no public papers")
 
 
@@ -97,10 +99,12 @@ async def venue(name: str, *, limit: int = 25):
     """
     if re.fullmatch(r"\S+/\S+", name):
         id = seedb.find_id(name, r"[\w./-]+", r"/group\?id={}", what="a venue's id")
-        asked = {"invitation": id if "/-/" in id else f"{id}/-/Submission"}
+        sources = [(api, {"invitation": id if "/-/" in id else f"{id}/-/Submission"}) for api in APIS]
+        if "/-/" not in id:  # On the older API, a double-blind venue shows only these copies.
+            sources.insert(1, (OLDER_API, {"invitation": f"{id}/-/Blind_Submission"}))
     else:
-        asked = {"content.venue": name}
-    papers = (_paper(note) async for note in _notes([API, OLDER_API], "", limit, **asked))
+        sources = [(api, {"content.venue": name}) for api in APIS]
+    papers = (_paper(note) async for note in _notes(sources, limit))
     return seedb.take(papers, limit, empty=f"no paper has the venue {name!r}; letter case counts")
 
 
@@ -110,12 +114,12 @@ def _note_id(paper):
     )
 
 
-async def _notes(apis, path, wanted, **params):
-    """From the first of the APIs that has any."""
+async def _notes(sources, wanted, path=""):
+    """From the first source, an API and its parameters, that has any."""
     size = min(wanted, PAGE)
-    for api in apis:
+    for api, params in sources:
 
-        async def page(offset, url=f"{api}/notes{path}"):
+        async def page(offset, url=f"{api}/notes{path}", params=params):
             asked = {**params, "limit": size, "offset": offset}
             response = await _web.request_or_ask_tab(SITE, url, params=asked)
             notes = dig(response.check().json(), "notes")
@@ -131,7 +135,7 @@ async def _notes(apis, path, wanted, **params):
 
 
 async def _all(**params):
-    notes = [note async for note in _notes([API, OLDER_API], "", PAGE, **params)]
+    notes = [note async for note in _notes([(api, params) for api in APIS], PAGE)]
     if not notes:
         raise _refusals.not_found("there is no such public paper")
     return notes

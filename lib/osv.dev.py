@@ -63,7 +63,7 @@ async def vulnerability(id: str):
     @example vulnerability("GHSA-462w-v97r-4m45")
     """
     places = (r"osv\.dev/(?:vulnerability/)?{}", r"/(?:advisories|vuln/detail)/{}")
-    id = seedb.find_id(id, r"[A-Z][A-Za-z]*-[\w:.-]+", *places, what="a vulnerability's id")
+    id = seedb.find_id(id, r"[A-Za-z]+-[\w:.-]+", *places, what="a vulnerability's id")
     row = await seedb.fetch(f"{API}/vulns/{id}", shape=dict)
     affected = [
         record(
@@ -147,7 +147,7 @@ def _flaw(row, affected):
         title=row.get("summary") or _prose.excerpt(row.get("details"), 150),
         published=iso_date(row.get("published")),
         withdrawn=iso_date(row.get("withdrawn")),
-        severity=str(dig(row, "database_specific.severity", "")).lower(),
+        severity=str(dig(row, "database_specific.severity", "")).lower().replace("moderate", "medium"),
         aliases=row.get("aliases"),
         fixed=_events(affected, "fixed"),
     )

@@ -5,9 +5,10 @@ time; for its first four hours votes (`score`) are hidden, the order is random a
 """
 
 import re
-from datetime import date, timedelta
+from datetime import timedelta
 from typing import Literal
 
+import _days
 import _web
 
 import seedb
@@ -51,10 +52,7 @@ async def leaderboard(
     @example leaderboard("day", limit=1)
     @example leaderboard("month", limit=1)
     """
-    try:
-        when = date.fromisoformat(day) if day else (seedb.now() + PACIFIC).date() - timedelta(1)
-    except ValueError:
-        raise seedb.Error("BAD_VALUE", f"{day!r} is not a day", "write it as 2026-01-31") from None
+    when = _days.parse(day) if day else (seedb.now() + PACIFIC).date() - timedelta(1)
     paths = {
         "day": f"daily/{when.year}/{when.month}/{when.day}",
         "week": "weekly/{}/{}".format(*when.isocalendar()),

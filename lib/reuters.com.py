@@ -1,7 +1,6 @@
 """Reuters, from your tab, since its bot check refuses plain HTTP.
 
 `article` gives only the paragraphs that the page shows you: past the free allowance it needs your login.
-Its example's address is made up, and fails in a live `lib test`.
 """
 
 import json
@@ -21,12 +20,12 @@ SITE = "https://www.reuters.com"
 PARAGRAPH = '[data-testid^="paragraph-"]'
 
 
-async def search(query: str, *, sort: Literal["date", "relevance"] = "date", limit: int = 20):
-    """Search articles.
+async def search(query: str, *, sort: Literal["new", "relevance"] = "new", limit: int = 20):
+    """Search articles, newest first by default.
 
     @example search("inflation", limit=2)
     """
-    order = "display_date:desc" if sort == "date" else "relevance"
+    order = "display_date:desc" if sort == "new" else "relevance"
     return _articles(
         "articles-by-search-v2", limit, f"nothing matches {query!r}", keyword=query, orderby=order
     )
@@ -38,7 +37,7 @@ async def section(name: str = "world", *, limit: int = 20):
     @example section("world", limit=2)
     """
     path = seedb.find_id(
-        name.lower().strip("/ "), r"[a-z-]+(?:/[a-z-]+)*", r"reuters\.com/{}", what="a section"
+        name.lower().strip("/ "), r"[a-z\d-]+(?:/[a-z\d-]+)*", r"reuters\.com/{}", what="a section"
     )
     empty = f"section {path} is empty, or does not exist"
     return _articles("articles-by-section-alias-or-id-v1", limit, empty, section_id=f"/{path}/")
@@ -47,7 +46,7 @@ async def section(name: str = "world", *, limit: int = 20):
 async def article(url: str):
     """An article's text, by its address.
 
-    @example article("https://www.reuters.com/world/example-story-2026-01-01/")
+    @example article("https://www.reuters.com/world/middle-east/israeli-tank-likely-scenario-fired-machine-gun-reporters-after-deadly-shelling-2024-03-07/")
     @login optional needed once the free articles are used up
     @evidence recorded
     """
@@ -83,6 +82,8 @@ def _refusal(html, root):
         return blocked(SITE)
     if "page not found" in title:
         return not_found("Reuters has no such page")
+    for frame in root.cssselect("header, nav, footer"):  # They invite every visitor to register.
+        frame.drop_tree()
     if re.search(r"(?i)\b(sign in|register|subscribe)\b", seedb.html_text(root)):
         return need_login(SITE, "the page shows no text, and asks you to sign in or subscribe")
     return seedb.changed("the page has no paragraphs")

@@ -1,7 +1,7 @@
 """Semantic Scholar's papers, citations and authors, through its public API.
 
 No login, but without a key in S2_API_KEY it often answers 429. A paper is its id here, a DOI, an arXiv id,
-the address of any of those, or a prefixed id such as `PMID:123`. A search reaches its first 1,000 hits.
+the address of any of those, or a prefixed id such as `PMID:123`. A search reaches its first 999 hits.
 """
 
 import re
@@ -21,7 +21,7 @@ SITE = "https://www.semanticscholar.org"
 API = "https://api.semanticscholar.org"
 FIELDS = "title,year,publicationDate,authors,venue,citationCount,externalIds,abstract,openAccessPdf"
 AUTHOR_FIELDS = "name,affiliations,paperCount,citationCount,hIndex"
-SEARCH_REACH, LIST_REACH = 1000, 9999
+SEARCH_REACH, LIST_REACH = 999, 9999
 
 
 async def search(
@@ -143,6 +143,9 @@ async def _get(path, **params):
         raise seedb.Error("NEED_LOGIN", "the API key is refused", "check S2_API_KEY")
     if response.status == 429:
         raise seedb.Error("BLOCKED", "the rate limit is spent", "try later, or put a key in S2_API_KEY")
+    # A search may name a next page that it does not have.
+    if response.status == 400 and params.get("offset") and "offset is not available" in response.text:
+        return {"data": []}
     return response.check().json(dict)
 
 

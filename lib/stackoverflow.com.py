@@ -20,9 +20,8 @@ from seedb import dig, iso_date, record
 PACE = 0.1
 
 API = "https://api.stackexchange.com/2.3"
-HOST = (
-    r"(?:[\w-]+\.)*(?:(?:stackoverflow|stackexchange|superuser|serverfault|askubuntu)\.com|mathoverflow\.net)"
-)
+OWN_NAMES = "stackoverflow|stackexchange|stackapps|superuser|serverfault|askubuntu"
+HOST = rf"(?:[\w-]+\.)*(?:(?:{OWN_NAMES})\.com|mathoverflow\.net)"
 SORTS = {"top": "votes", "new": "creation", "active": "activity"}
 THROTTLED = 502
 
@@ -36,7 +35,7 @@ async def search(
     site: str = "stackoverflow",
     limit: int = 20,
 ):
-    """Search questions; `--accepted` keeps those with an accepted answer.
+    """Search questions, with any `--tag` given; `--accepted` keeps those with an accepted answer.
 
     @example search("exit vim", limit=2)
     """
@@ -54,6 +53,8 @@ async def questions(
     limit: int = 20,
 ):
     """Hot questions; or the active ones that are `unanswered`, or `featured` with a bounty.
+
+    A question must have every `--tag`.
 
     @example questions(tag=["python"], limit=1)
     @evidence recorded
@@ -89,12 +90,12 @@ async def answers(question: str, *, site: str = "stackoverflow", limit: int = 10
 
 
 async def comments(post: str, *, site: str = "stackoverflow", limit: int = 50):
-    """The comments on a question (id or address) or on an answer (address), oldest first.
+    """The comments on a question or an answer, by id or address, oldest first.
 
     @example comments("11828270", limit=2)
     """
-    site, kind, id = _post(post, site)
-    return _under(f"/{kind}/{id}", "comments", site, {"sort": "creation", "order": "asc"}, _comment, limit)
+    site, _, id = _post(post, site)
+    return _under(f"/posts/{id}", "comments", site, {"sort": "creation", "order": "asc"}, _comment, limit)
 
 
 async def user(name: str, *, site: str = "stackoverflow", limit: int = 5):
@@ -102,7 +103,7 @@ async def user(name: str, *, site: str = "stackoverflow", limit: int = 5):
 
     @example user("22656")
     """
-    if not re.match(r"\d+$|https?://", name):
+    if not re.match(rf"\d+$|https?://|{HOST}/", name):
         params = {"inname": name, "sort": "reputation", "order": "desc"}
         return _listing("/users", site, params, _user, limit, f"no user's name holds {name!r}")
     site = _site(name, site)
@@ -121,13 +122,14 @@ async def read(tab, *, section=None):
         site, id = await _question_id(tab.url, "stackoverflow")
         asked = await question(id, site=site)
         given = [one async for one in await answers(id, site=site, limit=100)] if asked["answers"] else []
-        remarks = await _remarks([post["id"] for post in (asked, *given)][:100], site)
+        remarks, more = await _remarks([post["id"] for post in (asked, *given)][:100], site)
     except seedb.Error as error:
         if error.code in ("BLOCKED", "NOT_FOUND"):  # The page itself may still show.
             return None
         raise
     facts = f"{asked['score']} votes · {asked['answers']} answers · {', '.join(asked.get('tags', ()))}"
-    parts = [facts, asked.get("text"), remarks[id]]
+    rest = more and "Only the 100 best comments are here; `comments` gives all of a post's."
+    parts = [facts, rest, asked.get("text"), remarks[id]]
     for one in given:
         title = "Accepted answer" if one.get("accepted") else "Answer"
         heading = (
@@ -138,13 +140,13 @@ async def read(tab, *, section=None):
 
 
 async def _remarks(ids, site):
-    """The 100 best comments on these posts, as a quote for each post."""
+    """The 100 best comments on these posts, as a quote for each post, and whether there are more."""
     params = {"filter": "withbody", "sort": "votes", "order": "desc", "pagesize": 100}
-    rows = dig(await _get(f"/posts/{';'.join(ids)}/comments", site, **params), "items")
+    body = await _get(f"/posts/{';'.join(ids)}/comments", site, **params)
     quotes = defaultdict(str)
-    for one in sorted((_comment(row, site) for row in rows), key=lambda one: one["published"]):
+    for one in sorted((_comment(row, site) for row in dig(body, "items")), key=lambda one: one["published"]):
         quotes[one["parent"]] += f"> **{one.get('author', 'deleted')}**: {one['text']}\n"
-    return defaultdict(str, {id: quote.rstrip() for id, quote in quotes.items()})
+    return defaultdict(str, {id: quote.rstrip() for id, quote in quotes.items()}), body.get("has_more")
 
 
 def _site(address, site):
@@ -161,7 +163,7 @@ def _home(site):
 
 
 def _post(post, site):
-    if answer := re.search(HOST + r"/(?:a|questions/\d+/[^/]+)/(\d+)", post):
+    if answer := re.search(HOST + r"/(?:a/|questions/\d+(?:/[^/#]+/|[^#]*#(?:answer-)?))(\d+)", post):
         return _site(post, site), "answers", answer[1]
     id = seedb.find_id(post, r"\d+", HOST + "/(?:questions|q)/{}", what="a Stack Exchange question")
     return _site(post, site), "questions", id

@@ -78,7 +78,7 @@ async def posts(publication: str, *, sort: Literal["new", "top"] = "new", limit:
 
 
 async def article(post: str):
-    """A post as Markdown, by id or address.
+    """A post as Markdown, by id or address. `truncated` marks the preview of a paid one.
 
     @example article("https://on.substack.com/p/notes")
     @evidence recorded
@@ -89,6 +89,7 @@ async def article(post: str):
     for enlargement in body.cssselect("a.image-link"):
         enlargement.drop_tag()
     return found | record(
+        truncated=found.get("paid"),
         text=seedb.html_markdown(body),
         subtitle=row.get("subtitle"),
         tags=[dig(tag, "name") for tag in dig(row, "postTags", [])],

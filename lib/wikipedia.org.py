@@ -3,16 +3,22 @@
 No login. A page is a title (with `--language`) or an address. `--language zh-cn` or `zh-tw` picks a
 Chinese script, though not for search snippets. `page` gives plain text without tables or infoboxes,
 so `seedb read` is left to the general reader, which keeps them.
+
+Wikimedia allows 10 requests a minute, or 200 to a caller whom it can reach: put your e-mail or web
+address in WIKIMEDIA_CONTACT, and it is sent in the User-Agent.
 """
 
+import os
 import re
-from datetime import date, timedelta
+from datetime import timedelta
 from urllib.parse import parse_qs, quote, unquote, urlsplit
+
+import _days
 
 import seedb
 from seedb import dig, iso_date, record
 
-PACE = 0.2
+PACE = 0.35
 
 SEARCH_REACH = 10_000
 
@@ -69,8 +75,10 @@ async def page(page: str, *, language: str = "en"):
         "exsectionformat": "wiki",
         "inprop": "url",
     }
-    pages = dig(await wiki.query(**asked, redirects=1, converttitles=1, titles=title), "query.pages")
-    found = dig(list(pages.values()), "0")
+    reply = dig(await wiki.query(**asked, redirects=1, converttitles=1, titles=title), "query")
+    if "interwiki" in reply:
+        raise seedb.Error("BAD_VALUE", f"{title!r} is on another wiki", "give its address, or use --language")
+    found = dig(list(dig(reply, "pages").values()), "0")
     if found.keys() & {"missing", "invalid", "special"}:
         raise seedb.Error("NOT_FOUND", f"there is no article {title!r}", "find its title with `search`")
     text = re.sub(r"(?m)^(={2,6}) *(.*?) *\1$", lambda h: f"{'#' * len(h[1])} {h[2]}", dig(found, "extract"))
@@ -90,12 +98,9 @@ async def trending(*, day: str | None = None, language: str = "en", limit: int =
     @example trending(language="eo", limit=2)
     """
     wiki = _Wiki(language)
-    try:
-        when = date.fromisoformat(day) if day else seedb.now().date() - timedelta(1)
-    except ValueError:
-        raise seedb.Error("BAD_VALUE", f"{day!r} is not a day", "write it as 2026-01-31") from None
+    when = _days.parse(day) if day else seedb.now().date() - timedelta(1)
     # A day's feed ranks the day before. Some languages have no ranking in it, or no feed.
-    feed = await seedb.request(f"{wiki.site}/api/rest_v1/feed/featured/{when + timedelta(1):%Y/%m/%d}")
+    feed = await _request(f"{wiki.site}/api/rest_v1/feed/featured/{when + timedelta(1):%Y/%m/%d}")
     articles = feed.status != 404 and dig(feed.check().json(), "mostread.articles", None)
     if articles:
         rows = [(dig(a, "titles.normalized"), dig(a, "views"), a.get("description")) for a in articles]
@@ -127,7 +132,7 @@ class _Wiki:
 
     async def query(self, **params):
         params |= {"action": "query", "format": "json", "variant": self.variant}
-        reply = await seedb.fetch(f"{self.site}/w/api.php", params=params, shape=dict)
+        reply = (await _request(f"{self.site}/w/api.php", params)).check().json(dict)
         if error := reply.get("error"):
             busy = re.search("ratelimited|maxlag|busy", error.get("code", ""))
             code, hint = ("BLOCKED", "try later") if busy else ("BAD_VALUE", "check the arguments")
@@ -136,11 +141,22 @@ class _Wiki:
 
     async def rest(self, path):
         headers = {"accept-language": self.variant or self.language}
-        return await seedb.fetch(f"{self.site}/api/rest_v1/{path}", headers=headers, shape=dict)
+        return (await _request(f"{self.site}/api/rest_v1/{path}", headers=headers)).check().json(dict)
+
+
+async def _request(url, params=None, headers=None):
+    contact = " ".join(os.environ.get("WIKIMEDIA_CONTACT", "").split())
+    agent = f"seedb/{seedb.__version__}" + (f" ({contact})" if contact else "")
+    response = await seedb.request(url, params=params, headers={**(headers or {}), "user-agent": agent})
+    if response.status in (403, 429):
+        hint = "wait a minute" + ("" if contact else ", and put your e-mail address in WIKIMEDIA_CONTACT")
+        raise seedb.Error("BLOCKED", f"Wikimedia answered {response.status}", hint)
+    return response
 
 
 def _place(page, language):
-    page = page.strip()
+    if not (page := page.strip()):
+        raise seedb.Error("BAD_VALUE", "the title is empty", "give a title or its address")
     if not re.match(r"https?://|[\w.-]+\.wikipedia\.org/", page):
         return _Wiki(language), page
     address = urlsplit(page if "://" in page else f"//{page}")
@@ -169,9 +185,11 @@ def _summary(row):
 async def _most_viewed(wiki, when):
     """Raw counts hold the main page and special pages, whose names differ by language."""
     path = f"metrics/pageviews/top/{wiki.language}.wikipedia/all-access/{when:%Y/%m/%d}"
-    counts = dig(
-        await seedb.fetch(f"https://wikimedia.org/api/rest_v1/{path}", shape=dict), "items.0.articles"
-    )
+    response = await _request(f"https://wikimedia.org/api/rest_v1/{path}")
+    if response.status == 404:
+        hint = "a day's comes some hours after its end: give an earlier --day"
+        raise seedb.Error("EMPTY", f"there is no ranking for {when}", hint)
+    counts = dig(response.check().json(), "items.0.articles")
     about = dig(await wiki.query(meta="siteinfo", siprop="general|namespaces"), "query")
     spaces = dig(about, "namespaces").values()
     prefixes = tuple(f"{space[key]}:" for space in spaces for key in ("*", "canonical") if space.get(key))

@@ -4,6 +4,7 @@ import base64
 import gzip
 import itertools
 import json
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
@@ -26,6 +27,12 @@ class Offline:
     def fails(self, code, *words, **how):
         """Assert the error code of `FUNCTION ARG…`, and give its stderr."""
         return self.cli.fails(code, *self.words, *self.har, *words, **how)
+
+    def queries(self, *words):
+        """The parameters of each request that `FUNCTION ARG…` makes."""
+        path = self.cli.home / f"{next(_files)}.sent.har"
+        self("--save-har", path, *words)
+        return [dict(parse_qsl(urlsplit(sent.url).query)) for sent in har.load(path).exchanges]
 
 
 @pytest.fixture

@@ -21,3 +21,9 @@ def test_a_capture_pipes_into_text(answering):
     (capture,) = archive("wayback", "example.com")
     assert archive("text", "-", stdin=capture["url"])[0]["title"] == "Example"
     archive.fails("BAD_VALUE", "wayback", "example.com", "--at", "last week")
+
+
+def test_a_captured_refusal_is_not_the_archives_own(answering):
+    headers = {"memento-datetime": "Thu, 01 Jan 2015 00:00:00 GMT"}
+    archive = answering(SITE, {"url": "https://web.archive.org/web/*", "status": 403, "headers": headers})
+    assert "when it was captured" in archive.fails("NOT_FOUND", "text", "example.com")

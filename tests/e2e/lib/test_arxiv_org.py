@@ -27,3 +27,25 @@ def test_the_paper_is_a_section_with_its_formulas_as_tex(answering):
     assert arxiv("read", "https://arxiv.org/abs/2401.00001", "--section", "paper") == [
         {"content": "So $x^2$ [1]."}
     ]
+
+
+def test_the_paper_keeps_its_equations_figures_and_outside_links(answering):
+    html = """<base href="/html/2401.00001v2/"><article><table class="ltx_equation ltx_eqn_table"><tbody>
+        <tr class="ltx_eqn_row"><td></td><td><math alttext="x^{*}=\\alpha%&#10;+1"></math></td><td>(1)</td>
+        </tr></tbody></table><p><img src="x1.png" alt="Plot"> <a href="https://example.org/#code">Code</a>"""
+    arxiv = answering(SITE, {"url": "https://arxiv.org/html/2401.00001", "html": html})
+    (page,) = arxiv("read", "https://arxiv.org/abs/2401.00001", "--section", "paper")
+    assert page["content"].split("\n\n") == [
+        r"$x^{*}=\alpha+1$ (1)",
+        "![Plot](https://arxiv.org/html/2401.00001v2/x1.png) [Code](https://example.org/#code)",
+    ]
+
+
+def test_a_pasted_title_stays_words_and_an_archive_is_all_its_categories(answering):
+    arxiv = answering(SITE)
+    words = 'BERT: Pre-training - (really? "deep nets" au:devlin'
+    (asked,) = arxiv.queries("search", words, "--category", "cs", "--limit", 1)
+    assert asked["search_query"] == (
+        '(all:BERT AND all:"Pre training" AND all:really AND all:"deep nets" AND au:devlin) AND cat:cs.*'
+    )
+    arxiv.fails("BAD_VALUE", "search", "?")

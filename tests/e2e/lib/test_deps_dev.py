@@ -19,3 +19,4 @@ def test_names_with_a_scope_or_a_colon(answering):
     assert deps("version", "npm:@types/node@1.0")[0]["url"] == "https://deps.dev/npm/%40types%2Fnode/1.0"
     assert deps("version", "maven:a.b:c@1.0")[0]["title"] == "a.b:c"
     assert "SYSTEM:NAME" in deps.fails("BAD_VALUE", "versions", "requests")
+    deps.fails("UNSUPPORTED", "dependencies", "go:golang.org/x/text@v0.14.0")

@@ -19,4 +19,5 @@ def test_search_on_real_pages(real):
 def test_more_results_are_clicked_for_and_a_bang_is_refused(answering):
     duck = answering(SITE, {"url": "https://duckduckgo.com/", "html": PAGE})
     assert sorted(row["title"] for row in duck("search", "sqlite")) == ["Result 1", "Result 2"]
-    duck.fails("BAD_VALUE", "search", "sqlite !w")
+    for jump in ("sqlite !w", "! sqlite", "\\ sqlite"):
+        duck.fails("BAD_VALUE", "search", jump)

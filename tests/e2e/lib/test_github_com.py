@@ -34,3 +34,20 @@ def test_the_reader_leaves_what_the_api_cannot_see_to_the_browser(answering):
     assert github("read", "https://github.com/ada/private") == []
     assert github("read", "https://github.com/ada/private/blob/main/a.py") == []
     github.fails("BAD_VALUE", "repo", "ada/..")
+
+
+def test_only_pull_requests_are_merged(answering):
+    (asked,) = answering(SITE).queries("issues", "a/b", "--query", "is:merged crash", "--limit", 1)
+    assert asked["q"] == "is:merged crash repo:a/b is:pr"
+
+
+def test_a_search_that_fails_is_not_called_empty(answering):
+    def answered(status, **body):
+        return answering(SITE, {"url": f"{API}/search/issues", "status": status, "json": body})
+
+    search = ("issues", "a/b", "--kind", "pr")
+    answered(200, incomplete_results=True, items=[]).fails("TIMEOUT", *search)
+    unknown = {"message": "The listed users and repositories cannot be searched"}
+    answered(422, message="Validation Failed", errors=[unknown]).fails("NOT_FOUND", *search)
+    hurried = answered(403, message="You have exceeded a secondary rate limit.")
+    assert "wait some minutes" in hurried.fails("BLOCKED", *search)

@@ -26,3 +26,15 @@ def test_interest_on_real_responses(real):
     points = google("interest", "pizza", "bagel", "--period", "2021-01-01 2021-01-05")
     assert points[0] == {"published": "2021-01-01T00:00:00+00:00", "interest": {"pizza": 100, "bagel": 2}}
     assert [point["interest"]["pizza"] for point in points] == [100, 83, 78, 49, 50]
+
+
+def test_a_language_picks_its_own_edition_of_the_news(answering):
+    (asked,) = answering(SITE).queries("news", "茶", "--language", "zh-CN")
+    assert asked == {"q": "茶", "hl": "zh-CN", "gl": "CN", "ceid": "CN:zh-Hans"}
+    assert "quarter" in answering(SITE).fails("BAD_VALUE", "interest", "tea", "--period", "fortnight")
+
+
+def test_a_rating_that_opens_a_snippet_is_no_date(answering):
+    html = '<div id="search"><a href="https://example.com/"><h3>Tea</h3></a><p class="VwiC3b">4.5 · Good</p>'
+    found = answering(SITE, {"url": "https://www.google.com/search", "html": html})("search", "tea")
+    assert found == [{"url": "https://example.com/", "title": "Tea", "text": "4.5 · Good"}]

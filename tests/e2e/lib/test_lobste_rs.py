@@ -16,3 +16,19 @@ def test_stories_comments_and_search_on_real_responses(real):
         "carlana",
         0,
     )
+
+
+def test_search_ends_with_its_total_and_passes_on_a_refusal(answering):
+    def page(number, inside, *ids):
+        rows = "".join(
+            f'<li class="story" id="story_{id}"><a class="u-url" href="/">T</a></li>' for id in ids
+        )
+        html = f'<div class="searchresults">{inside}</div><ol>{rows}</ol>'
+        return {"url": f"https://lobste.rs/search?page={number}", "html": html}
+
+    total = '<span class="heading">4 results for</span>'
+    assert (
+        len(answering(SITE, page(1, total, "a", "b", "c"), page(2, total, "d")).queries("search", "x")) == 2
+    )
+    refusal = page(1, '<div class="flash-error">No search terms recognized</div>')
+    assert "No search terms" in answering(SITE, refusal).fails("BAD_VALUE", "search", "go")

@@ -20,7 +20,7 @@ def test_stories_and_item_on_real_responses(real):
 
 
 def test_search_on_a_real_response(real):
-    hits = real(SITE)("search", "", "--kind", "comment", "--sort", "date", "--limit", 2)
+    hits = real(SITE)("search", "", "--kind", "comment", "--sort", "new", "--limit", 2)
     assert len(hits) == 2
     assert (hits[0]["author"], hits[0]["published"]) == ("komali2", "2018-11-15T21:10:34+00:00")
     assert hits[0]["story"] == "https://news.ycombinator.com/item?id=18445714"
@@ -55,3 +55,22 @@ def test_a_changed_shape_and_a_foreign_address_are_refused(answering):
     hn = answering(SITE, {"url": "https://hn.algolia.com/api/v1/search", "json": {"results": []}})
     assert "`hits`" in hn.fails("CHANGED", "search", "x")
     hn.fails("BAD_VALUE", "comments", "https://example.com/item?id=1")
+
+
+def test_a_reply_to_a_removed_comment_is_not_read_as_one_to_its_neighbour(answering):
+    def node(id, author=None, *children):
+        return {"id": id, "author": author, "text": author and f"By {author}", "children": children}
+
+    thread = {"id": 1, "title": "Story", "children": [node(2, "ann"), node(3, None, node(4, "bob")), node(5)]}
+    hn = answering(SITE, {"url": "https://hn.algolia.com/api/v1/items/1", "json": thread})
+    (page,) = hn("read", "https://news.ycombinator.com/item?id=1")
+    assert page["content"] == "## ann\nBy ann\n\n## [deleted]\n\n> **bob**\n> By bob"
+
+
+def test_days_count_back_from_now(answering):
+    hn = answering(SITE)
+    assert (
+        hn.queries("search", "a&b", "--days", 1, "--limit", 1)[0]["numericFilters"]
+        == "created_at_i>1767139200"
+    )
+    hn.fails("BAD_VALUE", "search", "x", "--days", 0)

@@ -22,3 +22,15 @@ def test_a_challenge_is_tried_again_and_an_old_paper_comes_from_the_older_api(an
     )
     (paper,) = review("paper", "old1")
     assert (paper["title"], paper["author"]) == ("Old", "Ada")
+
+
+def test_an_old_double_blind_venue_has_its_papers_under_another_name(answering):
+    older = "https://api.openreview.net/notes?invitation=ICLR.cc/2021/Conference/-/"
+    note = {"id": "old1", "forum": "old1", "content": {"title": "Old"}}
+    review = answering(
+        SITE,
+        {"url": "https://api2.openreview.net/notes", "json": {"notes": []}},
+        {"url": f"{older}Submission", "json": {"notes": []}},
+        {"url": f"{older}Blind_Submission", "json": {"notes": [note]}},
+    )
+    assert [paper["title"] for paper in review("venue", "ICLR.cc/2021/Conference")] == ["Old"]

@@ -27,3 +27,9 @@ def test_text_that_the_page_withholds_stays_withheld(answering):
     assert answering(SITE, {"url": url, "html": html})("article", url) == [
         {"url": url, "truncated": True, "text": "Free"}
     ]
+
+
+def test_the_headers_invitation_is_no_login_wall(answering):
+    url = "https://www.reuters.com/world/a-2026-01-01/"
+    html = "<header><a>Register</a></header><h1>Prices</h1><p>In new markup.</p>"
+    answering(SITE, {"url": url, "html": html}).fails("CHANGED", "article", url)

@@ -19,3 +19,15 @@ def test_lists_and_a_refusal_on_real_responses(real):
         "title": "Does Gender Matter for Firm Performance? Evidence from Eastern Europe and Central Asia"
     }
     scholar.fails("NOT_FOUND", "paper", "CorpusId:0")
+
+
+def test_a_search_ends_at_its_reach_or_where_the_site_runs_out(answering):
+    def page(offset, following):
+        body = {"next": following, "data": [{"paperId": str(offset)}]}
+        return {"url": f"{API}/search?offset={offset}", "json": body}
+
+    asked = answering(SITE, page(0, 900), page(900, 999)).queries("search", "x", "--limit", 1000)
+    assert [(one["offset"], one["limit"]) for one in asked] == [("0", "100"), ("900", "99")]
+    error = {"error": "Requested data for this limit and/or offset is not available"}
+    scholar = answering(SITE, page(0, 1), {"url": f"{API}/search?offset=1", "status": 400, "json": error})
+    assert len(scholar("search", "x")) == 1

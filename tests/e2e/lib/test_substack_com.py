@@ -14,3 +14,12 @@ def test_search_pipes_into_comments(answering):
     assert paid["paid"]
     replies = substack("comments", "-", stdin=free["url"])
     assert [(reply["id"], reply["depth"]) for reply in replies] == [("5", 0), ("6", 1)]
+
+
+def test_a_paid_posts_preview_says_that_it_is_cut_short(answering):
+    url = "https://on.substack.com/p/paid"
+    row = {"id": 1, "canonical_url": url, "audience": "only_paid", "body_html": "<p>Opening</p>"}
+    (post,) = answering(SITE, {"url": "https://on.substack.com/api/v1/posts/paid", "json": row})(
+        "article", url
+    )
+    assert (post["text"], post["truncated"]) == ("Opening", True)

@@ -18,3 +18,16 @@ def test_search_summary_and_page_on_real_responses(real):
 
 def test_raw_counts_lose_the_main_page_and_special_pages(answering):
     assert [row["title"] for row in answering(SITE)("trending", "--language", "eo")] == ["Nova jaro"]
+
+
+def test_refusals_name_their_way_out(answering):
+    wikipedia = answering(
+        SITE,
+        {"url": "https://en.wikipedia.org/api/rest_v1/page/summary/Tea", "status": 429},
+        {"url": "https://en.wikipedia.org/api/rest_v1/feed/featured/2026/01/01", "json": {}},
+        {"url": "https://wikimedia.org/api/rest_v1/metrics/*", "status": 404},
+        {"url": "https://en.wikipedia.org/w/api.php", "json": {"query": {"interwiki": [{"iw": "de"}]}}},
+    )
+    assert "WIKIMEDIA_CONTACT" in wikipedia.fails("BLOCKED", "summary", "Tea")
+    assert "earlier --day" in wikipedia.fails("EMPTY", "trending")
+    assert "--language" in wikipedia.fails("BAD_VALUE", "page", "de:Tee")
