@@ -36,6 +36,8 @@ async def search(
 ):
     """Search the web; `url` is the result's own address.
 
+    Where Google hides that, `url` is Google's link to it, and `source` is what the page shows of it.
+
     @example search("sqlite", limit=2)
     @evidence recorded
     """
@@ -158,7 +160,9 @@ async def read(tab, *, section=None):
         return None
     rows = list(_results(await _pages.checked(tab, wait="#search")))
     lines = [
-        f"{n}. [{row['title']}]({row['url']})\n   {row.get('text', '')}" for n, row in enumerate(rows, 1)
+        f"{n}. [{row['title']}]({row['url']}) {row.get('source', '')}".rstrip()
+        + f"\n   {row.get('text', '')}"
+        for n, row in enumerate(rows, 1)
     ]
     return {"title": dig(asked, "q.0", ""), "content": _prose.paragraphs(*lines)} if rows else None
 
@@ -166,12 +170,16 @@ async def read(tab, *, section=None):
 def _results(page):
     for title in page.cssselect("#search a h3, #rso a h3"):
         url = dig(title.xpath("ancestor::a[1]/@href"), "0", "")
-        address = urlsplit(url)
-        if address.hostname == "www.google.com" and address.path in ("/url", "/search"):
+        address, source = urlsplit(url), None
+        if address.hostname == "www.google.com" and address.path in ("/url", "/goto", "/search"):
             query = parse_qs(address.query)
-            url = dig(query, "url.0", None) or dig(query, "q.0", "")
+            target = dig(query, "url.0", None) or dig(query, "q.0", "")
+            if address.path == "/search" or "://" in target:
+                url = target
+            else:
+                source = seedb.html_text(next(title.iterancestors("a")), "cite")
         if url.startswith(("http://", "https://")):
-            yield _search_engines.result(url, seedb.html_text(title), _snippet(title))
+            yield _search_engines.result(url, seedb.html_text(title), _snippet(title)) | record(source=source)
 
 
 def _snippet(title):

@@ -22,16 +22,16 @@ LINKED_DATA = "//script[@type='application/ld+json']/text()"
 
 
 async def posts(category: str = "", *, limit: int = 20):
-    """The latest 50 launches, without votes; a category is like productivity.
+    """The latest 50 launches, in no order and without votes; a category is like productivity.
 
     @example posts(limit=1)
     @evidence recorded
     """
-    feed = await _get("/feed", category=_slug(category, "categories") if category else None)
-    rows = (
-        row | record(id=dig(row, "id").rpartition("/")[2], text=row.get("text", "").partition("\n")[0])
-        for row in seedb.parse_feed(feed)
-    )
+    rows = await _feed(_slug(category, "(?:categories|topics)") if category else None)
+    # An unknown category is answered with the general feed.
+    if category and rows and {row["id"] for row in rows} == {row["id"] for row in await _feed(None)}:
+        hint = "give the last part of a category's address, such as developer-tools"
+        raise seedb.Error("NOT_FOUND", f"there is no feed for {category!r}", hint)
     return seedb.take(rows, limit, empty="there are no launches")
 
 
@@ -150,6 +150,13 @@ def _slug(name, folder):
 
 async def _get(path, **params):
     return (await _web.request_or_ask_tab(SITE, SITE + path, params=params, html=True)).check().text
+
+
+async def _feed(category):
+    return [
+        row | record(id=dig(row, "id").rpartition("/")[2], text=row.get("text", "").partition("\n")[0])
+        for row in seedb.parse_feed(await _get("/feed", category=category))
+    ]
 
 
 def _launches(rows):

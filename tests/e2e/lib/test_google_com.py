@@ -38,3 +38,14 @@ def test_a_rating_that_opens_a_snippet_is_no_date(answering):
     html = '<div id="search"><a href="https://example.com/"><h3>Tea</h3></a><p class="VwiC3b">4.5 · Good</p>'
     found = answering(SITE, {"url": "https://www.google.com/search", "html": html})("search", "tea")
     assert found == [{"url": "https://example.com/", "title": "Tea", "text": "4.5 · Good"}]
+
+
+def test_a_result_behind_an_opaque_link_names_its_source(answering):
+    html = """<div id="search"><a href="/goto?url=CAES1"><h3>Tea</h3><cite>example.com › tea</cite></a>
+        <a href="/url?url=CAES2"><h3>Mate</h3></a><a href="/url?q=https://example.org/"><h3>Chai</h3></a>"""
+    found = answering(SITE, {"url": "https://www.google.com/search", "html": html})("search", "tea")
+    assert [(row["url"], row.get("source")) for row in found] == [
+        ("https://www.google.com/goto?url=CAES1", "example.com › tea"),
+        ("https://www.google.com/url?url=CAES2", None),
+        ("https://example.org/", None),
+    ]
