@@ -3,13 +3,13 @@
 from typing import Literal
 
 from _fields import numbers, pick, rows
+from _stocks import mainland
 
 import seedb
 
 PACE = 0.5
 
 API = "https://dq.10jqka.com.cn/fuyao/hot_list_data/out/hot_list/v1"
-EXCHANGES = {17: "SH", 33: "SZ", 151: "BJ"}
 
 
 async def hot(*, period: Literal["hour", "day"] = "hour", limit: int = 20):
@@ -66,7 +66,7 @@ async def _stocks(kind, period, limit):
     found = [
         seedb.record(
             url=f"https://stockpage.10jqka.com.cn/{seedb.dig(row, 'code')}/",
-            id=EXCHANGES.get(row.get("market"), "") + row["code"],
+            id=mainland(row["code"]) or row["code"],
             **_ranked(row),
             **pick(row, tags="tag.concept_tag", label="tag.popularity_tag", text="topic.title"),
         )

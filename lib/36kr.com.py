@@ -3,10 +3,12 @@
 Search results are encrypted in that state, so they are read as shown. No capture confirms these shapes.
 """
 
+import re
 from urllib.parse import quote
 
 import _pages
 from _fields import china_time, pick, rows
+from _prose import excerpt
 from _refusals import not_found
 
 import seedb
@@ -88,7 +90,7 @@ async def search(query: str, *, limit: int = 20):
 
     def hit(row):
         return seedb.record(
-            url=_pages.attribute(row, "a.article-item-title", "href"),
+            **_linked(_pages.attribute(row, "a.article-item-title", "href")),
             title=_pages.text(row, "a.article-item-title"),
             author=_pages.text(row, ".kr-flow-bar-author"),
             published=china_time(_pages.text(row, ".kr-flow-bar-time")),
@@ -114,13 +116,17 @@ async def news(*, limit: int = 20):
     @example news(limit=2)
     """
     entries = seedb.parse_feed(await seedb.fetch(f"{SITE}/feed", shape=bytes))
-    return seedb.take(
-        (seedb.record(**entry | {"text": entry.get("text", "")[:300]}) for entry in entries), limit
-    )
+    found = (entry | _linked(entry.get("url")) | {"text": excerpt(entry.get("text"))} for entry in entries)
+    return seedb.take((seedb.record(**entry) for entry in found), limit)
 
 
 def _article_id(article):
     return seedb.find_id(article, r"\d+", r"36kr\.com/p/{}", what="a 36Kr article")
+
+
+def _linked(url):
+    own = re.search(r"36kr\.com/(p|newsflashes)/(\d+)", url or "")
+    return _item({"itemId": own[2]}, own[1]) if own else {"url": url}
 
 
 def _item(row, folder):

@@ -1,8 +1,10 @@
 """Bilibili's envelope, ids and record shapes."""
 
 import re
+from pathlib import PurePosixPath
 from urllib.parse import parse_qs, urlsplit
 
+from _bilibili_wbi import signed_query
 from _fields import china_time, counts, pick, rows
 from _refusals import blocked, need_login, not_found
 
@@ -10,12 +12,34 @@ import seedb
 
 SITE = "https://www.bilibili.com"
 SPACE = "https://space.bilibili.com"
-PIECE_BYTES = 4 << 20
+API = "https://api.bilibili.com"
+CHARTS = {"all": 0, "cinephile": 1001, "ent": 1002, "music": 1003, "dance": 1004, "douga": 1005}
+CHARTS |= {"kichiku": 1007, "game": 1008, "knowledge": 1010, "tech": 1012, "car": 1013, "fashion": 1014}
+CHARTS |= {"sports": 1018, "food": 1020, "animal": 1024}
 
 
 async def api(path, **params):
     tab = await seedb.tab(SITE)
-    return unwrap(await tab.request(f"https://api.bilibili.com{path}", params=params))
+    return unwrap(await tab.request(API + path, params=params))
+
+
+async def signed_api():
+    """A function like `api` for the routes that want a WBI checksum."""
+    names = seedb.dig(await _visitor(), "wbi_img")
+    keys = "".join(PurePosixPath(seedb.dig(names, key)).stem for key in ("img_url", "sub_url"))
+    if len(keys) != 64:
+        raise seedb.changed("the keys in `wbi_img` have another length")
+    return lambda path, **params: api(f"{path}?{signed_query(keys, params, int(seedb.now().timestamp()))}")
+
+
+async def is_guest():
+    return not seedb.dig(await _visitor(), "isLogin")
+
+
+async def _visitor():
+    """Unlike `api`, it takes a guest's answer too, which has an error code beside its data."""
+    response = await (await seedb.tab(SITE)).request(f"{API}/x/web-interface/nav")
+    return seedb.dig(response.check().json(), "data", None) or unwrap(response)
 
 
 def unwrap(response):
@@ -28,7 +52,7 @@ def unwrap(response):
         raise blocked(SITE, f"{said} (its risk control, which signing in often clears)")
     if code in (-404, 62002, 62004, 62012, 22115):
         raise not_found(f"{said} (it is missing or private)")
-    if code == 12002:
+    if code in (12002, 12061):
         raise seedb.Error("EMPTY", "comments are switched off", "try another video")
     if code == -400:
         raise seedb.Error("BAD_VALUE", said, "check the arguments")
@@ -43,9 +67,8 @@ async def view(video):
     """A video's data, and that of the part which the address picks with `?p=`."""
     if short := re.match(r"\s*(?:https?://)?b23\.tv/(\w+)", video):
         video = (await seedb.request(f"https://b23.tv/{short[1]}")).url
-    id = seedb.find_id(
-        video, r"BV[0-9A-Za-z]{10}|(?:av)?\d+", r"bilibili\.com/video/{}", what="a Bilibili video"
-    )
+    places = r"bilibili\.com/(?:s/)?video/{}", r"bilibili\.com/.*[?&]bvid={}"
+    id = seedb.find_id(video, r"BV[0-9A-Za-z]{10}|(?:av)?\d+", *places, what="a Bilibili video")
     key = {"bvid": id} if id.startswith("BV") else {"aid": id.removeprefix("av")}
     data = await api("/x/web-interface/view", **key)
     wanted = parse_qs(urlsplit(video).query).get("p", ["1"])[0]
@@ -55,28 +78,10 @@ async def view(video):
     raise not_found(f"{id} has no part {wanted}")
 
 
-async def save_stream(url, path):
-    """In pieces and from the tab, since the media servers answer only the site's own pages."""
-    tab = await seedb.tab(SITE)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.part")
-    try:
-        with partial.open("wb") as file:
-            while True:
-                start = file.tell()
-                piece = await tab.request(url, headers={"Range": f"bytes={start}-{start + PIECE_BYTES - 1}"})
-                if start and piece.status == 416:
-                    break
-                file.write(piece.check().content)
-                if piece.status != 206 or len(piece.content) < PIECE_BYTES:
-                    break
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
 def user_id(user):
-    return seedb.find_id(user, r"\d+", r"space\.bilibili\.com/{}", what="a Bilibili user")
+    return seedb.find_id(
+        user, r"\d+", r"(?:space\.bilibili\.com|bilibili\.com/space)/{}", what="a Bilibili user"
+    )
 
 
 def video(row, author_id, **fields):
@@ -133,6 +138,33 @@ def favorite(row):
 
 def person(mid, name, **fields):
     return seedb.record(url=f"{SPACE}/{mid}", id=str(mid), title=name, **fields)
+
+
+def found_user(row):
+    figures = counts(row, followers="fans", videos="videos")
+    return person(seedb.dig(row, "mid"), seedb.dig(row, "uname"), **figures, text=row.get("usign"))
+
+
+def followed(row):
+    since = china_time(row.get("mtime"))
+    return person(seedb.dig(row, "mid"), row.get("uname"), since=since, text=row.get("sign"))
+
+
+def watched(row):
+    bvid = seedb.dig(row, "history.bvid", None)
+    return seedb.record(
+        url=f"{SITE}/video/{bvid}" if bvid else row.get("uri"),
+        id=bvid,
+        title=seedb.dig(row, "title"),
+        **pick(row, type="history.business", author="author_name", seconds="duration"),
+        watched=china_time(row.get("view_at")),
+        progress=row.get("duration" if row.get("progress") == -1 else "progress"),
+    )
+
+
+def chapter(row):
+    points = [pick(point, start="timestamp", text="content") for point in row.get("part_outline") or ()]
+    return {**pick(row, start="timestamp", title="title"), "points": points}
 
 
 def comment(row, bvid):

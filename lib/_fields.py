@@ -39,6 +39,12 @@ def number(value, times=1):
     return int(figure) if figure.is_integer() else figure
 
 
+def web_link(text):
+    """A home page as people type it, often without its scheme."""
+    text = (text or "").strip()
+    return text if not text or text.startswith(("http://", "https://")) else f"http://{text}"
+
+
 def china_time(value):
     """A moment from a site that shows UTC+8."""
     return seedb.iso_date(value, tz=8)

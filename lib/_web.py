@@ -2,7 +2,7 @@
 
 import os
 import re
-from urllib.parse import urlsplit
+from urllib.parse import unquote_plus, urlsplit
 
 import seedb
 
@@ -41,3 +41,9 @@ def key_header(header, *variables, prefix=""):
 
 def without_query(url):
     return re.split("[?#]", url)[0]
+
+
+def searched_for(query, pattern):
+    """A query as it is, or the words in the address of a search page, as a hot list pipes them."""
+    found = re.match(rf"https?://(?:www\.)?{pattern}", query.strip())
+    return unquote_plus(found[1]) if found else query

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from urllib.parse import quote
 
 import seedb
 from seedb import dig, iso_date, parse_count, record
@@ -9,8 +10,10 @@ from seedb import dig, iso_date, parse_count, record
 SITE = "https://www.youtube.com"
 CONTEXT = {"client": {"clientName": "WEB", "clientVersion": "2.20260120.01.00", "hl": "en", "gl": "US"}}
 ROWS = ("videoRenderer", "playlistVideoRenderer", "lockupViewModel", "shortsLockupViewModel")
+MORE = ("continuationItemRenderer", "continuationItemViewModel")
 # Suggestions and advertisements stand among the rows.
 ASIDES = ("shelfRenderer", "reelShelfRenderer", "gridShelfViewModel", "richSectionRenderer", "adSlotRenderer")
+REDIRECTS = 3
 
 
 async def as_guest(endpoint, **body):
@@ -57,7 +60,9 @@ def first(data, *keys):
 
 
 def token(data):
-    return dig(first(data, "continuationCommand"), "token", None)
+    command = first(data, "continuationCommand")
+    # In a `continuationItemViewModel`, one command holds another.
+    return command and (command.get("token") or token(command))
 
 
 def labels(data):
@@ -81,14 +86,14 @@ def listing(call, endpoint, opening, limit, empty):
         rows = [row for kind, node in parts if kind in ROWS and (row := _row(kind, node))]
         if not continuation and not parts:
             raise seedb.changed("the list holds neither videos nor a message that it is empty")
-        tokens = [token(node) for kind, node in parts if kind == "continuationItemRenderer"]
+        tokens = [token(node) for kind, node in parts if kind in MORE]
         return rows, next(iter(tokens), None)
 
     return seedb.paged(page, limit, empty=empty)
 
 
 def _parts(data):
-    known = (*ROWS, "continuationItemRenderer", "messageRenderer", "backgroundPromoRenderer")
+    known = (*ROWS, *MORE, "messageRenderer", "backgroundPromoRenderer")
     if isinstance(data, list):
         for value in data:
             yield from _parts(value)
@@ -129,3 +134,47 @@ def _video(id, title, facts, author=None, length=""):
         views=count(facts, "view"),
         seconds=sum(int(part) * 60**power for power, part in enumerate(reversed(places))) or None,
     )
+
+
+def video_id(video):
+    places = (
+        r"youtube\.com/watch\?(?:.*&)?v={}",
+        r"youtu\.be/{}",
+        r"youtube(?:-nocookie)?\.com/(?:shorts|embed|live)/{}",
+    )
+    return seedb.find_id(video, r"[\w-]{11}", *places, what="a YouTube video")
+
+
+async def channel_id(name):
+    places = (r"youtube\.com/(?:channel/)?{}",)
+    found = seedb.find_id(name, r"(?:@|c/|user/)?[^\s/?#:@]+", *places, what="a YouTube channel")
+    if re.fullmatch(r"UC[\w-]{22}", found):
+        return found
+    if "youtube.com" in name and found in ("watch", "playlist", "shorts", "live", "embed", "results", "feed"):
+        raise seedb.Error("BAD_VALUE", f"{name!r} is not a channel", "`video` gives a video's `channel`")
+    # youtube.com/name is an older kind of address, and may be another channel than @name.
+    path = found if re.match("@|c/|user/", found) or "youtube.com" in name else f"@{found}"
+    url = f"{SITE}/{quote(path, safe='@/')}"
+    for _ in range(REDIRECTS):
+        endpoint = dig(await as_guest("navigation/resolve_url", url=url), "endpoint")
+        if id := dig(endpoint, "browseEndpoint.browseId", None):
+            return id
+        if not (url := dig(endpoint, "urlEndpoint.url", None)):
+            break
+    raise seedb.Error("NOT_FOUND", f"there is no channel {path}", "check the handle")
+
+
+async def browse(call, id, **body):
+    for _ in range(REDIRECTS):
+        reply = await call("browse", browseId=id, **body)
+        moved = first(reply.get("onResponseReceivedActions"), "navigateAction")
+        if "contents" in reply or not (id := dig(moved, "endpoint.browseEndpoint.browseId", None)):
+            break
+    if "contents" not in reply and reply.get("alerts"):
+        raise seedb.Error("NOT_FOUND", text(first(reply["alerts"], "text")), "check the id")
+    return reply
+
+
+def selected_tab(reply):
+    tabs = list(seedb.find_all(dig(reply, "contents"), "tabRenderer"))
+    return next((tab for tab in tabs if tab.get("selected")), None) or dig(tabs, "0")

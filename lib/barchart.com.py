@@ -3,11 +3,11 @@
 The site mixes fractions and percents; here every `_percent` is a percent. No capture confirms these shapes.
 """
 
-import re
 from typing import Literal
 from urllib.parse import quote as escape
 from urllib.parse import unquote
 
+import _days
 import _pages
 from _fields import number, numbers, pick, rows
 from _refusals import all_found, blocked, not_found, some
@@ -80,16 +80,12 @@ async def options(symbol: str, *, expiry: str | None = None, type: Literal["call
 
     @example options("AAPL", type="call")
     """
-    if expiry and not re.fullmatch(r"\d{4}-\d\d-\d\d", expiry):
-        raise seedb.Error("BAD_VALUE", f"{expiry!r} is not a date", "write it as 2026-01-31")
+    expiry = expiry and _days.parse(expiry).isoformat()
     chain = await _api(
         "options/chain", [*ALWAYS, *CHAIN.values()], symbol=_symbol(symbol), expirationDate=expiry
     )
-    found = [
-        contract
-        for row in chain
-        if (contract := _contract(row, CHAIN, 1))["type"] == (type or contract["type"])
-    ]
+    contracts = (_contract(row, CHAIN, 1) for row in chain)
+    found = [one for one in contracts if type in (None, one["type"]) and expiry in (None, one["expiry"])]
     if not found:
         raise seedb.Error(
             "NOT_FOUND", f"{symbol} has no such options", "see: seedb call barchart.com expirations SYMBOL"

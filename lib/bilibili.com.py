@@ -1,36 +1,27 @@
 """Bilibili, through its unofficial web API, from your tab. Bilibili has objected to outside use of it.
 
-No request is signed here. Where an unsigned route exists it is used; `videos`, `dynamics` and `summary`
-open the page and read its own requests. Signed out, comments stop after a few, quality stops at 480P
-and most subtitles are withheld. The charts of licensed shows, and other orders for `videos`, are left out.
+`videos`, `dynamics` and `summary` open the page and read its own requests. `search`, `rank`, `subtitles` and
+`download` add the checksum (WBI) that the site's pages add. Signed out, quality stops at 480P and most
+subtitles are withheld. The charts of licensed shows, and other orders for `videos`, are left out.
 """
 
 import re
 from pathlib import Path
 from typing import Literal
-from urllib.parse import urljoin
 
 import _bilibili as bili
-import _pages
+import _bilibili_player as player
+import _bilibili_space as space
 import _prose
-from _bilibili import SITE, SPACE, api
-from _fields import china_time, counts, pick, rows
-from _refusals import blocked, empty, need_login, no_section, not_found
+from _bilibili import CHARTS, SITE, api
+from _fields import counts, pick, rows
+from _refusals import need_login, no_section
 
 import seedb
 
 PACE = 0.4
 
 ORDERS = {"relevance": "totalrank", "views": "click", "date": "pubdate", "danmaku": "dm", "favorites": "stow"}
-CHARTS = {"all": 0, "cinephile": 1001, "ent": 1002, "music": 1003, "dance": 1004, "douga": 1005}
-CHARTS |= {"kichiku": 1007, "game": 1008, "knowledge": 1010, "tech": 1012, "car": 1013, "fashion": 1014}
-CHARTS |= {"sports": 1018, "food": 1020, "animal": 1024}
-QUALITIES = {"360p": 16, "480p": 32, "720p": 64, "1080p": 80, "1080p+": 112, "4k": 120}
-NEXT_PAGE = """() => {
-  const next = [...document.querySelectorAll("button, li")].findLast(e => e.textContent.trim() === "下一页");
-  next?.click();
-  return Boolean(next);
-}"""
 
 
 async def me():
@@ -61,18 +52,16 @@ async def search(
     asked = (
         {"search_type": "video", "order": ORDERS[sort]} if kind == "video" else {"search_type": "bili_user"}
     )
-
-    def found_user(row):
-        figures = counts(row, followers="fans", videos="videos")
-        return bili.person(seedb.dig(row, "mid"), seedb.dig(row, "uname"), **figures, text=row.get("usign"))
+    signed = await bili.signed_api()
 
     async def page(number):
-        data = await api("/x/web-interface/search/type", keyword=query, page=number, **asked)
+        data = await signed("/x/web-interface/wbi/search/type", keyword=query, page=number, **asked)
         pages = seedb.dig(data, "numPages")
         found = rows(data, "result") if data.get("result") else []
         # Paid courses stand among the videos, with an empty id.
         videos = (bili.found_video(row) for row in found if row.get("bvid") != "")
-        return videos if kind == "video" else map(found_user, found), number + 1 if number < pages else None
+        records = videos if kind == "video" else map(bili.found_user, found)
+        return records, number + 1 if number < pages else None
 
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
@@ -99,7 +88,7 @@ async def comments(video: str, *, sort: Literal["top", "date"] = "top", limit: i
     """A video's top-level comments, the pinned one first; `comments` counts each one's replies.
 
     @example comments("BV1GJ411x7h7", limit=3)
-    @login optional signed out, only the first few are given
+    @login optional signed out, the first few are followed by NEED_LOGIN
     @evidence recorded
     """
     data, part = await bili.view(video)
@@ -109,7 +98,12 @@ async def comments(video: str, *, sort: Literal["top", "date"] = "top", limit: i
         found = await api("/x/v2/reply", **asked, pn=number)
         pinned = found.get("top_replies") or [seedb.dig(found, "upper.top", None)]
         replies = [*filter(None, pinned), *rows(found, "replies", nullable=True)]
-        return [bili.comment(row, part["bvid"]) for row in replies], number + 1
+        size, count = (seedb.dig(found, f"page.{key}", None) for key in ("size", "count"))
+        # A page that is withheld has the size 0.
+        if size == 0 and seedb.dig(data, "stat.reply", 0) and await bili.is_guest():
+            raise need_login(SITE, "Bilibili shows guests only the first comments")
+        is_last = number == 1 and count is not None and len(replies) >= count
+        return [bili.comment(row, part["bvid"]) for row in replies], None if is_last else number + 1
 
     return seedb.paged(page, limit, start=1, empty=f"{part['bvid']} shows no comments")
 
@@ -125,7 +119,8 @@ async def rank(category: str = "all", *, limit: int = 20):
     """
     if category.lower() not in CHARTS:
         raise seedb.Error("BAD_VALUE", f"there is no chart {category!r}", f"give one of: {', '.join(CHARTS)}")
-    data = await api("/x/web-interface/ranking/v2", rid=CHARTS[category.lower()], type="all")
+    asked = {"rid": CHARTS[category.lower()], "type": "all", "web_location": "333.934"}
+    data = await (await bili.signed_api())("/x/web-interface/ranking/v2", **asked)
     return seedb.take((bili.full_video(row, rank=n) for n, row in enumerate(rows(data, "list"), 1)), limit)
 
 
@@ -168,18 +163,7 @@ async def videos(user: str, *, limit: int = 30):
 
     @example videos("486906719", limit=2)
     """
-    tab = await seedb.tab(SPACE)
-    await tab.goto(f"/{bili.user_id(user)}/upload/video")
-
-    def parse(response):
-        data = bili.unwrap(response)
-        shown = seedb.dig(data, "page.pn") * seedb.dig(data, "page.ps")
-        return map(bili.upload, rows(data, "list.vlist", nullable=True)), shown < seedb.dig(
-            data, "page.count"
-        )
-
-    found = _pages.listed(tab, "/x/space/wbi/arc/search", parse, more=lambda: tab.eval(NEXT_PAGE))
-    return seedb.take(found, limit, empty="this user has no videos")
+    return await space.videos(user, limit)
 
 
 async def dynamics(user: str, *, limit: int = 20):
@@ -189,15 +173,7 @@ async def dynamics(user: str, *, limit: int = 20):
     @login optional guests are often refused
     @evidence recorded
     """
-    tab = await seedb.tab(SPACE)
-    await tab.goto(f"/{bili.user_id(user)}/dynamic")
-
-    def parse(response):
-        data = bili.unwrap(response)
-        return map(bili.dynamic, rows(data, "items", nullable=True)), data.get("has_more")
-
-    found = _pages.listed(tab, "/web-dynamic/v1/feed/space", parse)
-    return seedb.take(found, limit, empty="this user has no posts")
+    return await space.dynamics(user, limit)
 
 
 async def subtitles(video: str, *, language: str | None = None):
@@ -206,18 +182,7 @@ async def subtitles(video: str, *, language: str | None = None):
     @example subtitles("BV1GJ411x7h7")
     @login optional most subtitles are withheld from guests
     """
-    _, part = await bili.view(video)
-    data = await api("/x/player/wbi/v2", bvid=part["bvid"], cid=part["cid"])
-    tracks = {seedb.dig(track, "lan").lower(): track for track in rows(data, "subtitle.subtitles")}
-    if not tracks and not data.get("need_login_subtitle"):
-        raise empty(f"{part['bvid']} has no subtitles")
-    if tracks and language and language.lower() not in tracks:
-        raise seedb.Error("NOT_FOUND", f"there are no {language} subtitles", f"choose: {', '.join(tracks)}")
-    address = tracks and tracks[(language or next(iter(tracks))).lower()].get("subtitle_url")
-    if not address:
-        raise need_login(SITE, "these subtitles are only for signed-in users")
-    lines = rows(await seedb.fetch(urljoin(SITE, address), shape=dict), "body")
-    return [{**pick(line, start="from", end="to"), "text": seedb.dig(line, "content")} for line in lines]
+    return await player.subtitles(video, language)
 
 
 async def summary(video: str):
@@ -226,31 +191,7 @@ async def summary(video: str):
     @example summary("BV1GJ411x7h7")
     @login required
     """
-    _, part = await bili.view(video)
-    tab = await seedb.tab(SITE)
-    await tab.goto(f"/video/{part['bvid']}/", params={"p": part["p"]})
-
-    async def ask():
-        button = ".video-ai-assistant"
-        if not (await _pages.rendered(tab, button)).cssselect(button):
-            await me()
-            raise empty(f"the page of {part['bvid']} shows no AI summary button")
-        await tab.click(button)
-
-    data = bili.unwrap(await _pages.provoked(tab, "/view/conclusion/get", ask))
-    if seedb.dig(data, "code") != 0 or not seedb.dig(data, "model_result.summary", None):
-        raise empty(f"{part['bvid']} has no AI summary")
-    outline = [
-        {
-            **pick(chapter, start="timestamp", title="title"),
-            "points": [
-                pick(point, start="timestamp", text="content") for point in chapter.get("part_outline") or ()
-            ],
-        }
-        for chapter in data["model_result"].get("outline") or ()
-    ]
-    text = data["model_result"]["summary"]
-    return seedb.record(url=f"{SITE}/video/{part['bvid']}", id=part["bvid"], text=text, outline=outline)
+    return await player.summary(video)
 
 
 async def download(
@@ -269,28 +210,7 @@ async def download(
     @test skip it saves large files
     @evidence recorded
     """
-    _, part = await bili.view(video)
-    wanted = QUALITIES[quality]
-    data = await api("/x/player/playurl", bvid=part["bvid"], cid=part["cid"], qn=wanted, fnval=4048, fourk=1)
-    if not data.get("dash"):
-        raise blocked(SITE, f"{part['bvid']} has no streams for you: it may be paid, or locked to a region")
-    sounds = rows(data, "dash.audio", nullable=True)
-    streams = {"m4a": max(sounds, key=lambda stream: stream.get("bandwidth", 0))} if sounds else {}
-    if not audio_only:
-        pictures = [stream for stream in rows(data, "dash.video") if seedb.dig(stream, "id") <= wanted]
-        # Of equal qualities, H.264 plays everywhere.
-        best = max(pictures, key=lambda s: (s["id"], s.get("codecs", "").startswith("avc")), default=None)
-        streams = {"mp4": best, **streams} if best else {}
-    if not streams:
-        raise empty(f"{part['bvid']} has no such stream")
-    for suffix, stream in streams.items():
-        name = re.sub(r"[^\w-]", "_", f"{part['bvid']}-p{part['p']}-{seedb.dig(stream, 'id')}")
-        path = (save or Path()).absolute() / f"{name}.{suffix}"
-        await bili.save_stream(stream.get("baseUrl") or seedb.dig(stream, "base_url"), path)
-        size = path.stat().st_size
-        yield seedb.record(
-            path=str(path), bytes=size, codec=stream.get("codecs"), height=stream.get("height") or None
-        )
+    return player.download(video, quality, audio_only, save or Path())
 
 
 async def favorites(user: str | None = None):
@@ -299,15 +219,7 @@ async def favorites(user: str | None = None):
     @example favorites("486906719")
     @login optional for your own and your private folders
     """
-    mid = bili.user_id(user) if user else (await me())["id"]
-    folders = rows(await api("/x/v3/fav/folder/created/list-all", up_mid=mid), "list", nullable=True)
-    if not folders:
-        raise empty("this user shows no folders")
-    for row in folders:
-        id = str(seedb.dig(row, "id"))
-        yield seedb.record(
-            url=f"{SPACE}/{mid}/favlist?fid={id}", id=id, **pick(row, title="title", videos="media_count")
-        )
+    return space.favorites(user)
 
 
 async def favorite_videos(folder: str, *, limit: int = 20):
@@ -315,18 +227,7 @@ async def favorite_videos(folder: str, *, limit: int = 20):
 
     @example favorite_videos("1052622027", limit=2)
     """
-    id = seedb.find_id(folder, r"\d+", r"bilibili\.com/.*[?&]fid={}", what="a folder of favourites")
-
-    async def page(number):
-        data = await api("/x/v3/fav/resource/list", media_id=id, pn=number, ps=20, platform="web")
-        if not data.get("info"):
-            raise not_found(f"there is no folder {id}")
-        found = rows(data, "medias", nullable=True)
-        if number == 1 and not found and data["info"].get("media_count"):
-            raise need_login(SITE, f"folder {id} is shown only to its owner")
-        return map(bili.favorite, found), number + 1 if data.get("has_more") else None
-
-    return seedb.paged(page, limit, start=1, empty=f"folder {id} is empty")
+    return await space.favorite_videos(folder, limit)
 
 
 async def history(*, limit: int = 30):
@@ -335,24 +236,7 @@ async def history(*, limit: int = 30):
     @example history(limit=2)
     @login required
     """
-
-    def watched(row):
-        bvid = seedb.dig(row, "history.bvid", None)
-        return seedb.record(
-            url=f"{SITE}/video/{bvid}" if bvid else row.get("uri"),
-            id=bvid,
-            title=seedb.dig(row, "title"),
-            **pick(row, type="history.business", author="author_name", seconds="duration"),
-            watched=china_time(row.get("view_at")),
-            progress=row.get("duration" if row.get("progress") == -1 else "progress"),
-        )
-
-    async def page(cursor):
-        data = await api("/x/web-interface/history/cursor", ps=30, **cursor)
-        following = pick(seedb.dig(data, "cursor"), max="max", view_at="view_at", business="business")
-        return map(watched, rows(data, "list", nullable=True)), following
-
-    return seedb.paged(page, limit, start={"max": 0, "view_at": 0}, empty="your history is empty")
+    return await space.history(limit)
 
 
 async def following(user: str | None = None, *, limit: int = 50):
@@ -361,22 +245,7 @@ async def following(user: str | None = None, *, limit: int = 50):
     @example following(limit=2)
     @login required
     """
-    mid = bili.user_id(user) if user else (await me())["id"]
-
-    async def page(number):
-        data = await api("/x/relation/followings", vmid=mid, pn=number, ps=50, order="desc")
-        found = [
-            bili.person(
-                seedb.dig(row, "mid"),
-                row.get("uname"),
-                since=china_time(row.get("mtime")),
-                text=row.get("sign"),
-            )
-            for row in rows(data, "list", nullable=True)
-        ]
-        return found, number + 1 if found and number * 50 < data.get("total", limit) else None
-
-    return seedb.paged(page, limit, start=1, empty="this user follows nobody")
+    return await space.following(user, limit)
 
 
 async def read(tab, *, section=None):
@@ -390,12 +259,9 @@ async def read(tab, *, section=None):
     if section == "subtitles":
         return {"content": "\n".join(line["text"] for line in await subtitles(tab.url))}
     if section == "comments":
-        found = await comments(tab.url, limit=40)
-        return {
-            "content": "\n\n".join(
-                [f"**{c['author']}** (+{c.get('score', 0)}) {c.get('text', '')}" async for c in found]
-            )
-        }
+        note = await bili.is_guest() and "Guests are shown only the first comments."
+        found = [row async for row in await comments(tab.url, limit=3 if note else 40)]
+        return {"content": _prose.paragraphs(_prose.discussion(found), note)}
     found = await video(tab.url)
     if section == "related":
         related = map(bili.full_video, rows(await api("/x/web-interface/archive/related", bvid=found["id"])))

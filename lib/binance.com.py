@@ -19,15 +19,13 @@ PACE = 0.1
 
 SPOT = "https://data-api.binance.vision/api/v3"
 FUTURES = "https://fapi.binance.com"
-TICKER = {
-    "price": "lastPrice",
-    "change_percent": "priceChangePercent",
-    "open": "openPrice",
-    "high": "highPrice",
-}
+TICKER = {"price": "lastPrice", "change_percent": "priceChangePercent"}
+TICKER |= {"open": "openPrice", "high": "highPrice"}
 TICKER |= {"low": "lowPrice", "volume": "volume", "turnover": "quoteVolume", "trades": "count"}
 BAR = {"open": 1, "high": 2, "low": 3, "close": 4, "volume": 5, "turnover": 7, "trades": 8}
 STABLE = {"USDT", "USDC", "FDUSD", "TUSD", "BUSD", "USDP", "USD1", "DAI"}
+# These end the names of other assets too (FDUSD, AEUR, BIDR), so a symbol does not tell its quote asset.
+ENDINGS = {"USD", "EUR", "IDR", "U"}
 
 
 async def price(*symbols: str):
@@ -40,11 +38,8 @@ async def price(*symbols: str):
     if len(wanted) == 1:
         found = [await _get(f"{SPOT}/ticker/24hr", symbol=wanted[0])]
     else:
-        found = rows(
-            await _get(
-                f"{SPOT}/ticker/24hr", symbols=json.dumps(wanted, separators=(",", ":"), ensure_ascii=False)
-            )
-        )
+        listed = json.dumps(wanted, separators=(",", ":"), ensure_ascii=False)
+        found = rows(await _get(f"{SPOT}/ticker/24hr", symbols=listed))
     return all_found(wanted, map(_ticker, found))
 
 
@@ -78,7 +73,7 @@ async def prices(*, quote: str = "", limit: int = 100):
     @example prices(quote="USDT", limit=2)
     """
     found = [_pair(row, **numbers(row, price="price")) for row in rows(await _get(f"{SPOT}/ticker/price"))]
-    return seedb.take((pair for pair in found if pair["id"].endswith(quote.upper())), limit)
+    return seedb.take(await _against(quote.upper(), found), limit, empty=f"no pair trades against {quote}")
 
 
 async def klines(
@@ -146,13 +141,7 @@ async def pairs(asset: str | None = None, *, limit: int = 100):
 
     @example pairs("ETH", limit=2)
     """
-    data = await _get(
-        f"{SPOT}/exchangeInfo", permissions="SPOT", symbolStatus="TRADING", showPermissionSets="false"
-    )
-    found = [
-        _pair(row, base=seedb.dig(row, "baseAsset"), quote=seedb.dig(row, "quoteAsset"))
-        for row in rows(data, "symbols")
-    ]
+    found = await _trading()
     wanted = (pair for pair in found if not asset or asset.upper() in (pair["base"], pair["quote"]))
     return seedb.take(wanted, limit, empty=f"no pair has {asset}")
 
@@ -215,10 +204,9 @@ def _milliseconds(moment):
 
 async def _get(url, **params):
     response = await seedb.request(url, params=params)
-    if (
-        response.status == 400
-        and seedb.dig(seedb.embedded_json(response.text, default=None), "code", 0) == -1121
-    ):
+    if response.status == 451:
+        raise seedb.Error("BLOCKED", "Binance does not serve this in your region", "try coingecko.com")
+    if response.status == 400 and re.search(r'"code":\s*-1121\b', response.text):
         raise not_found(f"Binance has no pair {params.get('symbol') or 'among ' + params['symbols']}")
     return response.check().json()
 
@@ -232,12 +220,27 @@ def _ticker(row):
     return _pair(row, **{name: number(seedb.dig(row, key)) for name, key in TICKER.items()})
 
 
+async def _trading():
+    asked = {"permissions": "SPOT", "symbolStatus": "TRADING", "showPermissionSets": "false"}
+    return [
+        _pair(row, base=seedb.dig(row, "baseAsset"), quote=seedb.dig(row, "quoteAsset"))
+        for row in rows(await _get(f"{SPOT}/exchangeInfo", **asked), "symbols")
+    ]
+
+
+async def _against(quote, pairs):
+    if quote not in ENDINGS:
+        return [pair for pair in pairs if pair["id"].endswith(quote)]
+    known = {pair["id"] for pair in await _trading() if pair["quote"] == quote}
+    return [pair for pair in pairs if pair["id"] in known]
+
+
 async def _ranking(quote, min_turnover, order, limit):
     quote = quote.upper()
     found = [
         pair
-        for pair in map(_ticker, rows(await _get(f"{SPOT}/ticker/24hr")))
-        if pair["id"].endswith(quote) and pair["id"].removesuffix(quote) not in STABLE
+        for pair in await _against(quote, map(_ticker, rows(await _get(f"{SPOT}/ticker/24hr"))))
+        if pair["id"].removesuffix(quote) not in STABLE
         if pair["trades"] and pair["turnover"] >= min_turnover
     ]
     return seedb.take(sorted(found, key=order), limit, empty=f"no such pair trades against {quote}")

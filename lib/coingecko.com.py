@@ -4,10 +4,12 @@ Without a key it allows 5 to 15 calls a minute. A coin goes by its id (`bitcoin`
 `search` finds it. `market` is the API's `global`, a word that Python keeps for itself.
 """
 
-import os
+from math import ceil
 from typing import Literal
 
 from _fields import number, numbers, pick, rows
+from _refusals import all_found
+from _web import key_header
 
 import seedb
 
@@ -34,19 +36,17 @@ async def top(
     ids: list[str] | None = None,
     limit: int = 20,
 ):
-    """The largest coins with their prices: of all, of one category, or among `--ids`.
+    """The largest coins with their prices: of all, of one category, or every one of `--ids`.
 
     @example top(limit=2)
     @evidence recorded
     """
+    wanted = list(dict.fromkeys(map(_id, ids or ())))
+    limit = len(wanted) or limit
     size = min(limit, 250)
-    params = {
-        "vs_currency": currency.lower(),
-        "order": f"{sort}_desc",
-        "category": category,
-        "per_page": size,
-    }
-    params |= {"ids": ",".join(map(_id, ids)) if ids else None, "price_change_percentage": ",".join(SPANS)}
+    params = {"vs_currency": currency.lower(), "order": f"{sort}_desc", "category": category}
+    params |= {"per_page": size, "ids": ",".join(wanted) or None}
+    params |= {"price_change_percentage": ",".join(SPANS)}
 
     def priced(row):
         changes = {span: row.get(f"price_change_percentage_{span}_in_currency") for span in SPANS}
@@ -60,7 +60,10 @@ async def top(
         found = rows(await _get("/coins/markets", **params, page=index))
         return map(priced, found), index + 1 if len(found) == size else None
 
-    return seedb.paged(page, limit, start=1, empty="no such coins are known")
+    if not wanted or category:
+        return seedb.paged(page, limit, start=1, empty="no such coins are known")
+    found = [coin for index in range(1, ceil(limit / size) + 1) for coin in (await page(index))[0]]
+    return all_found(list(dict.fromkeys([*(coin["id"] for coin in found), *wanted])), found)
 
 
 async def coin(coin: str, *, currency: str = "usd"):
@@ -184,9 +187,8 @@ async def exchanges(*, limit: int = 20):
 
     async def page(index):
         found = rows(await _get("/exchanges", per_page=size, page=index))
-        return [_named("exchanges", row, **pick(row, **fields)) for row in found], index + 1 if len(
-            found
-        ) == size else None
+        records = [_named("exchanges", row, **pick(row, **fields)) for row in found]
+        return records, index + 1 if len(found) == size else None
 
     return seedb.paged(page, limit, start=1)
 
@@ -204,8 +206,11 @@ def _currency(currency, known):
 
 
 async def _get(path, **params):
-    headers = seedb.record(**{"x-cg-demo-api-key": os.environ.get("COINGECKO_API_KEY")})
+    headers = key_header("x-cg-demo-api-key", "COINGECKO_API_KEY")
     response = await seedb.request(f"https://api.coingecko.com/api/v3{path}", params=params, headers=headers)
+    if response.status == 401:
+        hint = "put a valid demo key in COINGECKO_API_KEY"
+        raise seedb.Error("NEED_LOGIN", "CoinGecko wants an API key for this, or refused the one given", hint)
     if response.status == 404:
         raise seedb.Error(
             "NOT_FOUND", "CoinGecko knows no such id", "find a coin's: seedb call coingecko.com search NAME"

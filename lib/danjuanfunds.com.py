@@ -169,9 +169,8 @@ async def search(query: str, *, limit: int = 10):
         _fund(
             seedb.dig(row, "CODE"),
             row.get("NAME"),
-            **pick(
-                row.get("FundBaseInfo"), type="FTYPE", company="JJGS", manager="JJJL", nav="DWJZ", date="FSRQ"
-            ),
+            **pick(row.get("FundBaseInfo"), type="FTYPE", company="JJGS", manager="JJJL", date="FSRQ"),
+            nav=number(seedb.dig(row, "FundBaseInfo.DWJZ", None)),
         )
         for row in rows(await seedb.fetch(url, params={"m": 1, "key": query}, shape=dict), "Datas")
         if number(seedb.dig(row, "CATEGORY")) == 700
@@ -220,7 +219,8 @@ async def _api(path, through=seedb, **params):
     if code == 300001:
         raise need_login(SITE)
     if code:
-        raise not_found(f"Danjuan answered {code}: {data.get('message')}")
+        said = f"Danjuan answered {code}: {data.get('message')}"
+        raise not_found(said) if path.startswith("/fund/") else seedb.changed(said)
     return data.get("data")
 
 
@@ -236,8 +236,7 @@ async def _optional(path):
 def _paged(path, convert, limit, **params):
     async def page(index):
         data = await _api(path, **params, page=index, size=min(limit, 200))
-        return map(convert, rows(data, "items")), index + 1 if index < data.get(
-            "total_pages", index + 1
-        ) else None
+        found = rows(data, "items")
+        return map(convert, found), index + 1 if index < data.get("total_pages", index + 1) else None
 
     return seedb.paged(page, limit, start=1)

@@ -6,11 +6,12 @@ Guests get fewer results and more captchas, which are left for you to answer.
 
 import re
 from typing import Literal
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import _pages
 from _fields import china_time, counts, pick, rows
 from _refusals import blocked, need_login, not_found
+from _web import searched_for
 
 import seedb
 
@@ -35,13 +36,16 @@ async def hot(*, limit: int = 50):
     tab = await seedb.tab(SITE)
     params = {"device_platform": "webapp", "aid": 6383, "channel": "channel_pc_web", "detail_list": 1}
     data = _unwrap(await tab.request(f"{SITE}/aweme/v1/web/hot/search/list/", params=params))
+    words = rows(data.get("data", data), "word_list")
+    # Among numbered words, one without a number is pinned, and has no rank.
+    numbered = any("position" in row for row in words)
     found = [
         seedb.record(
             url=f"{SITE}/search/{quote(seedb.dig(row, 'word'), safe='')}",
-            rank=row.get("position", rank),
+            rank=row.get("position") if numbered else rank,
             **pick(row, title="word", heat="hot_value", videos="video_count"),
         )
-        for rank, row in enumerate(rows(data.get("data", data), "word_list"), 1)
+        for rank, row in enumerate(words, 1)
     ]
     return seedb.take(found, limit)
 
@@ -52,12 +56,15 @@ async def search(query: str, *, sort: Literal["relevance", "top", "date"] = "rel
     @example search("咖啡", limit=2)
     @login optional guests get fewer results
     """
+    query = searched_for(query, r"douyin\.com/search/([^/?#]+)")
     tab = await seedb.tab(SITE)
     order = {"top": 1, "date": 2}.get(sort)
     await tab.goto(f"/search/{quote(query, safe='')}", params={"type": "video", "sort_type": order})
 
     def parse(response):
         data = _unwrap(response)
+        if order and not re.search(rf"sort_type\D{{1,12}}{order}", unquote(response.url)):
+            raise seedb.changed(f"the page did not ask for the order `{sort}`")
         found = [
             _video(row["aweme_info"]) for row in rows(data, "data", nullable=True) if row.get("aweme_info")
         ]
@@ -68,7 +75,7 @@ async def search(query: str, *, sort: Literal["relevance", "top", "date"] = "rel
 
 
 async def video(video: str):
-    """One video, by id or address, with its counts as the page rounds them.
+    """One video, by id, address or v.douyin.com link, with its counts as the page rounds them.
 
     @example video("6961737553342991651")
     """
@@ -148,7 +155,9 @@ async def user_videos(user: str, *, limit: int = 20):
 
 
 async def _open_video(video):
-    places = r"douyin\.com/(?:video|note)/{}", r"douyin\.com/.*[?&]modal_id={}"
+    if short := re.search(r"\bv\.douyin\.com/([\w-]+)", video):
+        video = (await seedb.request(f"https://v.douyin.com/{short[1]}/")).url
+    places = r"douyin\.com/(?:share/)?(?:video|note)/{}", r"douyin\.com/.*[?&]modal_id={}"
     id = seedb.find_id(video, r"\d{15,}", *places, what="a Douyin video")
     tab = await seedb.tab(SITE)
     await tab.goto(f"/video/{id}")

@@ -4,9 +4,10 @@ Money is in yuan and `volume_lots` in lots. A symbol is such as 600519, SH000001
 `116.00700`. The quote hosts ban an address for about a day if it asks too fast, so requests go one by one.
 """
 
-import re
 from typing import Literal
 
+import _days
+import _eastmoney as east
 from _fields import china_time, number, numbers, pick, rows
 from _refusals import all_found, not_found, some
 from _stocks import mainland
@@ -17,23 +18,14 @@ PACE = 0.6
 
 # A constant that the site's pages give every visitor.
 SEARCH_KEY = "D43BF722C8E33BDC906FB84D85E326E8"
-PRICE = {
-    "price": "f2",
-    "change_percent": "f3",
-    "turnover": "f6",
-    "turnover_percent": "f8",
-    "market_cap": "f20",
-}
+PRICE = {"price": "f2", "change_percent": "f3"}
+PRICE |= {"turnover": "f6", "turnover_percent": "f8", "market_cap": "f20"}
 QUOTE = PRICE | {"change": "f4", "open": "f17", "high": "f15", "low": "f16", "previous_close": "f18"}
 QUOTE |= {"volume_lots": "f5", "volume_ratio": "f10", "pe": "f9", "pb": "f23", "float_cap": "f21"}
 FLOW = {"main_inflow": "f62", "main_inflow_percent": "f184"}
 SECTOR = {"change_percent": "f3", **FLOW, "risers": "f104", "fallers": "f105"}
-LISTS = {
-    "stocks": "m:0 t:6,m:0 t:80,m:1 t:2,m:1 t:23,m:0 t:81 s:2048",
-    "etfs": "b:MK0021",
-    "convertibles": "b:MK0354",
-}
-SORTS = {"change": "f3", "turnover": "f6", "market_cap": "f20", "inflow": "f62"}
+LISTS = {"stocks": "m:0 t:6,m:0 t:80,m:1 t:2,m:1 t:23,m:0 t:81 s:2048"}
+LISTS |= {"etfs": "b:MK0021", "convertibles": "b:MK0354"}
 SIZES = ("main", "small", "medium", "large", "extra_large")
 NOTICES = ("all", "reports", "financing", "risk", "changes", "major", "restructuring", "holdings")
 
@@ -43,9 +35,11 @@ async def search(query: str, *, limit: int = 10):
 
     @example search("茅台", limit=2)
     """
-    data = await _get("searchapi", "/api/suggest/get", input=query, type=14, count=limit, token=SEARCH_KEY)
+    data = await east.get(
+        "searchapi", "/api/suggest/get", input=query, type=14, count=limit, token=SEARCH_KEY
+    )
     found = [
-        _security(seedb.dig(row, "QuoteID"), row.get("Name"), type=row.get("SecurityTypeName"))
+        east.security(seedb.dig(row, "QuoteID"), row.get("Name"), type=row.get("SecurityTypeName"))
         for row in rows(data, "QuotationCodeTable.Data", nullable=True)
     ]
     return seedb.take(found, limit, empty=f"nothing matches {query!r}")
@@ -57,8 +51,8 @@ async def quote(*symbols: str):
     @example quote("600519", "SZ000001")
     @evidence recorded
     """
-    wanted = [_secid(symbol) for symbol in some(symbols, "symbol")]
-    return all_found([_id(secid) for secid in wanted], await _quotes(wanted, QUOTE))
+    wanted = [east.secid_of(symbol) for symbol in some(symbols, "symbol")]
+    return all_found([east.id_of(secid) for secid in wanted], await east.quotes(wanted, QUOTE))
 
 
 async def rank(
@@ -75,7 +69,9 @@ async def rank(
     members = LISTS.get(among.lower()) or "b:" + seedb.find_id(
         among.upper(), r"BK\d+", r"\b{}", what="stocks, etfs, convertibles or a sector"
     )
-    return _ranking(members, sort, ascending, limit, PRICE | FLOW, lambda row: _row(row, PRICE | FLOW))
+    return east.ranking(
+        members, sort, ascending, limit, PRICE | FLOW, lambda row: east.priced(row, PRICE | FLOW)
+    )
 
 
 async def sectors(
@@ -92,10 +88,10 @@ async def sectors(
     """
 
     def sector(row):
-        return _row(row | {"f13": 90}, SECTOR, leader=row.get("f128"))
+        return east.priced(row | {"f13": 90}, SECTOR, leader=row.get("f128"))
 
     members = f"m:90 t:{('region', 'industry', 'concept').index(kind) + 1}"
-    return _ranking(members, sort, ascending, limit, SECTOR | {"leader": "f128"}, sector)
+    return east.ranking(members, sort, ascending, limit, SECTOR | {"leader": "f128"}, sector)
 
 
 async def money_flow(symbol: str, *, limit: int = 10):
@@ -105,16 +101,18 @@ async def money_flow(symbol: str, *, limit: int = 10):
     @evidence recorded
     """
     columns = ",".join(f"f{field}" for field in range(51, 64))
-    params = {"secid": _secid(symbol), "lmt": limit, "klt": 101, "fields1": "f1,f2,f3,f7", "fields2": columns}
-    data = await _get("push2his", "/api/qt/stock/fflow/daykline/get", **params)
+    params = {
+        "secid": east.secid_of(symbol),
+        "lmt": limit,
+        "klt": 101,
+        "fields1": "f1,f2,f3,f7",
+        "fields2": columns,
+    }
+    data = await east.get("push2his", "/api/qt/stock/fflow/daykline/get", **params)
     if data.get("data", True) is None:
         raise not_found(f"nothing is known of {symbol}")
-    names = [
-        *(f"{size}_inflow" for size in SIZES),
-        *(f"{size}_inflow_percent" for size in SIZES),
-        "close",
-        "change_percent",
-    ]
+    names = [f"{size}_inflow{unit}" for unit in ("", "_percent") for size in SIZES]
+    names += ["close", "change_percent"]
     days = [line.split(",") for line in seedb.dig(data, "data.klines")]
     found = [
         seedb.record(date=date, **dict(zip(names, map(number, cells), strict=False))) for date, *cells in days
@@ -131,7 +129,7 @@ async def news(*, limit: int = 20):
 
     async def page(cursor):
         clock = int(seedb.now().timestamp() * 1000)
-        data = await _get(
+        data = await east.get(
             "np-weblist", "/comm/web/getFastNewsList", **params, req_trace=clock, sortEnd=cursor
         )
         found = [
@@ -160,7 +158,7 @@ async def notices(
     @example notices("600519", limit=2)
     """
     params = {"sr": -1, "ann_type": "A", "client_source": "web", "page_size": 50, "s_node": 0}
-    params |= {"f_node": NOTICES.index(kind), "stock_list": symbol and _code(symbol)}
+    params |= {"f_node": NOTICES.index(kind), "stock_list": symbol and east.share_code(symbol)}
 
     def filing(row):
         id, code = seedb.dig(row, "art_code"), seedb.dig(row, "codes.0.stock_code")
@@ -173,7 +171,7 @@ async def notices(
 
     async def page(index):
         found = rows(
-            await _get("np-anotice-stock", "/api/security/ann", **params, page_index=index), "data.list"
+            await east.get("np-anotice-stock", "/api/security/ann", **params, page_index=index), "data.list"
         )
         return map(filing, found), index + 1 if len(found) == 50 else None
 
@@ -188,7 +186,7 @@ async def notice(notice: str, *, pages: int = 5):
     id = seedb.find_id(notice, r"AN\d+", r"eastmoney\.com/.*/{}", what="an Eastmoney filing")
 
     async def page(index):
-        data = await _get(
+        data = await east.get(
             "np-cnotice-stock", "/api/content/ann", art_code=id, client_source="web", page_index=index
         )
         if "data" in data and not data["data"]:
@@ -213,22 +211,16 @@ async def billboard(symbol: str | None = None, *, date: str | None = None, limit
 
     @example billboard(limit=2)
     """
-    filters = f'(SECURITY_CODE="{_code(symbol)}")' if symbol else ""
+    filters = f'(SECURITY_CODE="{east.share_code(symbol)}")' if symbol else ""
     if date:
-        if not re.fullmatch(r"\d{4}-\d\d-\d\d", date):
-            raise seedb.Error("BAD_VALUE", f"{date!r} is not a date", "write it as 2026-01-31")
-        filters += f"(TRADE_DATE='{date}')"
-    params = {
-        "reportName": "RPT_DAILYBILLBOARD_DETAILSNEW",
-        "columns": "ALL",
-        "source": "WEB",
-        "client": "WEB",
-    }
+        filters += f"(TRADE_DATE='{_days.parse(date)}')"
+    params = {"reportName": "RPT_DAILYBILLBOARD_DETAILSNEW", "columns": "ALL"}
+    params |= {"source": "WEB", "client": "WEB"}
     params |= {"sortColumns": "TRADE_DATE,BILLBOARD_NET_AMT", "sortTypes": "-1,-1", "filter": filters or None}
     amounts = {"net": "BILLBOARD_NET_AMT", "bought": "BILLBOARD_BUY_AMT", "sold": "BILLBOARD_SELL_AMT"}
 
     async def page(index):
-        data = await _get("datacenter-web", "/api/data/v1/get", **params, pageSize=50, pageNumber=index)
+        data = await east.get("datacenter-web", "/api/data/v1/get", **params, pageSize=50, pageNumber=index)
         if not seedb.dig(data, "success"):
             if "数据" not in str(data.get("message")):
                 raise seedb.changed(f"Eastmoney refused the query: {data.get('message')}")
@@ -260,80 +252,10 @@ async def hot(*, limit: int = 20):
         "https://emappdata.eastmoney.com/stockrank/getAllCurrentList", json=body, shape=dict
     )
     ranks = {
-        _secid(seedb.dig(row, "sc")): pick(row, rank="rk", rank_change="rc") for row in rows(data, "data")
+        east.secid_of(seedb.dig(row, "sc")): pick(row, rank="rk", rank_change="rc")
+        for row in rows(data, "data")
     }
-    known = {row["id"]: row for row in await _quotes(ranks, PRICE)} if ranks else {}
+    known = {row["id"]: row for row in await east.quotes(ranks, PRICE)} if ranks else {}
     return seedb.take(
-        (seedb.record(**known.get(_id(s), _security(s, None)), **ranks[s]) for s in ranks), limit
+        (seedb.record(**known.get(east.id_of(s), east.security(s, None)), **ranks[s]) for s in ranks), limit
     )
-
-
-def _secid(symbol):
-    if own := re.search(r"(?:^|/UNIFY/R/)(\d{1,3}\.[\w.-]+)$", symbol.strip().upper()):
-        return own[1]
-    if re.fullmatch(r"(?i)BK\d+", symbol.strip()):
-        return f"90.{symbol.strip().upper()}"
-    if found := mainland(symbol):
-        return f"{int(found.startswith('SH'))}.{found[2:]}"
-    raise seedb.Error(
-        "BAD_VALUE", f"{symbol[:200]!r} is not a symbol", "find it: seedb call eastmoney.com search NAME"
-    )
-
-
-def _code(symbol):
-    return _secid(symbol).partition(".")[2]
-
-
-def _id(secid):
-    market, _, code = secid.partition(".")
-    exchange = "SH" if market == "1" else "BJ" if mainland(code) == f"BJ{code}" else "SZ"
-    return exchange + code if market in ("0", "1") else code if market == "90" else secid
-
-
-def _security(secid, name, **fields):
-    return seedb.record(
-        url=f"https://quote.eastmoney.com/unify/r/{secid}", id=_id(secid), title=name, **fields
-    )
-
-
-def _row(row, fields, **more):
-    return _security(
-        f"{seedb.dig(row, 'f13')}.{seedb.dig(row, 'f12')}", row.get("f14"), **numbers(row, **fields), **more
-    )
-
-
-async def _get(host, path, **params):
-    try:
-        url, headers = f"https://{host}.eastmoney.com{path}", {"Referer": "https://data.eastmoney.com/"}
-        return seedb.embedded_json(await seedb.fetch(url, params=params, headers=headers, shape=str))
-    except seedb.Error as error:
-        if host.startswith("push2") and error.code == "NETWORK" and "disconnected" in error.message:
-            message = f"{host}.eastmoney.com dropped the connection, which is how it bans an address"
-            raise seedb.Error("BLOCKED", message, "try tomorrow, or use sina.com.cn") from None
-        raise
-
-
-async def _market(path, fields, **params):
-    names = ",".join(["f12", "f13", "f14", *fields.values()])
-    data = await _get("push2", f"/api/qt/{path}/get", fltt=2, fields=names, **params)
-    return (
-        ([], 0)
-        if data.get("data", True) is None
-        else (rows(data, "data.diff"), seedb.dig(data, "data.total"))
-    )
-
-
-async def _quotes(secids, fields):
-    found, _ = await _market("ulist.np", fields, secids=",".join(secids))
-    return [_row(row, fields) for row in found]
-
-
-def _ranking(members, sort, ascending, limit, fields, convert):
-    size = min(limit, 100)
-    params = {"fs": members, "fid": SORTS[sort], "po": int(not ascending), "pz": size, "np": 1, "invt": 2}
-
-    async def page(index):
-        found, total = await _market("clist", fields, **params, pn=index)
-        return map(convert, found), index + 1 if index * size < total else None
-
-    return seedb.paged(page, limit, start=1, empty="the list is empty, or does not exist")

@@ -1,46 +1,25 @@
 """Yahoo Finance, through its unofficial API. No login.
 
 `quote`, `profile` and `options` need a guest's cookies, so they run in a tab; the rest is plain HTTP.
+Yahoo answers some clients that are no browser with 429 from their first request, which is BLOCKED here.
 Symbols are such as AAPL, 0700.HK, 600519.SS, ^GSPC, GC=F, USDCNY=X and BTC-USD.
 """
 
-from datetime import UTC, datetime, timedelta
 from typing import Literal
-from urllib.parse import quote as escape
 
-import _web
-from _fields import number, numbers, pick, rows
-from _refusals import all_found, blocked, empty, not_found, some
+import _days
+import _yahoo as yahoo
+from _fields import number, numbers, pick, rows, web_link
+from _refusals import all_found, empty, some
 
 import seedb
 
 PACE = 0.3
 
-SITE = "https://finance.yahoo.com"
-API = "https://query2.finance.yahoo.com"
-MARKET = {
-    "price": "Price",
-    "change": "Change",
-    "change_percent": "ChangePercent",
-    "open": "Open",
-    "high": "DayHigh",
-}
-MARKET |= {"low": "DayLow", "previous_close": "PreviousClose", "volume": "Volume"}
-QUOTE = {name: f"regularMarket{key}" for name, key in MARKET.items()}
-QUOTE |= {
-    "market_cap": "marketCap",
-    "pe": "trailingPE",
-    "high_52w": "fiftyTwoWeekHigh",
-    "low_52w": "fiftyTwoWeekLow",
-}
 ITEMS = {"revenue": "TotalRevenue", "gross_profit": "GrossProfit", "operating_income": "OperatingIncome"}
 ITEMS |= {"net_income": "NetIncome", "eps": "DilutedEPS", "assets": "TotalAssets", "debt": "TotalDebt"}
-ITEMS |= {
-    "equity": "StockholdersEquity",
-    "operating_cash_flow": "OperatingCashFlow",
-    "free_cash_flow": "FreeCashFlow",
-}
-_crumbs = []
+ITEMS |= {"equity": "StockholdersEquity", "operating_cash_flow": "OperatingCashFlow"}
+ITEMS |= {"free_cash_flow": "FreeCashFlow"}
 
 
 async def search(query: str, *, limit: int = 10):
@@ -49,9 +28,9 @@ async def search(query: str, *, limit: int = 10):
     @example search("apple", limit=2)
     @evidence recorded
     """
-    data = await _plain("/v1/finance/search", q=query, quotesCount=limit, newsCount=0)
+    data = await yahoo.plain("/v1/finance/search", q=query, quotesCount=limit, newsCount=0)
     found = [
-        _security(
+        yahoo.security(
             row["symbol"],
             row.get("longname") or row.get("shortname"),
             **pick(row, type="typeDisp", exchange="exchDisp"),
@@ -69,8 +48,11 @@ async def news(query: str, *, limit: int = 10):
     @example news("AAPL", limit=2)
     @evidence recorded
     """
-    data = await _plain(
-        "/v1/finance/search", q=_symbol(query) if "://" in query else query, quotesCount=0, newsCount=limit
+    data = await yahoo.plain(
+        "/v1/finance/search",
+        q=yahoo.symbol_of(query) if "://" in query else query,
+        quotesCount=0,
+        newsCount=limit,
     )
     found = [
         seedb.record(
@@ -98,32 +80,19 @@ async def chart(
     """
     span = {"range": range}
     if start or end:
-        span = {
-            "period1": _day(start) if start else 0,
-            "period2": _day(end, 1) if end else int(seedb.now().timestamp()),
-        }
-    found = _result(
-        await _plain(f"/v8/finance/chart/{_path(symbol)}", interval=interval, **span), "chart", symbol
+        # An exchange's day may start on UTC's day before, so days are asked for widely and then cut.
+        margin = int(interval == "1d")
+        span = {"period1": yahoo.midnight(start, -margin) if start else 0}
+        span["period2"] = yahoo.midnight(end, 1) if end else int(seedb.now().timestamp())
+    found = yahoo.result(
+        await yahoo.plain(f"/v8/finance/chart/{yahoo.in_path(symbol)}", interval=interval, **span),
+        "chart",
+        symbol,
     )
-    hours = seedb.dig(found, "meta.gmtoffset", 0) / 3600
-    columns = {
-        **seedb.dig(found, "indicators.quote.0"),
-        "adjusted_close": seedb.dig(found, "indicators.adjclose.0.adjclose", []),
-    }
-    bars = []
-    for index, stamp in enumerate(found.get("timestamp") or ()):
-        cells = {
-            key: seedb.dig(columns, f"{key}.{index}", None)
-            for key in ("open", "high", "low", "close", "adjusted_close")
-        }
-        if cells["close"] is not None:
-            # Prices are single-precision floats: digits past the seventh are noise.
-            prices = {key: number(f"{value:.7g}") for key, value in cells.items() if value is not None}
-            when = {"time": seedb.iso_date(stamp, tz=hours)}
-            if interval in ("1d", "1wk", "1mo"):
-                # The offset is today's, and may be an hour off for a bar that starts at midnight.
-                when = {"date": seedb.iso_date(stamp + 3600, tz=hours)[:10]}
-            bars.append(seedb.record(**when, **prices, volume=seedb.dig(columns, f"volume.{index}", None)))
+    bars = yahoo.price_bars(found, by_date=interval in ("1d", "1wk", "1mo"))
+    if interval == "1d":
+        first, last = (date and _days.parse(date).isoformat() for date in (start, end))
+        bars = [bar for bar in bars if (first or "") <= bar["date"] <= (last or "9")]
     if not bars:
         raise empty(f"{symbol} has no prices in that span")
     return bars
@@ -135,9 +104,9 @@ async def quote(*symbols: str):
     @example quote("AAPL", "^GSPC")
     @evidence recorded
     """
-    wanted = [_symbol(symbol) for symbol in some(symbols, "symbol")]
-    data = await _as_guest("/v7/finance/quote", symbols=",".join(wanted))
-    return all_found(wanted, map(_quote, rows(data, "quoteResponse.result")))
+    wanted = [yahoo.symbol_of(symbol) for symbol in some(symbols, "symbol")]
+    data = await yahoo.as_guest("/v7/finance/quote", symbols=",".join(wanted))
+    return all_found(wanted, map(yahoo.quote, rows(data, "quoteResponse.result")))
 
 
 async def profile(symbol: str):
@@ -146,24 +115,21 @@ async def profile(symbol: str):
     @example profile("AAPL")
     """
     modules = "price,assetProfile,financialData,defaultKeyStatistics,summaryDetail"
-    found = _result(
-        await _as_guest(f"/v10/finance/quoteSummary/{_path(symbol)}", modules=modules), "quoteSummary", symbol
+    found = yahoo.result(
+        await yahoo.as_guest(f"/v10/finance/quoteSummary/{yahoo.in_path(symbol)}", modules=modules),
+        "quoteSummary",
+        symbol,
     )
 
     def figure(path, times=1):
         value = seedb.dig(found, path, None)
         return number(value.get("raw") if isinstance(value, dict) else value, times)
 
-    return _security(
-        _symbol(symbol),
+    return yahoo.security(
+        yahoo.symbol_of(symbol),
         seedb.dig(found, "price").get("longName") or found["price"].get("shortName"),
-        **pick(
-            found.get("assetProfile"),
-            sector="sector",
-            industry="industry",
-            website="website",
-            staff="fullTimeEmployees",
-        ),
+        link=web_link(seedb.dig(found, "assetProfile.website", None)),
+        **pick(found.get("assetProfile"), sector="sector", industry="industry", staff="fullTimeEmployees"),
         **pick(found, currency="price.currency", revenue_currency="financialData.financialCurrency"),
         market_cap=figure("price.marketCap"),
         pe=figure("summaryDetail.trailingPE"),
@@ -183,10 +149,12 @@ async def options(symbol: str, *, expiry: str | None = None, type: Literal["call
     @example options("AAPL")
     @evidence recorded
     """
-    data = await _as_guest(f"/v7/finance/options/{_path(symbol)}", date=expiry and _day(expiry))
-    chain = _result(data, "optionChain", symbol)
+    data = await yahoo.as_guest(
+        f"/v7/finance/options/{yahoo.in_path(symbol)}", date=expiry and yahoo.midnight(expiry)
+    )
+    chain = yahoo.result(data, "optionChain", symbol)
     found = [
-        _security(
+        yahoo.security(
             seedb.dig(row, "contractSymbol"),
             None,
             type=kind,
@@ -221,10 +189,10 @@ async def financials(symbol: str, *, quarterly: bool = False, limit: int = 4):
     """
     names = {("quarterly" if quarterly else "annual") + item: name for name, item in ITEMS.items()}
     now = int(seedb.now().timestamp())
-    path = f"/ws/fundamentals-timeseries/v1/finance/timeseries/{_path(symbol)}"
+    path = f"/ws/fundamentals-timeseries/v1/finance/timeseries/{yahoo.in_path(symbol)}"
     reports = {}
     for series in rows(
-        await _plain(path, period1=now - 10 * 366 * 86400, period2=now, type=",".join(names)),
+        await yahoo.plain(path, period1=now - 10 * 366 * 86400, period2=now, type=",".join(names)),
         "timeseries.result",
     ):
         key = seedb.dig(series, "meta.type.0")
@@ -242,8 +210,8 @@ async def trending(*, limit: int = 20):
 
     @example trending(limit=2)
     """
-    found = rows(await _plain("/v1/finance/trending/US", count=limit), "finance.result.0.quotes")
-    return seedb.take((_security(seedb.dig(row, "symbol"), None) for row in found), limit)
+    found = rows(await yahoo.plain("/v1/finance/trending/US", count=limit), "finance.result.0.quotes")
+    return seedb.take((yahoo.security(seedb.dig(row, "symbol"), None) for row in found), limit)
 
 
 async def movers(kind: Literal["gainers", "losers", "active"] = "gainers", *, limit: int = 20):
@@ -252,67 +220,8 @@ async def movers(kind: Literal["gainers", "losers", "active"] = "gainers", *, li
     @example movers("gainers", limit=2)
     """
     screen = "most_actives" if kind == "active" else f"day_{kind}"
-    data = await _plain("/v1/finance/screener/predefined/saved", scrIds=screen, count=min(limit, 250))
+    data = await yahoo.plain("/v1/finance/screener/predefined/saved", scrIds=screen, count=min(limit, 250))
     # The site's order is unreliable while markets are shut.
     key = "volume" if kind == "active" else "change_percent"
-    found = map(_quote, rows(data, "finance.result.0.quotes"))
+    found = map(yahoo.quote, rows(data, "finance.result.0.quotes"))
     return seedb.take(sorted(found, key=lambda row: row.get(key, 0), reverse=kind != "losers"), limit)
-
-
-def _symbol(symbol):
-    return seedb.find_id(
-        symbol, r"[\w^][\w.=&-]*", r"finance\.yahoo\.com/quote/{}", what="a Yahoo symbol"
-    ).upper()
-
-
-def _path(symbol):
-    return escape(_symbol(symbol), safe="")
-
-
-def _day(date, later=0):
-    try:
-        return int(
-            (datetime.strptime(date.strip(), "%Y-%m-%d").replace(tzinfo=UTC) + timedelta(later)).timestamp()
-        )
-    except ValueError:
-        raise seedb.Error("BAD_VALUE", f"{date!r} is not a date", "write it as 2026-01-31") from None
-
-
-def _security(symbol, name, **fields):
-    return seedb.record(url=f"{SITE}/quote/{escape(symbol, safe='')}/", id=symbol, title=name, **fields)
-
-
-def _quote(row):
-    return _security(
-        seedb.dig(row, "symbol"),
-        row.get("longName") or row.get("shortName"),
-        **{name: number(row.get(key)) for name, key in QUOTE.items()},
-        **pick(row, currency="currency", session="marketState"),
-        time=seedb.iso_date(row.get("regularMarketTime")),
-    )
-
-
-def _result(data, name, symbol):
-    found = rows(data, f"{name}.result", nullable=True)
-    if not found:
-        raise not_found(seedb.dig(data, f"{name}.error.description", f"nothing is known of {symbol}"))
-    return found[0]
-
-
-async def _plain(path, **params):
-    return (await _web.request_or_ask_tab(SITE, API + path, params=params)).check().json(dict)
-
-
-async def _as_guest(path, **params):
-    tab = await seedb.tab(SITE)
-    for _ in range(2):
-        if not _crumbs:
-            answer = await tab.request("https://query1.finance.yahoo.com/v1/test/getcrumb")
-            if answer.status == 401:
-                break
-            _crumbs.append(answer.check().text.strip())
-        response = await tab.request(API + path, params={**params, "crumb": _crumbs[0]})
-        if response.status != 401:
-            return response.check().json(dict)
-        _crumbs.clear()
-    raise blocked(SITE, "Yahoo refuses this browser's cookies: its consent page may be waiting")

@@ -11,7 +11,7 @@ from urllib.parse import urljoin
 
 import _pages
 import _web
-from _fields import china_time, pick, rows
+from _fields import china_time, rows
 
 import seedb
 
@@ -80,7 +80,8 @@ async def search(
         return seedb.record(
             url=_secure(seedb.dig(row, "url")),
             title=seedb.html_text(seedb.dig(row, "title")),
-            **pick(row, author="puborg", number="pcode"),
+            author=seedb.html_text(row.get("puborg")),
+            number=seedb.html_text(row.get("pcode")),
             published=china_time(row.get("pubtimeStr")),
             text=seedb.html_text(row.get("summary")),
         )
@@ -109,7 +110,7 @@ async def article(url: str):
     if not re.match(r"https?://(www\.)?gov\.cn/", url.strip()):
         raise seedb.Error("BAD_VALUE", f"{url[:200]!r} is not on www.gov.cn", "give the `url` of a document")
     url = _secure(url)
-    root = seedb.parse_html(await seedb.fetch(url, shape=str), url)
+    root = seedb.parse_html((await _web.request_or_ask_tab(SITE, url, html=True)).check().text, url)
     body = _pages.first(root, "#UCAP-CONTENT")
     if body is None:
         raise seedb.changed("the page has no #UCAP-CONTENT, so it may not be a document")

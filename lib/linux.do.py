@@ -15,6 +15,7 @@ PACE = 0.5
 SITE = "https://linux.do"
 HEADERS = {"X-Requested-With": "XMLHttpRequest", "Discourse-Present": "true", "Accept": "application/json"}
 LIKE = 2
+SEARCH_PAGES = 10
 
 
 async def feed(
@@ -32,7 +33,9 @@ async def feed(
 
 
 async def search(query: str, *, limit: int = 20):
-    """Search topics. A query may hold order:latest, in:title, @user, #category, tags:x, after:2026-01-01.
+    """Search topics, up to the first 500.
+
+    A query may hold order:latest, in:title, @user, #category, tags:x and after:2026-01-01.
 
     @example search("docker", limit=2)
     @login required
@@ -49,7 +52,7 @@ async def search(query: str, *, limit: int = 20):
             # A guest's search comes back empty too.
             await me()
         more = seedb.dig(data, "grouped_search_result", {"more_full_page_results": True})
-        return found, number + 1 if more.get("more_full_page_results") else None
+        return found, number + 1 if more.get("more_full_page_results") and number < SEARCH_PAGES else None
 
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
@@ -61,7 +64,13 @@ async def topic(topic: str, *, limit: int = 20):
     @login optional most topics are only for members
     """
     id = seedb.find_id(topic, r"\d+", r"linux\.do/t/(?:(?!\d+(?:/|$))[^/]+/)?{}", what="a LINUX DO topic")
-    data = await _api(f"/t/{id}.json", include_raw="true")
+    try:
+        data = await _api(f"/t/{id}.json", include_raw="true")
+    except seedb.Error as error:
+        # To a guest, a members' topic is missing too.
+        if error.code == "NOT_FOUND":
+            await me()
+        raise
 
     def post(row):
         number = seedb.dig(row, "post_number")
@@ -164,7 +173,11 @@ async def _api(path, **params):
 def _topics(path, limit, **params):
     async def page(number):
         data = await _api(path, **params, page=number)
-        found = map(_topic, rows(data, "topic_list.topics"))
+        names = {user.get("id"): user.get("username") for user in data.get("users") or ()}
+        found = [
+            _topic(row, author=names.get(seedb.dig(row, "posters.0.user_id", None)))
+            for row in rows(data, "topic_list.topics")
+        ]
         return found, number + 1 if data["topic_list"].get("more_topics_url") else None
 
     return seedb.paged(page, limit, start=0, empty="no topics are shown")

@@ -1,9 +1,10 @@
 """Tongdaxin's popularity charts, by plain HTTP. No login, and no paging.
 
-The interface rests on one source and no capture. Securities have no page on the site, so records have
-no `url`: pipe them on with `--field id`.
+No capture confirms these shapes. Securities have no page on the site, so records have no `url`: pipe them on
+with `--field id`.
 """
 
+import asyncio
 import json
 from typing import Literal
 
@@ -38,7 +39,15 @@ async def movers(direction: Literal["climbing", "falling"] = "climbing", *, limi
 
     @example movers("climbing", limit=2)
     """
-    return await _chart("changeStockList", limit, changeType=int(direction == "falling"))
+    # Clients disagree on which of the two charts is which, so the ranks themselves decide.
+    first, second = await asyncio.gather(*(_table("changeStockList", changeType=kind) for kind in (0, 1)))
+    sign = 1 if direction == "climbing" else -1
+    found = [_row(row, shares=True) for row in first + second]
+    ranked = [row for row in found if "rank" in row and "previous_rank" in row]
+    if found and not ranked:
+        raise seedb.changed("the response has no `lastRanking`")
+    moved = (row for row in ranked if (row["previous_rank"] - row["rank"]) * sign > 0)
+    return seedb.take(moved, limit, empty=f"no share is listed as {direction}")
 
 
 async def sectors(kind: Literal["industry", "concept"] = "industry", *, limit: int = 20):
@@ -60,14 +69,17 @@ async def others(kind: Literal["etfs", "convertibles", "futures", "hk", "us"], *
 
 
 async def _chart(entry, limit, *, shares=True, **asked):
+    return seedb.take((_row(row, shares) for row in await _table(entry, **asked)), limit)
+
+
+async def _table(entry, **asked):
     body = json.dumps([{name: str(value) for name, value in asked.items()}])
     table = await seedb.fetch(
         f"{SITE}/TQLEX?Entry=JNLPSE.{entry}&RI=", data=body, headers=HEADERS, shape=list[list]
     )
     if number(seedb.dig(table, "0.0")) != 0:
         raise seedb.changed(f"Tongdaxin answered {table[0][0]}: {seedb.dig(table, '0.1', '')}")
-    found = (_row(dict(zip(table[1], cells, strict=False)), shares) for cells in table[3:])
-    return seedb.take(found, limit)
+    return [dict(zip(table[1], cells, strict=False)) for cells in table[3:]]
 
 
 def _row(row, shares):

@@ -1,7 +1,7 @@
 """V2EX, through its public v1 API, and the third-party sov2ex.com for search.
 
-Only `me` needs a login. The API is said to allow about 120 requests an hour. Where Cloudflare refuses
-plain HTTP, the request is repeated from a tab.
+Only `me` needs a login. The API allows 120 to 600 requests an hour: its help page says both. Where
+Cloudflare refuses plain HTTP, the request is repeated from a tab.
 """
 
 import asyncio
@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import _pages
 import _prose
 import _web
-from _fields import china_time, pick, rows
+from _fields import china_time, pick, rows, web_link
 from _refusals import blocked, need_login, not_found
 
 import seedb
@@ -47,10 +47,8 @@ async def topic(topic: str):
     @example topic("1000")
     @evidence recorded
     """
-    found = rows(await _api("topics/show", id=_topic_id(topic)))
-    if not found:
-        raise not_found(f"topic {_topic_id(topic)} does not exist, or is only for members")
-    return _topic(found[0], text=seedb.dig(found[0], "content").replace("\r\n", "\n"))
+    found = await _topic_row(_topic_id(topic))
+    return _topic(found, text=seedb.dig(found, "content").replace("\r\n", "\n"))
 
 
 async def replies(topic: str, *, limit: int = 100):
@@ -60,7 +58,10 @@ async def replies(topic: str, *, limit: int = 100):
     @evidence recorded
     """
     id = _topic_id(topic)
-    return seedb.take(await _replies(id), limit, empty=f"topic {id} has no replies, or does not exist")
+    found = await _replies(id)
+    if not found:
+        await _topic_row(id)
+    return seedb.take(found, limit, empty=f"topic {id} has no replies")
 
 
 async def user(name: str):
@@ -75,7 +76,8 @@ async def user(name: str):
         id=name,
         number=found.get("id"),
         published=china_time(found.get("created")),
-        **pick(found, tagline="tagline", website="website", github="github", location="location", text="bio"),
+        link=web_link(found.get("website")),
+        **pick(found, tagline="tagline", github="github", location="location", text="bio"),
     )
 
 
@@ -111,7 +113,7 @@ async def search(
             title=seedb.dig(source, "title"),
             **pick(source, author="member", comments="replies"),
             published=seedb.iso_date(source.get("created")),
-            text=" ".join(seedb.dig(source, "content", "").split())[:200],
+            text=_prose.excerpt(source.get("content"), 200),
         )
 
     async def page(offset):
@@ -167,13 +169,23 @@ def _user_name(name):
 
 
 async def _api(path, **params):
-    response = (await _web.request_or_ask_tab(SITE, f"{SITE}/api/{path}.json", params=params)).check()
-    if response.text.lstrip().startswith("<"):
+    response = await _web.request_or_ask_tab(SITE, f"{SITE}/api/{path}.json", params=params)
+    if response.status >= 400 and response.headers.get("x-rate-limit-remaining") == "0":
+        until = seedb.iso_date(response.headers.get("x-rate-limit-reset")) or "the next hour"
+        raise seedb.Error("BLOCKED", f"the rate limit is spent until {until}", "try again then")
+    if response.check().text.lstrip().startswith("<"):
         raise blocked(SITE, "V2EX answered with a page in place of data")
     data = response.json()
     if isinstance(data, dict) and data.get("status") == "notfound":
         raise not_found(f"V2EX knows no {' '.join(params.values())}")
     return data
+
+
+async def _topic_row(id):
+    found = rows(await _api("topics/show", id=id))
+    if not found:
+        raise not_found(f"topic {id} does not exist, or is only for members")
+    return found[0]
 
 
 def _topic(row, **fields):

@@ -11,13 +11,13 @@ from urllib.parse import quote, urlsplit
 import _pages
 from _fields import china_time, counts, pick, rows
 from _refusals import blocked, need_login, not_found
+from _web import searched_for
+from _weibo_posts import MOBILE, SITE, from_card, from_row, text_of
 
 import seedb
 
 PACE = 0.8
 
-SITE = "https://weibo.com"
-MOBILE = "https://m.weibo.cn"
 SEARCH = "https://s.weibo.com"
 SEARCHES = {
     "relevance": ("/weibo", {}),
@@ -48,6 +48,7 @@ async def search(query: str, *, sort: Literal["relevance", "top", "date"] = "rel
     @example search("天气", limit=2)
     @login required
     """
+    query = searched_for(query, r"s\.weibo\.com/\w+\?(?:.*&)?q=([^&#]+)")
     tab = await seedb.tab(SEARCH)
     path, params = SEARCHES[sort]
 
@@ -61,7 +62,7 @@ async def search(query: str, *, sort: Literal["relevance", "top", "date"] = "rel
         cards = root.cssselect(".card-wrap[mid]")
         if not cards and number == 1:
             raise seedb.changed("the page has no .card-wrap[mid]")
-        return map(_card, cards), number + 1
+        return map(from_card, cards), number + 1
 
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
@@ -75,7 +76,7 @@ async def post(post: str):
     id = _post_id(post)
     row, mobile = await _either(("/ajax/statuses/show", {"id": id}), ("/statuses/show", {"id": id}))
     row = seedb.dig(row, "data") if mobile else row
-    found = _post(row)
+    found = from_row(row)
     if found.pop("truncated", False):
         if mobile:
             long = await _api("/statuses/extend", MOBILE, id=found["id"])
@@ -104,7 +105,7 @@ async def comments(post: str, *, limit: int = 20):
             published=china_time(row.get("created_at")),
             **counts(row, score="like_counts", comments="total_number"),
             location=seedb.dig(row, "source", "").removeprefix("来自"),
-            text=_text(row),
+            text=text_of(row),
             replies=[comment(reply) for reply in row.get("comments") or ()],
         )
 
@@ -121,10 +122,7 @@ async def user(user: str):
     @example user("6279793937")
     @login required
     """
-    id = _user_id(user)
-    found = seedb.dig(
-        await _api("/ajax/profile/info", **{"uid" if id.isdecimal() else "screen_name": id}), "data.user"
-    )
+    found = seedb.dig(await _api("/ajax/profile/info", **_user_key(user)), "data.user")
     return seedb.record(
         url=f"{SITE}/u/{seedb.dig(found, 'idstr')}",
         **pick(found, id="idstr", title="screen_name", verified="verified_reason", location="location"),
@@ -140,8 +138,7 @@ async def user_posts(name: str, *, limit: int = 20):
     @login optional guests see only the latest, and must give the number
     @evidence recorded
     """
-    id = _user_id(name)
-    id = id if id.isdecimal() else (await user(id))["id"]
+    id = _user_key(name).get("uid") or (await user(name))["id"]
 
     async def page(cursor):
         number, since = cursor
@@ -150,9 +147,9 @@ async def user_posts(name: str, *, limit: int = 20):
             ("/api/container/getIndex", {"containerid": f"107603{id}", "since_id": since}),
         )
         if not mobile:
-            return map(_post, rows(data, "data.list")), (number + 1, None)
+            return map(from_row, rows(data, "data.list")), (number + 1, None)
         since = seedb.dig(data, "data.cardlistInfo.since_id", None)
-        found = [_post(card["mblog"]) for card in rows(data, "data.cards") if "mblog" in card]
+        found = [from_row(card["mblog"]) for card in rows(data, "data.cards") if "mblog" in card]
         return found, (number + 1, since) if since else None
 
     return seedb.paged(page, limit, start=(1, None), empty="this user shows no posts")
@@ -171,14 +168,17 @@ async def me():
 
 
 def _post_id(post):
-    places = r"weibo\.com/\d+/{}", r"weibo\.c(?:n|om)/(?:detail|status)/{}"
+    places = r"weibo\.c(?:n|om)/\d+/{}", r"weibo\.c(?:n|om)/(?:detail|status)/{}"
     return seedb.find_id(post, r"[0-9A-Za-z]{8,}", *places, what="a Weibo post")
 
 
-def _user_id(user):
-    return seedb.find_id(
-        user.removeprefix("@"), r"[\w-]+", r"weibo\.c(?:om|n)/(?:[un]/|profile/)?{}", what="a Weibo user"
-    )
+def _user_key(user):
+    """In weibo.com/NAME stands a chosen address, which may be another user's screen name."""
+    place = r"(?<!s\.)weibo\.c(?:om|n)/(?:[un]/|profile/|(?!(?:detail|status|p|tv|ttarticle)/)){}"
+    id = seedb.find_id(user.strip().removeprefix("@"), r"[\w-]+", place, what="a Weibo user")
+    if id.isdecimal():
+        return {"uid": id}
+    return {"custom" if "/" in user and "/n/" not in user else "screen_name": id}
 
 
 def _check_address(url):
@@ -192,10 +192,13 @@ async def _api(path, site=SITE, **params):
     _check_address(response.url)
     if response.status in (414, 432):
         raise blocked(site, f"Weibo answered {response.status}: too many requests")
-    data = response.check().json(dict)
+    data = (response if response.status == 400 and '"ok"' in response.text else response.check()).json(dict)
     said = str(data.get("msg") or data.get("message") or "")
     if data.get("ok") == -100:
         raise need_login(SITE)
+    # The mobile site ends a list with this failure.
+    if "还没有内容" in said:
+        return {"data": {"cards": []}}
     if data.get("ok", 1) != 1:
         raise not_found(said) if re.search("不存在|删除", said) else blocked(site, f"Weibo refused: {said}")
     return data
@@ -209,40 +212,3 @@ async def _either(desktop, mobile):
         if error.code != "NEED_LOGIN":
             raise
     return await _api(mobile[0], MOBILE, **mobile[1]), True
-
-
-def _text(row):
-    return (row.get("text_raw") or seedb.html_text(seedb.dig(row, "text"))).strip("\u200b ")
-
-
-def _post(row):
-    id, author = str(row.get("idstr") or seedb.dig(row, "id")), row.get("user") or {}
-    short, uid = row.get("mblogid") or row.get("bid") or id, author.get("idstr") or author.get("id")
-    return seedb.record(
-        url=f"{SITE}/{uid}/{short}" if uid else f"{MOBILE}/detail/{id}",
-        id=id,
-        author=author.get("screen_name"),
-        published=china_time(row.get("created_at")),
-        **counts(row, score="attitudes_count", comments="comments_count", reposts="reposts_count"),
-        pinned=bool(row.get("isTop")) or None,
-        truncated=row.get("isLongText") or None,
-        text=_text(row),
-        repost_of=_post(row["retweeted_status"]) if row.get("retweeted_status") else None,
-    )
-
-
-def _card(card):
-    # A repost holds its original, with a byline and a text of its own.
-    for original in card.cssselect(".card-comment"):
-        original.drop_tree()
-    figures = [seedb.parse_count(seedb.html_text(item)) or 0 for item in card.cssselect(".card-act li")][-3:]
-    text = _pages.text(card, "[node-type=feed_list_content_full]", "[node-type=feed_list_content]")
-    address = _pages.attribute(card, ".from a", "href") or f"{MOBILE}/detail/{card.get('mid')}"
-    return seedb.record(
-        url=address.partition("?")[0],
-        id=card.get("mid"),
-        author=_pages.text(card, ".name"),
-        published=china_time(re.sub(r"\s*转赞.*", "", _pages.text(card, ".from a"))),
-        **dict(zip(("reposts", "comments", "score"), figures, strict=False)),
-        text=re.sub(r"\s*收起\w?$", "", text).strip("\u200b "),
-    )

@@ -4,7 +4,6 @@ WeChat has no public search, so `search` asks Sogou, which shows guests about 10
 expire within hours; `article` follows one, and gives the lasting address where the page names it.
 """
 
-import html
 import re
 from urllib.parse import urlsplit
 
@@ -101,9 +100,9 @@ async def _article(tab):
         line.tail = "\n"
     scripts = "\n".join(root.xpath("//script/text()"))
     stamp = re.search(r'\bct = "(\d+)"', scripts)
-    lasting = re.search(r'\bmsg_link = "(http[^"]+)"', scripts)
+    lasting = re.search(r'\bmsg_link = "(http[^"]+)"', scripts.replace(r"\x26", "&"))
     return seedb.record(
-        url=html.unescape(lasting[1]).partition("#")[0] if lasting else tab.url,
+        url=lasting[1].replace("&amp;", "&").partition("#")[0] if lasting else tab.url,
         title=_pages.text(root, "#activity-name")
         or _pages.attribute(root, 'meta[property="og:title"]', "content"),
         author=_pages.text(root, "#js_name", ".profile_nickname"),

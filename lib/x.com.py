@@ -4,7 +4,6 @@ A login is needed. Replies are matched by operation name, since query ids change
 Each operation has an allowance: about 50 pages of search in 15 minutes. `score` is a post's likes.
 """
 
-import html
 import re
 from contextlib import aclosing
 from typing import Literal
@@ -13,13 +12,15 @@ from urllib.parse import quote, urlsplit
 import _pages
 import _prose
 import _refusals
+import _x_posts
+from _web import searched_for
+from _x_posts import SITE
 
 import seedb
 from seedb import dig, iso_date, record
 
 PACE = 2
 
-SITE = "https://x.com"
 HOSTS = r"\b(?:x|twitter)\.com"
 READ_POSTS = 40
 NO_SUCH_POST = 144
@@ -37,6 +38,7 @@ async def search(query: str, *, sort: Literal["top", "new"] = "top", limit: int 
     @login required
     @evidence recorded
     """
+    query = searched_for(query, r"(?:x|twitter)\.com/search\?(?:.*&)?q=([^&#]+)")
     tab = await _open("/search", q=query, src="typed_query", f="live" if sort == "new" else None)
     posts = _timeline(tab, "/SearchTimeline", "search_by_raw_query.search_timeline.timeline")
     return seedb.take(posts, limit, empty=f"nothing matches {query!r}")
@@ -157,7 +159,7 @@ async def _timeline(tab, operation, path, needed=None):
     async with aclosing(_replies(tab, operation, more=True)) as replies:
         async for data in replies:
             steps = dig(data, f"{path}.instructions") if data or not needed else []
-            posts = [post for post in _posts(steps) if post["id"] not in seen]
+            posts = [post for post in _x_posts.in_timeline(steps) if post["id"] not in seen]
             seen.update(post["id"] for post in posts)
             if needed and needed not in seen:
                 raise _refusals.not_found(f"post {needed} is deleted or protected")
@@ -168,63 +170,10 @@ async def _timeline(tab, operation, path, needed=None):
                 return
 
 
-def _posts(steps):
-    for step in sorted(steps, key=lambda step: step.get("type") != "TimelinePinEntry"):
-        for entry in step.get("entries") or step.get("moduleItems") or [step.get("entry", {})]:
-            if entry.get("entryId", "").startswith("tweetdetailrelatedtweets"):
-                continue
-            for item in seedb.find_all(entry, "itemContent"):
-                post = "promotedMetadata" not in item and _post(dig(item, "tweet_results.result", {}))
-                if post:
-                    yield post | record(pinned=step.get("type") == "TimelinePinEntry" or None)
-
-
-def _post(result):
-    result = result.get("tweet", result)
-    if not result or result.get("__typename") in ("TweetTombstone", "TweetUnavailable"):
-        return None
-    legacy, author = dig(result, "legacy"), _handle(dig(result, "core.user_results.result"))
-    own = record(url=f"{SITE}/{author}/status/{dig(result, 'rest_id')}", id=result["rest_id"])
-    # A repost's own text is cut short, and its own counts are zero.
-    if original := _post(dig(legacy, "retweeted_status_result.result", {})):
-        return original | {"reposted_by": author, "reposted": iso_date(legacy.get("created_at"))}
-    quoted = dig(result, "quoted_status_result.result", {})
-    quoted = _post(quoted) if "legacy" in quoted.get("tweet", quoted) else None
-    media = dig(legacy, "extended_entities.media", [])
-    return own | record(
-        author=author,
-        published=iso_date(legacy.get("created_at")),
-        score=legacy.get("favorite_count"),
-        comments=legacy.get("reply_count"),
-        reposts=legacy.get("retweet_count"),
-        views=seedb.parse_count(dig(result, "views.count", None)),
-        parent=legacy.get("in_reply_to_status_id_str"),
-        text=_text(result, media),
-        media=[_media_url(item) for item in media],
-        quoted=quoted and {key: quoted[key] for key in ("url", "author", "text") if key in quoted},
-    )
-
-
-def _text(result, media):
-    note = dig(result, "note_tweet.note_tweet_results.result", None)
-    text = dig(note, "text") if note else html.unescape(dig(result, "legacy.full_text"))
-    links = dig(note, "entity_set.urls", []) + dig(result, "legacy.entities.urls", [])
-    targets = {link.get("url"): link.get("expanded_url") or link.get("url") for link in links}
-    targets |= {item.get("url"): "" for item in media}
-    return re.sub(r"https?://t\.co/\w+", lambda short: targets.get(short[0], short[0]), text).strip()
-
-
-def _media_url(item):
-    best = max(dig(item, "video_info.variants", []), key=lambda one: one.get("bitrate", 0), default=None)
-    return dig(best, "url") if best else dig(item, "media_url_https")
-
-
-def _handle(user):
-    return dig(user, "core.screen_name", None) or dig(user, "legacy.screen_name")
-
-
 async def _profile(name):
     handle = seedb.find_id(name.strip().removeprefix("@"), r"\w{1,15}", HOSTS + "/{}", what="a handle on X")
+    if handle.lower() in ("i", "home", "search", "explore", "hashtag", "intent"):
+        raise seedb.Error("BAD_VALUE", f"{name[:200]!r} is not a profile", "give a handle, such as @jack")
     tab = await _open(f"/{handle}")
     async with aclosing(_replies(tab, "/UserByScreenName", more=False)) as replies:
         found = dig(await anext(replies), "user.result", None)
@@ -235,11 +184,11 @@ async def _profile(name):
         return dig(found, path, dig(found, f"legacy.{older}", None))
 
     return tab, record(
-        url=f"{SITE}/{_handle(found)}",
+        url=f"{SITE}/{_x_posts.handle(found)}",
         id=dig(found, "rest_id"),
         title=either("core.name", "name"),
         link=either("profile_bio.entities.url.urls.0.expanded_url", "entities.url.urls.0.expanded_url"),
-        author=_handle(found),
+        author=_x_posts.handle(found),
         published=iso_date(either("core.created_at", "created_at")),
         followers=either("relationship_counts.followers", "followers_count"),
         following=either("relationship_counts.following", "friends_count"),

@@ -6,7 +6,6 @@ Tokens go stale, so the examples' notes and user are made up, and fail in a live
 """
 
 import re
-from typing import Literal
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import _pages
@@ -19,20 +18,17 @@ PACE = 2
 
 SITE = "https://www.xiaohongshu.com"
 ID = "[0-9a-f]{24}"
-SORTS = {"relevance": "general", "date": "time_descending", "top": "popularity_descending"}
 MORE_COMMENTS = "document.querySelector('.note-scroller')?.scrollTo(0, 1e9)"
 
 
-async def search(query: str, *, sort: Literal["relevance", "date", "top"] = "relevance", limit: int = 20):
-    """Search notes.
+async def search(query: str, *, limit: int = 20):
+    """Search notes, in the site's own order: its address carries no other.
 
     @example search("咖啡", limit=2)
     @login required
     """
     tab = await seedb.tab(SITE)
-    await tab.goto(
-        "/search_result", params={"keyword": query, "source": "web_search_result_notes", "sort": SORTS[sort]}
-    )
+    await tab.goto("/search_result", params={"keyword": query, "source": "web_search_result_notes"})
 
     def hit(row):
         card = row["note_card"]

@@ -4,20 +4,17 @@ Symbols are such as SH600519 (or 600519), 00700 and AAPL. Search and posts stand
 answers only a page load, so the tab then visits the address; a slider is left for you to answer.
 """
 
-import re
 from typing import Literal
 
-import _pages
-from _fields import china_time, counts, number, numbers, pick, rows
+import _xueqiu as xueqiu
+from _fields import china_time, number, numbers, pick, rows, web_link
 from _refusals import all_found, blocked, need_login, not_found, some
-from _stocks import mainland
+from _xueqiu import SITE
 
 import seedb
 
 PACE = 0.5
 
-SITE = "https://xueqiu.com"
-STOCK = "https://stock.xueqiu.com/v5/stock"
 QUOTE = {"price": "current", "change": "chg", "change_percent": "percent", "previous_close": "last_close"}
 QUOTE |= {"open": "open", "high": "high", "low": "low", "volume": "volume", "turnover": "amount"}
 QUOTE |= {"turnover_percent": "turnover_rate", "market_cap": "market_capital", "pe": "pe_ttm", "pb": "pb"}
@@ -30,13 +27,13 @@ async def quote(*symbols: str):
     @example quote("SH600519", "AAPL")
     @evidence recorded
     """
-    wanted = [_symbol(symbol) for symbol in some(symbols, "symbol")]
+    wanted = [xueqiu.symbol_of(symbol) for symbol in some(symbols, "symbol")]
     if len(wanted) == 1:
-        items = [(await _stock("quote", symbol=wanted[0], extend="detail")) or {}]
+        items = [(await xueqiu.stock_api("quote", symbol=wanted[0], extend="detail")) or {}]
     else:
-        items = rows(await _stock("batch/quote", symbol=",".join(wanted), extend="detail"), "items")
+        items = rows(await xueqiu.stock_api("batch/quote", symbol=",".join(wanted), extend="detail"), "items")
     found = [
-        _security(
+        xueqiu.security(
             item["quote"],
             **numbers(item["quote"], **QUOTE),
             **pick(item, currency="quote.currency", session="market.status"),
@@ -62,14 +59,9 @@ async def kline(
     @evidence recorded
     """
     now = int(seedb.now().timestamp() * 1000)
-    params = {
-        "begin": now,
-        "period": period,
-        "type": "before",
-        "count": -limit,
-        "indicator": "kline,pe,pb,market_capital",
-    }
-    data = await _stock("chart/kline", symbol=_symbol(symbol), **params)
+    params = {"begin": now, "period": period, "type": "before", "count": -limit}
+    params["indicator"] = "kline,pe,pb,market_capital"
+    data = await xueqiu.stock_api("chart/kline", symbol=xueqiu.symbol_of(symbol), **params)
     names = {
         key: QUOTE[key]
         for key in ("open", "high", "low", "change_percent", "volume", "turnover", "market_cap")
@@ -93,7 +85,7 @@ async def finance(symbol: str, *, annual: bool = False, limit: int = 4):
 
     @example finance("SH600519", limit=1)
     """
-    id = _symbol(symbol)
+    id = xueqiu.symbol_of(symbol)
     params = {"symbol": id, "type": "Q4" if annual else "all", "is_detail": "true", "count": limit}
 
     def report(row):
@@ -103,7 +95,9 @@ async def finance(symbol: str, *, annual: bool = False, limit: int = 4):
                 record |= {name: number(pair[0]), f"{name}_yoy": number(pair[1])}
         return seedb.record(**record)
 
-    found = rows(await _stock(f"finance/{_region(id)}/indicator", **params), "list", nullable=True)
+    found = rows(
+        await xueqiu.stock_api(f"finance/{xueqiu.region(id)}/indicator", **params), "list", nullable=True
+    )
     return seedb.take(map(report, found), limit, empty=f"{id} has no reports")
 
 
@@ -112,37 +106,34 @@ async def company(symbol: str):
 
     @example company("SH600519")
     """
-    id = _symbol(symbol)
-    found = seedb.dig(await _stock(f"f10/{_region(id)}/company", symbol=id), "company", None)
+    id = xueqiu.symbol_of(symbol)
+    found = seedb.dig(await xueqiu.stock_api(f"f10/{xueqiu.region(id)}/company", symbol=id), "company", None)
     if not found:
         raise not_found(f"no company is known under {id}")
-    facts = pick(
-        found,
-        industry="affiliate_industry.ind_name",
-        chairman="chairman",
-        staff="staff_num",
-        website="org_website",
-    )
     return seedb.record(
         url=f"{SITE}/S/{id}",
         id=id,
         # Hong Kong's profiles use other names.
         title=found.get("org_name_cn") or seedb.dig(found, "comcnname"),
-        **facts,
+        link=web_link(found.get("org_website")),
+        **pick(found, industry="affiliate_industry.ind_name", chairman="chairman", staff="staff_num"),
         listed=china_time(found.get("listed_date")),
         text=found.get("main_operation_business") or found.get("comintr"),
     )
 
 
-async def hot_stocks(*, by: Literal["popular", "followed"] = "popular", limit: int = 20):
-    """The stocks that draw most attention.
+async def hot_stocks(*, market: Literal["all", "cn", "us", "hk"] = "all", limit: int = 20):
+    """The stocks that draw most attention, 100 at most.
 
     @example hot_stocks(limit=2)
     """
-    found = rows(await _stock("hot_stock/list", size=limit, type=10 if by == "popular" else 12), "items")
+    chart = {"all": 10, "us": 11, "cn": 12, "hk": 13}[market]
+    found = rows(
+        await xueqiu.stock_api("hot_stock/list", size=min(limit, 100), _type=chart, type=chart), "items"
+    )
     return seedb.take(
         (
-            _security(row, **numbers(row, price="current", change_percent="percent", heat="value"))
+            xueqiu.security(row, **numbers(row, price="current", change_percent="percent", heat="value"))
             for row in found
         ),
         limit,
@@ -156,10 +147,10 @@ async def watchlist(*, market: Literal["all", "cn", "us", "hk"] = "all", limit: 
     @login required
     """
     group = {"all": -1, "cn": -5, "us": -6, "hk": -7}[market]
-    found = rows(await _stock("portfolio/stock/list", category=1, size=limit, pid=group), "stocks")
+    found = rows(await xueqiu.stock_api("portfolio/stock/list", category=1, size=limit, pid=group), "stocks")
     if not found and await (await seedb.tab(SITE)).cookie("xq_is_login") != "1":
         raise need_login(SITE)
-    return seedb.take(map(_security, found), limit, empty="your watchlist is empty")
+    return seedb.take(map(xueqiu.security, found), limit, empty="your watchlist is empty")
 
 
 async def search(query: str, *, limit: int = 10):
@@ -168,8 +159,8 @@ async def search(query: str, *, limit: int = 10):
     @example search("茅台", limit=2)
     @evidence recorded
     """
-    found = rows(await _api(f"{SITE}/query/v1/suggest_stock.json", q=query), "data")
-    stocks = (_security({"symbol": seedb.dig(row, "code"), "name": row.get("query")}) for row in found)
+    found = rows(await xueqiu.api(f"{SITE}/query/v1/suggest_stock.json", q=query), "data")
+    stocks = (xueqiu.security({"symbol": seedb.dig(row, "code"), "name": row.get("query")}) for row in found)
     return seedb.take(stocks, limit, empty=f"nothing matches {query!r}")
 
 
@@ -179,14 +170,8 @@ async def posts(symbol: str, *, sort: Literal["date", "comments"] = "date", limi
     @example posts("SH600519", limit=2)
     """
     order = "time" if sort == "date" else "reply"
-    return _posts(
-        "/query/v1/symbol/search/status.json",
-        limit,
-        symbol=_symbol(symbol),
-        sort=order,
-        type=11,
-        source="all",
-    )
+    asked = {"symbol": xueqiu.symbol_of(symbol), "sort": order, "type": 11, "source": "all"}
+    return xueqiu.posts("/query/v1/symbol/search/status.json", limit, **asked)
 
 
 async def search_posts(query: str, *, sort: Literal["relevance", "date"] = "relevance", limit: int = 20):
@@ -194,7 +179,7 @@ async def search_posts(query: str, *, sort: Literal["relevance", "date"] = "rele
 
     @example search_posts("白酒", limit=2)
     """
-    return _posts("/query/v1/search/status.json", limit, q=query, sortId=2 if sort == "date" else 1)
+    return xueqiu.posts("/query/v1/search/status.json", limit, q=query, sortId=2 if sort == "date" else 1)
 
 
 async def hot_posts(*, limit: int = 20):
@@ -202,7 +187,7 @@ async def hot_posts(*, limit: int = 20):
 
     @example hot_posts(limit=2)
     """
-    return _posts("/statuses/hot/listV3.json", limit, source="hot")
+    return xueqiu.posts("/statuses/hot/listV3.json", limit, source="hot")
 
 
 async def post(url: str):
@@ -216,8 +201,10 @@ async def post(url: str):
     html = await tab.html(wait="article")
     found = seedb.embedded_json(html, "SNOWMAN_STATUS", None)
     if not found:
-        raise blocked(tab.url) if _is_firewall(html) else not_found(f"post {path} is missing or deleted")
-    return _post(found)
+        raise (
+            blocked(tab.url) if xueqiu.is_firewall(html) else not_found(f"post {path} is missing or deleted")
+        )
+    return xueqiu.post(found)
 
 
 async def comments(post: str, *, limit: int = 20):
@@ -228,7 +215,7 @@ async def comments(post: str, *, limit: int = 20):
     id = seedb.find_id(post, r"\d+", r"xueqiu\.com/\d+/{}", what="a Xueqiu post")
 
     async def page(cursor):
-        data = await _api(f"{SITE}/statuses/v3/comments.json", id=id, type=4, size=20, max_id=cursor)
+        data = await xueqiu.api(f"{SITE}/statuses/v3/comments.json", id=id, type=4, size=20, max_id=cursor)
         found = [
             seedb.record(
                 id=str(seedb.dig(row, "id")),
@@ -242,73 +229,3 @@ async def comments(post: str, *, limit: int = 20):
         return found, None if following == "-1" else following
 
     return seedb.paged(page, limit, start=-1, empty=f"post {id} has no comments")
-
-
-def _symbol(symbol):
-    return (
-        mainland(symbol) or seedb.find_id(symbol, r"[\w.+-]+", r"xueqiu\.com/S/{}", what="a symbol").upper()
-    )
-
-
-def _region(id):
-    return "cn" if mainland(id) else "hk" if id.isdecimal() else "us"
-
-
-def _security(row, **fields):
-    id = seedb.dig(row, "symbol")
-    return seedb.record(url=f"{SITE}/S/{id}", id=id, title=row.get("name"), **fields)
-
-
-def _is_firewall(html):
-    return html.lstrip().startswith("<") and bool(re.search("_waf_|aliyunCaptcha", html))
-
-
-async def _api(url, **params):
-    tab = await seedb.tab(SITE)
-    response = await tab.request(url, params=params)
-    if _is_firewall(response.text):
-        await tab.goto(url, params=params)
-        shown = _pages.first(await _pages.rendered(tab, "pre"), "pre")
-        if shown is None:
-            raise blocked(SITE)
-        data = seedb.embedded_json(shown.text_content())
-    else:
-        data = (response if "error_code" in response.text else response.check()).json(dict)
-    if data.get("error_code") not in (None, 0, "0"):
-        said = f"Xueqiu answered {data['error_code']}: {data.get('error_description')}"
-        if re.search("400016|登录", said):
-            raise need_login(SITE, said)
-        raise not_found(said) if re.search("不存在|删除", said) else blocked(SITE, said)
-    return data
-
-
-async def _stock(path, **params):
-    data = await _api(f"{STOCK}/{path}.json", **params)
-    if "data" not in data:
-        raise seedb.changed("the response has no `data`")
-    return data["data"]
-
-
-def _posts(path, limit, **params):
-    async def page(number):
-        data = await _api(SITE + path, **params, count=20, page=number)
-        found = [
-            _post(row.get("original_status") or row)
-            for row in rows(data, "items" if "items" in data else "list")
-        ]
-        return found, number + 1 if number < data.get("maxPage", number + 1) else None
-
-    return seedb.paged(page, limit, start=1, empty="no posts were found")
-
-
-def _post(row):
-    id = str(seedb.dig(row, "id"))
-    return seedb.record(
-        url=SITE + (row.get("target") or f"/{seedb.dig(row, 'user_id')}/{id}"),
-        id=id,
-        title=seedb.html_text(row.get("title")),
-        author=seedb.dig(row, "user.screen_name", None),
-        published=china_time(row.get("created_at")),
-        **counts(row, score="like_count", comments="reply_count", reposts="retweet_count"),
-        text=seedb.html_text(row.get("text") or row.get("description")),
-    )

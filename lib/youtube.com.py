@@ -6,16 +6,14 @@ age such as "2 years ago", so their `published` is that rough; `video` gives the
 """
 
 import re
-from contextlib import aclosing
-from functools import partial
 from itertools import groupby
 from typing import Literal
-from urllib.parse import parse_qsl, quote, urlsplit
+from urllib.parse import urlsplit
 
-import _pages
 import _prose
 import _refusals
 import _youtube_api as api
+import _youtube_watch as watch
 from _youtube_api import SITE
 
 import seedb
@@ -31,13 +29,6 @@ TABS = {
 }
 FEEDS = {"subscriptions": "FEsubscriptions", "history": "FEhistory", "later": "VLWL", "liked": "VLLL"}
 SECTIONS = [{"id": "transcript", "title": "Transcript"}, {"id": "comments", "title": "Top comments"}]
-PLAY_WITH_CAPTIONS = """language => {
-  const player = document.querySelector("#movie_player");
-  player.querySelector("video").muted = true;
-  player.loadModule("captions");
-  player.setOption("captions", "track", {languageCode: language});
-  player.playVideo();
-}"""
 
 
 async def search(query: str, *, limit: int = 20):
@@ -58,13 +49,13 @@ async def video(video: str):
     @login optional private, members' and age-gated videos
     @evidence recorded
     """
-    id = _video_id(video)
+    id = api.video_id(video)
     player = await api.as_guest("player", videoId=id)
     gated = dig(player, "playabilityStatus.status") == "LOGIN_REQUIRED" and "videoDetails" not in player
     if gated and (call := await api.as_user()):
         player = await call("player", videoId=id)
     if "videoDetails" not in player:
-        raise _refusal(player) or seedb.changed("the response has no `videoDetails`")
+        raise watch.refusal(player) or seedb.changed("the response has no `videoDetails`")
     details, more = player["videoDetails"], dig(player, "microformat.playerMicroformatRenderer", {})
     return record(
         url=f"{SITE}/watch?v={id}",
@@ -78,7 +69,7 @@ async def video(video: str):
         seconds=parse_count(details.get("lengthSeconds")),
         category=more.get("category"),
         tags=details.get("keywords"),
-        captions=list(dict.fromkeys(dig(track, "languageCode") for track in _tracks(player))),
+        captions=list(dict.fromkeys(dig(track, "languageCode") for track in watch.caption_tracks(player))),
         text=details.get("shortDescription"),
     )
 
@@ -91,20 +82,20 @@ async def comments(
     @example comments("jNQXAC9IVRw", limit=3, replies=True)
     @evidence recorded
     """
-    id = _video_id(video)
-    watch = dig(await api.as_guest("next", videoId=id), "contents")
-    sections = seedb.find_all(watch, "itemSectionRenderer")
+    id = api.video_id(video)
+    page = dig(await api.as_guest("next", videoId=id), "contents")
+    sections = seedb.find_all(page, "itemSectionRenderer")
     token = api.token(
         [part.get("contents") for part in sections if part.get("targetId") == "comments-section"]
     )
     if not token:
-        if not api.first(watch, "videoPrimaryInfoRenderer"):
+        if not api.first(page, "videoPrimaryInfoRenderer"):
             raise _refusals.not_found(f"video {id} does not exist, or is private")
         raise seedb.Error("EMPTY", f"video {id} has its comments turned off", "try another video")
     if sort == "new":
         menu = api.first(await api.as_guest("next", continuation=token), "sortFilterSubMenuRenderer")
         token = api.token(dig(menu, "subMenuItems.1"))
-    return seedb.take(_comments(id, token, replies), limit, empty=f"video {id} has no comments")
+    return seedb.take(watch.comments(id, token, replies), limit, empty=f"video {id} has no comments")
 
 
 async def transcript(video: str, *, language: str | None = None):
@@ -115,11 +106,11 @@ async def transcript(video: str, *, language: str | None = None):
     @example transcript("jNQXAC9IVRw")
     @login optional private, members' and age-gated videos
     """
-    id = _video_id(video)
+    id = api.video_id(video)
     tab = await seedb.tab(SITE)
     await tab.goto(f"{SITE}/watch", params={"v": id})
     try:
-        track, captions = await _captions(tab, id, language)
+        track, captions = await watch.captions(tab, id, language)
     finally:
         await tab.goto(f"{SITE}/robots.txt")  # A lent tab stays open, and would play on.
     spoken = [event for event in dig(captions, "events") if event.get("segs")]
@@ -139,7 +130,7 @@ async def channel(name: str):
     @example channel("@creativecommons")
     @evidence recorded
     """
-    reply = await _browse(api.as_guest, await _channel_id(name))
+    reply = await api.browse(api.as_guest, await api.channel_id(name))
     about, facts = dig(reply, "metadata.channelMetadataRenderer"), api.labels(reply.get("header"))
     return record(
         url=f"{SITE}/channel/{dig(about, 'externalId')}",
@@ -158,7 +149,7 @@ async def videos(channel: str, *, kind: Literal["videos", "shorts", "streams"] =
     @example videos("@creativecommons", limit=2)
     @evidence recorded
     """
-    shown = _selected_tab(await _browse(api.as_guest, await _channel_id(channel), params=TABS[kind]))
+    shown = api.selected_tab(await api.browse(api.as_guest, await api.channel_id(channel), params=TABS[kind]))
     # A channel without that tab shows its home tab instead.
     if not dig(shown, "endpoint.commandMetadata.webCommandMetadata.url", "").endswith(f"/{kind}"):
         raise seedb.Error("EMPTY", f"{channel} has no {kind}", "try another --kind")
@@ -171,7 +162,7 @@ async def playlist(playlist: str, *, limit: int = 100):
     @example playlist("PLFuK0VAIne9J9IgbRJAci", limit=2)
     """
     id = seedb.find_id(playlist, r"[\w-]+", r"youtu.*[?&]list={}", what="a YouTube playlist")
-    rows = dig(_selected_tab(await _browse(api.as_guest, f"VL{id}")), "content")
+    rows = dig(api.selected_tab(await api.browse(api.as_guest, f"VL{id}")), "content")
     return api.listing(api.as_guest, "browse", rows, limit, "the playlist is empty")
 
 
@@ -186,7 +177,7 @@ async def feeds(
     call = await api.as_user()
     if not call:
         raise _refusals.need_login("youtube.com")
-    rows = dig(_selected_tab(await _browse(call, FEEDS[feed])), "content")
+    rows = dig(api.selected_tab(await api.browse(call, FEEDS[feed])), "content")
     return api.listing(call, "browse", rows, limit, f"the list `{feed}` is empty")
 
 
@@ -208,111 +199,3 @@ async def read(tab, *, section=None):
     found = await video(tab.url)
     facts = [f"{found[key]} {key}" for key in ("views", "seconds") if key in found]
     return _prose.page(found, " · ".join([*facts, found["channel"]]), found.get("text"), sections=SECTIONS)
-
-
-def _video_id(video):
-    places = (r"youtube\.com/watch\?(?:.*&)?v={}", r"youtu\.be/{}", r"youtube\.com/(?:shorts|embed|live)/{}")
-    return seedb.find_id(video, r"[\w-]{11}", *places, what="a YouTube video")
-
-
-async def _channel_id(name):
-    places = (r"youtube\.com/(?:channel/)?{}",)
-    found = seedb.find_id(name, r"(?:@|c/|user/)?[\w.·-]+", *places, what="a YouTube channel")
-    if re.fullmatch(r"UC[\w-]{22}", found):
-        return found
-    if "youtube.com" in name and found in ("watch", "playlist", "shorts", "live", "embed", "results", "feed"):
-        raise seedb.Error("BAD_VALUE", f"{name!r} is not a channel", "`video` gives a video's `channel`")
-    path = found if re.match("@|c/|user/", found) else f"@{found}"
-    reply = await api.as_guest("navigation/resolve_url", url=f"{SITE}/{quote(path, safe='@/')}")
-    if not (id := dig(dig(reply, "endpoint"), "browseEndpoint.browseId", None)):
-        raise seedb.Error("NOT_FOUND", f"there is no channel {path}", "check the handle")
-    return id
-
-
-async def _browse(call, id, **body):
-    reply = await call("browse", browseId=id, **body)
-    if "contents" not in reply and reply.get("alerts"):
-        raise seedb.Error("NOT_FOUND", api.text(api.first(reply["alerts"], "text")), "check the id")
-    return reply
-
-
-def _selected_tab(reply):
-    tabs = list(seedb.find_all(dig(reply, "contents"), "tabRenderer"))
-    return next((tab for tab in tabs if tab.get("selected")), None) or dig(tabs, "0")
-
-
-def _refusal(player):
-    status = dig(player, "playabilityStatus.status")
-    reason = dig(player, "playabilityStatus.reason", "the video is unavailable")
-    if status == "LOGIN_REQUIRED":
-        code = "BLOCKED" if "not a bot" in reason else "NEED_LOGIN"
-        return seedb.Error(code, reason, "sign in: seedb login youtube.com")
-    return None if status == "OK" else _refusals.not_found(reason)
-
-
-def _tracks(player):
-    return dig(player, "captions.playerCaptionsTracklistRenderer.captionTracks", [])
-
-
-async def _comments(id, token, with_replies, parent=None):
-    asked = set()
-    while token and token not in asked:
-        asked.add(token)
-        reply = await api.as_guest("next", continuation=token)
-        pages = seedb.find_all(dig(reply, "onResponseReceivedEndpoints"), "continuationItems")
-        items = [item for page in pages for item in page]
-        bodies = {dig(body, "key"): body for body in seedb.find_all(reply, "commentEntityPayload")}
-        token = api.token([item.get("continuationItemRenderer") for item in items])
-        for item in items:
-            thread = item.get("commentThreadRenderer", item)
-            if not item.keys() & {"commentThreadRenderer", "commentViewModel", "commentRenderer"}:
-                continue
-            body = bodies.get(api.first(thread.get("commentViewModel"), "commentKey"))
-            if not body:
-                raise seedb.changed("a comment has no `commentEntityPayload`")
-            yield (comment := _comment(id, body, parent))
-            if with_replies:
-                below = _comments(id, api.token(thread.get("replies")), with_replies, comment)
-                async with aclosing(below):
-                    async for answer in below:
-                        yield answer
-
-
-def _comment(id, body, parent):
-    comment_id = dig(body, "properties.commentId")
-    return record(
-        url=f"{SITE}/watch?v={id}&lc={comment_id}",
-        id=comment_id,
-        author=dig(body, "author.displayName", None),
-        published=iso_date(dig(body, "properties.publishedTime", None)),
-        score=parse_count(dig(body, "toolbar.likeCountNotliked", "")) or 0,
-        comments=parse_count(dig(body, "toolbar.replyCount", "")),
-        parent=parent and parent["id"],
-        depth=parent["depth"] + 1 if parent else 0,
-        text=dig(body, "properties.content.content", ""),
-    )
-
-
-async def _captions(tab, id, language):
-    page = await _pages.checked(tab, wait="#movie_player video")
-    if urlsplit(tab.url).hostname == "consent.youtube.com":
-        raise _refusals.blocked("youtube.com", "YouTube asks for consent to cookies")
-    player = seedb.embedded_json("\n".join(page.xpath("//script/text()")), "ytInitialPlayerResponse")
-    tracks = sorted(_tracks(player), key=lambda track: track.get("kind") == "asr")
-    if not tracks:
-        raise _refusal(player) or seedb.Error("EMPTY", f"video {id} has no captions", "try another video")
-    # Automatic captions are in the language that is spoken.
-    wanted = language or dig(tracks[-1 if tracks[-1].get("kind") == "asr" else 0], "languageCode")
-    own = [t for t in tracks if f"{dig(t, 'languageCode')}-".lower().startswith(f"{wanted}-".lower())]
-    track = (own or tracks)[0]
-    play = partial(tab.eval, PLAY_WITH_CAPTIONS, args=[track["languageCode"]])
-    # An advertisement may play first.
-    signed = await _pages.provoked(tab, f"/api/timedtext?*v={id}", play, wait=60)
-    params = dict(parse_qsl(urlsplit(signed.url).query))
-    params |= {"lang": track["languageCode"], "kind": track.get("kind"), "fmt": "json3"}
-    params |= {"name": track.get("trackName") or None, "tlang": None if own else wanted}
-    response = (await tab.request(f"{SITE}/api/timedtext", params=params)).check()
-    if not response.content:
-        raise _refusals.blocked("youtube.com", "YouTube withheld the captions")
-    automatic = track.get("kind") == "asr" or not own
-    return {"language": wanted, "automatic": automatic or None}, response.json()

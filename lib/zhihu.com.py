@@ -8,17 +8,17 @@ import re
 from typing import Literal
 from urllib.parse import urlsplit
 
-import _pages
 import _prose
+import _zhihu as zhihu
 from _fields import china_time, counts, pick, rows
-from _refusals import blocked, need_login, no_section, not_found
+from _refusals import no_section
+from _zhihu import COLUMNS, SITE
 
 import seedb
 
 PACE = 0.3
 
-SITE = "https://www.zhihu.com"
-COLUMNS = "https://zhuanlan.zhihu.com"
+KINDS = ("answer", "article", "question")
 INCLUDE = "content,voteup_count,comment_count,author,created_time,updated_time,question"
 
 
@@ -32,17 +32,15 @@ async def search(query: str, *, limit: int = 20):
 
     def hit(row):
         found = row.get("object") or {}
-        if seedb.dig(row, "type") != "search_result" or found.get("type") not in (
-            "answer",
-            "article",
-            "question",
-        ):
+        if seedb.dig(row, "type") != "search_result" or found.get("type") not in KINDS:
             return None
         title = seedb.html_text(found.get("title") or seedb.dig(found, "question.name", found.get("name")))
-        return _post(found, found["type"], title=title, text=seedb.html_text(found.get("excerpt")))
+        return zhihu.post(found, found["type"], title=title, text=seedb.html_text(found.get("excerpt")))
 
     params = {"q": query, "t": "general", "offset": 0, "limit": 20}
-    return seedb.take(_list("/api/v4/search_v3", params, hit), limit, empty=f"nothing matches {query!r}")
+    return seedb.take(
+        zhihu.listing("/api/v4/search_v3", params, hit), limit, empty=f"nothing matches {query!r}"
+    )
 
 
 async def hot(*, limit: int = 50):
@@ -66,7 +64,7 @@ async def hot(*, limit: int = 50):
             text=target.get("excerpt") or seedb.dig(target, "excerpt_area.text", None),
         )
 
-    found = rows(await _api("/api/v3/feed/topstory/hot-lists/total", {"limit": 50}), "data")
+    found = rows(await zhihu.api("/api/v3/feed/topstory/hot-lists/total", {"limit": 50}), "data")
     return seedb.take((question(*ranked) for ranked in enumerate(found, 1)), limit)
 
 
@@ -79,7 +77,7 @@ async def question(question: str):
     id = _question_id(question)
     tab = await seedb.tab(SITE)
     await tab.goto(f"{SITE}/question/{id}")
-    return await _question(tab, id)
+    return await zhihu.question(tab, id)
 
 
 async def answers(question: str, *, sort: Literal["top", "date"] = "top", limit: int = 10):
@@ -91,7 +89,7 @@ async def answers(question: str, *, sort: Literal["top", "date"] = "top", limit:
     id = _question_id(question)
     order = "created" if sort == "date" else "default"
     params = {"limit": 20, "offset": 0, "sort_by": order, "include": f"data[*].{INCLUDE}"}
-    found = _list(f"/api/v4/questions/{id}/answers", params, _answer)
+    found = zhihu.listing(f"/api/v4/questions/{id}/answers", params, zhihu.answer)
     return seedb.take(found, limit, empty=f"question {id} has no answers")
 
 
@@ -102,8 +100,8 @@ async def answer(answer: str):
     @login required
     @evidence recorded
     """
-    found = await _api(f"/api/v4/answers/{_answer_id(answer)}", {"include": INCLUDE})
-    return _answer(found, title=seedb.dig(found, "question.title"))
+    found = await zhihu.api(f"/api/v4/answers/{_answer_id(answer)}", {"include": INCLUDE})
+    return zhihu.answer(found, title=seedb.dig(found, "question.title"))
 
 
 async def article(article: str):
@@ -115,16 +113,19 @@ async def article(article: str):
     id = _article_id(article)
     tab = await seedb.tab(COLUMNS)
     await tab.goto(f"{COLUMNS}/p/{id}")
-    return await _article(tab, id)
+    return await zhihu.article(tab, id)
 
 
 async def comments(post: str, *, sort: Literal["top", "date"] = "top", limit: int = 20):
-    """The comments on an answer (id or address) or an article (address), each with its first replies.
+    """The comments on an answer (id or address), an article or a question, each with its first replies.
 
     @example comments("1936787046304842491", limit=2)
     @login required
     """
-    path = f"articles/{_article_id(post)}" if "/p/" in post else f"answers/{_answer_id(post)}"
+    if re.search(r"zhihu\.com/question/\d+/?($|[?#])", post.strip()):
+        path = f"questions/{_question_id(post)}"
+    else:
+        path = f"articles/{_article_id(post)}" if "zhihu.com/p/" in post else f"answers/{_answer_id(post)}"
 
     def comment(row):
         return seedb.record(
@@ -137,7 +138,7 @@ async def comments(post: str, *, sort: Literal["top", "date"] = "top", limit: in
         )
 
     params = {"order_by": "ts" if sort == "date" else "score", "limit": 20, "offset": ""}
-    found = _list(f"/api/v4/comment_v5/{path}/root_comment", params, comment)
+    found = zhihu.listing(f"/api/v4/comment_v5/{path}/root_comment", params, comment)
     return seedb.take(found, limit, empty="there are no comments")
 
 
@@ -147,7 +148,7 @@ async def me():
     @example me()
     @login required
     """
-    found = await _api("/api/v4/me")
+    found = await zhihu.api("/api/v4/me")
     id = seedb.dig(found, "url_token")
     return seedb.record(url=f"{SITE}/people/{id}", id=id, **pick(found, title="name", text="headline"))
 
@@ -171,7 +172,7 @@ async def read(tab, *, section=None):
     if section:
         raise no_section(section)
     found = await (
-        answer(id) if kind == "answer" else _article(tab, id) if kind == "p" else _question(tab, id)
+        answer(id) if kind == "answer" else zhihu.article(tab, id) if kind == "p" else zhihu.question(tab, id)
     )
     return _prose.page(
         found,
@@ -190,85 +191,3 @@ def _answer_id(value):
 
 def _article_id(value):
     return seedb.find_id(value, r"\d+", r"zhihu\.com/p/{}", what="a Zhihu article")
-
-
-async def _api(path, params=None):
-    tab = await seedb.tab(SITE)
-    response = await tab.request(SITE + path, params=params)
-    if response.status in (401, 403):
-        # The same statuses stand for a missing login and for a captcha.
-        if path == "/api/v4/me" or (await tab.request(f"{SITE}/api/v4/me")).status != 200:
-            raise need_login(SITE)
-        raise blocked(SITE, f"Zhihu refused {path} although you are signed in")
-    return response.check().json()
-
-
-async def _list(path, params, convert):
-    seen = set()
-    while path not in seen:
-        seen.add(path)
-        page = await _api(path, params)
-        found = rows(page, "data")
-        for record in filter(None, map(convert, found)):
-            yield record
-        if not found or seedb.dig(page, "paging.is_end"):
-            return
-        # `next` may name api.zhihu.com, where the tab's login does not count.
-        following = urlsplit(seedb.dig(page, "paging.next"))
-        path, params = f"/api/v4{following.path.removeprefix('/api/v4')}?{following.query}", None
-
-
-def _post(row, kind, **fields):
-    id, parent = seedb.dig(row, "id"), seedb.dig(row, "question.id", None)
-    addresses = {"article": f"{COLUMNS}/p/{id}", "question": f"{SITE}/question/{id}"}
-    return seedb.record(
-        url=addresses.get(kind, f"{SITE}/question/{parent}/answer/{id}" if parent else f"{SITE}/answer/{id}"),
-        id=str(id),
-        type=kind,
-        author=seedb.dig(row, "author.name", None),
-        published=china_time(row.get("created_time") or row.get("created")),
-        score=row.get("voteup_count", row.get("voteupCount")),
-        comments=row.get("comment_count", row.get("commentCount")),
-        truncated=row.get("content_need_truncated") or row.get("contentNeedTruncated") or None,
-        **fields,
-    )
-
-
-def _answer(row, **fields):
-    return _post(row, "answer", **fields, text=_markdown(seedb.dig(row, "content")))
-
-
-def _markdown(html):
-    return seedb.html_markdown(_pages.unlazy(seedb.parse_html(html or ""), "data-original", "data-actualsrc"))
-
-
-async def _entity(tab, kind, id):
-    html = await tab.html()
-    path = urlsplit(tab.url).path
-    if "signin" in path:
-        raise need_login(SITE)
-    state = seedb.embedded_json(html, "js-initialData", None)
-    if state is None or "unhuman" in path:
-        raise blocked(tab.url, "the page holds no data: a captcha may be waiting")
-    entities = seedb.dig(state, "initialState.entities")
-    found = seedb.dig(entities, kind).get(id)
-    if not found:
-        raise not_found(f"Zhihu shows no {kind.removesuffix('s')} {id}")
-    if isinstance(found.get("author"), str):
-        found["author"] = seedb.dig(entities, "users", {}).get(found["author"])
-    return found
-
-
-async def _question(tab, id):
-    found = await _entity(tab, "questions", id)
-    figures = counts(found, answers="answerCount", followers="followerCount", views="visitCount")
-    return _post(
-        found, "question", title=seedb.dig(found, "title"), **figures, text=_markdown(found.get("detail"))
-    )
-
-
-async def _article(tab, id):
-    found = await _entity(tab, "articles", id)
-    return _post(
-        found, "article", title=seedb.dig(found, "title"), text=_markdown(seedb.dig(found, "content"))
-    )

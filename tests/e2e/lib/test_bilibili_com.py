@@ -1,13 +1,22 @@
 import json
+import runpy
+
+from seedb.protocol.places import bundled
 
 SITE = "bilibili.com"
 API = "https://api.bilibili.com"
 VIDEO = "BV1GJ411x7h7"
 VIEW = "view_BV1GJ411x7h7.json"
+NAV = "nav_anonymous.json"
 
 
 def data(path, data):
     return {"url": API + path, "json": {"code": 0, "data": data}}
+
+
+KEYS = {"img_url": f"https://i0.hdslb.com/{'a' * 32}.png", "sub_url": f"https://i0.hdslb.com/{'b' * 32}.png"}
+GUEST = data("/x/web-interface/nav", {"isLogin": False, "wbi_img": KEYS})
+MEMBER = data("/x/web-interface/nav", {"isLogin": True, "mid": 7})
 
 
 def test_video_read_and_user_on_real_responses(real):
@@ -37,7 +46,7 @@ def test_video_read_and_user_on_real_responses(real):
 
 
 def test_lists_on_real_responses(real):
-    bili = real(SITE, only=["rank.json", "popular.json", "dynamics.json"])
+    bili = real(SITE, only=[NAV, "rank.json", "popular.json", "dynamics.json"])
     first, second = bili("rank")
     assert (first["id"], first["views"], first["author"], second["rank"]) == (
         "BV1B8ZJYTEPg",
@@ -80,9 +89,8 @@ def test_comments_on_real_responses(real):
 def test_search_on_the_rows_of_a_real_combined_search(answering, shared):
     found = json.loads((shared / "sites" / SITE / "recorded/search_all.json").read_bytes())["data"]
     (videos,) = [group["data"] for group in found["result"] if group["result_type"] == "video"]
-    hit = answering(SITE, data("/x/web-interface/search/type", found | {"result": videos}))("search", "nba")[
-        0
-    ]
+    results = data("/x/web-interface/wbi/search/type", found | {"result": videos})
+    hit = answering(SITE, GUEST, results)("search", "nba")[0]
     assert hit["title"] == "央视主播说联播再批NBA ，肖华就是笑话！NBA不过就是个球而已"
     assert (hit["id"], hit["views"], hit["comments"], hit["seconds"]) == ("BV1FE411f7SE", 530563, 1103, 84)
 
@@ -98,7 +106,7 @@ def test_real_refusals_and_empty_answers(real):
         ("favorites_silent_refusal.json", "BLOCKED", "favorites", 946974),
         ("favorite_videos_past_end.json", "EMPTY", "favorite_videos", 1952291424),
     ]:
-        real(SITE, only=[VIEW, file]).fails(code, *words)
+        real(SITE, only=[VIEW, NAV, file]).fails(code, *words)
     unsigned = real(
         SITE, only=[VIEW, "error_403_unsigned.json"], moved={"error_403_unsigned.json": f"{API}/x/v2/reply"}
     )
@@ -107,7 +115,7 @@ def test_real_refusals_and_empty_answers(real):
 
 def test_download_picks_from_real_streams(real, tmp_path):
     media = {"url": "https://example.invalid/bilibili/playurl/*", "text": "media"}
-    bili = real(SITE, media, only=[VIEW, "playurl.json"], moved={"playurl.json": f"{API}/x/player/playurl"})
+    bili = real(SITE, media, only=[VIEW, NAV, "playurl.json"])
     picture, sound = bili("download", VIDEO, "--quality", "720p", "--save", tmp_path / "new")
     assert (picture["codec"], picture["height"], sound["codec"]) == ("avc1.64001E", 384, "mp4a.40.2")
     assert (tmp_path / "new" / f"{VIDEO}-p1-32.mp4").read_text() == "media"
@@ -116,22 +124,14 @@ def test_download_picks_from_real_streams(real, tmp_path):
 def test_download_joins_pieces_and_keeps_no_broken_file(answering, tmp_path):
     view = data("/x/web-interface/view", {"bvid": VIDEO, "pages": [{"page": 1, "cid": 1}]})
     streams = data(
-        "/x/player/playurl", {"dash": {"audio": [{"id": 7, "baseUrl": "https://media.example/a"}]}}
+        "/x/player/wbi/playurl", {"dash": {"audio": [{"id": 7, "baseUrl": "https://media.example/a"}]}}
     )
     whole = {"url": "https://media.example/a", "status": 206, "text": "a" * (4 << 20)}
     words = "download", VIDEO, "--audio-only", "--save", tmp_path / "out"
-    answering(SITE, view, streams, whole, whole | {"status": 403, "text": ""}).fails("BLOCKED", *words)
+    answering(SITE, GUEST, view, streams, whole, whole | {"status": 403, "text": ""}).fails("BLOCKED", *words)
     assert not list((tmp_path / "out").iterdir())
-    (saved,) = answering(SITE, view, streams, whole, whole | {"text": "end"})(*words)
+    (saved,) = answering(SITE, GUEST, view, streams, whole, whole | {"text": "end"})(*words)
     assert saved["bytes"] == (4 << 20) + 3
-
-
-def test_search_pipes_into_comments_as_a_table(answering):
-    bili = answering(SITE)
-    found = bili.cli(*bili.words, *bili.har, "search", "python", "--limit", 1)
-    table = bili.cli(*bili.words, *bili.har, "comments", "-", "-o", "table", stdin=found)
-    assert "author" in table.splitlines()[0]
-    assert table.index("置顶说明") < table.index("讲得清楚") < table.index("求下一集")
 
 
 def test_a_short_link_keeps_its_part(answering):
@@ -141,14 +141,14 @@ def test_a_short_link_keeps_its_part(answering):
     )
     locked = data("/x/player/wbi/v2?cid=12", {"need_login_subtitle": True, "subtitle": {"subtitles": []}})
     none = data("/x/player/wbi/v2?cid=11", {"subtitle": {"subtitles": []}})
-    answering(SITE, link, view, none, locked).fails("NEED_LOGIN", "subtitles", "https://b23.tv/abc")
+    answering(SITE, GUEST, link, view, none, locked).fails("NEED_LOGIN", "subtitles", "https://b23.tv/abc")
 
 
 def test_the_readers_sections(answering):
     bili = answering(SITE)
     url = f"https://www.bilibili.com/video/{VIDEO}"
     assert bili("read", url, "--section", "subtitles") == [{"content": "大家好\n开始吧"}]
-    assert "**小红** (+32) 讲得清楚" in bili("read", url, "--section", "comments")[0]["content"]
+    assert "## 小红 (+32)\n讲得清楚" in bili("read", url, "--section", "comments")[0]["content"]
     assert bili("read", "https://www.bilibili.com/anime/") == []
     video = {
         "bvid": VIDEO,
@@ -160,3 +160,40 @@ def test_the_readers_sections(answering):
         SITE, data("/x/web-interface/view", video), data("/x/web-interface/archive/related", [video])
     )
     assert related("read", url, "--section", "related") == [{"content": f"- [相关]({url}) 小明"}]
+
+
+def test_the_checksum_matches_the_published_vector():
+    sign = runpy.run_path(str(bundled("lib") / "_bilibili_wbi.py"))["signed_query"]
+    keys = "7cd084941338484aae1ad9425b84077c4932caff0ff746eab6f01bf08b70ac45"
+    assert sign(keys, {"foo": 114, "bar": 514, "zab": 1919810}, 1702204169) == (
+        "bar=514&foo=114&wts=1702204169&zab=1919810&w_rid=8f6f2b5b3d485fe1886cec6a0be8c5d4"
+    )
+
+
+def test_a_signed_query_is_sent_as_it_was_signed(answering):
+    said = answering(SITE, GUEST).fails("NETWORK", "search", "C++ (中)&page=9")
+    assert "/wbi/search/type?keyword=C%2B%2B%20%E4%B8%AD%26page%3D9&order=totalrank&page=1&" in said
+
+
+def test_a_guest_is_told_that_comments_were_withheld(answering):
+    video = {"bvid": VIDEO, "aid": 1, "stat": {"reply": 77}, "pages": [{"page": 1, "cid": 1}]}
+    row = {"rpid_str": "1", "member": {"uname": "小红"}, "content": {"message": "好"}}
+    view = data("/x/web-interface/view", video)
+    withheld = data("/x/v2/reply?pn=2", {"page": {"size": 0, "count": 0}, "replies": None})
+    some, only = (
+        data("/x/v2/reply?pn=1", {"page": {"size": 20, "count": n}, "replies": [row]}) for n in (77, 1)
+    )
+    answering(SITE, GUEST, view, some, withheld).fails("NEED_LOGIN", "comments", VIDEO)
+    assert len(answering(SITE, GUEST, view, only, withheld)("comments", VIDEO)) == 1
+    later = f"https://www.bilibili.com/list/watchlater?oid=1&bvid={VIDEO}"
+    assert len(answering(SITE, MEMBER, view, some, withheld)("comments", later)) == 1
+    closed = {"url": f"{API}/x/v2/reply", "json": {"code": 12061, "message": "UP主已关闭评论区"}}
+    answering(SITE, view, closed).fails("EMPTY", "comments", VIDEO)
+
+
+def test_another_users_follows_end_after_five_pages(answering):
+    pages = [
+        data(f"/x/relation/followings?pn={n}", {"total": 900, "list": [{"mid": n}]}) for n in range(1, 6)
+    ]
+    sixth = {"url": f"{API}/x/relation/followings?pn=6", "json": {"code": 22007}}
+    assert len(answering(SITE, MEMBER, *pages, sixth)("following", 8, "--limit", 900)) == 5

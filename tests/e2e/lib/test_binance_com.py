@@ -38,3 +38,16 @@ def test_rankings_leave_out_stablecoins_and_dormant_and_thin_pairs(answering):
     binance = answering(SITE)
     assert [pair["id"] for pair in binance("losers")] == ["ETHUSDT", "BTCUSDT", "SOLUSDT"]
     assert [pair["id"] for pair in binance("gainers", "--min-turnover", 200)] == ["BTCUSDT", "ETHUSDT"]
+
+
+def test_a_quote_asset_is_not_taken_for_the_end_of_another(answering):
+    quotes = {"BTCFDUSD": "FDUSD", "DOTUSD": "USD"}
+    pairs = [{"symbol": id, "baseAsset": id[:3], "quoteAsset": q, "price": "1"} for id, q in quotes.items()]
+    known = {"url": f"{SPOT}/exchangeInfo", "json": {"symbols": pairs}}
+    binance = answering(SITE, known, {"url": f"{SPOT}/ticker/price", "json": pairs})
+    assert [pair["id"] for pair in binance("prices", "--quote", "usd")] == ["DOTUSD"]
+
+
+def test_a_refused_region_is_not_sent_to_a_login(answering):
+    refused = {"url": "https://fapi.binance.com/*", "status": 451}
+    assert "login" not in answering(SITE, refused).fails("BLOCKED", "futures", "BTCUSDT")

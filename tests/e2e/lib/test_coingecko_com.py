@@ -22,3 +22,15 @@ def test_everything_on_real_responses(real):
     )
     first = gecko("trending")[0]
     assert (first["id"], first["title"], first["rank"]) == ("matic-network", "Polygon", 16)
+
+
+def test_no_id_is_passed_over_and_a_bad_key_is_named(answering):
+    url = "https://api.coingecko.com/api/v3"
+    ids = [f"coin-{n}" for n in range(21)]
+    coins = [{"id": id, "name": id, "symbol": id, "current_price": 1} for id in ids]
+    gecko = answering(
+        SITE, {"url": f"{url}/coins/markets", "json": coins}, {"url": f"{url}/*", "status": 401}
+    )
+    assert len(gecko("top", "--ids", ",".join(ids))) == 21
+    assert "known of btc" in gecko.fails("NOT_FOUND", "top", "--ids", ",".join([*ids, "btc"]))
+    assert "COINGECKO_API_KEY" in gecko.fails("NEED_LOGIN", "market")

@@ -33,3 +33,9 @@ def test_a_fund_that_is_not_sold_still_has_its_returns(real):
     unsold = {"url": MOVED["fund.json"], "json": {"result_code": 600001, "message": "该基金暂不销售"}}
     (fund,) = real(SITE, unsold, only=["derived.json"], moved=MOVED)("fund", "008975")
     assert fund["nav"] == 1.3635 and "title" not in fund
+
+
+def test_a_refused_ranking_is_no_missing_fund(answering):
+    site = answering(SITE, {"url": "https://danjuanfunds.com/*", "json": {"result_code": 999001}})
+    site.fails("CHANGED", "rank")
+    site.fails("NOT_FOUND", "nav", "000000")

@@ -15,3 +15,14 @@ def test_quote_sectors_and_money_flow_on_real_responses(real):
 
 def test_an_index_is_not_taken_for_the_stock_with_its_code(answering):
     assert "SH000001" in answering(SITE).fails("NOT_FOUND", "quote", "SH000001")
+
+
+def test_an_index_has_no_filings_of_the_stock_with_its_code(answering):
+    answering(SITE).fails("BAD_VALUE", "notices", "SH000001")
+    answering(SITE).fails("BAD_VALUE", "billboard", "116.00700")
+
+
+def test_a_future_keeps_its_lower_case_code(answering):
+    quotes = {"data": {"total": 1, "diff": [{"f12": "rbm", "f13": 113, "f2": 3100}]}}
+    site = answering(SITE, {"url": "https://push2.eastmoney.com/api/qt/ulist.np/get", "json": quotes})
+    assert site("quote", "https://quote.eastmoney.com/unify/r/113.rbm")[0]["id"] == "113.rbm"

@@ -37,3 +37,19 @@ def test_a_stale_crumb_is_renewed_once(answering):
     }
     yahoo = answering(SITE, CRUMB, CRUMB | {"text": "new"}, {"url": url + "?crumb=abc", "status": 401}, fresh)
     assert yahoo("quote", "A")[0]["price"] == 1
+
+
+def chart(offset, *stamps):
+    bars = {"quote": [{"close": [1] * len(stamps)}]}
+    result = {"meta": {"gmtoffset": offset}, "timestamp": stamps, "indicators": bars}
+    return {"url": "https://query2.finance.yahoo.com/v8/*", "json": {"chart": {"result": [result]}}}
+
+
+def test_a_bar_has_its_exchanges_date(answering):
+    new_year, day = 1767225600, 86400
+    late = answering(SITE, chart(0, new_year + day - 600))
+    assert late("chart", "BTC-USD")[0]["date"] == "2026-01-01"
+    # Sydney opens at 23:00 UTC.
+    sydney = answering(SITE, chart(11 * 3600, *(new_year - 3600 + n * day for n in range(4))))
+    bars = sydney("chart", "BHP.AX", "--start", "2026-01-02", "--end", "2026-01-03")
+    assert [bar["date"] for bar in bars] == ["2026-01-02", "2026-01-03"]

@@ -15,7 +15,7 @@ BOX = 'id="box" style="height: 100px; overflow: auto"'
     ("site", "script", "html", "asked"),
     [
         (
-            "bilibili.com",
+            "_bilibili_space",
             "NEXT_PAGE",
             '<button>上一页</button><button onclick="this.id = `hit`"> 下一页 </button>',
             "hit.id",

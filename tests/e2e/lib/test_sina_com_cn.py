@@ -35,3 +35,4 @@ def test_each_market_has_its_layout(answering):
         ("日经225", 50000, -0.2),
     ]
     assert quotes[2]["time"] == "2025-12-31T16:08:00+08:00"
+    assert quotes[3]["time"] == "2025-12-31T15:00:00+08:00"

@@ -22,3 +22,10 @@ def test_real_refusals(real):
 
 def test_another_sites_address_is_never_opened(answering):
     answering(SITE).fails("BAD_VALUE", "article", "https://example.com/s/abc")
+
+
+def test_the_lasting_address_is_unescaped(answering):
+    link = r"https://mp.weixin.qq.com/s?__biz=a\x26amp;mid=1\x26timestamp=2&amp;sn=3#rd"
+    page = {"url": ARTICLE, "html": f'<p id="js_content">正文<script>var msg_link = "{link}";</script>'}
+    (article,) = answering(SITE, page)("article", ARTICLE)
+    assert article["url"] == "https://mp.weixin.qq.com/s?__biz=a&mid=1&timestamp=2&sn=3"

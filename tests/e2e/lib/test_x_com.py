@@ -32,3 +32,15 @@ def test_user_and_tweets_on_real_responses(real):
 def test_advertisements_and_tombstones_are_no_posts(answering):
     posts = answering(SITE)("search", "sqlite")
     assert [post["text"] for post in posts] == ["Tables & trees https://example.com/", "One file."]
+
+
+def test_a_trends_address_is_searched_for_its_words_and_is_no_profile(answering):
+    nothing = {"search_by_raw_query": {"search_timeline": {"timeline": {"instructions": []}}}}
+    page = {"url": "https://x.com/search", "html": ""}
+    x = answering(
+        SITE, page, {"url": "https://x.com/i/api/graphql/1/SearchTimeline", "json": {"data": nothing}}
+    )
+    trend = "https://x.com/search?q=%23Tea%20time"
+    assert "nothing matches '#Tea time'" in x.fails("EMPTY", "search", trend)
+    x.fails("BAD_VALUE", "tweets", trend)
+    x.fails("BAD_VALUE", "user", "https://x.com/i/status/20")

@@ -35,3 +35,18 @@ def test_behind_the_firewall_the_answer_is_read_from_the_page(answering):
         "html": '<pre>{"data": [{"code": "T", "query": "AT&amp;T"}]}</pre>',
     }
     assert answering(SITE, firewall, shown)("search", "t")[0]["title"] == "AT&T"
+
+
+def test_a_chart_is_a_markets_and_a_hong_kong_code_has_five_digits(answering):
+    api = "https://stock.xueqiu.com/v5/stock"
+    charts = [
+        {
+            "url": f"{api}/hot_stock/list.json?type={n}",
+            "json": {"data": {"items": [{"symbol": id, "value": 1}]}},
+        }
+        for n, id in [(10, "AAPL"), (12, "SH600519")]
+    ]
+    tencent = {"url": f"{api}/quote.json", "json": {"data": {"quote": {"symbol": "00700", "current": 600}}}}
+    xueqiu = answering(SITE, *charts, tencent)
+    assert xueqiu("hot_stocks", "--market", "cn")[0]["id"] == "SH600519"
+    assert [quote["id"] for quote in xueqiu("quote", "-", stdin="700\n0700.HK\nhk00700")] == ["00700"] * 3

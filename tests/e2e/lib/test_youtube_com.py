@@ -60,3 +60,37 @@ def test_the_transcript_is_a_section(answering):
         "read", "https://www.youtube.com/watch?v=jNQXAC9IVRw", "--section", "transcript"
     )
     assert page["content"] == "[0:01] Here we are. One file.\n\n[1:01] Goodbye."
+
+
+def post(endpoint, body, reply):
+    return {"url": f"{API}/{endpoint}?prettyPrint=false", "method": "POST", "body": body, "json": reply}
+
+
+def test_a_handle_is_followed_through_both_kinds_of_redirect(answering):
+    handle = "https://www.youtube.com/@%E0%A4%B9%E0%A4%BF%E0%A4%82"  # It has combining marks.
+    older = "https://www.youtube.com/older"
+    moved = {"navigateAction": {"endpoint": {"browseEndpoint": {"browseId": CHANNEL}}}}
+    about = {"channelMetadataRenderer": {"externalId": CHANNEL, "title": "Moved"}}
+    youtube = answering(
+        SITE,
+        post("navigation/resolve_url", {}, {"endpoint": {}}),
+        post("navigation/resolve_url", {"url": handle}, {"endpoint": {"urlEndpoint": {"url": older}}}),
+        post("navigation/resolve_url", {"url": older}, {"endpoint": {"browseEndpoint": {"browseId": "UC1"}}}),
+        post("browse", {"browseId": "UC1"}, {"onResponseReceivedActions": [moved]}),
+        post("browse", {"browseId": CHANNEL}, {"contents": {}, "metadata": about}),
+    )
+    found = youtube("channel", "-", stdin=f"{handle}/videos\n{older}")
+    assert [channel["id"] for channel in found] == [CHANNEL, CHANNEL]
+    youtube.fails("NOT_FOUND", "channel", "older")
+
+
+def test_a_playlist_goes_on_after_a_view_model(answering):
+    first, second = ({"playlistVideoRenderer": {"videoId": id, "title": {"content": id}}} for id in "ab")
+    command = {"innertubeCommand": {"continuationCommand": {"token": "2"}}}
+    rows = [first, {"continuationItemViewModel": {"continuationCommand": command}}]
+    youtube = answering(
+        SITE,
+        post("browse", {"browseId": "VLPL1"}, {"contents": {"tabRenderer": {"content": rows}}}),
+        post("browse", {"continuation": "2"}, {"continuationItems": [second]}),
+    )
+    assert [video["id"] for video in youtube("playlist", "PL1")] == ["a", "b"]

@@ -41,3 +41,17 @@ def test_the_reader_on_questions_and_articles(answering):
     )
     assert zhihu("read", "https://zhuanlan.zhihu.com/p/28852607")[0]["content"] == "## 第一步\n\n安装。"
     assert zhihu("read", "https://www.zhihu.com/hot") == []
+
+
+def test_a_question_and_its_answer_each_have_their_own_comments(answering):
+    api = "https://www.zhihu.com/api/v4/comment_v5"
+    pages = [
+        {
+            "url": f"{api}/{path}/root_comment",
+            "json": {"data": [{"id": 1, "content": path}], "paging": {"is_end": True}},
+        }
+        for path in ("questions/5", "answers/6")
+    ]
+    addresses = "https://www.zhihu.com/question/5?sort=created\nhttps://www.zhihu.com/question/5/answer/6"
+    found = answering(SITE, *pages)("comments", "-", stdin=addresses)
+    assert [comment["text"] for comment in found] == ["questions/5", "answers/6"]

@@ -1,0 +1,98 @@
+"""What YouTube's watch page holds: the player's refusals, its captions, and the comments."""
+
+from contextlib import aclosing
+from functools import partial
+from urllib.parse import parse_qsl, urlsplit
+
+import _pages
+import _refusals
+import _youtube_api as api
+from _youtube_api import SITE
+
+import seedb
+from seedb import dig, iso_date, parse_count, record
+
+PLAY_WITH_CAPTIONS = """language => {
+  const player = document.querySelector("#movie_player");
+  player.querySelector("video").muted = true;
+  player.loadModule("captions");
+  player.setOption("captions", "track", {languageCode: language});
+  player.playVideo();
+}"""
+
+
+def refusal(player):
+    status = dig(player, "playabilityStatus.status")
+    reason = dig(player, "playabilityStatus.reason", "the video is unavailable")
+    if status == "LOGIN_REQUIRED":
+        code = "BLOCKED" if "not a bot" in reason else "NEED_LOGIN"
+        return seedb.Error(code, reason, "sign in: seedb login youtube.com")
+    return None if status == "OK" else _refusals.not_found(reason)
+
+
+def caption_tracks(player):
+    return dig(player, "captions.playerCaptionsTracklistRenderer.captionTracks", [])
+
+
+async def comments(id, token, with_replies, parent=None):
+    asked = set()
+    while token and token not in asked:
+        asked.add(token)
+        reply = await api.as_guest("next", continuation=token)
+        pages = seedb.find_all(dig(reply, "onResponseReceivedEndpoints"), "continuationItems")
+        items = [item for page in pages for item in page]
+        bodies = {dig(body, "key"): body for body in seedb.find_all(reply, "commentEntityPayload")}
+        token = api.token([item.get(kind) for item in items for kind in api.MORE])
+        for item in items:
+            thread = item.get("commentThreadRenderer", item)
+            if not item.keys() & {"commentThreadRenderer", "commentViewModel", "commentRenderer"}:
+                continue
+            body = bodies.get(api.first(thread.get("commentViewModel"), "commentKey"))
+            if not body:
+                raise seedb.changed("a comment has no `commentEntityPayload`")
+            yield (comment := _comment(id, body, parent))
+            if with_replies:
+                below = comments(id, api.token(thread.get("replies")), with_replies, comment)
+                async with aclosing(below):
+                    async for answer in below:
+                        yield answer
+
+
+def _comment(id, body, parent):
+    comment_id = dig(body, "properties.commentId")
+    return record(
+        url=f"{SITE}/watch?v={id}&lc={comment_id}",
+        id=comment_id,
+        author=dig(body, "author.displayName", None),
+        published=iso_date(dig(body, "properties.publishedTime", None)),
+        score=parse_count(dig(body, "toolbar.likeCountNotliked", "")) or 0,
+        comments=parse_count(dig(body, "toolbar.replyCount", "")),
+        parent=parent and parent["id"],
+        depth=parent["depth"] + 1 if parent else 0,
+        text=dig(body, "properties.content.content", ""),
+    )
+
+
+async def captions(tab, id, language):
+    page = await _pages.checked(tab, wait="#movie_player video")
+    if urlsplit(tab.url).hostname == "consent.youtube.com":
+        raise _refusals.blocked("youtube.com", "YouTube asks for consent to cookies")
+    player = seedb.embedded_json("\n".join(page.xpath("//script/text()")), "ytInitialPlayerResponse")
+    tracks = sorted(caption_tracks(player), key=lambda track: track.get("kind") == "asr")
+    if not tracks:
+        raise refusal(player) or seedb.Error("EMPTY", f"video {id} has no captions", "try another video")
+    # Automatic captions are in the language that is spoken.
+    wanted = language or dig(tracks[-1 if tracks[-1].get("kind") == "asr" else 0], "languageCode")
+    own = [t for t in tracks if f"{dig(t, 'languageCode')}-".lower().startswith(f"{wanted}-".lower())]
+    track = (own or tracks)[0]
+    play = partial(tab.eval, PLAY_WITH_CAPTIONS, args=[track["languageCode"]])
+    # An advertisement may play first.
+    signed = await _pages.provoked(tab, f"/api/timedtext?*v={id}", play, wait=60)
+    params = dict(parse_qsl(urlsplit(signed.url).query))
+    params |= {"lang": track["languageCode"], "kind": track.get("kind"), "fmt": "json3"}
+    params |= {"name": track.get("trackName") or None, "tlang": None if own else wanted}
+    response = (await tab.request(f"{SITE}/api/timedtext", params=params)).check()
+    if not response.content:
+        raise _refusals.blocked("youtube.com", "YouTube withheld the captions")
+    automatic = track.get("kind") == "asr" or not own
+    return {"language": wanted, "automatic": automatic or None}, response.json()

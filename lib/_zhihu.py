@@ -1,0 +1,94 @@
+"""Zhihu's requests, the state in its pages, and its record shapes."""
+
+from urllib.parse import urlsplit
+
+import _pages
+from _fields import china_time, counts, rows
+from _refusals import blocked, need_login, not_found
+
+import seedb
+
+SITE = "https://www.zhihu.com"
+COLUMNS = "https://zhuanlan.zhihu.com"
+
+
+async def api(path, params=None):
+    tab = await seedb.tab(SITE)
+    response = await tab.request(SITE + path, params=params)
+    if response.status in (401, 403):
+        # The same statuses stand for a missing login and for a captcha.
+        if path == "/api/v4/me" or (await tab.request(f"{SITE}/api/v4/me")).status != 200:
+            raise need_login(SITE)
+        raise blocked(SITE, f"Zhihu refused {path} although you are signed in")
+    return response.check().json()
+
+
+async def listing(path, params, convert):
+    seen = set()
+    while path not in seen:
+        seen.add(path)
+        page = await api(path, params)
+        found = rows(page, "data")
+        for record in filter(None, map(convert, found)):
+            yield record
+        if not found or seedb.dig(page, "paging.is_end"):
+            return
+        # `next` may name api.zhihu.com, where the tab's login does not count.
+        following = urlsplit(seedb.dig(page, "paging.next"))
+        path, params = f"/api/v4{following.path.removeprefix('/api/v4')}?{following.query}", None
+
+
+def post(row, kind, **fields):
+    id, parent = seedb.dig(row, "id"), seedb.dig(row, "question.id", None)
+    addresses = {"article": f"{COLUMNS}/p/{id}", "question": f"{SITE}/question/{id}"}
+    return seedb.record(
+        url=addresses.get(kind, f"{SITE}/question/{parent}/answer/{id}" if parent else f"{SITE}/answer/{id}"),
+        id=str(id),
+        type=kind,
+        author=seedb.dig(row, "author.name", None),
+        published=china_time(row.get("created_time") or row.get("created")),
+        score=row.get("voteup_count", row.get("voteupCount")),
+        comments=row.get("comment_count", row.get("commentCount")),
+        truncated=row.get("content_need_truncated") or row.get("contentNeedTruncated") or None,
+        **fields,
+    )
+
+
+def answer(row, **fields):
+    return post(row, "answer", **fields, text=_markdown(seedb.dig(row, "content")))
+
+
+def _markdown(html):
+    return seedb.html_markdown(_pages.unlazy(seedb.parse_html(html or ""), "data-original", "data-actualsrc"))
+
+
+async def _entity(tab, kind, id):
+    html = await tab.html()
+    path = urlsplit(tab.url).path
+    if "signin" in path:
+        raise need_login(SITE)
+    state = seedb.embedded_json(html, "js-initialData", None)
+    if state is None or "unhuman" in path:
+        raise blocked(tab.url, "the page holds no data: a captcha may be waiting")
+    entities = seedb.dig(state, "initialState.entities")
+    found = seedb.dig(entities, kind).get(id)
+    if not found:
+        raise not_found(f"Zhihu shows no {kind.removesuffix('s')} {id}")
+    if isinstance(found.get("author"), str):
+        found["author"] = seedb.dig(entities, "users", {}).get(found["author"])
+    return found
+
+
+async def question(tab, id):
+    found = await _entity(tab, "questions", id)
+    figures = counts(found, answers="answerCount", followers="followerCount", views="visitCount")
+    return post(
+        found, "question", title=seedb.dig(found, "title"), **figures, text=_markdown(found.get("detail"))
+    )
+
+
+async def article(tab, id):
+    found = await _entity(tab, "articles", id)
+    return post(
+        found, "article", title=seedb.dig(found, "title"), text=_markdown(seedb.dig(found, "content"))
+    )
