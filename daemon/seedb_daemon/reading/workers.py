@@ -14,6 +14,8 @@ from seedb_daemon.server.daemon import Daemon, Service
 from seedb_daemon.tasks import spawn
 
 _KEPT = 2
+# A worker holds as much memory as the daemon, and more after a large page.
+_IDLE_SECONDS = 60
 
 
 class Extractors(Service):
@@ -22,12 +24,13 @@ class Extractors(Service):
         self._idle: list[Process] = []
         self._turns = asyncio.Semaphore(READ_WORKERS)
         self._used = False
+        self._retiring: asyncio.TimerHandle | None = None
 
     async def warm(self) -> None:
         """Start the first worker, so that it imports its libraries while the page loads."""
         if not self._used:
             self._used = True
-            self._idle.append(await _start())
+            self._keep(await _start())
 
     async def run(self, given: Source | Document, request: Read) -> tuple[Document, Reading]:
         async with self._turns:
@@ -39,16 +42,23 @@ class Extractors(Service):
             except BaseException:
                 spawn(_stop(worker))
                 raise
-        if len(self._idle) < _KEPT:
-            self._idle.append(worker)
-        else:
-            spawn(_stop(worker))
+        self._keep(worker)
         if isinstance(outcome, Error):
             raise outcome
         return outcome
 
     async def close(self) -> None:
-        await asyncio.gather(*map(_stop, self._idle))
+        idle, self._idle, self._used = self._idle, [], False
+        await asyncio.gather(*map(_stop, idle))
+
+    def _keep(self, worker: Process) -> None:
+        if len(self._idle) < _KEPT:
+            self._idle.append(worker)
+        else:
+            spawn(_stop(worker))
+        if self._retiring:
+            self._retiring.cancel()
+        self._retiring = asyncio.get_running_loop().call_later(_IDLE_SECONDS, lambda: spawn(self.close()))
 
 
 async def _start() -> Process:
