@@ -12,9 +12,14 @@ const AWAKE_MS = 20_000;
 /** @type {WebSocket | null} */
 let trusted = null;
 
-/** @param {object} message */
+// The daemon's BROWSER_MESSAGE_BYTES. It would hang up on more.
+const MESSAGE_BYTES = 128 * 1024 * 1024;
+
+/** A reply that is too large becomes an error, and an event is lost. @param {Record<string, unknown>} message */
 export function send(message) {
-  trusted?.send(JSON.stringify(message));
+  const text = JSON.stringify(message);
+  if (text.length * 3 <= MESSAGE_BYTES || new Blob([text]).size <= MESSAGE_BYTES) trusted?.send(text);
+  else if (message.id) send({ id: message.id, error: { message: "The reply is too large" } });
 }
 
 /** @param {string} method @param {object} params */

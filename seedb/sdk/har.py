@@ -132,7 +132,7 @@ def load(path: Path) -> Har:
         return Har([exchange for har in parts for exchange in har.exchanges], moment)
     try:
         if path.stat().st_size > limits.HAR_BYTES:
-            raise Error(Code.TOO_LARGE, f"{path} is over {limits.HAR_BYTES >> 20} MB", "record fewer pages")
+            raise Error(Code.TOO_LARGE, f"{path} is over {limits.HAR_BYTES >> 20} MiB", "record fewer pages")
         text = path.read_text("utf-8-sig")
         data = _from_yaml(text) if path.suffix.lower() in (".yaml", ".yml") else json.loads(text)
         if isinstance(data, list):

@@ -159,13 +159,21 @@ async def _ask_policy(request: httpx.Request) -> None:
         await now.call(PolicyCheck(url=str(request.url), verb=request.method, body=await request.aread()))
 
 
+async def _refuse_layers(answer: httpx.Response) -> None:
+    """httpx unpacks each piece whole, and with two layers one piece can fill the memory."""
+    layers = answer.headers.get_list("content-encoding", split_commas=True)
+    if sum(layer.lower() in ("gzip", "deflate", "br", "zstd") for layer in layers) > 1:
+        message = f"the answer from {answer.url.host} is compressed more than once"
+        raise Error(Code.TOO_LARGE, message, "fetch it from a tab instead")
+
+
 def _client() -> httpx.AsyncClient:
     loop = asyncio.get_running_loop()
     if loop not in _clients:
         _clients[loop] = httpx.AsyncClient(
             headers={"user-agent": _USER_AGENT},
             follow_redirects=True,
-            event_hooks={"request": [_ask_policy]},
+            event_hooks={"request": [_ask_policy], "response": [_refuse_layers]},
             verify=certificates(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")),
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=limits.CONCURRENCY),
         )

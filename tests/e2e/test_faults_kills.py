@@ -23,7 +23,8 @@ def rig(request):
     with paired_seedb() if request.param == "extension" else scratch_seedb() as made:
         rig = Rig(*made) if request.param == "extension" else Rig(made)
         yield rig
-        processes.stop_and_find_nothing_left(rig.cli)
+        rig.stop()
+        eventually(lambda: not processes.of_home(rig.cli), 30)
 
 
 @pytest.mark.parametrize("victim", ["daemon", "browser"])
@@ -101,6 +102,37 @@ def test_a_crashed_page_says_so_until_it_is_loaded_again(rig, site, mend):
     cli("click", cli.ref("button", "Go"))
     assert cli.js("document.title") == "done"
     assert "Inner done" in cli("click", cli.ref("button", "Inner"))
+
+
+def test_a_tab_that_crashed_before_its_first_command_can_be_loaded_again(rig, site):
+    cli, url = rig.cli, site.page("<title>Unseen</title><button onclick='document.title=`done`'>Go</button>")
+    if rig.chrome:
+        rig.chrome.open(url)
+    else:
+        cli("open")
+        cli("cdp", "Target.createTarget", json.dumps({"url": url}))
+    tab = eventually(lambda: [one["tab"] for one in cli.records("tab", "list") if one["title"] == "Unseen"])[
+        0
+    ]
+
+    processes.kill(*rig.victims("renderer"))
+
+    # To the extension it is a tab that Chrome has put to sleep, which it wakes.
+    if not rig.chrome:
+        assert "crashed" in cli.fails("NO_TAB", "-t", tab, "snapshot")
+    cli("-t", tab, "reload")
+    cli("-t", tab, "click", "button")
+    assert cli.json("-t", tab, "eval", "document.title") == "done"
+
+
+def test_a_crash_while_a_page_loads_is_no_loaded_page(rig, site):
+    trap = Trap(site)
+    opening = rig.cli.start("open", site.page("<script src=/trap></script>"), "-o", "json", "--timeout", "80")
+    trap.wait()
+
+    processes.kill(*rig.victims("renderer"))
+
+    assert "crashed" in error_of(opening)["message"]
 
 
 def test_a_crashed_frame_leaves_its_page_working(rig, site):

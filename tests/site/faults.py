@@ -23,6 +23,11 @@ class Rig:
             return [processes.daemon_of(self.cli)]
         return [self.browser()] if kind == "browser" else processes.renderers(self.browser())
 
+    def stop(self):
+        self.cli("daemon", "stop")
+        if self.chrome:
+            self.chrome.quit()
+
     def recover(self, kind):
         """Do what only the user can: open their browser again."""
         if self.chrome and kind == "browser":

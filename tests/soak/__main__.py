@@ -53,7 +53,6 @@ def kill_at_random(rig, seconds, chance):
 
 
 def strays(cli):
-    cli("daemon", "stop")
     with contextlib.suppress(AssertionError):
         eventually(lambda: not processes.of_home(cli), 30)
     return [f"{one.pid} is left: {' '.join(one.cmdline())[:200]}" for one in processes.of_home(cli)]
@@ -76,6 +75,7 @@ def soak(rig, site, seconds, seed):
             stopping.set()
         wrongs = [f"an agent broke down: {one.exception()!r}" for one in working if one.exception()]
         list(pool.map(Agent.finish, agents))
+    rig.stop()
     left = strays(rig.cli)
     tabs = Counter(tab for agent in agents for tab in agent.tabs)
     wrongs += [f"{tab} named {count} tabs" for tab, count in tabs.items() if count > 1]

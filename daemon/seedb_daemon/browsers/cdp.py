@@ -3,18 +3,33 @@
 import asyncio
 import itertools
 import logging
+import re
 from collections.abc import Callable
 from typing import Any
 
 import msgspec
 from pyee import EventEmitter
 
-from seedb.protocol import rpc
+from seedb.protocol import limits, rpc
 from seedb.protocol.errors import Code, Error
 from seedb_daemon import debug
 
 Json = dict[str, Any]
 
+# Chrome leaves these unanswered while the page is crashed.
+_FOR_RENDERER = (
+    "DOM.",
+    "Input.",
+    "Page.captureScreenshot",
+    "Page.createIsolatedWorld",
+    "Page.getLayoutMetrics",
+    "Page.printToPDF",
+    "Runtime.callFunctionOn",
+    "Runtime.compileScript",
+    "Runtime.evaluate",
+)
+# The extension says this too.
+_TOO_LARGE = "The reply is too large"
 _DOCUMENT_GONE = (
     "Cannot find context with specified id",
     "Execution context was destroyed",
@@ -57,6 +72,8 @@ class Session(EventEmitter):
         # The target's type: browser, page, iframe, worker…
         self.kind = kind
         self.fault: Error | None = None
+        # Set while the target's renderer is dead.
+        self.crash: Error | None = None
         self.pending: dict[int, tuple[str, asyncio.Future[Json]]] = {}
         self.children: set[Session] = set()
 
@@ -64,8 +81,8 @@ class Session(EventEmitter):
         """Send at once, so that several commands can be under way before the first is awaited."""
         reply: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
         reply.add_done_callback(_noticed)
-        if self.fault:
-            reply.set_exception(self.fault.with_traceback(None))
+        if fault := self.fault or (self.crash if self.crash and method.startswith(_FOR_RENDERER) else None):
+            reply.set_exception(fault.with_traceback(None))
             return reply
         number = next(self.connection.numbers)
         self.pending[number] = method, reply
@@ -130,10 +147,18 @@ class Connection:
         except Exception:
             logging.exception("a CDP message could not be handled")
 
+    def skip(self, start: bytes) -> None:
+        """In place of `receive`, for a message that is too large. A reply fails, and an event is lost."""
+        if found := re.match(rb'{"id":(\d+)', start):
+            self._settle(_Message(error={"message": _TOO_LARGE}), int(found[1]))
+
     def close(self, fault: Error) -> None:
         self.root.close(fault)
 
     def refusal(self, method: str, reason: str) -> Error:
+        if reason == _TOO_LARGE:
+            message = f"the browser's answer is over {limits.BROWSER_MESSAGE_BYTES // limits.MIB} MiB"
+            return Error(Code.TOO_LARGE, message, "ask for a part of it")
         return DocumentGone() if reason.startswith(_DOCUMENT_GONE) else Refused(method, reason)
 
     def _settle(self, message: _Message, number: int) -> None:

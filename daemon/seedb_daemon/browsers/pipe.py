@@ -9,23 +9,32 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO
 
+from seedb.protocol import limits
 from seedb_daemon.browsers.cdp import Connection
 
 
 class _Frames(asyncio.Protocol):
-    """Splits what Chrome writes at each NUL."""
+    """Splits what Chrome writes at each NUL, and keeps no message that is over the limit."""
 
     def __init__(self, connection: Connection, ended: Callable[[], None]) -> None:
         self._connection = connection
         self._ended = ended
         self._pieces: list[bytes] = []
+        self._size = 0
 
     def data_received(self, data: bytes) -> None:
         *ends, rest = data.split(b"\0")
         for end in ends:
-            message, self._pieces = b"".join([*self._pieces, end]), []
-            self._connection.receive(message)
-        self._pieces.append(rest)
+            message, whole = b"".join([*self._pieces, end]), self._size <= limits.BROWSER_MESSAGE_BYTES
+            self._pieces, self._size = [], 0
+            if whole:
+                self._connection.receive(message)
+        if self._size <= limits.BROWSER_MESSAGE_BYTES:
+            self._pieces.append(rest)
+            self._size += len(rest)
+            if self._size > limits.BROWSER_MESSAGE_BYTES:
+                self._connection.skip(b"".join(self._pieces[:32]))
+                self._pieces = []
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._ended()

@@ -11,6 +11,7 @@ import httpx
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
+from seedb.protocol import limits
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.places import Places
 from seedb_daemon.browsers.browser import Target
@@ -39,7 +40,7 @@ class RemoteBrowser(DevtoolsBrowser):
             # No pings: a busy browser answers them late.
             socket = await connect(
                 url,
-                max_size=None,
+                max_size=limits.BROWSER_MESSAGE_BYTES,
                 ping_interval=None,
                 open_timeout=None,
                 close_timeout=2,

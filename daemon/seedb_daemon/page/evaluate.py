@@ -57,6 +57,8 @@ async def evaluate(
         reply = await session.send("Runtime.evaluate", expression=source, replMode=True, **common)
         value = _value(reply)
         if "objectId" not in value:
+            if isinstance(text := value.get("value"), str) and len(text) > limits.EVAL_BYTES and not truth:
+                raise _too_large()
             odd = value.get("unserializableValue", "").removesuffix("n")
             return (odd or value.get("value")) if not (truth and odd in ("NaN", "-0", "0")) else False
         arguments = [{"objectId": value["objectId"]}, {"value": truth}, {"value": limits.EVAL_BYTES}, *given]
@@ -97,6 +99,10 @@ def _value(reply: Json) -> Json:
     thrown = reply["exceptionDetails"].get("exception", {})
     text = str(thrown.get("value", thrown.get("description", reply["exceptionDetails"]["text"])))
     if text.startswith("RangeError: seedb: too large"):
-        size = limits.EVAL_BYTES // limits.MIB
-        raise Error(Code.TOO_LARGE, f"the script's value is over {size} MiB", "return a part of it")
+        raise _too_large()
     raise Error(Code.JS_ERROR, text.partition("\n    at ")[0][:2000], "mend the script, and run it again")
+
+
+def _too_large() -> Error:
+    size = limits.EVAL_BYTES // limits.MIB
+    return Error(Code.TOO_LARGE, f"the script's value is over {size} MiB", "return a part of it")

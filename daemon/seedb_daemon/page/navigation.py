@@ -97,9 +97,13 @@ async def travel(request: Back | Forward | Reload, call: Call) -> Changes:
 
 
 async def _travel(request: Back | Forward | Reload, act: Act) -> str:
-    tab, main = act.tab, act.tab.part(Frames).main
+    tab = act.tab
     moves: list[object] = []
-    for event in ("Page.frameNavigated", "Page.navigatedWithinDocument"):
+    events = ["Page.frameNavigated", "Page.navigatedWithinDocument", "Inspector.targetCrashed"]
+    if not tab.part(Frames).by_id:
+        # It crashed before it was set up, and is set up again too late to tell of the navigation.
+        events.append("Runtime.executionContextCreated")
+    for event in events:
         act.stack.enter_context(tab.listening(event, lambda *details: moves.append(details)))
     act.call.if_late = Error(Code.TIMEOUT, "the page did not answer in time", "raise --timeout")
     if isinstance(request, Reload):
@@ -117,6 +121,7 @@ async def _travel(request: Back | Forward | Reload, act: Act) -> str:
     if not moves:
         raise Error(Code.NAVIGATION_FAILED, "the page asked to stay", "leave out --dialog dismiss")
     await arrive(tab)
+    main = tab.part(Frames).main
     if main.unreachable:
         sent = tab.part(Requests).documents.get(main.id)
         raise failed(main.unreachable, (sent and sent.failure) or "Chrome shows an error page")

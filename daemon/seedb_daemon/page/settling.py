@@ -17,12 +17,15 @@ _RESTLESS_SECONDS = 0.5
 async def arrive(tab: Tab, seconds: float | None = None) -> bool:
     """Wait until the document that is on its way, if any, has come and been parsed."""
     frames = tab.part(Frames)
-    await tab.until(lambda: frames.by_id, seconds)
+    await tab.until(lambda: tab.crashed or frames.by_id, seconds)
     if not await tab.until(lambda: tab.crashed or not frames.main.navigating, seconds):
         return False
     tab.check()
     # A script or stylesheet that hangs keeps the parser waiting for ever, with the page in plain sight.
-    await tab.until(lambda: frames.main.parsed or frames.main.navigating, min(seconds or 10, 10))
+    await tab.until(
+        lambda: tab.crashed or frames.main.parsed or frames.main.navigating, min(seconds or 10, 10)
+    )
+    tab.check()
     return await arrive(tab, seconds) if frames.main.navigating else True
 
 

@@ -16,6 +16,7 @@ from seedb_daemon.tasks import spawn
 # Owners that are not agents: the person, and seedb itself for `read` and site functions.
 USER, SEEDB = "user", "seedb"
 _CLOSING_SECONDS = 0.5
+_SETTING_UP_SECONDS = 1
 
 
 def unknown_outcome(cause: Error, when: str) -> Error:
@@ -74,6 +75,7 @@ class Tab(EventEmitter):
         self.last_ref = 0
         self._numbering: asyncio.Handle | None = None
         self.crashed = False
+        self._unprepared = False
         self.fault: Error | None = None
         self._attaching: asyncio.Task[None] | None = None
         self._parts: dict[type[Part], Part] = {}
@@ -173,12 +175,19 @@ class Tab(EventEmitter):
 
     async def _attach(self) -> None:
         try:
-            await asyncio.gather(*self._adopt(await self.browser.attach(self.target.key)))
+            session = await self.browser.attach(self.target.key)
+            ready = asyncio.gather(*self._adopt(session))
+            if not (await asyncio.wait([ready], timeout=_SETTING_UP_SECONDS))[0]:
+                # Only this makes Chrome tell of a crash that came before the session.
+                session.send("Inspector.enable")
+            await ready
         except Error:
             if not self.sessions:
                 self._attaching = None
                 raise
             # A navigation can overtake the set-up, whose commands hold for the next document as well.
+            # A crash loses them.
+            self._unprepared = self.crashed
 
     def _adopt(self, session: Session) -> list[Awaitable[Any]]:
         self.sessions.append(session)
@@ -217,9 +226,15 @@ class Tab(EventEmitter):
             self._prepare(session)
         elif method == "Inspector.targetCrashed" and session.kind in ("page", "iframe"):
             self.crashed |= session.kind == "page"
-            session.fail_pending(self._crash())
-        elif method == "Inspector.targetReloadedAfterCrash" and session.kind == "page":
-            self.crashed = False
+            session.crash = self._crash()
+            session.fail_pending(session.crash)
+        elif method == "Inspector.targetReloadedAfterCrash":
+            session.crash = None
+            if session.kind == "page":
+                self.crashed = False
+                if self._unprepared:
+                    self._unprepared = False
+                    self._prepare(session)
         self.emit(method, params, session)
         self.wake()
 

@@ -57,8 +57,10 @@ async def open_tab(request: TabOpen, call: Call) -> Opened:
         # Its own deadline lets the navigation say what it was waiting for.
         with call.off_the_clock():
             loaded = await call.run(Goto(url=url, snap=request.snap), call.caller.having(tab=tab.id))
-    except BaseException:
+    except BaseException as fault:
         await asyncio.shield(spawn(tabs.close(tab)))
+        if tab.crashed and isinstance(fault, Error):
+            raise Error(Code.NO_TAB, "the page crashed as it opened", "open it again") from fault
         raise
     tabs.make_current(call.agent, tab)
     info = msgspec.structs.asdict(tabs.info(tab, call.agent))

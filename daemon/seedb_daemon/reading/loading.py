@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import os
+from urllib.parse import urlsplit
 
 from seedb.protocol.errors import Code, Error
 from seedb_daemon.browsers.cdp import Json, Session
@@ -20,6 +22,12 @@ _FORWARDER_BYTES = 1000
 
 
 async def read_out_of_sight(url: str, call: Call) -> Source:
+    if url.startswith("file:"):
+        from urllib.request import url2pathname  # Slow to import.
+
+        # Chrome would load all of it first. One that is missing is left for Chrome to report.
+        with contextlib.suppress(OSError, ValueError):
+            check_size(os.path.getsize(url2pathname(urlsplit(url).path)), url, "save a smaller part of it")
     tabs = call.daemon.tabs
     async with tabs.temporary(await call.browser()) as tab:
         try:

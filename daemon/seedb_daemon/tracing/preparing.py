@@ -41,10 +41,7 @@ class Prepared(Struct):
 def load(path: Path) -> StepFile:
     if path.stat().st_size > limits.STEP_FILE_BYTES:
         raise Error(Code.TOO_LARGE, f"{path} is over {limits.STEP_FILE_BYTES >> 20} MiB", "split it")
-    try:
-        found = files.load(path, StepFile, Code.BAD_VALUE)
-    except RecursionError:
-        raise Error(Code.TOO_LARGE, f"{path} is nested too deeply", "mend the file") from None
+    found = files.load(path, StepFile, Code.BAD_VALUE)
     assert found
     return found
 

@@ -74,7 +74,7 @@ class Port:
             if not await is_paired(socket, self._pairing):
                 logging.warning("refused a connection to the extension's port: it did not prove the secret")
                 return
-            socket.protocol.max_message_size = limits.EXTENSION_MESSAGE_BYTES
+            socket.protocol.max_message_size = limits.BROWSER_MESSAGE_BYTES
             relay.root.on("closed", lambda: spawn(socket.close()))
             spawn(self._greet(relay.root))
             while True:
