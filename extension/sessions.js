@@ -3,8 +3,8 @@
 import { send, tell } from "./link.js";
 
 const BROWSERS_OWN = /^(view-source:|(chrome|chrome-\w+|devtools|edge|brave|vivaldi):|about:(?!blank))/i;
-// An about:blank that an extension loads shares its origin and process. One that a data: page loads does not.
-const BLANK = 'data:text/html,<script>location.replace("about:blank")</script>';
+// It gives Chrome's error page, with no request.
+const NOWHERE = "blob:https://seedb.invalid/0";
 const REGAIN_TRIES = 20;
 const REGAIN_MS = 100;
 // The popup holds the user's switches, so no page of this extension may be driven.
@@ -63,8 +63,22 @@ export async function command(sessionId, method, params) {
   if (method === "Page.navigate" && BROWSERS_OWN.test(params.url)) {
     throw new Error(`Cannot access ${params.url.slice(0, 200)}, which is a page of the browser's own`);
   }
-  const blank = method === "Page.navigate" && /^about:blank/i.test(params.url);
-  return chrome.debugger.sendCommand(target, method, blank ? { ...params, url: BLANK } : params);
+  if (method === "Page.navigate" && /^about:blank/i.test(params.url)) return loadBlank(target, params);
+  return chrome.debugger.sendCommand(target, method, params);
+}
+
+/**
+ * An about:blank that an extension loads shares its origin and process. One that an error page loads does not.
+ * @param {chrome.debugger.DebuggerSession} target @param {object} params
+ */
+async function loadBlank(target, params) {
+  /** @type {any} */
+  const reply = await chrome.debugger.sendCommand(target, "Page.navigate", { ...params, url: NOWHERE });
+  if (reply.errorText === "net::ERR_ABORTED") return reply;
+  // It fails as the error page goes, which is the moment to wait for.
+  const leave = { expression: 'new Promise(() => location.replace("about:blank"))', awaitPromise: true };
+  await chrome.debugger.sendCommand(target, "Runtime.evaluate", leave).catch(() => {});
+  return { ...reply, errorText: undefined };
 }
 
 /** @param {number} tabId */
