@@ -1,8 +1,10 @@
 """Taking values out of a site's data, so that a changed shape is CHANGED and names the field."""
 
+import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar, overload
 from urllib.parse import unquote
 
@@ -13,6 +15,8 @@ from seedb.protocol.errors import Code, Error
 T = TypeVar("T")
 _REQUIRED: Any = object()
 _UNDEFINED_OUTSIDE_STRINGS = re.compile(r'("(?:[^"\\]|\\.)*")|\bundefined\b')
+_STRING = r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
+_ESCAPE = re.compile(r"\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))")
 
 
 def changed(message: str) -> Error:
@@ -34,13 +38,17 @@ def validate(data: Any, shape: Any) -> Any:
         raise changed(f"the response has another shape: {error}") from None
 
 
-def dig(data: Any, path: str, default: Any = _REQUIRED) -> Any:
-    """The value at a dotted path such as `data.items.0.title`.
+def dig(data: Any, path: str | Sequence[str | int], default: Any = _REQUIRED) -> Any:
+    """The value at a dotted path such as `data.items.0.title`, or at a list of keys if one has a dot.
 
-    Where it is missing or null, gives `default`, or without one raises CHANGED.
+    The path leads on through a string that holds JSON. Where the value is missing or null, gives
+    `default`, or without one raises CHANGED.
     """
-    steps = path.split(".")
+    steps = path.split(".") if isinstance(path, str) else list(map(str, path))
     for depth, step in enumerate(steps, 1):
+        if isinstance(data, str):
+            with suppress(ValueError):
+                data = json.loads(data)
         if isinstance(data, list) and re.fullmatch(r"-?\d{1,18}", step):
             data = data[int(step)] if -len(data) <= int(step) < len(data) else None
         else:
@@ -69,11 +77,9 @@ def embedded_json(text: str, marker: str = "", default: Any = _REQUIRED) -> Any:
     """The JSON object or array that follows `marker` in a page, a script or a JSONP reply.
 
     The marker is a variable (`ytInitialData`), a script's id (`__NEXT_DATA__`) or type
-    (`application/ld+json`); without one, the first value in the text.
+    (`application/ld+json`), or an attribute (`data-page`); without one, the first value in the text.
     """
-    between = r"""(?:["']?\]?\s*[=:(]\s*|["']?[^<>{}\[\]]*>\s*)""" if marker else r"\A[^{\[]*"
-    for found in re.finditer(re.escape(marker) + between + r"(?=[{\[])", text):
-        source = text[found.end() :].partition("</script")[0]
+    for source in _sources(text, marker):
         source = _UNDEFINED_OUTSIDE_STRINGS.sub(lambda match: match[1] or "null", source)
         try:
             return json.JSONDecoder(strict=False).raw_decode(source)[0]
@@ -84,6 +90,24 @@ def embedded_json(text: str, marker: str = "", default: Any = _REQUIRED) -> Any:
             f"the response holds no JSON after `{marker}`" if marker else "the response holds no JSON"
         )
     return default
+
+
+def _sources(text: str, marker: str) -> Iterator[str]:
+    between = r"""(?:["']?\]?\s*[=:(]\s*|["']?[^<>{}\[\]]*>\s*)""" if marker else r"\A[^{\[]*"
+    name = re.escape(marker)
+    for found in re.finditer(name + r"""=(?:"([{\[][^"]*)"|'([{\[][^']*)')""", text) if marker else ():
+        yield html.unescape(found[1] or found[2])
+    for found in re.finditer(name + between + r"(?=[{\[])", text):
+        yield text[found.end() :].partition("</script")[0]
+    for found in re.finditer(name + r"""["']?\]?\s*=\s*JSON\.parse\(\s*""" + _STRING, text):
+        units = _ESCAPE.sub(_unescaped, found[1][1:-1])
+        yield units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    if code := escape[1] or escape[2]:
+        return chr(int(code, 16))
+    return {"n": "\n", "t": "\t", "r": "\r"}.get(escape[3], escape[3])
 
 
 def find_id(value: str | int, bare: str, *in_url: str, what: str = "an id") -> str:

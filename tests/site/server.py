@@ -27,6 +27,7 @@ class Asked:
     query: dict
     headers: dict
     body: bytes
+    raw_query: str = ""
 
     @property
     def cookies(self):
@@ -101,7 +102,8 @@ class _Handler(BaseHTTPRequestHandler):
     def answer(self):
         site, address = self.server.site, urlsplit(self.path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        asked = Asked(self.command, address.path, dict(parse_qsl(address.query)), self.headers, body)
+        query = dict(parse_qsl(address.query))
+        asked = Asked(self.command, address.path, query, self.headers, body, address.query)
         site.asked.append(asked)
         reply = site.routes.get(asked.path, Reply("<title>Not found</title>Not found", 404))
         reply = reply(asked) if callable(reply) else reply

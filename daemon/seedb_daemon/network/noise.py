@@ -8,7 +8,7 @@ from seedb_daemon.network.entry import Entry
 _STATIC_KINDS = {"stylesheet", "image", "media", "font", "script", "texttrack", "manifest", "prefetch"}
 _STATIC_PATH = re.compile(r"\.(m?js|css|map|wasm|svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|m4s|mp[34])$")
 _STATIC_MIME = re.compile(r"(image|font|audio|video)/|text/css|application/wasm")
-_JSONP = re.compile(r"(^|&)(callback|jsonp|cb|jsoncallback)=")
+JSONP = re.compile(r"(^|&)(callback|jsonp|cb|jsoncallback)=")
 _TRACKER_HOST = re.compile(
     r"(^|\.)(google-analytics\.com|googletagmanager\.com|doubleclick\.net|googlesyndication\.com"
     r"|googleadservices\.com|analytics\.google\.com|segment\.(io|com)|mixpanel\.com|amplitude\.com"
@@ -29,7 +29,7 @@ def is_static(entry: Entry) -> bool:
     if entry.kind == "document" or entry.streams or entry.method not in ("GET", "HEAD"):
         return False
     address = urlsplit(entry.url)
-    if entry.kind == "script" and _JSONP.search(address.query):
+    if entry.kind == "script" and JSONP.search(address.query):
         return False
     if entry.kind in _STATIC_KINDS or _STATIC_MIME.match(entry.mime):
         return True

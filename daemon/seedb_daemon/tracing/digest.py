@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Container
 
 from msgspec import Struct
 
@@ -12,6 +13,7 @@ from seedb_daemon.tracing import paging, sources
 from seedb_daemon.tracing.events import Trace
 from seedb_daemon.tracing.fields import Sent, endpoint
 from seedb_daemon.tracing.origins import Origin, Origins
+from seedb_daemon.tracing.pages import Page
 
 _STUDIED_SOURCES = 8
 _STUDIED_WRITES = 6
@@ -22,13 +24,18 @@ _GRAPHQL = re.compile(r'"query":\s*"(?:\s|\\n)*(query\b|mutation\b|\{)')
 
 class Finding(Struct):
     source: sources.Source
-    run: list[paging.Page]
+    run: list[Page]
     paging: paging.Paging | None
     origins: dict[Path, Origin] = {}
 
     @property
     def count(self) -> int:
         return sum(len(page.items or []) for page in self.run)
+
+    @property
+    def model(self) -> Sent:
+        """The request that stands for them all: the last, unless the site gave its address."""
+        return self.run[0 if self.paging and self.paging.kind == "address" else -1].sent
 
 
 class Write(Struct):
@@ -52,16 +59,25 @@ def digest(trace: Trace) -> Digest:
         if entry.kind != "rendered" and not is_noise(entry):
             by_endpoint[endpoint(entry)].append(entry)
     origins = Origins(trace)
-    findings = []
+    findings: list[Finding] = []
     likely = sorted(sources.find(trace), key=lambda one: (one.place.single, -one.weight))
+    documents = [one for one in trace.requests if one.kind in ("document", "rendered")]
     for source in likely[:_STUDIED_SOURCES]:
-        answered = [one for one in by_endpoint[source.endpoint] if one.text and (one.status or 0) // 100 == 2]
+        # A list's first page often has another path than the rest.
+        entries = documents if source.best.kind == "document" else by_endpoint[source.endpoint]
+        answered = [one for one in entries if one.text and (one.status or 0) // 100 == 2]
         findings.append(Finding(source, *paging.find(source, answered, trace)))
     findings.sort(key=_rank, reverse=True)
+    distinct: dict[tuple[int, bool], Finding] = {}
     for finding in findings:
-        paged = finding.paging.slot if finding.paging else None
-        finding.origins = explain([page.sent for page in finding.run], origins, paged)
+        distinct.setdefault((finding.run[-1].entry.number, bool(finding.source.place.rows)), finding)
+    findings = list(distinct.values())
+    for finding in findings:
+        finding.origins = _origins_of(finding, origins)
     reading = {one.source.endpoint for one in findings if _only_reads(one)}
+    # A page that asks for a token as it loads changes nothing.
+    givers = [origin.entry for one in findings for origin in one.origins.values() if origin.entry]
+    reading |= {endpoint(entry) for entry in givers if trace.on_load(entry)}
     groups = [
         [entry for entry in entries if _writes(entry, name in reading) and trace.cause(entry)]
         for name, entries in by_endpoint.items()
@@ -77,8 +93,16 @@ def digest(trace: Trace) -> Digest:
     )
 
 
-def explain(run: list[Sent], origins: Origins, but: Path | None = None) -> dict[Path, Origin]:
-    slots = list(dict.fromkeys(slot for sent in run for slot in sent.values if slot != but))
+def _origins_of(finding: Finding, origins: Origins) -> dict[Path, Origin]:
+    run, rule = [page.sent for page in finding.run], finding.paging
+    found = explain(run, origins, [rule.slot, *rule.also] if rule else ())
+    if rule and rule.kind == "address":
+        return explain(run[:1], origins) | {slot: one for slot, one in found.items() if slot[0] == "header"}
+    return found
+
+
+def explain(run: list[Sent], origins: Origins, but: Container[Path] = ()) -> dict[Path, Origin]:
+    slots = list(dict.fromkeys(slot for sent in run for slot in sent.values if slot not in but))
     slots.sort(key=lambda slot: slot[0] in ("json", "form"))
     return {slot: origins.of(slot, run) for slot in slots[:EXPLAINED_SLOTS]}
 

@@ -80,6 +80,7 @@ class Kept(_Event):
     store: Literal["localStorage", "sessionStorage"]
     key: str
     path: list[str] = []
+    parsed: bool = False
 
 
 class Stop(_Event):
@@ -130,6 +131,11 @@ class Trace:
     def step_before(self, time: float) -> Step | None:
         index = bisect.bisect_right(self._causes, time, key=lambda step: step.time)
         return self._causes[index - 1] if index else None
+
+    def on_load(self, entry: Entry) -> bool:
+        """Whether the page sent it by itself as it loaded."""
+        step = self.cause(entry)
+        return bool(step and step.command in ("goto", "reload"))
 
     def cause(self, entry: Entry) -> Step | None:
         step = self.step_before(entry.started)

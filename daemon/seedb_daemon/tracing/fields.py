@@ -1,15 +1,21 @@
 """A request taken apart into the values that it sends, each at a slot such as ("query", "page")."""
 
+import codecs
 import re
 from collections.abc import Iterator
-from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
+from typing import Any, Literal
+from urllib.parse import parse_qsl, unquote, unquote_to_bytes, urlsplit
 
 from seedb_daemon.network.entry import NOT_JSON, Entry, parse_json
 from seedb_daemon.network.shapes import Path, dotted, to_json
 from seedb_daemon.network.showing import BROWSER_HEADER, operation
 
 _ID_SEGMENT = re.compile(r"\d+|[\da-f-]{16,}|masked-\d+")
+# As in list_2.html, page2 and 2.json.
+_NUMBER_IN_SEGMENT = re.compile(r"(?:^|(?<=[-_])|(?<=page)|(?<=^p))\d+(?=(?:\.[a-z]+)?$)")
+_QUERY_STRING = re.compile(r"[\w.%\[\]-]+=[^\s&=]*(&[\w.%\[\]-]+=[^\s&=]*)+")
+_CHARSET = re.compile(r"""charset=["']?([\w-]+)""", re.IGNORECASE)
+_OPENED_DEPTH = 12
 _PART = re.compile(r'name="([^"]*)"\r\n\r\n(.*?)\r\n--', re.DOTALL)
 
 
@@ -22,13 +28,19 @@ def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
 
 
 def at(value: Any, path: Path) -> Any:
-    """The value at the path, or None."""
+    """The value at the path, or None. The path leads on through a string that holds JSON."""
     for step in path:
+        value = unpacked(value)
         if isinstance(value, list) and isinstance(step, int) and -len(value) <= step < len(value):
             value = value[step]
         else:
             value = value.get(step) if isinstance(value, dict) else None
     return value
+
+
+def unpacked(value: Any) -> Any:
+    packed = isinstance(value, str) and value.startswith(("{", "["))
+    return data if packed and (data := parse_json(value)) is not NOT_JSON else value
 
 
 def as_text(value: Any) -> str:
@@ -52,8 +64,25 @@ def label(slot: Path) -> str:
 def endpoint(entry: Entry) -> str:
     """The same for requests that differ only in their parameters."""
     address = urlsplit(entry.url)
-    path = "/".join("*" if _ID_SEGMENT.fullmatch(part) else part for part in address.path.split("/"))
+    parts = address.path.split("/")
+    path = "/".join("*" if _ID_SEGMENT.fullmatch(one) else _NUMBER_IN_SEGMENT.sub("*", one) for one in parts)
     return f"{entry.method} {address.netloc}{path} {operation(entry)}".strip()
+
+
+def _charset(entry: Entry, fields: str) -> str:
+    """Older sites send their forms in the charset of their pages."""
+    content = unquote_to_bytes(fields)
+    is_utf8 = content.decode(errors="ignore").encode() == content
+    if is_utf8 and not (content.isascii() and entry.kind == "document"):
+        return "utf-8"
+    declared = _CHARSET.search(f"{entry.response_headers.get('content-type')} {entry.text[:2048]}")
+    try:
+        name = codecs.lookup(declared[1] if declared else "utf-8").name
+        "".encode(name)
+    except LookupError:
+        name = "utf-8"
+    # Latin-1 gives any bytes back as they were.
+    return "latin-1" if name == "utf-8" and not is_utf8 else "gb18030" if name.startswith("gb") else name
 
 
 class Sent:
@@ -61,39 +90,62 @@ class Sent:
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
-        # Parameters whose text is JSON, which `tree` holds parsed.
-        self.encoded: set[Path] = set()
+        # Texts that `tree` holds taken apart, and how each is put together again.
+        self.encoded: dict[Path, Literal["json", "query", "pieces"]] = {}
         address = urlsplit(entry.url)
         self.origin = f"{address.scheme}://{address.netloc}"
-        self.tree: dict[str, Any] = {
-            "path": [unquote(part) for part in address.path.split("/")],
-            "query": self._pairs("query", parse_qsl(address.query, keep_blank_values=True)),
-        }
         body, kind = entry.request_body, entry.request_headers.get("content-type", "")
+        self.charset = _charset(entry, address.query + body * ("urlencoded" in kind))
+        self.multipart = "multipart" in kind and bool(body)
+        tree: dict[str, Any] = {
+            "path": [unquote(part) for part in address.path.split("/")],
+            "query": self._fields(address.query),
+        }
         if (data := parse_json(body)) is not NOT_JSON:
-            self.tree["json"] = data
+            tree["json"] = data
         elif "urlencoded" in kind:
-            self.tree["form"] = self._pairs("form", parse_qsl(body, keep_blank_values=True))
-        elif "multipart" in kind and body:
-            self.tree["form"] = self._pairs("form", _PART.findall(body))
+            tree["form"] = self._fields(body)
+        elif self.multipart:
+            tree["form"] = _grouped(_PART.findall(body))
         elif body:
-            self.tree["raw"] = body
+            tree["raw"] = body
+        self.tree = {place: self._opened(value, (place,)) for place, value in tree.items()}
         headers = {k: v for k, v in entry.request_headers.items() if not BROWSER_HEADER.fullmatch(k)}
-        if "form" in self.tree or not body or ("json" in self.tree and kind.startswith("application/json")):
+        if "form" in tree or not body or ("json" in tree and kind.startswith("application/json")):
             headers.pop("content-type", None)
         if "json" in (accept := entry.request_headers.get("accept", "")):
             headers["accept"] = accept
         self.tree["header"] = headers
         self.values = dict(leaves(self.tree))
 
-    def _pairs(self, place: str, pairs: list[tuple[str, str]]) -> dict[str, Any]:
-        grouped: dict[str, list[str]] = {}
-        for name, value in pairs:
-            grouped.setdefault(name, []).append(value)
-        found: dict[str, Any] = {}
-        for name, values in grouped.items():
-            found[name] = values if len(values) > 1 else values[0]
-            if len(values) == 1 and (data := parse_json(values[0])) is not NOT_JSON:
-                found[name] = data
-                self.encoded.add((place, name))
-        return found
+    def split(self, slot: Path, before: str) -> None:
+        """Make the number that follows `before` in a text a value of its own."""
+        text = self.values.get(slot)
+        if isinstance(text, str) and (found := re.search(rf"(?<={re.escape(before)})\d+", text)):
+            name = "".join(re.findall(r"[A-Za-z_]*[A-Za-z]", before)[-1:]) or "number"
+            pieces = {0: text[: found.start()], name: found[0], 1: text[found.end() :]}
+            at(self.tree, slot[:-1])[slot[-1]] = pieces
+            self.encoded[slot] = "pieces"
+            self.values = dict(leaves(self.tree))
+
+    def _fields(self, text: str) -> dict[str, Any]:
+        return _grouped(parse_qsl(text, keep_blank_values=True, encoding=self.charset))
+
+    def _opened(self, value: Any, slot: Path) -> Any:
+        if isinstance(value, str) and len(slot) < _OPENED_DEPTH:
+            if (data := unpacked(value)) is not value:
+                value, self.encoded[slot] = data, "json"
+            elif slot[0] != "path" and _QUERY_STRING.fullmatch(value):
+                value, self.encoded[slot] = _grouped(parse_qsl(value, keep_blank_values=True)), "query"
+        if isinstance(value, dict):
+            return {key: self._opened(inner, (*slot, key)) for key, inner in value.items()}
+        if isinstance(value, list):
+            return [self._opened(inner, (*slot, index)) for index, inner in enumerate(value)]
+        return value
+
+
+def _grouped(pairs: list[tuple[str, str]]) -> dict[str, Any]:
+    grouped: dict[str, list[str]] = {}
+    for name, value in pairs:
+        grouped.setdefault(name, []).append(value)
+    return {name: values if len(values) > 1 else values[0] for name, values in grouped.items()}

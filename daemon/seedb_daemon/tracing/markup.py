@@ -1,18 +1,28 @@
-"""Data in HTML: the state that a page embeds, and its repeated rows."""
+"""Data in HTML and XML: the state that a page embeds, and repeated rows."""
 
+import itertools
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
+
+import lxml.etree
 
 from seedb.sdk.shapes import embedded_json
 from seedb.sdk.text import parse_html
 
 _STATE = re.compile(
     r"""<script[^>]*?\sid=["']?([\w-]+)[^>]*>\s*[{\[]|type=["']?(application/(?:ld\+)?json)[^>]*>\s*[{\[]"""
-    r"""|(?:window\.|self\.|var |let |const )([\w$]{3,})\s*=\s*[{\[]\s*["{\[]"""
+    r"""|(?:window\.|self\.|var |let |const )([\w$]{3,})\s*=\s*(?:[{\[]\s*["{\[]|JSON\.parse\()"""
+    r"""|\s([a-z:][\w:-]*)=(?:"[{\[]\{?&(?:quot|#34);[^"]{100}|'[{\[]\{?"[^']{100})"""
 )
 _MOST_STATES = 12
+_MOST_GROUPS = 10
+# A line of a form. A card with a field for the quantity has a link as well.
+_IS_FIELD = lxml.etree.XPath(
+    "(.//input[not(@type='checkbox' or @type='hidden' or @type='submit')] or .//textarea)"
+    " and not(.//a[@href])"
+)
 _NOT_ROWS = {"p", "option", "label", "script", "style", "span", "td", "th", "button", "h1", "h2", "h3", "h4"}
 _FURNITURE = (
     "//nav|//body/header|//body/footer|//aside|//thead|//script|//style|//template|//select|//head"
@@ -41,18 +51,59 @@ def row_selectors(html: str) -> Iterator[tuple[str, list[str]]]:
     whole, root = parse_html(html), parse_html(html)
     for element in root.xpath(_FURNITURE):
         element.clear()
-    groups: dict[str, list[str]] = defaultdict(list)
+    groups: dict[str, list[Any]] = defaultdict(list)
+    repeated = set()
     for parent in root.iter("*"):
         alike = defaultdict(list)
-        for child in parent.iterchildren("*") if len(parent) >= 3 else ():
-            if child.tag not in _NOT_ROWS and not child.xpath(".//input[not(@type='checkbox')]|.//textarea"):
-                alike[_selector(child, row=True)].append(child)
+        for child in parent.iterchildren("*"):
+            if child.tag not in _NOT_ROWS and (own := _selector(child, row=True)):
+                alike[own].append(child)
+        place = _place(parent) if alike else ""
         for own, children in alike.items():
-            if own and len(children) >= 3:
-                groups[f"{_place(parent)} > {own}"] += map(_text, children)
-    best = sorted(groups.items(), key=lambda group: -sum(map(len, group[1])))[:8]
+            groups[f"{place} > {own}"] += children
+            if len(children) >= 3 or (len(children) == 2 and "." in own):
+                repeated.add(f"{place} > {own}")
+    found = {css: rows for css, rows in groups.items() if css in repeated and len(rows) >= 3}
+    texts = {css: list(map(_text, rows)) for css, rows in found.items() if not any(map(_IS_FIELD, rows))}
+    sizes = {css: sum(map(len, lines)) for css, lines in texts.items()}
+    best = sorted(texts, key=lambda css: -sizes[css])[:_MOST_GROUPS]
     # A selector that also matches something else would export that too.
-    return ((css, texts) for css, texts in best if len(whole.cssselect(css)) == len(texts))
+    best = [css for css in best if len(whole.cssselect(css)) == len(texts[css])]
+    lesser = set()
+    for outer, inner in itertools.permutations(best, 2):
+        around = set(found[outer])
+        holders = {above for row in found[inner] for above in row.iterancestors() if above in around}
+        if len(holders) > len(around) * 0.7:
+            # Either the outer ones are the lines of a grid, or the inner ones are parts of a record.
+            grid = sizes[inner] > sizes[outer] * 0.7 and _each_links_elsewhere(found[inner])
+            lesser.add(outer if grid else inner)
+    return ((css, texts[css]) for css in best if css not in lesser)
+
+
+def _each_links_elsewhere(rows: list[Any]) -> bool:
+    links = [tuple(row.xpath("descendant-or-self::a/@href")) for row in rows]
+    return all(links) and len(set(links)) == len(links) and len({len(row) for row in rows}) <= 2
+
+
+def xml_tags(xml: str) -> list[str]:
+    """The names of the elements that repeat and have fields."""
+    names = (lxml.etree.QName(one).localname for one in _xml_elements(xml, "*") if len(one) or one.attrib)
+    return [name for name, count in Counter(names).most_common(_MOST_GROUPS) if count > 1]
+
+
+def xml_records(xml: str, tag: str) -> list[dict[str, str]]:
+    return [
+        {**row.attrib, **{lxml.etree.QName(one).localname: _text(one) for one in row.iterchildren("*")}}
+        for row in _xml_elements(xml, tag)
+    ]
+
+
+def _xml_elements(xml: str, tag: str) -> list[Any]:
+    parser = lxml.etree.XMLParser(encoding="utf-8", resolve_entities=False)
+    try:
+        return list(lxml.etree.fromstring(xml.strip().encode(errors="replace"), parser).iter(f"{{*}}{tag}"))
+    except lxml.etree.XMLSyntaxError:
+        return []
 
 
 def rows(html: str, css: str) -> list[str]:

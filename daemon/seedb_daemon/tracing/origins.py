@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from msgspec import Struct
 
 from seedb_daemon.network.entry import NOT_JSON, Entry, parse_json
+from seedb_daemon.network.noise import JSONP
 from seedb_daemon.network.secrets import STAND_IN, cookies, named_tags
 from seedb_daemon.network.shapes import Path, cut, dotted
 from seedb_daemon.tracing.events import Trace
@@ -15,6 +16,7 @@ from seedb_daemon.tracing.fields import Sent, as_number, as_text, endpoint, leav
 
 _SIGNATURE = re.compile(r"(?<![a-z])(sig|sign|signature|hmac|mac|checksum|digest|nonce|bogus|w_rid)$|x-[st]$")
 _UUID = re.compile(r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}")
+_REQUEST_ID = re.compile(r"(request|req|trace|correlation)[-_]?id$")
 _CLOCK_SECONDS = 120
 # Any two numbers differ by something, those of a signature too.
 _LONGEST_STEP = 1000
@@ -39,6 +41,8 @@ class Origin(Struct):
     path: Path = ()
     # A counter's step, or a clock's ticks in a second.
     step: int = 0
+    # Whether a stored item is JSON.
+    parsed: bool = False
 
 
 def is_opaque(text: str) -> bool:
@@ -61,13 +65,15 @@ class Origins:
         """`run` has requests to one endpoint, whose values together can show a counter or a signature."""
         run = [sent for sent in run if slot in sent.values]
         texts = [as_text(sent.values[slot]) for sent in run]
+        if slot[0] == "query" and JSONP.search(f"{name_of(slot)}="):
+            return Origin("constant", "constant", texts[-1])
         if clock := _clock(texts, run):
             return clock
         if len(set(texts)) == 1:
             return self._of_one(slot, texts[0], run[0], steady=len(run) > 1)
         numbers = [as_number(text) for text in texts]
         steps = {b - a if a is not None and b is not None else 0 for a, b in itertools.pairwise(numbers)}
-        if len(steps) == 1 and 0 < abs(step := steps.pop()) <= _LONGEST_STEP:
+        if len(steps) == 1 and 0 < (step := steps.pop()) <= (_LONGEST_STEP if len(texts) > 2 else 100):
             if (numbers[0] or 0) > 1e12:
                 return Origin("clock", "a counter that starts from the clock", step=1000)
             return Origin("counter", f"a counter: {', '.join(texts[:3])}…", texts[0], step=step)
@@ -78,6 +84,8 @@ class Origins:
             return Origin("computed", f"new each time, from {last.text}")
         if all(_UUID.fullmatch(text) for text in texts):
             return Origin("random", "a random id", name="uuid")
+        if _REQUEST_ID.search(name_of(slot).lower()):
+            return Origin("random", "a random id", name="hex")
         if all(re.fullmatch(r"0\.\d{8,}", text) for text in texts):
             return Origin("random", "a random number")
         return Origin(
@@ -118,7 +126,12 @@ class Origins:
                 return Origin("typed", f"{verb} in step {step.number}", text, name=step.field)
         for step in steps if slot[0] not in ("header", "path") else ():
             typed = step.typed or ""
-            if len(typed) >= 3 and len(text) < 200 and re.search(rf"(?<!\w){re.escape(typed)}(?!\w)", text):
+            # In a long text, such as a GraphQL query, it has to be a string of its own.
+            edge = r"(?<!\w){}(?!\w)" if len(text) < 200 else r'(?<="){}(?=")'
+            if (
+                len(typed.encode()) >= 3
+                and len(re.findall(edge.format(re.escape(typed)), text)) == text.count(typed) == 1
+            ):
                 return Origin("typed", f"has the text typed in step {step.number}", typed, name=step.field)
         return None
 
@@ -138,7 +151,7 @@ class Origins:
                 return Origin("cookie", f"the cookie `{name}`", name=name)
         if kept := self._trace.kept.get(value):
             text = f"{kept.store} `{dotted((kept.key, *kept.path))}`"
-            return Origin("storage", text, name=kept.store, path=(kept.key, *kept.path))
+            return Origin("storage", text, name=kept.store, path=(kept.key, *kept.path), parsed=kept.parsed)
         # An answer that repeats what it was asked is no source.
         answers = [one for one in earlier if value not in one.url + one.request_body]
         for answer in [one for one in reversed(answers) if endpoint(one) != own or is_opaque(value)][:5]:

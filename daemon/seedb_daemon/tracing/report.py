@@ -12,6 +12,7 @@ from seedb_daemon.tracing.digest import Digest, Finding
 from seedb_daemon.tracing.events import Step, Trace
 from seedb_daemon.tracing.fields import Sent, as_text, endpoint, label
 from seedb_daemon.tracing.origins import Origin
+from seedb_daemon.tracing.pages import Cursor
 from seedb_daemon.tracing.paging import Paging
 from seedb_daemon.tracing.steps import describe
 
@@ -143,14 +144,15 @@ def _requests(entries: list[Entry], telling: set[int]) -> list[str]:
 
 def whereabouts(finding: Finding) -> str:
     place = finding.source.place
-    if place.form == "html":
-        return f"the HTML, as rows `{place.marker}`"
+    if place.rows:
+        inside = f" at {_code(dotted(place.path), 200)} of the JSON" * bool(place.path)
+        return f"the {'XML' if place.form == 'xml' else 'HTML'}{inside}, as rows `{place.rows}`"
     within = f"the embedded state `{place.marker}`" if place.form == "state" else f"the {place.form.upper()}"
     return f"{within}, at {_code(dotted(place.path), 200)}" if place.path else f"{within}, at its top"
 
 
 def _data(finding: Finding) -> Iterator[str]:
-    first = finding.run[0]
+    first, place = finding.run[0], finding.source.place
     address = urlsplit(first.entry.url)
     ids = ", ".join(page.entry.id for page in finding.run[:5]) + "…" * (len(finding.run) > 5)
     what = f"{first.entry.method} {address.scheme}://{address.netloc}{address.path} {operation(first.entry)}"
@@ -158,30 +160,39 @@ def _data(finding: Finding) -> Iterator[str]:
     yield ""
     count = "One record" if finding.source.place.single else f"{finding.count} items"
     keys = ", ".join(_code(key, 40) for key in finding.source.keys[:8] if key)
-    shown = f"; the page showed {keys}" if keys and finding.source.place.form != "html" else ""
+    shown = f"; the page showed {keys}" if keys and not (place.rows and place.form != "xml") else ""
     yield f"- {count} in {whereabouts(finding)}{shown}."
     if finding.paging:
         yield f"- Paging: {paging_text(finding.paging)}."
     elif not finding.source.place.single:
         yield "- Paging: none seen."
-    yield from _values(finding.run[-1].sent, finding.origins)
+    yield from _values(finding.model, finding.origins)
 
 
 def paging_text(paging: Paging) -> str:
     cursor, where = paging.cursor, paging.slot and label(paging.slot)
     if paging.kind == "computed":
         how = "by a value that the page computes"
+    elif cursor and paging.kind == "address":
+        how = f"by the address in {_cursor_text(cursor)} of the previous response"
     elif cursor:
-        place = {"body": "`{}`", "header": "the header `{}`", "link": "the link `{}`"}[cursor.where]
-        inside = f"`{cursor.parameter}` in " if cursor.parameter else ""
-        how = f"by cursor: {where} is {inside}{place.format(dotted(cursor.path))} of the previous response"
+        parts = {paging.slot: cursor, **paging.also}.items()
+        told = ", and ".join(f"{label(slot)} is {_cursor_text(part)}" for slot, part in parts)
+        how = f"by cursor: {told} of the previous response"
     elif paging.kind == "page":
         how = f"by page number: {where} counts from {paging.start}"
     else:
         how = f"by offset: {where} starts at {paging.start} and grows by {paging.step}"
-    last = "there is no cursor" if cursor else "a page is empty"
+    last = f"there is no {paging.kind}" if cursor else "a page is empty"
     end = _ENDS[paging.end.kind].format(dotted(paging.end.path)) if paging.end else last
+    end = f"the header {end}" if paging.end and paging.end.header else end
     return f"{how}; it ends when {end}" + " (going by the name: one page was seen)" * (not paging.seen)
+
+
+def _cursor_text(cursor: Cursor) -> str:
+    name = _code(f"{cursor.attribute}=" * bool(cursor.attribute) + dotted(cursor.path), 200)
+    place = {"body": name, "number": "the link with the next number"}.get(cursor.where)
+    return f"`{cursor.parameter}` in " * bool(cursor.parameter) + (place or f"the {cursor.where} {name}")
 
 
 def _values(sent: Sent, origins: dict[Path, Origin]) -> list[str]:

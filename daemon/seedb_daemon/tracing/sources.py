@@ -1,5 +1,6 @@
 """Finds the responses whose data the page showed."""
 
+import html
 import itertools
 import re
 from collections import defaultdict
@@ -7,37 +8,66 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from seedb_daemon.network.entry import NOT_JSON, Entry, parse_json
 from seedb_daemon.network.noise import is_noise
-from seedb_daemon.network.shapes import Path, dotted, lists
+from seedb_daemon.network.shapes import Path, dotted
 from seedb_daemon.tracing import markup
 from seedb_daemon.tracing.events import Trace
-from seedb_daemon.tracing.fields import at, endpoint, leaves
+from seedb_daemon.tracing.fields import at, endpoint, leaves, unpacked
 
 _SAMPLED_ITEMS = 60
-_WORD = re.compile(r"[^\W_]+")
+_COMPARED_WORDS = 7
+_DEEPEST = 30
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_WORD = re.compile(rf"\d+|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
+_TOUCHING = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_ROW_TAG = re.compile(r"<(?:li|tr|div|article|a|section|dd)[\s>]")
+# In a path, every item of a list.
+EACH = "*"
 
 
 class Place(Struct, frozen=True):
-    """Where records are in a response. `marker` names embedded state, or is the CSS of the rows."""
+    """Where records are in a response."""
 
-    form: Literal["json", "jsonp", "state", "html"]
+    form: Literal["json", "jsonp", "state", "html", "xml"]
+    # The name of embedded state.
     marker: str = ""
     path: Path = ()
+    # The CSS of the rows, in a page or in the text at `path`; or the tag of the rows in XML.
+    rows: str = ""
     # One object, and no list.
     single: bool = False
+    # An object with a record under each id.
+    keyed: bool = False
 
     def data(self, entry: Entry) -> Any:
-        if self.form == "json":
-            return parse_json(entry.text)
-        return (markup.rows if self.form == "html" else markup.state)(entry.text, self.marker)
+        if self.form in ("html", "xml"):
+            return entry.text
+        return parse_json(entry.text) if self.form == "json" else markup.state(entry.text, self.marker)
 
     def items(self, data: Any) -> list[Any] | None:
+        if EACH in self.path:
+            index = self.path.index(EACH)
+            groups = unpacked(at(data, self.path[:index]))
+            return _joined(groups, self.path[index + 1 :]) if isinstance(groups, list) else None
         found = at(data, self.path)
-        return (
-            [found] if self.single and isinstance(found, dict) else found if isinstance(found, list) else None
-        )
+        if self.rows:
+            read = markup.xml_records if self.form == "xml" else markup.rows
+            return list(read(found, self.rows)) if isinstance(found, str) else None
+        found = unpacked(found)
+        if isinstance(found, dict):
+            return [found] if self.single else list(found.values()) if self.keyed else None
+        return found if isinstance(found, list) else None
+
+
+def _joined(groups: list[Any], path: Path) -> list[Any]:
+    return [item for group in groups if isinstance(inner := at(group, path), list) for item in inner]
+
+
+# Each place, with the values that the page showed under each key.
+_Found = Iterator[tuple[Place, dict[str, set[str]]]]
 
 
 class Source(Struct):
@@ -55,17 +85,21 @@ class Shown:
     def __init__(self, trace: Trace) -> None:
         self._known: set[str | tuple[str, str]] = set()
         for view in trace.views:
-            words = _WORD.findall(" ".join(view.lines).casefold())
-            self._known.update(words, itertools.pairwise(words))
+            text = " ".join(view.lines)
+            # Inline elements touch, so a name can run on into the next word or into a price.
+            for spelling in {text, _TOUCHING.sub(" ", text)}:
+                words = _WORD.findall(spelling.casefold())
+                self._known.update(words, pairs := list(itertools.pairwise(words)))
+                numbers = ((word, number) for word, number in pairs if len(number) > 2 and number.isdigit())
+                self._known.update((word, number[:end]) for word, number in numbers for end in (1, 2, 3, 4))
 
     def __contains__(self, value: Any) -> bool:
         if isinstance(value, bool) or not isinstance(value, str | int | float):
             return False
-        text = re.sub(r"<[^<>]*>", " ", str(value)[:200])
-        words = _WORD.findall(text.casefold())[:6]
+        text = html.unescape(re.sub(r"<[^<>]*>?", " ", str(value)[:300]))
+        words = _WORD.findall(text.casefold())[:_COMPARED_WORDS]
         if len(words) == 1:
-            least = 4 if words[0].isdigit() else 3 if words[0].isascii() else 2
-            return len(words[0]) >= least and words[0] in self._known
+            return len(words[0]) >= (4 if words[0].isdigit() else 3) and words[0] in self._known
         return bool(words) and all(pair in self._known for pair in itertools.pairwise(words))
 
 
@@ -92,34 +126,75 @@ def find(trace: Trace) -> list[Source]:
     return list(chosen.values())
 
 
-def _worth(source: Source) -> tuple[bool, int]:
-    return not source.place.single, source.weight
+def _worth(source: Source) -> tuple[bool, float]:
+    """The lists inside a list's items are the records only if they hold far more than those items."""
+    path = source.place.path
+    depth = 0.3 if EACH in path else 0.31 if any(isinstance(step, int) for step in path) else 1
+    return not source.place.single, source.weight * depth
 
 
-def _places(entry: Entry, shown: Shown) -> Iterator[tuple[Place, dict[str, set[str]]]]:
+def _places(entry: Entry, shown: Shown) -> _Found:
     if (data := parse_json(entry.text)) is not NOT_JSON:
         yield from _in_json(data, Place("json"), shown)
+    elif re.match(r"[\w$./* &;=']{1,150}\(\s*[{\[]", entry.text):
+        yield from _in_json(markup.state(entry.text, ""), Place("jsonp"), shown)
     elif "html" in entry.mime:
         for marker, data in markup.states(entry.text):
             yield from _in_json(data, Place("state", marker), shown)
-        for css, texts in markup.row_selectors(entry.text):
-            # The start of a row can be hidden, such as an icon's title.
-            seen = {text for text in texts if text in shown or " ".join(text.split()[-3:]) in shown}
-            if len(seen) >= max(3, len(texts) / 2):
-                yield Place("html", css), {"text": seen}
-    elif re.match(r"[\w$./* ]{1,100}\(", entry.text):
-        yield from _in_json(markup.state(entry.text, ""), Place("jsonp"), shown)
+        yield from _in_html(entry.text, Place("html"), shown)
+    elif "xml" in entry.mime:
+        for tag in markup.xml_tags(entry.text):
+            yield from _in_list(markup.xml_records(entry.text, tag), Place("xml", rows=tag), shown)
 
 
-def _in_json(data: Any, place: Place, shown: Shown) -> Iterator[tuple[Place, dict[str, set[str]]]]:
-    for path, items in lists(data):
-        values = _shown_values(items[:_SAMPLED_ITEMS], shown)
-        # A value that every item has, such as its type, says nothing about where the list came from.
-        values = {name: texts for name, texts in values.items() if len(texts) >= min(2, len(items))}
-        if values and (isinstance(items[0], dict) or len(items) > 2):
-            yield Place(place.form, place.marker, path), values
+def _in_html(text: str, place: Place, shown: Shown) -> _Found:
+    for css, texts in markup.row_selectors(text):
+        # The start of a row can be hidden, such as an icon's title.
+        seen = {text for text in texts if text in shown or " ".join(text.split()[-3:]) in shown}
+        if len(seen) >= max(3, len(texts) / 2):
+            yield replace(place, rows=css), {"text": seen}
+
+
+def _in_json(data: Any, place: Place, shown: Shown) -> _Found:
+    yield from _within(data, place, shown)
     if isinstance(data, dict) and len(values := _shown_values([data], shown)) >= 2:
-        yield Place(place.form, place.marker, single=True), values
+        yield replace(place, single=True), values
+
+
+def _within(value: Any, place: Place, shown: Shown) -> _Found:
+    value, path = unpacked(value), place.path
+    if isinstance(value, str) and not any(isinstance(step, int) for step in path):
+        if len(_ROW_TAG.findall(value)) >= 3:
+            yield from _in_html(value, place, shown)
+    elif isinstance(value, list) and len(path) < _DEEPEST:
+        yield from _in_list(value, place, shown)
+        for index, item in enumerate(value[:3]):
+            yield from _within(item, replace(place, path=(*path, index)), shown)
+        for inner in dict.fromkeys(inner for item in value[:3] for inner in _record_lists(item)):
+            yield from _in_list(_joined(value, inner), replace(place, path=(*path, EACH, *inner)), shown)
+    elif isinstance(value, dict) and len(path) < _DEEPEST:
+        by_id = sum(bool(re.search(r"\d", key)) for key in value) > max(1, len(value) / 2)
+        if by_id and all(isinstance(item, dict) for item in value.values()):
+            yield from _in_list(list(value.values()), replace(place, keyed=True), shown)
+        for key, inner in itertools.islice(value.items(), 3 if by_id else None):
+            if isinstance(inner, dict | list) or (isinstance(inner, str) and len(inner) > 20):
+                yield from _within(inner, replace(place, path=(*path, key)), shown)
+
+
+def _record_lists(item: Any, path: Path = ()) -> Iterator[Path]:
+    if isinstance(item, list) and item and isinstance(item[0], dict) and path:
+        yield path
+    elif isinstance(item, dict):
+        for key, inner in item.items():
+            yield from _record_lists(inner, (*path, key))
+
+
+def _in_list(items: list[Any], place: Place, shown: Shown) -> _Found:
+    values = _shown_values(items[:_SAMPLED_ITEMS], shown)
+    # A value that every item has, such as its type, says nothing about where the list came from.
+    values = {name: texts for name, texts in values.items() if len(texts) >= min(2, len(items))}
+    if values and (isinstance(items[0], dict) or len(items) > 2):
+        yield place, values
 
 
 def _shown_values(items: list[Any], shown: Shown) -> dict[str, set[str]]:

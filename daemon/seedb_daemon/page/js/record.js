@@ -215,6 +215,13 @@ export function keptAt(value) {
   /** @param {unknown} data @param {number} depth @returns {string[] | null} */
   const pathIn = (data, depth) => {
     if (data === value) return [];
+    if (typeof data === "string") {
+      try {
+        return data.includes(value) ? pathIn(JSON.parse(data), depth) : null;
+      } catch {
+        return null;
+      }
+    }
     for (const [key, inner] of depth && data instanceof Object ? Object.entries(data) : []) {
       const path = pathIn(inner, depth - 1);
       if (path) return [key, ...path];
@@ -223,8 +230,8 @@ export function keptAt(value) {
   };
   for (const store of /** @type {const} */ (["localStorage", "sessionStorage"])) {
     for (const [key, text] of Object.entries(window[store])) {
-      const path = text.includes(value) && pathIn(/^[{[]/.test(text) ? JSON.parse(text) : text, 6);
-      if (path) return { store, key, path };
+      const path = pathIn(text, 6);
+      if (path) return { store, key, path, parsed: text !== value };
     }
   }
   return null;

@@ -1,22 +1,24 @@
 """The site module as it is being written, and the parts that both ways of getting records share."""
 
-from collections import Counter
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from seedb_daemon.network.entry import Entry
 from seedb_daemon.network.secrets import STAND_IN
 from seedb_daemon.sites.signatures import RESERVED
 from seedb_daemon.tracing import markup
 from seedb_daemon.tracing.digest import Finding
 from seedb_daemon.tracing.events import Trace
 from seedb_daemon.tracing.export.python import Source, bracketed, call, dig, docstring, indented, literal
-from seedb_daemon.tracing.fields import as_text
+from seedb_daemon.tracing.fields import as_text, at, endpoint
 from seedb_daemon.tracing.report import paging_text, whereabouts
+from seedb_daemon.tracing.sources import EACH
 from seedb_daemon.tracing.steps import identifier
 
 _OWN_NAMES = (
     "seedb tab items limit page cursor number offset data found response html more records count text "
-    "json re time uuid random itertools quote unquote parse_qs urlsplit str int len next repr"
+    "json re time uuid random itertools quote unquote parse_qs urlsplit str int len next repr "
+    "rows address urljoin urlencode lxml list dict iter zip map"
 )
 _FIRST = """def _first(found, what):
     if not found:
@@ -25,6 +27,11 @@ _FIRST = """def _first(found, what):
 _ROW = """def _record(row):
     links = row.xpath("descendant-or-self::a[@href]/@href")
     return seedb.record({})"""
+_XML_ROW = """def _record(row):
+    record = dict(row.attrib)
+    for field in row.iterchildren("*"):
+        record[lxml.etree.QName(field).localname] = "".join(field.itertext()).strip()
+    return record"""
 
 
 class Draft:
@@ -52,6 +59,12 @@ class Draft:
         self.helpers[_FIRST] = None
         return call("_first", Source(found), what)
 
+    def pattern(self, entry: Entry) -> str:
+        """What picks out the page's requests to this one's endpoint."""
+        name = endpoint(entry)
+        path = STAND_IN.sub("*", "/" + name.split(" ")[1].partition("/")[2])
+        return path + "?" * all("?" in one.url for one in self.trace.requests if endpoint(one) == name)
+
     def goto(self, url: str) -> list[str]:
         """Lines that show the page, with the function's parameters in its query."""
         address = urlsplit(url)
@@ -69,38 +82,66 @@ class Draft:
 
     def reading(self, *, lenient: bool) -> list[str]:
         """Lines that turn `response` into `data`, and that into the records `found`."""
+        place = self.finding.source.place
+        text = Source("response.check().text")
+        if place.form == "xml":
+            self.imports.add("import lxml.etree")
+            self.helpers[_XML_ROW] = None
+            data = "lxml.etree.fromstring(response.check().content.strip())"
+            found = f"[_record(row) for row in data.iter({literal('{*}' + place.rows)})]"
+            return [f"data = {data}", f"found = {found}"]
+        data = {"json": "response.check().json()", "html": f"seedb.parse_html({text}, response.url)"}.get(
+            place.form, call("seedb.embedded_json", text, place.marker)
+        )
+        if not place.rows:
+            return [f"data = {data}", f"found = {self._records(lenient=lenient)}"]
+        self.helpers[self._row_helper()] = None
+        lines, page = [f"data = {data}"], "data"
+        if place.form != "html":
+            lines.append(f"rows = seedb.parse_html({dig('data', place.path, *[''] * lenient)}, response.url)")
+            page = "rows"
+        return [*lines, f"found = [_record(row) for row in {page}.cssselect({literal(place.rows)})]"]
+
+    def _records(self, *, lenient: bool) -> str:
         place, run = self.finding.source.place, self.finding.run
-        if place.form == "html":
-            self.helpers[self._row_helper()] = None
-            return [
-                "data = seedb.parse_html(response.check().text, response.url)",
-                f"found = [_record(row) for row in data.cssselect({literal(place.marker)})]",
-            ]
-        data = call("seedb.embedded_json", Source("response.check().text"), place.marker)
-        found: str = dig("data", place.path, *[[]] * lenient)
-        items = [item for page in run for item in page.items or []]
         if place.single:
-            found = "[data]"
-        elif not place.path and all(isinstance(item, dict) for item in items):
+            return "[data]"
+        path = place.path[: place.path.index(EACH)] if EACH in place.path else place.path
+        empty: Any = {} if place.keyed else []
+        found: str = dig("data", path, *[empty] * lenient)
+        if isinstance(at(run[0].data, path), str):
+            self.imports.add("import json")
+            found = f"json.loads({dig('data', path, *[as_text(empty)] * lenient)})"
+        if EACH in place.path:
+            found = f"[item for group in {found} for item in {dig('group', place.path[len(path) + 1 :], [])}]"
+        elif place.keyed:
+            found = f"list(({found} or {{}}).values())"
+        elif not path:
             found = "seedb.validate(data, list)"
-        elif not all(isinstance(item, dict) for item in items):
-            found = f'[{{"value": item}} for item in {found}]'
-        elif all("node" in item and item.keys() <= {"node", "cursor", "__typename"} for item in items):
-            found = f'[edge["node"] for edge in {found}]'
-        return [f"data = {'response.check().json()' if place.form == 'json' else data}", f"found = {found}"]
+        items = [item for page in run for item in page.items or []]
+        if not all(isinstance(item, dict) for item in items):
+            return f'[{{"value": item}} for item in {found}]'
+        if all("node" in item and item.keys() <= {"node", "cursor", "__typename"} for item in items):
+            return f'[edge["node"] for edge in {found}]'
+        return found
 
     def identity(self) -> dict[str, Any]:
         """The SDK drops a record whose `id` or `url` it has seen, which is wrong where those repeat."""
+        seen: set[str] = set()
         for page in self.finding.run:
             records = [item for item in page.items or [] if isinstance(item, dict)]
             keys = [next((one[k] for k in ("id", "url") if one.get(k) is not None), None) for one in records]
-            counts = Counter(as_text(key) for key in keys if key is not None)
-            if any(isinstance(key, dict | list) for key in keys) or max(counts.values(), default=0) > 1:
+            texts = [as_text(key) for key in keys if key is not None]
+            # A few come again where the list moves on meanwhile; all do where each page counts from 1.
+            repeats = len(set(texts)) < len(texts) or (texts and seen.issuperset(texts))
+            if repeats or any(isinstance(key, dict | list) for key in keys):
                 return {"key": Source("repr")}
+            seen.update(texts)
         return {}
 
     def _row_helper(self) -> str:
-        html, css = self.finding.run[0].entry.text, self.finding.source.place.marker
+        place = self.finding.source.place
+        html, css = at(self.finding.run[0].data, place.path), place.rows
         fields = ["text=seedb.html_text(row)", "links=links"]
         if (index := markup.own_link(html, css)) is not None:
             fields.insert(0, f"url=links[{index}] if len(links) > {index} else None")

@@ -4,7 +4,7 @@ import re
 from urllib.parse import parse_qsl, urlsplit
 
 from seedb.protocol.errors import Code, Error
-from seedb_daemon.network.secrets import STAND_IN
+from seedb.protocol.patterns import url_matches
 from seedb_daemon.tracing import steps
 from seedb_daemon.tracing.digest import Digest
 from seedb_daemon.tracing.events import Step
@@ -12,6 +12,7 @@ from seedb_daemon.tracing.export.draft import Draft
 from seedb_daemon.tracing.export.python import Source, call, dig, indented, joined
 from seedb_daemon.tracing.export.script import step_call
 from seedb_daemon.tracing.fields import as_text, endpoint
+from seedb_daemon.tracing.sources import EACH
 
 _CLICK = """try:
     {}
@@ -58,7 +59,7 @@ def body(draft: Draft, digest: Digest, reason: str) -> list[str]:
         for name, value in plan.variables.items()
     }
     lines = [*draft.goto(landing[0].url), *(step_call(action, names) for action in plan.steps)]
-    pattern = _pattern(finding.source.endpoint)
+    pattern = draft.pattern(first)
     earlier = [
         one for one in trace.requests if since <= one.started and endpoint(one) == finding.source.endpoint
     ]
@@ -73,7 +74,8 @@ def body(draft: Draft, digest: Digest, reason: str) -> list[str]:
         lines += ["", *_more(draft, turns)]
     loop = draft.reading(lenient=False)
     place = finding.source.place
-    if place.path and len({endpoint(one) for one in trace.requests if one.url == first.url}) > 1:
+    alike = {endpoint(one) for one in trace.requests if url_matches(pattern, one.url)}
+    if place.path and EACH not in place.path and len(alike) > 1:
         loop[1:1] = [f"if {dig('data', place.path, None)} is None:", "    continue"]
     loop += ["for record in found:", "    yield record", *_ending(draft)]
     collect = call("tab.collect", pattern, **({"more": Source("more")} if finding.paging else {}))
@@ -84,11 +86,6 @@ def body(draft: Draft, digest: Digest, reason: str) -> list[str]:
         "",
     ]
     return [*lines, "return " + call("seedb.take", Source("records()"), Source("limit"), **draft.identity())]
-
-
-def _pattern(name: str) -> str:
-    path = "/" + name.split(" ")[1].partition("/")[2]
-    return STAND_IN.sub("*", path)
 
 
 def _more(draft: Draft, turns: list[Step]) -> list[str]:

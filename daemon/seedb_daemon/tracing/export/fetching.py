@@ -7,14 +7,25 @@ from urllib.parse import quote, urlsplit
 from seedb_daemon.network.secrets import STAND_IN
 from seedb_daemon.network.shapes import Path
 from seedb_daemon.tracing.digest import explain
+from seedb_daemon.tracing.export import turning
 from seedb_daemon.tracing.export.draft import Draft
 from seedb_daemon.tracing.export.python import Optional, Source, call, dig, indented, joined, literal
 from seedb_daemon.tracing.fields import Sent, as_number, endpoint, label, name_of
 from seedb_daemon.tracing.origins import Origin, Origins, is_opaque
-from seedb_daemon.tracing.paging import NEXT_LINK, Cursor, Paging
+from seedb_daemon.tracing.paging import Paging
 
 _TOKEN = r"([\w.~+/=%:|-]+)"
-_VARIABLES = {"page": "number", "offset": "offset", "cursor": "cursor"}
+_MULTIPART = """def _multipart(fields):
+    parts = (
+        f'--seedb-form\\r\\nContent-Disposition: form-data; name="{name}"\\r\\n\\r\\n{value}\\r\\n'
+        for name, values in fields.items()
+        for value in (values if isinstance(values, list) else [values])
+        if value is not None
+    )
+    return "".join(parts) + "--seedb-form--\\r\\n\""""
+_QUERY = """def _query(fields, charset):
+    given = {name: value for name, value in fields.items() if value is not None}
+    return urlencode(given, doseq=True, encoding=charset, errors="xmlcharrefreplace")"""
 # What a site sends for "from the beginning".
 _NO_CURSOR = ("", "0", 0, "*", "-1", -1)
 _EARLIER_REQUESTS = 3
@@ -34,6 +45,7 @@ class Fetching:
         self._once: list[str] = []
         self._each: list[str] = []
         self._read: dict[str, Source] = {}
+        self._made_values: dict[Path, Source] = {}
         self._earlier = 0
 
     def body(self) -> list[str]:
@@ -41,27 +53,22 @@ class Fetching:
         paging, first = finding.paging, finding.run[0].sent
         if paging and paging.kind == "computed":
             raise NeedsPage("it computes how to ask for the next page")
-        holes: dict[Path, Any] = {}
-        if paging:
-            absent = paging.kind == "cursor" and paging.slot not in first.values and paging.slot[0] == "json"
-            holes[paging.slot] = (Optional if absent else Source)(_VARIABLES[paging.kind])
-        request = self._request("tab.request", finding.run[-1].sent, finding.origins, holes)
-        step = [*self._each, f"response = await {request}"]
-        if paging and paging.kind != "cursor" and not paging.end:
-            past = f"{_VARIABLES[paging.kind]} > {paging.start}"
-            step += [f"if response.status == 404 and {past}:", "    return [], None"]
+        asking = self._asking(paging)
+        step = [*self._each, *asking, *(turning.past_the_end(paging) if paging else [])]
         step += draft.reading(lenient=bool(paging and not paging.end))
         loads = self._loads_page or (
-            "cookie" in first.entry.request_headers and first.entry.kind != "document"
+            "cookie" in first.entry.request_headers and first.entry.kind not in ("document", "rendered")
         )
         body = [*(draft.goto(self._page) if loads else [draft.tab(self._page)]), *self._once]
         if paging:
-            start = paging.start if paging.kind != "cursor" else first.values.get(paging.slot)
-            given = {"start": start} if paging.kind != "cursor" or start in _NO_CURSOR else {}
+            start = first.values.get(paging.slot) if paging.cursor else paging.start
+            given = (
+                {"start": start} if len(asking) == 1 and (not paging.cursor or start in _NO_CURSOR) else {}
+            )
             body += [
                 "",
-                f"async def page({_VARIABLES[paging.kind]}):",
-                *indented(step + self._next(paging)),
+                f"async def page({turning.VARIABLES[paging.kind]}):",
+                *indented(step + turning.following(draft, paging)),
                 "",
             ]
             body.append(
@@ -76,50 +83,70 @@ class Fetching:
             raise NeedsPage("the request holds a secret whose source is not known")
         return body
 
-    def _next(self, paging: Paging) -> list[str]:
-        name, end = _VARIABLES[paging.kind], paging.end
-        lines = self._cursor(paging.cursor) if paging.cursor else []
-        following = {"page": "number + 1", "offset": f"offset + {paging.step}", "cursor": "cursor or None"}[
-            paging.kind
+    def _asking(self, paging: Paging | None) -> list[str]:
+        """Lines that get `response`. The first page has a request of its own if it has other fields."""
+        run, origins = self._finding.run, self._finding.origins
+        first, last = run[0].sent, run[-1].sent
+        if not paging:
+            return [f"response = await {self._request(last, origins, {})}"]
+        name = turning.VARIABLES[paging.kind]
+        differ = (first.values.keys() ^ last.values.keys()) - {paging.slot}
+        if paging.kind == "address":
+            own = {slot: origin for slot, origin in origins.items() if slot[0] == "header"}
+            headers = self._filled(last, own, {})["header"]
+            later = call("tab.request", Source(name), **({"headers": headers} if headers else {}))
+            if paging.cursor and paging.cursor.where == "number":
+                self._draft.imports.add("import itertools")
+                self._once.append(f"number = itertools.count({paging.start})")
+        elif paging.also:
+            slots = enumerate((paging.slot, *paging.also))
+            later = self._request(last, origins, {slot: Source(f"{name}[{n}]") for n, slot in slots})
+        else:
+            absent = paging.cursor and paging.slot[0] == "json" and paging.slot not in first.values
+            later = self._request(last, origins, {paging.slot: (Optional if absent else Source)(name)})
+            if not (paging.cursor and differ and paging.slot not in first.values):
+                return [f"response = await {later}"]
+        if run[0].turned:
+            if paging.also:
+                raise NeedsPage("the request for its first page was not seen")
+            self._draft.notes.append("It starts at the first page that the visit loaded by this request.")
+        opening = self._request(first, origins, {})
+        return [
+            f"if {name} is None:",
+            *indented([f"response = await {opening}"]),
+            "else:",
+            *indented([f"response = await {later}"]),
         ]
-        if not end:
-            return [*lines, f"return found, {following}"]
-        size = max(len(page.items or []) for page in self._finding.run)
-        pages = "number" if paging.start else "number + 1"
-        if end.kind == "pages":
-            read = "number" if "last" in str(end.path[-1]).lower() else pages
-            more = f"{read} < {dig('data', end.path)}"
-        elif end.kind == "total":
-            read = f"({pages}) * {size}".replace("(number)", "number")
-            read = read if name == "number" else f"offset + {paging.step - paging.start}"
-            more = f"{read} < {dig('data', end.path)}"
-        else:
-            more = "not " * (end.kind == "done") + dig("data", end.path, None)
-        following = f"({following})" if paging.cursor else following
-        return [*lines, f"more = {more}", f"return found, {following} if more else None"]
 
-    def _cursor(self, cursor: Cursor) -> list[str]:
-        if cursor.where == "body":
-            found: str = dig("data", cursor.path, None)
-        elif cursor.where == "link":
-            links = call("data.xpath", "//a[normalize-space() = $text]/@href", text=cursor.path[0])
-            found = f"next(iter({links}), None)"
-        elif cursor.path == ("link",):
-            self._draft.imports.add("import re")
-            found = f'next(iter(re.findall({literal(NEXT_LINK)}, response.headers.get("link", ""))), None)'
-        else:
-            found = call("response.headers.get", cursor.path[0])
-        if not cursor.parameter:
-            return [f"cursor = {found}"]
-        self._draft.imports.add("from urllib.parse import parse_qs, urlsplit")
-        inside = f'parse_qs(urlsplit(cursor or "").query).get({literal(cursor.parameter)}, [None])[0]'
-        return [f"cursor = {found}", f"cursor = {inside}"]
+    def _request(self, sent: Sent, origins: dict[Path, Origin], holes: dict[Path, Any]) -> Source:
+        tree = self._filled(sent, origins, holes)
+        address = self._address(sent, tree["path"])
+        query, data, headers = tree["query"], tree.get("form") or tree.get("raw"), tree["header"]
+        if sent.multipart:
+            self._draft.helpers[_MULTIPART] = None
+            data = call("_multipart", data or {})
+            headers["content-type"] = "multipart/form-data; boundary=seedb-form"
+        elif sent.charset != "utf-8":
+            if query:
+                address, query = joined(address, "?", self._query_string(query, sent.charset)), None
+            if "form" in tree:
+                data = self._query_string(data, sent.charset)
+                headers["content-type"] = "application/x-www-form-urlencoded"
+        named = {
+            name: one for name, one in {"params": query, "headers": headers, "data": data}.items() if one
+        }
+        named |= {"json": tree["json"]} if "json" in tree else {}
+        if sent.entry.method != ("POST" if named.keys() & {"json", "data"} else "GET"):
+            named["method"] = sent.entry.method
+        return call("tab.request", address, **named)
 
-    def _request(
-        self, function: str, sent: Sent, origins: dict[Path, Origin], holes: dict[Path, Any]
-    ) -> Source:
-        if "multipart" in sent.entry.request_headers.get("content-type", ""):
-            raise NeedsPage("the request is a multipart form")
+    def _query_string(self, fields: Any, charset: str = "utf-8") -> Source:
+        self._draft.helpers[_QUERY] = None
+        self._draft.imports.add("from urllib.parse import urlencode")
+        return call("_query", fields, charset)
+
+    def _filled(self, sent: Sent, origins: dict[Path, Origin], holes: dict[Path, Any]) -> Any:
+        """The request's tree, with an expression for each value that is not constant."""
         for slot, origin in origins.items():
             if slot in sent.values and (code := self._value(slot, origin, sent)):
                 if origin.before.endswith('"'):
@@ -132,22 +159,18 @@ class Fetching:
                 value = {key: filled(inner, (*slot, key)) for key, inner in value.items()}
             elif isinstance(value, list):
                 value = [filled(inner, (*slot, index)) for index, inner in enumerate(value)]
-            if slot in sent.encoded:
-                self._draft.imports.add("import json")
-                return call("json.dumps", value, separators=Source('(",", ":")'))
+            match sent.encoded.get(slot):
+                case "json":
+                    self._draft.imports.add("import json")
+                    return call("json.dumps", value, separators=Source('(",", ":")'))
+                case "query":
+                    return self._query_string(value)
+                case "pieces":
+                    before, number, after = value.values()
+                    return joined(before, call("str", number), after)
             return holes.get(slot, value)
 
-        tree = filled(sent.tree, ())
-        options = {
-            "params": tree["query"],
-            "headers": tree["header"],
-            "data": tree.get("form") or tree.get("raw"),
-        }
-        named = {name: value for name, value in options.items() if value}
-        named |= {"json": tree["json"]} if "json" in tree else {}
-        if sent.entry.method != ("POST" if named.keys() & {"json", "data"} else "GET"):
-            named["method"] = sent.entry.method
-        return call(function, self._address(sent, tree["path"]), **named)
+        return filled(sent.tree, ())
 
     def _address(self, sent: Sent, segments: list[str]) -> str:
         origin = "" if sent.origin == "{}://{}".format(*urlsplit(self._page)) else sent.origin
@@ -173,24 +196,33 @@ class Fetching:
                 words, sent.values[slot] if type(sent.values[slot]) is int else origin.value
             )
         if origin.kind in ("clock", "random", "counter"):
-            return self._made(slot, origin, words)
+            self._made_values[slot] = self._made_values.get(slot) or self._made(slot, origin, words)
+            return self._made_values[slot]
         if origin.kind == "constant" or (origin.kind == "response" and not is_opaque(origin.value)):
             return None
         if origin.value not in self._read:
             code = self._reading(slot, origin, sent)
             name = self._read[origin.value] = draft.name(re.sub("^x-", "", words))
             # A cookie can change with each response.
-            each = origin.kind == "cookie" and sent is self._finding.run[-1].sent
+            each = origin.kind == "cookie" and any(sent is page.sent for page in self._finding.run)
             (self._each if each else self._once).append(f"{name} = {code}")
         return self._read[origin.value]
 
     def _made(self, slot: Path, origin: Origin, words: str) -> Source:
-        module = "time" if origin.kind == "clock" else "itertools" if origin.step else origin.name or "random"
+        module = (
+            "time"
+            if origin.kind == "clock"
+            else "itertools"
+            if origin.step
+            else "uuid"
+            if origin.name
+            else "random"
+        )
         self._draft.imports.add(f"import {module}")
         run, paging = self._finding.run, self._finding.paging
         if module == "itertools":
             start = int(origin.value)
-            if paging and paging.kind != "cursor":
+            if paging and not paging.cursor:
                 since = next(page.sent for page in run if slot in page.sent.values)
                 pages_before = ((as_number(since.values.get(paging.slot)) or 0) - paging.start) // paging.step
                 start -= max(0, pages_before) * origin.step
@@ -201,7 +233,7 @@ class Fetching:
         elif module == "time":
             code = "int(time.time())" if origin.step == 1 else "int(time.time() * 1000)"
         else:
-            code = "uuid.uuid4()" if module == "uuid" else "random.random()"
+            code = "uuid.uuid4()" + ".hex" * (origin.name == "hex") if module == "uuid" else "random.random()"
         as_text = isinstance(run[-1].sent.values.get(slot, ""), str) and slot[0] != "query"
         return Source(f"str({code})" if as_text or origin.before or module == "uuid" else code)
 
@@ -213,7 +245,7 @@ class Fetching:
             return f'unquote(await tab.cookie({literal(origin.name)}) or "")'
         if origin.kind == "storage":
             stored = "await " + call("tab.eval", f"(key) => {origin.name}.getItem(key)", args=origin.path[:1])
-            if len(origin.path) == 1:
+            if not origin.parsed:
                 return f'{stored} or ""'
             draft.imports.add("import json")
             return dig(f'json.loads({stored} or "null")', origin.path[1:], "")
@@ -229,12 +261,17 @@ class Fetching:
             if re.findall(pattern, entry.text)[:1] == [origin.value]:
                 draft.imports.add("import re")
                 return draft.first(f"re.findall({literal(pattern)}, html)", origin.name)
+        if origin.kind == "response" and entry.method != "GET" and draft.trace.on_load(entry):
+            # Asking a second time could use up the page's token, so the page's own answer is read.
+            self._page = entry.page
+            answer = call("tab.wait_response", draft.pattern(entry))
+            return dig(f"(await {answer}).check().json()", origin.path)
         self._earlier += 1
         repeatable = entry.method == "GET" and endpoint(entry) != endpoint(sent.entry)
         if not origin.kind.startswith("response") or not repeatable or self._earlier > _EARLIER_REQUESTS:
             raise NeedsPage(f"{label(slot)} is from {origin.text}")
         earlier = Sent(entry)
-        request = self._request("tab.request", earlier, explain([earlier], Origins(draft.trace)), {})
+        request = self._request(earlier, explain([earlier], Origins(draft.trace)), {})
         if origin.kind == "response":
             return dig(f"(await {request}).check().json()", origin.path)
         return f"(await {request}).check().headers[{literal(origin.name)}]"

@@ -54,9 +54,8 @@ def joined(*parts: str) -> Source:
 def dig(data: str, path: Path, *default: Any) -> Source:
     if not path:
         return Source(data)
-    if all(isinstance(step, int) or (step and "." not in step) for step in path):
-        return call("seedb.dig", Source(data), dotted(path), *default)
-    return Source(data + "".join(f"[{literal(step)}]" for step in path))
+    plain = all(isinstance(step, int) or (step and "." not in step) for step in path)
+    return call("seedb.dig", Source(data), dotted(path) if plain else path, *default)
 
 
 def indented(lines: list[str]) -> list[str]:

@@ -1,0 +1,131 @@
+"""One page of a list, and the values in it that could lead to the next."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, Literal
+from urllib.parse import parse_qsl, unquote, urljoin
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from seedb.sdk.text import parse_html
+from seedb_daemon.network.entry import Entry
+from seedb_daemon.network.shapes import Path
+from seedb_daemon.tracing.events import Step
+from seedb_daemon.tracing.fields import Sent, as_text, leaves, unpacked
+from seedb_daemon.tracing.sources import EACH, Place
+
+NEXT_LINK = r'<([^>]*)>[^,]*rel="?next'
+_TURN = re.compile(
+    r"next|more|older|weiter|nächste|suivant|siguiente|próxim|далее|[›»→>]\W*$|下一?[页頁]|更多|次[への]|다음",
+    re.IGNORECASE,
+)
+
+
+class Cursor(Struct, frozen=True):
+    """Where a response gives the next cursor. With `parameter`, that is an address whose query has it."""
+
+    # "number" is the link whose text is the next page's number.
+    where: Literal["body", "header", "link", "number"]
+    # Into the body; or the header's name; or what names the page's link: its text, or `attribute`.
+    path: Path = ()
+    parameter: str = ""
+    attribute: str = ""
+
+
+class Page:
+    """One answered request of a source."""
+
+    def __init__(self, entry: Entry, place: Place, cause: Step | None) -> None:
+        self.entry = entry
+        self.place = place
+        self.cause = cause
+        self.sent = Sent(entry)
+        self.data = place.data(entry)
+        self.items = place.items(self.data)
+
+    @property
+    def turned(self) -> bool:
+        """Whether it came of a scroll, or of a click on "next" or on a number."""
+        target = as_text(self.cause.action.get("target")) if self.cause else ""
+        numbered = re.search(r"""(text=|name: ['"]|Text\(['"])(page )?\d+(['"]|$)""", target, re.IGNORECASE)
+        return bool(self.cause and (self.cause.command == "scroll" or numbered or _TURN.search(target)))
+
+    @cached_property
+    def beside(self) -> dict[Path, Any]:
+        """The values of the response that are outside its list."""
+        path = self.place.path
+        own = path[: path.index(EACH)] if EACH in path else path
+
+        def walk(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
+            if path == own:
+                return
+            value = unpacked(value) if path == own[: len(path)] else value
+            if isinstance(value, dict | list):
+                for key, inner in value.items() if isinstance(value, dict) else enumerate(value[:5]):
+                    yield from walk(inner, (*path, key))
+            else:
+                yield path, value
+
+        return dict(walk(self.data, ()))
+
+    @cached_property
+    def offers(self) -> list[tuple[Cursor, str]]:
+        """Every value that could be a cursor, the address of the next page, or part of that."""
+        offered = [(Cursor("body", path), as_text(value)) for path, value in self.beside.items()]
+        if self.items and not (self.place.rows or self.place.keyed):
+            last = (*(-1 if step == EACH else step for step in self.place.path), -1)
+            offered += [
+                (Cursor("body", path), as_text(value)) for path, value in leaves(self.items[-1], last)
+            ]
+        if self.place.form == "html":
+            offered += self._links()
+        for name, value in self.entry.response_headers.items():
+            if name == "link":
+                offered += [(Cursor("header", (name,)), url) for url in re.findall(NEXT_LINK, value)[:1]]
+            elif re.search("next|cursor|continuation|token", name):
+                offered.append((Cursor("header", (name,)), value))
+        for cursor, text in list(offered):
+            if "?" in text and _is_address(text) and cursor.where != "number":
+                query = parse_qsl(text.partition("?")[2].partition("#")[0])
+                offered += [(replace(cursor, parameter=name), value) for name, value in query]
+        return offered
+
+    def leading_to(self, url: str) -> Iterator[Cursor]:
+        """Where it gives this address as that of the next page."""
+        for cursor, text in self.offers:
+            named = cursor.where != "body" or re.search("next|more|after", str(cursor.path), re.IGNORECASE)
+            if named and not cursor.parameter and _is_address(text) and _same(self.entry.url, text, url):
+                yield cursor
+
+    def number_of(self, url: str) -> int:
+        """The number on its link to this address."""
+        links = self._anchors()
+        return next(
+            int(text) for text, a in links if text.isdecimal() and _same(self.entry.url, a["href"], url)
+        )
+
+    def _anchors(self) -> list[tuple[str, Any]]:
+        links = parse_html(self.entry.text).xpath("//a[@href]")
+        return [(link.xpath("normalize-space()"), link.attrib) for link in links]
+
+    def _links(self) -> Iterator[tuple[Cursor, str]]:
+        for text, link in self._anchors():
+            if text.isdecimal() and len(text) < 6:
+                yield Cursor("number"), link["href"]
+            for attribute in ("rel", "", "aria-label", "title", "class"):
+                name = link.get(attribute, "") if attribute else text
+                if len(name) < 60 and _TURN.search(name):
+                    yield Cursor("link", (name,), attribute=attribute), link["href"]
+
+
+def _is_address(text: str) -> bool:
+    return len(text) < 4000 and bool(re.match(r"https?://[\w.-]|\.{0,2}[/?]|[\w.-]+(\?|/|\.[a-z]+$)", text))
+
+
+def _same(base: str, link: str, url: str) -> bool:
+    try:
+        return unquote(urljoin(base, link).partition("#")[0]) == unquote(url.partition("#")[0])
+    except ValueError:
+        return False
