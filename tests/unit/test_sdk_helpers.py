@@ -132,6 +132,7 @@ def test_a_changed_shape_names_the_field():
     error = failure(seedb.validate, [{"id": 1}, {"key": 2}], list[Row])
     assert (error.code, "`id` - at `$[1]`" in error.message) == ("CHANGED", True)
     assert seedb.dig({"a": [{"b": 0}]}, "a.-1.b") == 0
+    assert seedb.dig({"a.b": '{"c": [4]}'}, ["a.b", "c", 0]) == 4
     assert seedb.dig({"a": []}, "a.0.b", None) is None
     assert "`a.0.c`" in failure(seedb.dig, {"a": [{"b": 0}]}, "a.0.c.d").message
     assert list(seedb.find_all({"a": [{"k": {"k": 1}}, {"j": 2}]}, "k", "j")) == [{"k": 1}, 2]
@@ -143,6 +144,8 @@ def test_a_changed_shape_names_the_field():
         ('if (state) {}; var state = {"a": "}; undefined", "b": undefined};', "state"),
         ('window["state"] = {"a": "}; undefined", "b": null}', "state"),
         ('<script id="state" type="application/json">{"a": "}; undefined", "b": null}</script>', "state"),
+        ('<div state="{&quot;a&quot;: &quot;}; undefined&quot;, &quot;b&quot;: null}">', "state"),
+        (r"""state = JSON.parse('{"a": "\u007d;\x20undefined", \"b\": null}')""", "state"),
         ('callback({"a": "}; undefined", "b": null});', ""),
     ],
 )

@@ -23,6 +23,8 @@ _IS_FIELD = lxml.etree.XPath(
     "(.//input[not(@type='checkbox' or @type='hidden' or @type='submit')] or .//textarea)"
     " and not(.//a[@href])"
 )
+_IS_HEADING = lxml.etree.XPath("self::tr[not(td)]")
+_MENU = re.compile(r"menu|nav|tabs|breadcrumb|pagination|pager|footer|sidebar|toolbar|dropdown")
 _NOT_ROWS = {"p", "option", "label", "script", "style", "span", "td", "th", "button", "h1", "h2", "h3", "h4"}
 _FURNITURE = (
     "//nav|//body/header|//body/footer|//aside|//thead|//script|//style|//template|//select|//head"
@@ -46,8 +48,8 @@ def state(html: str, marker: str) -> Any:
         return None
 
 
-def row_selectors(html: str) -> Iterator[tuple[str, list[str]]]:
-    """CSS for each set of like siblings outside the page's furniture, with the text of each."""
+def row_selectors(html: str) -> Iterator[tuple[str, list[set[str]]]]:
+    """CSS for each set of like siblings outside the page's furniture, with the texts in each."""
     whole, root = parse_html(html), parse_html(html)
     for element in root.xpath(_FURNITURE):
         element.clear()
@@ -63,12 +65,16 @@ def row_selectors(html: str) -> Iterator[tuple[str, list[str]]]:
             groups[f"{place} > {own}"] += children
             if len(children) >= 3 or (len(children) == 2 and "." in own):
                 repeated.add(f"{place} > {own}")
-    found = {css: rows for css, rows in groups.items() if css in repeated and len(rows) >= 3}
-    texts = {css: list(map(_text, rows)) for css, rows in found.items() if not any(map(_IS_FIELD, rows))}
-    sizes = {css: sum(map(len, lines)) for css, lines in texts.items()}
-    best = sorted(texts, key=lambda css: -sizes[css])[:_MOST_GROUPS]
+    found = {}
+    for css, rows in ((css, rows) for css, rows in groups.items() if css in repeated):
+        if any(map(_IS_HEADING, rows)):
+            css, rows = f"{css}:has(td)", [row for row in rows if not _IS_HEADING(row)]
+        if len(rows) >= 3 and not any(map(_IS_FIELD, rows)) and not _is_menu(css, rows) and _alike(rows):
+            found[css] = rows
+    sizes = {css: sum(len(_text(row)) for row in rows) for css, rows in found.items()}
+    best = sorted(found, key=lambda css: -sizes[css])[:_MOST_GROUPS]
     # A selector that also matches something else would export that too.
-    best = [css for css in best if len(whole.cssselect(css)) == len(texts[css])]
+    best = [css for css in best if len(whole.cssselect(css)) == len(found[css])]
     lesser = set()
     for outer, inner in itertools.permutations(best, 2):
         around = set(found[outer])
@@ -77,7 +83,24 @@ def row_selectors(html: str) -> Iterator[tuple[str, list[str]]]:
             # Either the outer ones are the lines of a grid, or the inner ones are parts of a record.
             grid = sizes[inner] > sizes[outer] * 0.7 and _each_links_elsewhere(found[inner])
             lesser.add(outer if grid else inner)
-    return ((css, texts[css]) for css in best if css not in lesser)
+    for css in (css for css in best if css not in lesser):
+        yield css, [{text.strip() for text in row.itertext()} for row in found[css]]
+
+
+def _alike(rows: list[Any]) -> bool:
+    """The blocks of a layout can share a class too, but are built in different ways."""
+    builds = [{_selector(one, row=True) for one in row.iter("*")} for row in rows[:30]]
+    counts = Counter(part for build in builds for part in build)
+    usual = {part for part, count in counts.items() if count > len(builds) / 2}
+    return sum(len(build & usual) >= len(build | usual) / 2 for build in builds) > len(builds) * 0.6
+
+
+def _is_menu(css: str, rows: list[Any]) -> bool:
+    texts = list(map(_text, rows))
+    if max(map(len, texts)) > 30 or any(len(row.xpath(".//text()[normalize-space()]")) > 2 for row in rows):
+        return False
+    links = all(row.xpath("descendant-or-self::*[self::a or self::button]") for row in rows)
+    return bool(_MENU.search(css)) or (links and len(rows) <= 6 and sum(map(len, texts)) <= 10 * len(rows))
 
 
 def _each_links_elsewhere(rows: list[Any]) -> bool:

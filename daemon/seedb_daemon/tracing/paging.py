@@ -23,7 +23,7 @@ _DONE = re.compile(r"(is)?(end|last|lastpage|done|finished)|nomore")
 _PAGES = re.compile(r"total(page|pages)|pagecount|pages|numpages|nbpages|lastpage|maxpage")
 _TOTAL = re.compile(r"total(count|items|results|hits|elements|records|rows)?|count|nbhits")
 _NEXT = re.compile(r"next(page|offset|url|cursor|start)?")
-_NEXT_ADDRESS = re.compile(r"(odata)?next(page)?(url|link|href|uri)?")
+_NEXT_ADDRESS = re.compile(r"(odata)?next(page)?(url|link|href|uri)?|下一?[页頁]")
 # Other lists can come from the same endpoint between two pages.
 _LOOK_BACK = 4
 # A number beyond this many pages is an id or a time.
@@ -65,7 +65,10 @@ def find(source: Source, entries: list[Entry], trace: Trace) -> tuple[list[Page]
     pages: list[Page] = []
     for page in (Page(entry, source.place, trace.cause(entry)) for entry in entries):
         own = endpoint(page.entry) == source.endpoint
-        if (page.items or (own and page.items == [])) and not (pages and pages[-1].items == page.items):
+        if pages and pages[-1].items == page.items:
+            # A search that finds what was shown already is still the request that the next page follows.
+            pages[-1] = page if own and not (page.turned or pages[-1].turned) else pages[-1]
+        elif page.items or (own and page.items == []):
             pages.append(page)
     found = _linked(pages, source) or (_split_numbers(pages) and _linked(pages, source))
     if not found and (turned := _turned([one for one in pages if endpoint(one.entry) == source.endpoint])):
@@ -184,8 +187,12 @@ def _links(before: Page, after: Page) -> Iterator[_Link]:
             named = (_PAGE if step == 1 else _OFFSET).fullmatch(name)
             if (named or (after.turned and now < _LARGEST * step)) and (step == 1 or step in sizes):
                 yield slot, step
-    for cursor, text in before.offers if changed else ():
-        yield from ((slot, cursor) for slot, value in changed.items() if text and text == as_text(value))
+    for slot, value in changed.items():
+        text, name = as_text(value), _plain(name_of(slot))
+        if text and (
+            after.turned or _CURSOR.fullmatch(name) or _OFFSET.fullmatch(name) or _PAGE.fullmatch(name)
+        ):
+            yield from ((slot, cursor) for cursor, offered in before.offers if offered == text)
 
 
 def _assumed(page: Page) -> Paging | None:
@@ -196,9 +203,9 @@ def _assumed(page: Page) -> Paging | None:
         if number == 0 and _OFFSET.fullmatch(name):
             return Paging("offset", slot, step=len(page.items or []), seen=False)
     for cursor, text in page.offers if page.items and page.entry.method == "GET" else ():
-        name = _plain(str(cursor.path[-1])) if cursor.path else ""
-        named = _NEXT_ADDRESS.fullmatch(name) and (cursor.where == "body" or cursor.attribute == "rel")
-        if (named or (cursor.where, name) == ("header", "link")) and re.match(r"https?://|[/?]", text):
+        name = re.sub(r"[\W_]", "", as_text(cursor.path[-1]).lower()) if cursor.path else ""
+        named = _NEXT_ADDRESS.fullmatch(name) or (cursor.where, name) == ("header", "link")
+        if named and not cursor.parameter and re.match(r"https?://|[/?]", text):
             return Paging("address", (), cursor, seen=False)
     return None
 

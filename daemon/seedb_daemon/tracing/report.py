@@ -138,7 +138,10 @@ def _requests(entries: list[Entry], telling: set[int]) -> list[str]:
     ranked = sorted(groups.values(), key=lambda group: not any(one.number in telling for one in group))
     shown = sorted(ranked[:_REQUESTS_A_STEP], key=lambda group: group[0].number)
     more = sum(map(len, ranked[_REQUESTS_A_STEP:]))
-    lines = [_request(group[0]) + f" ×{len(group)}" * (len(group) > 1) for group in shown]
+    lines = [
+        _request(min(group, key=lambda one: bool(one.failure))) + f" ×{len(group)}" * (len(group) > 1)
+        for group in shown
+    ]
     return lines + [f"{more} more requests"] * bool(more)
 
 
@@ -185,7 +188,7 @@ def paging_text(paging: Paging) -> str:
         how = f"by offset: {where} starts at {paging.start} and grows by {paging.step}"
     last = f"there is no {paging.kind}" if cursor else "a page is empty"
     end = _ENDS[paging.end.kind].format(dotted(paging.end.path)) if paging.end else last
-    end = f"the header {end}" if paging.end and paging.end.header else end
+    end += ", as that header says" * bool(paging.end and paging.end.header)
     return f"{how}; it ends when {end}" + " (going by the name: one page was seen)" * (not paging.seen)
 
 

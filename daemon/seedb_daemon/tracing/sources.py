@@ -3,7 +3,7 @@
 import html
 import itertools
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, Literal
 
@@ -77,6 +77,8 @@ class Source(Struct):
     keys: list[str]
     weight: int
     best: Entry
+    # Whether a later response had other items there.
+    varies: bool = False
 
 
 class Shown:
@@ -108,18 +110,21 @@ def find(trace: Trace) -> list[Source]:
     shown = Shown(trace)
     seen: dict[tuple[str, Place], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     best: dict[tuple[str, Place], Entry] = {}
+    varying = set()
     for entry in trace.requests:
         if not entry.text or (entry.status or 0) // 100 != 2 or entry.kind == "rendered" or is_noise(entry):
             continue
         for place, values in _places(entry, shown):
             key = endpoint(entry), place
+            if key in best and any(texts - seen[key][name] for name, texts in values.items()):
+                varying.add(key)
             best[key] = entry
             for name, texts in values.items():
                 seen[key][name] |= texts
     chosen: dict[tuple[str, bool], Source] = {}
     for (name, place), values in seen.items():
         weight = sum(min(len(text), 60) for texts in values.values() for text in texts)
-        source = Source(name, place, list(values), weight, best[name, place])
+        source = Source(name, place, list(values), weight, best[name, place], (name, place) in varying)
         rival = chosen.get((name, place.form == "html"))
         if not rival or _worth(source) > _worth(rival):
             chosen[name, place.form == "html"] = source
@@ -127,10 +132,10 @@ def find(trace: Trace) -> list[Source]:
 
 
 def _worth(source: Source) -> tuple[bool, float]:
-    """The lists inside a list's items are the records only if they hold far more than those items."""
+    """Lists within a list's items, and one that stands beside every page, have to hold far more."""
     path = source.place.path
     depth = 0.3 if EACH in path else 0.31 if any(isinstance(step, int) for step in path) else 1
-    return not source.place.single, source.weight * depth
+    return not source.place.single, source.weight * depth * (10 if source.varies else 1)
 
 
 def _places(entry: Entry, shown: Shown) -> _Found:
@@ -148,11 +153,16 @@ def _places(entry: Entry, shown: Shown) -> _Found:
 
 
 def _in_html(text: str, place: Place, shown: Shown) -> _Found:
-    for css, texts in markup.row_selectors(text):
-        # The start of a row can be hidden, such as an icon's title.
-        seen = {text for text in texts if text in shown or " ".join(text.split()[-3:]) in shown}
-        if len(seen) >= max(3, len(texts) / 2):
-            yield replace(place, rows=css), {"text": seen}
+    for css, rows in markup.row_selectors(text):
+        # Parts of a row can be hidden or drawn anew, and what all rows have says nothing of any.
+        counts = Counter(text for row in rows for text in row)
+        seen = [{text for text in row if counts[text] <= len(rows) / 3 and text in shown} for row in rows]
+        long = [text for text in counts if len(text) > 3]
+        if (
+            sum(map(bool, seen)) >= max(3, len(rows) / 2)
+            and sum(text in shown for text in long) > len(long) / 4
+        ):
+            yield replace(place, rows=css), {"text": set().union(*seen)}
 
 
 def _in_json(data: Any, place: Place, shown: Shown) -> _Found:
