@@ -69,6 +69,9 @@ async def evaluate(
             **common,
         )
         return rpc.decode(_value(reply)["value"].encode(), object)
+    except msgspec.DecodeError as fault:
+        message = "the page has replaced JSON.stringify, so the script's value cannot be read"
+        raise Error(Code.JS_ERROR, message, "make the script give a string or a number") from fault
     finally:
         session.send("Runtime.releaseObjectGroup", objectGroup=group)
 

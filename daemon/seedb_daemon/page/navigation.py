@@ -2,6 +2,7 @@
 
 import asyncio
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from seedb.protocol.acting import Back, Changes, Forward, Goto, Navigation, Reload
 from seedb.protocol.errors import Code, Error
@@ -57,6 +58,11 @@ async def navigate(tab: Tab, url: str, call: Call) -> bool:
 
 
 def failed(url: str, problem: str) -> Error:
+    if "INVALID_AUTH_CREDENTIALS" in problem:
+        message = f"{urlsplit(url).hostname} asks for a user name and password"
+        return Error(
+            Code.NEED_LOGIN, message, "put them in the address: seedb goto https://USER:PASSWORD@HOST/"
+        )
     hint = next((hint for mark, hint in _HINTS.items() if mark in problem), "check the address")
     return Error(Code.NAVIGATION_FAILED, f"cannot load {url[:300]}: {problem}", hint)
 

@@ -100,6 +100,12 @@ class Tab(EventEmitter):
             self._numbering = asyncio.get_running_loop().call_soon(self._numbered)
         return self.last_ref
 
+    @property
+    def title(self) -> str:
+        """Chrome calls a page that has no title by its address, which says nothing new."""
+        title = self.target.title
+        return "" if self.target.url.rstrip("/").endswith(f"//{title}") else title
+
     def check(self) -> None:
         if self.fault:
             raise self.fault.with_traceback(None)

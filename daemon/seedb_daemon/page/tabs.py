@@ -105,7 +105,7 @@ class Tabs(EventEmitter):
         return TabInfo(
             tab=tab.id,
             url=tab.target.url,
-            title=tab.target.title,
+            title=tab.title,
             browser=tab.browser.name,
             owner=tab.owner,
             current=self.is_current(agent, tab),

@@ -43,6 +43,8 @@ class World:
         self.document_object = document_object
         # What model/uncover.py has told the scripts about this document.
         self.told: dict[str, set[int]] = {}
+        # Fields that take their value when they are left, and do nothing else then.
+        self.awaiting_change: set[int] = set()
         self.frame_owners: dict[str, int] = {}
         self.unexplained_nodes = 0
         self.own_document_object = ""

@@ -158,3 +158,12 @@ def test_pictures(cli, show, tmp_path):
     assert Path(cli("shot", "a.JPG", "--quality", "50").strip()).read_bytes()[:2] == b"\xff\xd8"
     assert Path(cli("pdf").strip()).read_bytes()[:4] == b"%PDF"
     cli.fails("BAD_VALUE", "shot", "a.gif")
+
+
+def test_table_says_when_a_list_draws_only_the_rows_in_sight(cli, show):
+    rows = "".join(f"<li style=height:30px>Item {n} <a href=#{n}>open</a>" for n in range(10))
+    show(f"<div style=height:200px;overflow:auto><ul id=list style=height:30000px>{rows}</ul></div>")
+
+    assert "only 10 of about 10" in cli("table").err
+    cli("eval", "list.style.height = 'auto'")
+    assert cli("table").err == ""

@@ -181,3 +181,45 @@ def test_upload_to_a_hidden_field_and_a_drop_zone(cli, show, tmp_path):
     cli("upload", "#zone", "a.txt", "第一.txt")
 
     assert cli.js("log") == ["第一.txt", ["a.txt", "第一.txt"]]
+
+
+def test_a_page_that_listens_only_for_keyup_or_change_hears_of_the_value_once(cli, show):
+    show(
+        "<input id=a onkeyup='hit(event, value)'><input id=b onchange='hit(event, value)'><button>On</button>"
+    )
+
+    cli("fill", "#a", "lamp")
+    cli("fill", "#b", "3")
+    assert cli.js("[log, document.activeElement.id]") == [["lamp", "3"], "b"]
+    cli("click", "button")
+    assert cli.js("log") == ["lamp", "3"]
+
+
+def test_a_value_that_is_cut_down_on_change_is_bad_value(cli, show):
+    show("<input id=count value=2 onchange='value = window.kept = Math.min(10, value)'>")
+
+    assert "it held '10'; it has its old value again" in cli.fails("BAD_VALUE", "fill", "#count", "50")
+    assert cli.js("[count.value, kept]") == ["2", 2]
+
+
+@pytest.mark.parametrize("words", [["fill", "#mail", "ann"], ["type", "ann", "--into", "#mail"]])
+def test_submit_fails_where_the_browser_stops_the_form(cli, show, words):
+    show("<form onsubmit='log.push(1); return false'><input id=mail type=email aria-label=Mail></form>")
+
+    assert "textbox \"Mail\": Please include an '@'" in cli.fails("BAD_VALUE", *words, "--submit")
+    assert cli.js("log") == []
+    cli("fill", "#mail", "ann@example.test", "--submit")
+    assert cli.js("log") == [1]
+
+
+def test_a_datalists_suggestions_are_shown(cli, show):
+    show("<input list=cities aria-label=City><datalist id=cities><option>Oslo<option>Lima</datalist>")
+
+    assert "{options: Oslo | Lima}" in cli("snapshot")
+    assert "seedb fill e1" in cli.fails("NOT_EDITABLE", "select", "e1", "Lima")
+
+
+def test_a_value_that_breaks_the_fields_rules_is_reported_at_once(cli, show):
+    show("<input type=number max=5 aria-label=Seats>")
+
+    assert "[invalid: Value must be less than or equal to 5.]" in cli("fill", "input", "9")

@@ -141,3 +141,43 @@ def test_scrolling_loads_more_and_says_when_the_end_is_reached(cli, show):
     assert "+ text: Fresh" in loaded
     assert "at the bottom" not in loaded
     assert "at the bottom" in cli("scroll", "bottom")
+
+
+def test_a_click_follows_a_button_that_a_fields_message_pushes_down(cli, show):
+    show("""<input onblur="error.hidden = false"><p id=error hidden style=height:80px>Required</p>
+    <div><button onmousedown="hit(event, 'down')" onclick="hit(event, 'save')">Save</button></div>""")
+    cli("focus", "input")
+
+    assert cli.json("click", "button")["notes"] == []
+    assert cli.js("log") == ["down", "save"]
+
+
+def test_a_button_that_is_replaced_under_the_press_is_reported(cli, show):
+    show("""<button onmousedown="this.outerHTML = '<button onclick=log.push(1)>Go</button>'">Go</button>""")
+
+    assert "may not count" in cli("click", "button")
+    assert cli.js("log") == []
+
+
+def test_a_row_is_clicked_beside_the_button_that_fills_most_of_it(cli, show):
+    show("""<table><tr onclick="hit(event, 'row')" style=cursor:pointer><td>Order 1<td style=width:900px>
+    <button style=width:100%;height:40px onclick="event.stopPropagation(); hit(event, 'delete')">Delete</button></table>""")
+
+    cli("click", "tr")
+
+    assert cli.js("log") == ["row"]
+
+
+def test_a_menu_that_opens_a_while_after_the_pointer_comes_is_reported(cli, show):
+    show(
+        """<div onmouseenter="setTimeout(() => menu.hidden = false, 400)">Account<a id=menu href=# hidden>Leave</a></div>"""
+    )
+
+    assert 'link "Leave" [ref=' in cli("hover", "div")
+
+
+def test_an_inert_button_is_disabled(cli, show):
+    show("<div inert><button onclick=log.push(1)>Go</button></div>")
+
+    cli.fails("DISABLED", "click", "button", "--timeout", "1")
+    assert cli.js("log") == []

@@ -133,3 +133,20 @@ def test_batch_stops_at_the_first_error_and_parses_before_it_runs(cli, show):
     assert said.count("clicked") == 1
     assert "line 6" in said.err
     assert cli.records("batch", stdin="eval log")[0]["result"] == ["two\nlines"]
+
+
+def test_a_message_that_comes_and_goes_within_the_wait_is_told(cli, show):
+    code = "out.textContent = 'Could not save'; busy.hidden = false; fetch('/slow?ms=1500').then(() => { out.remove(); busy.remove() })"
+
+    report = click(cli, show, code, "<p id=busy hidden>Working…</p>")
+
+    assert report["notes"] == ["shown for a moment: Could not save"]
+
+
+def test_a_link_for_another_program_and_a_dead_link_say_so(cli, show):
+    show("<a id=mail href=mailto:shop@example.test>Mail</a> <a id=dead href=http://nowhere.invalid/>Dead</a>")
+
+    assert "another program to open mailto:shop@example.test" in cli("click", "#mail")
+    report = cli.json("click", "#dead")
+    assert "could not be loaded" in report["notes"][0]
+    assert report["changes"] == []

@@ -37,6 +37,7 @@ Steps = Callable[[A, "Act"], Awaitable[str]]
 _NAVIGATION_SECONDS = 5.0
 # Before it says that nothing changed, an action gives the page this long.
 _SECOND_CHANCE_MS = 150
+_GLIMPSE_SECONDS, _MOST_GLIMPSES = 0.3, 6
 # A target that is ready just in time still gets this long for its input and report.
 _LEAST_SECONDS = 1.0
 # The room for snapshot lines in a report. Of a new page, a glimpse is enough.
@@ -86,6 +87,7 @@ class Act:
         self._view: View | None = None
         self._before: View | None = None
         self._after: View | None = None
+        self._glimpses: list[View] = []
         self._sent = False
         self._timers: dict[Frame, Timers] = {}
         self._approved: set[str] = set()
@@ -128,10 +130,11 @@ class Act:
         if frame not in self._timers:
             self._timers[frame] = self.stack.enter_context(Timers(frame))
         world = await frame.world()
-        world.send("watchMutations")
         if isinstance(element, Element):
             world.send("noteActedOn", element.id)
             self.tab.emit("acting", self.call, element)
+        # Input can overtake scripts on its way to the page, so the last of these is waited for.
+        await self.ask(world.call("watchMutations"))
 
     async def send(self, sent: Sent) -> None:
         """Wait until the page has taken this input. From here on, a failure leaves the outcome unknown."""
@@ -206,8 +209,20 @@ class Act:
         waiting = "the next page has not arrived yet" if main.navigating else "the page is still busy"
         self.notes.append(f"{waiting}, so what changed is unknown: seedb wait --load")
 
+    async def _glimpse(self) -> None:
+        """Look now and then during a long wait, since a message may come and go within it."""
+        with contextlib.suppress(Error):
+            for _ in range(_MOST_GLIMPSES):
+                await asyncio.sleep(_GLIMPSE_SECONDS)
+                self._glimpses.append(await look(self.tab))
+
     async def _settle_and_look(self) -> None:
-        await self.rest()
+        glimpsing = spawn(self._glimpse()) if self._before else None
+        try:
+            await self.rest()
+        finally:
+            if glimpsing:
+                glimpsing.cancel()
         for check in self.checks:
             await check()
         if self._before or self._snap:
@@ -249,13 +264,17 @@ class Act:
             tabs.make_current(self.call.agent, popups[-1])
         if self.happened.chooser:
             self.notes.append("it opens a file chooser: use `seedb upload TARGET FILE`")
+        self.notes += [f"it asks another program to open {url:.200}" for url in self.happened.handed_over[:1]]
+        if main.unreachable and (main.loader, main.url) != self._start:
+            self.notes.append("that page could not be loaded: `seedb back` returns")
+            after = None
         if not after:
             await tabs.refresh(self.tab.browser)
         report = Changes(
             tab=self.tab.id,
             did=did,
             url=main.unreachable or main.url,
-            title=after.title if after else self.tab.target.title,
+            title=after.title if after else self.tab.title,
             navigated=(main.loader, main.url) != self._start,
             notes=self.notes,
             dialogs=self.happened.dialogs[:10],
@@ -277,7 +296,9 @@ class Act:
     async def _add_changes(self, report: Changes, after: View) -> None:
         difference = self._difference(after)
         new_page = not self._before or self._before.document != after.document
-        if not difference and self.expects_change and not (report.navigated or self.happened):
+        passed = self._passing_messages(after)
+        report.notes += [f"shown for a moment: {text}" for text in passed]
+        if not difference and self.expects_change and not (report.navigated or self.happened or passed):
             touched = await asyncio.gather(*(self.ask(frame.call("hasMutated")) for frame in self._timers))
             report.notes.append(
                 "nothing changed" + (" in the page's text or controls" if any(touched) else "")
@@ -299,6 +320,14 @@ class Act:
         more = "seedb snapshot" if new_page or self._snap else "seedb snapshot --diff"
         room = _NEW_PAGE_CHARACTERS if new_page else _REPORT_CHARACTERS
         report.changes = [self.tab.part(Refs).publish(line) for line in diffing.brief(difference, more, room)]
+
+    def _passing_messages(self, after: View) -> list[str]:
+        if not self._before or not self._glimpses:
+            return []
+        seen = [
+            line for view in self._glimpses if view.document == self._before.document for line in view.lines
+        ]
+        return diffing.passing(seen, self._before.lines + after.lines)
 
     def _is_no_news(self, line: Line) -> bool:
         if line.text.startswith("img "):

@@ -21,6 +21,7 @@ class Aim:
     def __init__(self, act: Act) -> None:
         self._act = act
         self._attempts = itertools.count()
+        self._leaves_field = False
 
     async def reach(self, element: Element, *, enabled: bool = True, keyboard: bool = False) -> Point:
         """Scroll it into view, and give a point of the tab that belongs to it through every frame above."""
@@ -40,23 +41,42 @@ class Aim:
         point = await self.reach(element, enabled=to_press)
         await self._act.begin(element)
         await asyncio.gather(*self._act.mouse.move(point))
-        if not await _unless_replaced(element, "holdAim", to_press):
+        if not (held := await _unless_replaced(element, "holdAim", to_press)):
             raise _unsteady(element)
+        self._leaves_field = held["leavesField"]
         return point
 
     async def click(
         self, element: Element, button: str = "left", times: int = 1, holding: Sequence[Key] = ()
     ) -> Element:
         await self.hover(element, to_press=True)
-        await self._act.send(self._act.mouse.click(button, times, holding))
+        if self._leaves_field and (button, times) == ("left", 1) and not holding:
+            await self._click_following(element)
+        else:
+            await self._act.send(self._act.mouse.click(button, times, holding))
         await self.confirm_press(element)
         return element
+
+    async def _click_following(self, element: Element) -> None:
+        """The field that the press leaves may show a message, which moves the target from under the pointer."""
+        mouse = self._act.mouse
+        try:
+            await self._act.send(mouse.down())
+            if spot := await self._act.ask(element.call("followPress")):
+                mouse.at = await geometry.to_tab(element.frame, Point(**spot))
+        finally:
+            released = mouse.up()
+        await self._act.send(released)
 
     async def confirm_press(self, element: Element) -> None:
         verdict = await self._act.ask(element.world.call("pressVerdict"))
         if verdict == "missed":
             # The page saw none of it, so another try is safe.
             raise _unsteady(element)
+        if verdict == "slipped":
+            self._act.notes.append(
+                f"{element} moved or was replaced while the button was down, so it may not count"
+            )
         if verdict == "unseen":
             message = f"the click was sent, but {element} did not get it: something else took it"
             raise Never(Code.COVERED, message, "see what it did before repeating it: seedb snapshot --diff")

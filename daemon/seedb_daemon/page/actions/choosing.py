@@ -22,6 +22,9 @@ async def select(request: Select, act: Act) -> str:
         facts = await element.call("fieldFacts")
         if facts["kind"] in ("check", "file", "picked", "editor", "slider"):
             raise Never(Code.NOT_EDITABLE, f"{element} has no options", "set it with `seedb fill`")
+        if facts["suggests"]:
+            hint = f"fill it with one of them: seedb fill {element.ref} TEXT"
+            raise Never(Code.NOT_EDITABLE, f"{element} is a text box whose options only suggest", hint)
         return element if facts["kind"] == "none" else element.sibling(facts["element"])
 
     element = await act.ready(request.target, field_of)

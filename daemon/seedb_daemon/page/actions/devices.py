@@ -41,6 +41,14 @@ class Keyboard(Part):
         fresh = [key for key in pressed if key.key not in self.held]
         return self.down(*fresh) + self.up(*fresh)
 
+    def insert(self, text: str) -> Sent:
+        """All at once. Then a key comes up, as on a phone, since older pages listen only for that."""
+        send = self.tab.session.send
+        return [
+            send("Input.insertText", text=text),
+            send("Input.dispatchKeyEvent", type="keyUp", key="Unidentified"),
+        ]
+
     def _event(self, key: Key, down: bool) -> asyncio.Future[Json]:
         if key.key in MODIFIER_BITS:
             (self.held.add if down else self.held.discard)(key.key)

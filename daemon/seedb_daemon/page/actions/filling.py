@@ -1,7 +1,9 @@
 """`fill`, `check` and `uncheck`: set a field, then read it back."""
 
 import contextlib
+import functools
 import re
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 
 from seedb.protocol import limits
@@ -30,6 +32,7 @@ class Field:
     disabled: bool
     secret: bool
     radio: bool
+    suggests: bool
 
     @classmethod
     async def of(cls, element: Element) -> "Field":
@@ -51,7 +54,7 @@ async def fill(request: Fill, act: Act) -> str:
     filled: list[Field] = []
     try:
         for target, value in pairs:
-            filled.append(await _fill_one(target, value, act))
+            filled.append(await _fill_one(target, value, act, leave=not request.submit))
         if request.submit:
             await act.rest()
             while act.checks:
@@ -63,17 +66,39 @@ async def fill(request: Fill, act: Act) -> str:
                 f"\n{', '.join(target for target, _ in pairs[: len(filled)])}: filled before that"
             )
         raise
+    if len(pairs) > 1:
+        act.checks = [functools.partial(_one_of_several, check) for check in act.checks]
     what = str(filled[0].element) if len(filled) == 1 else f"{len(filled)} fields"
     return f"filled {what}" + (" and submitted" if request.submit else "")
 
 
+async def _one_of_several(check: Callable[[], Awaitable[None]]) -> None:
+    try:
+        await check()
+    except Error as error:
+        error.message += "\nthe other fields were filled too"
+        raise
+
+
 async def submit(element: Element, act: Act) -> None:
+    async with submitting(element, act):
+        if button := await element.call("submitButtonFor"):
+            await act.ready(element.sibling(button), Aim(act).click)
+        else:
+            await element.call("takeFocus", "keep")
+            await act.send(act.keyboard.press(*keys.chord("Enter")))
+
+
+@contextlib.asynccontextmanager
+async def submitting(element: Element | None, act: Act) -> AsyncIterator[None]:
+    """Around the input that submits this field's form. Fails if the browser's own checks stop the form."""
     act.expects_change = True
-    if button := await element.call("submitButtonFor"):
-        await act.ready(element.sibling(button), Aim(act).click)
-    else:
-        await element.call("takeFocus", "keep")
-        await act.send(act.keyboard.press(*keys.chord("Enter")))
+    if element:
+        await act.ask(element.world.call("watchSubmit"))
+    yield
+    if element and (complaints := await act.ask(element.world.call("submitComplaints"))):
+        message = "\n".join(["the value is in, but the form was not submitted:", *complaints])
+        raise Error(Code.BAD_VALUE, message, "mend those fields, and submit again")
 
 
 async def _refuse_bad_values(pairs: list[tuple[str, str]], act: Act) -> None:
@@ -102,7 +127,7 @@ async def _holdable(field: Field, value: str, act: Act) -> str:
     return str(await field.element.call("holdable", value))
 
 
-async def _fill_one(target: str, given: str, act: Act) -> Field:
+async def _fill_one(target: str, given: str, act: Act, *, leave: bool) -> Field:
     aim = Aim(act)
 
     async def prepare(element: Element) -> tuple[Field, str]:
@@ -130,7 +155,7 @@ async def _fill_one(target: str, given: str, act: Act) -> Field:
         case "slider":
             await _slide(field.element, value, act)
         case _:
-            await _replace(field, value, act)
+            await _replace(field, value, act, leave and await _awaits_change(field))
     return field
 
 
@@ -142,11 +167,22 @@ async def take_focus(element: Element, selection: str) -> None:
         )
 
 
-async def _replace(field: Field, value: str, act: Act) -> None:
+async def _awaits_change(field: Field) -> bool:
+    """Whether the page hears of the value only once the field is left, and leaving closes nothing."""
+    world = field.element.world
+    if field.kind != "text" or not world.awaiting_change:
+        return False
+    found = await world.session.send("DOM.describeNode", objectId=(await field.element.handle()).object_id)
+    return found["node"]["backendNodeId"] in world.awaiting_change
+
+
+async def _replace(field: Field, value: str, act: Act, commits: bool) -> None:
     element = field.element
     old = await element.call("readField")
     await _write(field, value, act)
     held = await act.ask(_read(element))
+    if commits and held is not None:
+        await act.send([element.world.send("commitField", element.id)])
     if field.kind == "text" and _DATE.match(value):
         await act.rest()
         with contextlib.suppress(Error):
@@ -158,11 +194,15 @@ async def _replace(field: Field, value: str, act: Act) -> None:
             # It was re-rendered, or the page has moved on and what it held a moment ago stands.
             with contextlib.suppress(Error):
                 now = await _read(await resolve(act.tab, await act.look(), element.ref))
+        if commits and value and held == value and now == "":
+            act.notes.append(f"the page then emptied {element}: it has taken the value, or refused it")
+            return
         held = held if now is None else now
         verdict = "same" if held is None else judge(value.strip() if field.kind == "editor" else value, held)
         shown = "something else" if field.secret else repr(held if len(held or "") < 200 else f"{held:.200}…")
         if verdict == "lost":
-            message = f"{element} did not keep the value: it held {shown}" + await _restore(field, old, act)
+            message = f"{element} did not keep the value: it held {shown}"
+            message += await _restore(field, old, act, commits)
             raise Error(Code.BAD_VALUE, message, "give what the field allows, or try `seedb type`")
         if verdict == "reformatted":
             act.notes.append(f"{element} reformatted the value to {shown}")
@@ -185,12 +225,12 @@ async def _write(field: Field, value: str, act: Act) -> None:
     if field.kind == "picked":
         await act.send([field.element.world.send("setPicked", field.element.id, value)])
     elif value:
-        await act.send([act.tab.session.send("Input.insertText", text=value)])
+        await act.send(act.keyboard.insert(value))
     elif await field.element.call("readField"):
         await act.send(act.keyboard.press(*keys.chord("Delete")))
 
 
-async def _restore(field: Field, old: str, act: Act) -> str:
+async def _restore(field: Field, old: str, act: Act, commits: bool) -> str:
     """Put the old text back. A rich editor's formatting would be lost that way, so it is undone instead."""
     with contextlib.suppress(Error):
         if await _read(field.element) != old:
@@ -199,6 +239,8 @@ async def _restore(field: Field, old: str, act: Act) -> str:
                 await act.send(act.keyboard.press(*keys.chord("ControlOrMeta+z")))
             else:
                 await _write(field, old, act)
+            if commits:
+                await act.send([field.element.world.send("commitField", field.element.id)])
         if await _read(field.element) == old:
             return "; it has its old value again"
     return ""

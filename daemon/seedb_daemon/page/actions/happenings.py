@@ -23,6 +23,7 @@ from seedb_daemon.server.dispatch import Call
 _MOST_LISTED = 5
 _POPUP_SECONDS = 5.0
 _DOWNLOAD_SECONDS = 10.0
+_CHROME_SCHEMES = ("http", "file:", "about:", "blob:", "data:", "javascript:", "chrome", "view-source:")
 
 
 class Happenings:
@@ -36,6 +37,8 @@ class Happenings:
         self.chooser: tuple[Json, Session] | None = None
         # Chrome's id and the address of each download.
         self.downloads: dict[str, str] = {}
+        # Addresses for another program, such as mailto: ones.
+        self.handed_over: list[str] = []
         self.shapes = Counter[str]()
         self._promised_popups: list[str] = []
 
@@ -54,7 +57,7 @@ class Happenings:
         follow(call.daemon.tabs, "added", self._added)
 
     def __bool__(self) -> bool:
-        return any([self.dialogs, self.errors, self.popups, self.chooser, self.downloads])
+        return any([self.dialogs, self.errors, self.popups, self.chooser, self.downloads, self.handed_over])
 
     @property
     def failed_requests(self) -> list[str]:
@@ -117,7 +120,9 @@ class Happenings:
         await settle(popup)
 
     def _requested(self, event: Json, session: Session) -> None:
-        if event["disposition"] in ("newTab", "newWindow") and event["url"] not in self._promised_popups:
+        if not event["url"].startswith(_CHROME_SCHEMES):
+            self.handed_over.append(event["url"])
+        elif event["disposition"] in ("newTab", "newWindow") and event["url"] not in self._promised_popups:
             self._promised_popups.append(event["url"])
 
     def _added(self, tab: Tab) -> None:

@@ -6,7 +6,7 @@ from seedb.protocol.errors import Code, Error
 from seedb_daemon.page.actions import keys
 from seedb_daemon.page.actions.act import Act, action
 from seedb_daemon.page.actions.aiming import Aim
-from seedb_daemon.page.actions.filling import Field, take_focus
+from seedb_daemon.page.actions.filling import Field, submitting, take_focus
 from seedb_daemon.page.actions.readback import holds, judge
 from seedb_daemon.page.frames import Frames
 from seedb_daemon.page.model.locate import Element, Never
@@ -45,8 +45,8 @@ async def type_text(request: Type, act: Act) -> str:
         act.notes.append("no text field has the focus, so the keys went to the page; --into names one")
     if request.submit:
         await act.rest()
-        act.expects_change = True
-        await act.send(act.keyboard.press(*keys.chord("Enter")))
+        async with submitting(element, act):
+            await act.send(act.keyboard.press(*keys.chord("Enter")))
     into = f" into {element}" if element else ""
     return f"typed {len(text)} characters{into}" + (" and submitted" if request.submit else "")
 

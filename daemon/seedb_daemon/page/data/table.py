@@ -38,7 +38,7 @@ async def table(request: Table, call: Call) -> AsyncIterator[Record | Note | Pro
         if not pager:
             if found["declared"] > len(rows):
                 yield Note(
-                    f"only {len(rows)} of its {found['declared']} rows are drawn; scroll or use --next"
+                    f"only {len(rows)} of about {found['declared']} rows are drawn; scroll or use --next"
                 )
             return
         yield Progress(count, text=f"page {page}")

@@ -1,10 +1,19 @@
 // Finds a point at which a click reaches an element, and makes sure that it did.
-import { boxesOf, elementAt, focusedElement, frameIds, isShown, lineage } from "./dom.js";
+import {
+  boxesOf,
+  elementAt,
+  focusedElement,
+  frameIds,
+  imageOf,
+  isOffScreen,
+  isShown,
+  lineage,
+} from "./dom.js";
 import { elementOf, rowTextOf } from "./identity.js";
 import { factsOf, shownText } from "./look.js";
 import { knownControls } from "./model.js";
 import { labelsOf, nameOf } from "./names.js";
-import { nextFrame } from "./rest.js";
+import { nextFrame, pause } from "./rest.js";
 import { CONTROL_ROLES, controlAround, FIELD_ROLES, isDisabled, roleOf } from "./roles.js";
 
 /** @typedef {{x: number, y: number}} Spot */
@@ -41,7 +50,7 @@ function decorates(field, hit) {
     return false;
   const wrapper = lineage(field)
     .slice(1, 4)
-    .find((above) => above.contains(hit));
+    .find((above) => lineage(hit).includes(above));
   if (!wrapper || wrapper.querySelectorAll("input:not([type=hidden])").length > 1) return false;
   if (getComputedStyle(layerOf(hit, field)).position === "fixed") return false;
   return Math.max(wrapper.getBoundingClientRect().height, hit.getBoundingClientRect().height) <= 64;
@@ -83,7 +92,10 @@ function* spotsOn(element) {
 /** @param {Element} element @param {Element} surface @param {number} skip Pass over this many good spots. */
 function search(element, surface, skip) {
   const spots = [...spotsOn(surface)];
-  const inner = [...surface.querySelectorAll("*")].filter((one) => knownControls.has(one));
+  const parts = [...surface.querySelectorAll("*")];
+  const inner = parts.filter((one) => knownControls.has(one));
+  // What is left of it beside its controls may be too small for those spots to find.
+  if (inner.length) spots.push(...parts.slice(0, 30).flatMap((part) => [...spotsOn(part).take(1)]));
   // A wrapper that its one control fills is that control.
   const wraps = inner.length === 1 && [shownText(surface), ""].includes(shownText(inner[0]));
   for (const strict of wraps || surface !== element ? [true, false] : [true]) {
@@ -123,7 +135,7 @@ function obstacle(hit, wanted) {
   return { problem: "COVERED", cover: factsOf(cover), closer: closer ? factsOf(closer) : null };
 }
 
-/** @type {{id: number, spot: Spot, strict: boolean, place: string, row: string, frame: Promise<unknown>} | null} */
+/** @type {{id: number, element: Element, spot: Spot, strict: boolean, place: string, row: string, frame: Promise<unknown>} | null} */
 let aimed = null;
 /** The field that seedb typed in last, whose suggestions may be lying over the page. @type {Element | null} */
 let typedIn = null;
@@ -136,6 +148,12 @@ export function noteTypedIn(element) {
 /** @param {Element} element */
 function placeNow(element) {
   return JSON.stringify(standIns(element).map((one) => one.getBoundingClientRect()));
+}
+
+/** A button that pulses will never be still. @param {Element} element */
+function movesForEver(element) {
+  const running = lineage(element).flatMap((one) => one.getAnimations());
+  return running.length > 0 && running.every((one) => one.effect?.getComputedTiming().endTime === Infinity);
 }
 
 /**
@@ -155,11 +173,12 @@ export function aim(id, { enabled, keyboard, attempt }) {
   let cover = null;
   for (const block of window !== top && attempt ? alignments.slice(1 + ((attempt - 1) % 3)) : alignments) {
     for (const surface of surfaces) {
-      if (block) surface.scrollIntoView({ block, inline: block, behavior: "instant" });
+      if (block) (imageOf(surface) ?? surface).scrollIntoView({ block, inline: block, behavior: "instant" });
       const { spot, strict, cover: hit } = search(element, surface, window === top ? 0 : attempt >> 2);
       if (spot) {
         aimed = {
           id,
+          element,
           spot,
           strict: Boolean(strict),
           place: placeNow(element),
@@ -174,9 +193,15 @@ export function aim(id, { enabled, keyboard, attempt }) {
   }
   const inert =
     element.closest("[inert]") ?? (document.querySelector(":modal")?.contains(element) === false || null);
+  if (element instanceof HTMLInputElement && element === surfaces[0] && !cover && isOffScreen(element)) {
+    return { problem: "NOT_VISIBLE", reason: "it is kept off the screen, where no person would use it" };
+  }
   if (keyboard && !inert && !(cover && !cover.contains(element) && isVeil(layerOf(cover, element))))
     return { spot: null };
   if (!cover) return { problem: "NOT_VISIBLE", reason: "it cannot be scrolled into view" };
+  if (inert && lineage(element).includes(cover) && !document.querySelector(":modal")) {
+    return { problem: "DISABLED", reason: "the page has made it inert" };
+  }
   if (getComputedStyle(element).pointerEvents === "none" && !inert) {
     return { problem: "DISABLED", reason: "it ignores the pointer" };
   }
@@ -194,7 +219,9 @@ export function aim(id, { enabled, keyboard, attempt }) {
 export function frameIsAt(frameId, x, y) {
   const hit = elementAt(x, y);
   if (hit && frameIds.get(hit) === frameId) return {};
-  const frame = [...document.querySelectorAll("iframe, frame")].find((one) => frameIds.get(one) === frameId);
+  const frame = [...document.querySelectorAll("iframe, frame, object, embed")].find(
+    (one) => frameIds.get(one) === frameId,
+  );
   if (!hit || !frame || hit.contains(frame))
     return { problem: "NOT_VISIBLE", reason: "its frame is out of view" };
   return obstacle(hit, frame);
@@ -204,7 +231,7 @@ export function viewportSize() {
   return [innerWidth, innerHeight];
 }
 
-/** @type {{seen: boolean, missed: boolean, stop: AbortController} | null} */
+/** @type {{seen: boolean, missed: boolean, slipped: boolean, stop: AbortController} | null} */
 let guard = null;
 
 /**
@@ -216,18 +243,33 @@ export async function holdAim(id, press) {
   const held = aimed;
   await held?.frame;
   const element = elementOf(id);
-  if (held?.id !== id || placeNow(element) !== held.place || rowTextOf(id) !== held.row) return false;
+  if (held?.id !== id || rowTextOf(id) !== held.row) return false;
+  if (placeNow(element) !== held.place && !movesForEver(element)) return false;
   if (!reaches(element, lineage(elementAt(held.spot.x, held.spot.y)), held.strict)) return false;
   // Just after a scroll, Chrome can still send the pointer to the frame that used to be there.
-  if (window !== top && !document.querySelector(":hover")) return false;
+  if (window !== top && !document.querySelector(":root:hover")) return false;
   if (press) arm(element, () => rowTextOf(id) === held.row);
-  return true;
+  const focused = focusedElement();
+  return { leavesField: focused !== null && focused !== element && FIELD_ROLES.has(roleOf(focused)) };
+}
+
+/** While the button is down: a new spot on the element, if it has moved from under the pointer. */
+export function followPress() {
+  if (!aimed || !guard?.seen || guard.missed) return null;
+  const { element, spot } = aimed;
+  if (!element.isConnected || reaches(element, lineage(elementAt(spot.x, spot.y)), false)) return null;
+  if (placeNow(element) === aimed.place) return null;
+  return (
+    standIns(element)
+      .map((surface) => search(element, surface, 0).spot)
+      .find(Boolean) ?? null
+  );
 }
 
 /** @param {Element} element @param {() => boolean} unchanged */
 function arm(element, unchanged) {
   guard?.stop.abort();
-  const state = { seen: false, missed: false, stop: new AbortController() };
+  const state = { seen: false, missed: false, slipped: false, stop: new AbortController() };
   guard = state;
   /** @param {Event} event */
   function check(event) {
@@ -242,6 +284,11 @@ function arm(element, unchanged) {
         !unchanged() ||
         !reaches(element, inner ? lineage(elementAt(event.clientX, event.clientY)) : path, false);
     }
+    if (event.type === "pointerup" && !event.button) {
+      const under = lineage(elementAt(event.clientX, event.clientY));
+      const moved = !element.isConnected || placeNow(element) !== aimed?.place;
+      state.slipped ||= moved && !reaches(element, under, false);
+    }
     if (state.missed) {
       event.preventDefault();
       event.stopImmediatePropagation();
@@ -250,13 +297,13 @@ function arm(element, unchanged) {
   for (const type of POINTER_EVENTS)
     addEventListener(type, check, { capture: true, signal: state.stop.signal });
   // If the daemon never comes back, a person's clicks must not be swallowed.
-  setTimeout(() => state.stop.abort(), 5000);
+  pause(5000).then(() => state.stop.abort());
 }
 
-/** "hit", "missed" (and swallowed), or "unseen" if no press came to this frame's listener. */
+/** "hit", "missed" (and swallowed), "slipped" from under the release, or "unseen" if no press came to this frame's listener. */
 export function pressVerdict() {
   guard?.stop.abort();
-  return !guard?.seen ? "unseen" : guard.missed ? "missed" : "hit";
+  return !guard?.seen ? "unseen" : guard.missed ? "missed" : guard.slipped ? "slipped" : "hit";
 }
 
 /** The middle of it, scrolled into view, whatever lies on top. @param {number} id */

@@ -27,6 +27,17 @@ export function shadowOf(element) {
   return element.shadowRoot ?? closedRoots.get(element);
 }
 
+/** A property of an element, even of a form that has a field of that name, such as `children` or `id`.
+ * @template {Node} T @template {keyof T} K @param {T} node @param {K} name @returns {T[K]} */
+export function builtIn(node, name) {
+  return Reflect.get(Object.getPrototypeOf(node), name, node);
+}
+
+/** @param {Element} element @param {string} selector */
+export function fits(element, selector) {
+  return Element.prototype.matches.call(element, selector);
+}
+
 /** @param {Element} element @returns {Node[]} */
 export function drawnChildren(element) {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
@@ -104,13 +115,15 @@ export function clip(text, length) {
 /** Whether it is drawn, with a size. @param {Element} element @returns {boolean} */
 export function isShown(element) {
   if (element instanceof HTMLOptionElement) return isShown(element.closest("select") ?? document.head);
-  if (getComputedStyle(element).display === "contents") return boxesOf(element).length > 0;
+  if (element instanceof HTMLAreaElement || getComputedStyle(element).display === "contents")
+    return boxesOf(element).length > 0;
   return element.checkVisibility({ visibilityProperty: true }) && boxesOf(element).length > 0;
 }
 
 /** Its boxes that have a size, or else those of what it holds. @param {Element} element @returns {DOMRect[]} */
 export function boxesOf(element) {
   const sized = (/** @type {DOMRectList} */ boxes) => [...boxes].filter((box) => box.width && box.height);
+  if (element instanceof HTMLAreaElement) return areaBoxes(element);
   const own = sized(element.getClientRects());
   if (own.length || getComputedStyle(element).overflow !== "visible") return own;
   return drawnChildren(element).flatMap((node) => {
@@ -119,6 +132,37 @@ export function boxesOf(element) {
     range.selectNode(node);
     return sized(range.getClientRects());
   });
+}
+
+/** The picture on show that an area of an image map lies on. @param {Element} area */
+export function imageOf(area) {
+  const map = area instanceof HTMLAreaElement && area.closest("map");
+  if (!map) return undefined;
+  return [...document.images].find((image) => image.useMap === `#${map.name || map.id}` && isShown(image));
+}
+
+/** @param {HTMLAreaElement} area */
+function areaBoxes(area) {
+  const image = imageOf(area)?.getBoundingClientRect();
+  const numbers = area.coords.match(/-?[\d.]+/g)?.map(Number) ?? [];
+  if (!image || numbers.length < 3) return image ? [image] : [];
+  const [x, y, radius] = numbers;
+  const corners = numbers.length === 3 ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const [xs, ys] = [0, 1].map((axis) => corners.filter((_, index) => index % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
+}
+
+/** Whether it lies far to the left of or above the page, as a trap for robots does. @param {Element} element */
+export function isOffScreen(element) {
+  const box = element.getBoundingClientRect();
+  if (box.right > -500 && box.bottom > -500) return false;
+  const scrolled = (/** @type {"scrollLeft" | "scrollTop"} */ axis) =>
+    lineage(element).reduce((sum, one) => sum + one[axis], 0);
+  const rightToLeft = getComputedStyle(element).direction === "rtl";
+  return (
+    (!rightToLeft && box.right + scrolled("scrollLeft") < -500) || box.bottom + scrolled("scrollTop") < -500
+  );
 }
 
 /** The topmost element at a point of the viewport. @param {number} x @param {number} y */

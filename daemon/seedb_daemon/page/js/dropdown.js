@@ -1,5 +1,5 @@
 // Custom dropdowns. Their options are found by what is shown, since their markup is anyone's guess.
-import { elementAt, focusedElement, isShown, lineage, queryDeep, referredTo, squash } from "./dom.js";
+import { elementAt, fits, focusedElement, isShown, lineage, queryDeep, referredTo, squash } from "./dom.js";
 import { elementOf } from "./identity.js";
 import { factsOf, shownText } from "./look.js";
 import { scrollsWithin } from "./model.js";
@@ -43,7 +43,7 @@ export function beginDropdown(id) {
   );
   const open = trigger.getAttribute("aria-expanded") !== "false" && lists.some(isOnShow);
   const shown = queryDeep("body *").filter(
-    (one) => (hasOwnText(one) || one.matches(`${OPTIONS}, input`)) && isShown(one),
+    (one) => (hasOwnText(one) || fits(one, `${OPTIONS}, input`)) && isShown(one),
   );
   shownBefore = new Set(shown.filter((one) => !open || !lists.some((list) => list.contains(one))));
   return open;
@@ -54,7 +54,7 @@ function optionTexts(trigger) {
   const fresh = queryDeep("body *").filter(
     (one) =>
       !shownBefore.has(one) &&
-      (hasOwnText(one) || one.matches(OPTIONS)) &&
+      (hasOwnText(one) || fits(one, OPTIONS)) &&
       isOnShow(one) &&
       !one.closest("[aria-live], [role=status]"),
   );
@@ -75,7 +75,7 @@ export function findOption(id, wanted) {
     (one) =>
       getComputedStyle(one).display !== "inline" ||
       shownText(one) === shownText(one.parentElement ?? one) ||
-      one.matches(OPTIONS),
+      fits(one, OPTIONS),
   );
   /** @type {((one: Element) => boolean)[]} */
   const tests = [

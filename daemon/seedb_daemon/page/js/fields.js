@@ -1,13 +1,13 @@
 // Filling fields: what each kind can hold, and setting those that take no typed text.
 import { noteTypedIn } from "./aim.js";
-import { focusedElement, isShown, lineage, queryDeep, squash } from "./dom.js";
+import { allRoots, builtIn, focusedElement, isShown, lineage, queryDeep, squash } from "./dom.js";
 import { elementOf, idOf } from "./identity.js";
 import { factsOf, sketchOf } from "./look.js";
 import { selectAround } from "./names.js";
 import { refusal } from "./refusal.js";
 import { isDisabled, isEditor, roleOf } from "./roles.js";
 import { noteEdit } from "./rows.js";
-import { checkedState, fieldValue, isSecret } from "./states.js";
+import { checkedState, fieldValue, filled, isSecret } from "./states.js";
 
 /** @type {Record<string, string>} */
 const PICKED_FORMS = {
@@ -66,6 +66,7 @@ export function fieldFacts(id) {
     disabled: isDisabled(field),
     secret: isSecret(field),
     radio: /radio/.test(roleOf(field)),
+    suggests: field instanceof HTMLInputElement && Boolean(field.list),
   };
 }
 
@@ -101,7 +102,7 @@ export function holdable(id, given) {
   if (field.maxLength >= 0 && value.length > field.maxLength) {
     const hint =
       field.maxLength === 1 ? "for one box a character, use `seedb type TEXT --into TARGET`" : "shorten it";
-    throw bad(`holds ${field.maxLength} characters, and the value has ${value.length}`, hint);
+    throw bad(`has room for ${field.maxLength} of the value's ${value.length} characters`, hint);
   }
   return value;
 }
@@ -137,6 +138,14 @@ export function focusedField() {
   const plain =
     element.checkVisibility({ opacityProperty: true }) && element.getBoundingClientRect().width > 20;
   return { element: factsOf(element), takesText, plain };
+}
+
+/** Leave the field and come back, so that the browser sends its one `change`. @param {number} id */
+export function commitField(id) {
+  const field = /** @type {HTMLElement} */ (elementOf(id));
+  if (field !== focusedElement()) return;
+  field.blur();
+  if (focusedElement() === document.body) field.focus({ preventScroll: true });
 }
 
 /** Leave a date field whose calendar has popped up, which is how such a field takes its value.
@@ -176,6 +185,7 @@ export function setPicked(id, value) {
 export function readField(id) {
   const field = elementOf(id);
   noteEdit(field, true);
+  filled.add(field);
   return fieldValue(field);
 }
 
@@ -219,8 +229,34 @@ export function submitButtonFor(id) {
   const field = elementOf(id);
   const form =
     ("form" in field && field.form instanceof HTMLFormElement && field.form) || field.closest("form");
-  const buttons = /** @type {HTMLButtonElement[]} */ ([...(form?.elements ?? [])]);
+  const buttons = /** @type {HTMLButtonElement[]} */ (form ? [...builtIn(form, "elements")] : []);
   const button = buttons.find((one) => /^(submit|image)$/.test(one.type));
   const entered = field instanceof HTMLInputElement && kindOf(field) === "text";
   return button && (!entered || button.disabled) && isShown(button) ? factsOf(button) : null;
+}
+
+/** @type {{invalid: HTMLInputElement[], stop: AbortController} | null} */
+let submission = null;
+
+export function watchSubmit() {
+  submission?.stop.abort();
+  const state = { invalid: /** @type {HTMLInputElement[]} */ ([]), stop: new AbortController() };
+  submission = state;
+  const how = { capture: true, signal: state.stop.signal };
+  // Neither event leaves its shadow root.
+  for (const root of allRoots()) {
+    root.addEventListener(
+      "invalid",
+      (event) => state.invalid.push(/** @type {HTMLInputElement} */ (event.target)),
+      how,
+    );
+    root.addEventListener("submit", () => state.invalid.splice(0), how);
+  }
+}
+
+/** What the browser said of each field that kept the form from being submitted. */
+export function submitComplaints() {
+  submission?.stop.abort();
+  const invalid = [...new Set(submission?.invalid)].filter((field) => field.validationMessage);
+  return invalid.slice(0, 5).map((field) => `${sketchOf(field)}: ${field.validationMessage}`);
 }

@@ -1,4 +1,4 @@
-import { clip, lineage, squash } from "./dom.js";
+import { builtIn, clip, lineage, squash } from "./dom.js";
 import { elementOf } from "./identity.js";
 import { shownText } from "./look.js";
 import { knownControls, walkPage } from "./model.js";
@@ -61,7 +61,9 @@ function pathTo(element) {
   const steps = [];
   for (let above = /** @type {Element | null} */ (element); above; above = above.parentElement) {
     const tag = above.localName;
-    const peers = [...(above.parentNode?.children ?? [])].filter((peer) => peer.localName === tag);
+    const peers = [...(above.parentNode ? builtIn(above.parentNode, "children") : [])].filter(
+      (peer) => peer.localName === tag,
+    );
     steps.unshift(CSS.escape(tag) + (peers.length > 1 ? `:nth-of-type(${peers.indexOf(above) + 1})` : ""));
   }
   return steps.join(" > ");

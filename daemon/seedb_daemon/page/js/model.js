@@ -1,5 +1,5 @@
 // One walk of the page. Snapshots, locators, refs and change reports all come from it.
-import { clip, drawnChildren, focusedElement, frameIds, isShown, listened, squash } from "./dom.js";
+import { builtIn, clip, drawnChildren, focusedElement, frameIds, isShown, listened, squash } from "./dom.js";
 import { identify } from "./identity.js";
 import { clueTo, forgetLabels, labelBeside, labelsOf, nameOf, selectAround } from "./names.js";
 import { refusal } from "./refusal.js";
@@ -84,7 +84,10 @@ class Walk {
     }
     const style = getComputedStyle(element);
     const display = style.display;
-    const standsIn = element instanceof HTMLInputElement && isWorkedByLabel(element);
+    const standsIn =
+      element instanceof HTMLInputElement
+        ? isWorkedByLabel(element)
+        : element instanceof HTMLAreaElement && isShown(element);
     if (!standsIn && (display === "none" || isPutAway(element, style, display))) return;
     if (element === this.marked) {
       this.marked = null;
@@ -140,7 +143,7 @@ class Walk {
    * @param {Element} element @param {string} role @param {CSSStyleDeclaration} style @param {boolean} invites */
   otherKind(element, role, style, invites) {
     const tag = element.localName;
-    if (tag === "iframe" || tag === "frame") return "iframe";
+    if (tag === "iframe" || tag === "frame" || frameIds.has(element)) return "iframe";
     if (tag === "canvas" || tag === "video" || tag === "audio") return tag;
     if (GROUP_ROLES.has(role) && (!invites || role !== "paragraph")) return role;
     if (invites) return "clickable";
@@ -154,11 +157,10 @@ class Walk {
     if (CHILDLESS.has(element.localName) || isEditor(element)) return;
     const folded = element instanceof HTMLDetailsElement && !element.open;
     for (const node of drawnChildren(element)) {
-      if (node.nodeType === Node.ELEMENT_NODE) {
-        const child = /** @type {Element} */ (node);
-        if (!folded || child.localName === "summary") this.element(child, box, pointer, handsDown);
-      } else if (node.nodeType === Node.TEXT_NODE && visible && !folded) {
-        const { data } = /** @type {Text} */ (node);
+      if (node instanceof Element) {
+        if (!folded || node.localName === "summary") this.element(node, box, pointer, handsDown);
+      } else if (node instanceof Text && visible && !folded) {
+        const { data } = node;
         this.text(data, /\S\s*\n\s*\S/.test(data) && style.whiteSpaceCollapse !== "collapse");
       }
     }
@@ -240,8 +242,11 @@ class Walk {
     if (role === "iframe") line.frame = frameIds.get(element) ?? "";
     if (element instanceof HTMLSelectElement) {
       line.options = [...element.options].slice(0, SHOWN_OPTIONS).map((option) => squash(option.label));
+    } else if (element instanceof HTMLInputElement && element.list?.options.length) {
+      line.options = [...element.list.options].slice(0, SHOWN_OPTIONS).map((option) => option.value);
     }
     const states = actable || role === "row" ? statesOf(element, role) : [];
+    if (element instanceof HTMLIFrameElement && element.loading === "lazy") states.push("lazy");
     if (actable && element === this.focused) states.push("focused");
     if (actable && !name && !value && !children.length && clueTo(element))
       states.push(`hint: ${clueTo(element)}`);
@@ -280,11 +285,14 @@ function isPutAway(element, style, display) {
   // Pages forget to clear aria-hidden on open dialogs, so what holds controls stays.
   if (element.getAttribute("aria-hidden") === "true" && !element.querySelector(HOLDS_CONTROLS)) return true;
   if (display === "inline" || display.startsWith("table") || !element.firstChild) return false;
+  if (style.contentVisibility === "hidden") return true;
   if (style.overflowY === "visible" || element === document.body || element === document.documentElement) {
     return false;
   }
   if (element.clientHeight && element.clientWidth) return false;
-  return ![...element.children].some((child) => /fixed|absolute/.test(getComputedStyle(child).position));
+  return ![...builtIn(element, "children")].some((child) =>
+    /fixed|absolute/.test(getComputedStyle(child).position),
+  );
 }
 
 /** @param {Element} element @param {CSSStyleDeclaration} style */

@@ -1,10 +1,10 @@
-import { drawnChildren, drawnParent, isShown, lineage, referredTo, squash } from "./dom.js";
+import { drawnChildren, drawnParent, fits, isShown, lineage, referredTo, squash } from "./dom.js";
 import { FIELD_ROLES, NAMED_BY_CONTENT, roleOf } from "./roles.js";
 
 /** Reading `labels` of each field searches the whole page each time. @type {Map<Node, Map<Element, Element[]>>} */
 const labelIndex = new Map();
 /** @type {Record<string, string>} */
-const CAPTION_TAGS = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" };
+const CAPTION_TAGS = { fieldset: "legend", table: "caption", figure: "figcaption" };
 const UNSPOKEN = new Set(["script", "style", "noscript", "template", "desc", "title"]);
 
 export function forgetLabels() {
@@ -57,8 +57,8 @@ function ownName(element) {
     return element.type === "button" ? squash(element.value) : "";
   }
   if (tag === "img" || tag === "area") return squash(element.getAttribute("alt"));
-  if (!Object.hasOwn(CAPTION_TAGS, tag)) return "";
-  const caption = [...element.children].find((child) => child.localName === CAPTION_TAGS[tag]);
+  if (!(element instanceof SVGElement || Object.hasOwn(CAPTION_TAGS, tag))) return "";
+  const caption = [...element.children].find((child) => child.localName === (CAPTION_TAGS[tag] ?? "title"));
   return caption ? squash(contentText(caption, element)) : "";
 }
 
@@ -131,8 +131,9 @@ const WIDGETS = `${FIELDS}, [role=combobox], [role=menu], [role=listbox]`;
 function textTowards(start, direction, field) {
   for (let node = start[direction]; node; node = node[direction]) {
     if (node instanceof Element) {
-      if (node.matches("button, [role=toolbar], [aria-hidden=true]") || !node.checkVisibility()) continue;
-      if (node.matches(WIDGETS) || node.querySelector(WIDGETS)) return "";
+      if (fits(node, "button, a[href], [role=toolbar], [aria-hidden=true]") || !node.checkVisibility())
+        continue;
+      if (fits(node, WIDGETS) || node.querySelector(WIDGETS)) return "";
       if (
         node instanceof HTMLLabelElement &&
         node.control?.checkVisibility() &&
@@ -167,7 +168,7 @@ export function clueTo(element) {
       element.getAttribute(name),
     ),
     icon?.getAttribute("data-icon"),
-    /^[a-z_-]+$/i.test(element.id) && element.id,
+    /^[a-z_-]+$/i.test(element.getAttribute("id") ?? "") && element.getAttribute("id"),
     icon?.getAttribute("class")?.trim().split(/\s+/).at(-1),
     element.getAttribute("href")?.slice(-40),
     element.getAttribute("class")?.trim().split(/\s+/).at(-1),

@@ -1,5 +1,5 @@
 // Finds what a parsed locator matches; locators.py has the grammar.
-import { drawnChildren, drawnParent, isShown, lineage, queryDeep, squash } from "./dom.js";
+import { drawnChildren, drawnParent, fits, isShown, lineage, queryDeep, squash } from "./dom.js";
 import { factsOf, shownText } from "./look.js";
 import { knownControls } from "./model.js";
 import { labelOf, nameOf } from "./names.js";
@@ -51,7 +51,7 @@ function byText(top, pattern) {
   function visit(element) {
     if (TEXTLESS.has(element.localName)) return "";
     const before = found.length;
-    let text = element.matches("input:is([type=submit], [type=button], [type=reset])")
+    let text = fits(element, "input:is([type=submit], [type=button], [type=reset])")
       ? nameOf(element, "button")
       : "";
     for (const node of drawnChildren(element)) {

@@ -1,7 +1,8 @@
 // The live page as HTML that holds only what a person would see, with shadow DOM written in place.
 
-import { frameIds, shadowOf } from "./dom.js";
+import { builtIn, fits, frameIds, shadowOf } from "./dom.js";
 import { refusal } from "./refusal.js";
+import { pause } from "./rest.js";
 
 const WRITTEN_ATTRIBUTES = new Set(
   `class id role itemprop itemtype data-testid alt colspan rowspan start datetime type for rel aria-expanded
@@ -11,6 +12,8 @@ const UNCLOSED_TAGS = new Set("br hr img input meta".split(" "));
 const TEXTLESS_TAGS = new Set(
   "script style noscript template svg canvas video audio object embed select textarea link meta".split(" "),
 );
+// These stand between two words, whatever the source has around them.
+const SPACED_TAGS = new Set("input select textarea button".split(" "));
 const PLAIN_INLINE_TAGS = new Set("span font label small time".split(" "));
 const CONSENT_WORDS = /cookie|consent|gdpr/i;
 const STILL_LOADING =
@@ -25,7 +28,7 @@ const seenText = (element) => element.innerText;
 /** @param {Element} element */
 function writeAttributes(element) {
   let written = "";
-  for (const { name, value } of element.attributes) {
+  for (const { name, value } of builtIn(element, "attributes")) {
     if (WRITTEN_ATTRIBUTES.has(name)) written += ` ${name}="${asHtml(value)}"`;
   }
   if (element instanceof HTMLAnchorElement && element.href) written += ` href="${asHtml(element.href)}"`;
@@ -37,7 +40,7 @@ function writeAttributes(element) {
 
 /** Whether nothing inside the element can be seen. @param {Element} element @param {CSSStyleDeclaration} style */
 function isConcealed(element, style) {
-  if (style.display === "none") return true;
+  if (style.display === "none" || style.contentVisibility === "hidden") return true;
   if (style.opacity === "0") {
     // What fades in as one scrolls is waiting in its place, and is content.
     const animated =
@@ -84,7 +87,7 @@ function isInkless(element, style) {
 /** @param {Element} element @param {CSSStyleDeclaration} style */
 function asksConsent(element, style) {
   const floats =
-    style.position === "fixed" || style.position === "sticky" || element.matches("dialog, [role$=dialog]");
+    style.position === "fixed" || style.position === "sticky" || fits(element, "dialog, [role$=dialog]");
   if (!floats || !(element instanceof HTMLElement) || element.querySelector("main, article, [role=main]"))
     return false;
   const text = seenText(element);
@@ -108,7 +111,7 @@ export function writeVisible(limits, withHead) {
   /** @param {Element} element @param {number} depth @param {boolean} inCode @param {boolean} inRow */
   function write(element, depth, inCode, inRow) {
     let tag = element.localName;
-    if (TEXTLESS_TAGS.has(tag)) return;
+    if (TEXTLESS_TAGS.has(tag) && !frameIds.has(element)) return void (SPACED_TAGS.has(tag) && out.push(" "));
     if (++count > limits.elements)
       throw tooLargeToRead(`has over ${limits.elements.toLocaleString("en")} elements`);
     if (depth > limits.depth) throw tooLargeToRead(`is nested over ${limits.depth} deep`);
@@ -117,7 +120,7 @@ export function writeVisible(limits, withHead) {
     // A formula's source is kept out of sight beside its picture.
     if (isConcealed(element, style) && element.firstElementChild?.localName !== "math") return;
     if (asksConsent(element, style)) return;
-    if (tag === "iframe" || tag === "frame") {
+    if (tag === "iframe" || tag === "frame" || frameIds.has(element)) {
       const { width, height } = element.getBoundingClientRect();
       if (width >= 100 && height >= 40 && style.visibility === "visible" && frameIds.has(element)) {
         out.push(`<div frame=1${writeAttributes(element)}><seedb-frame ${frameIds.get(element)}></div>`);
@@ -131,6 +134,7 @@ export function writeVisible(limits, withHead) {
     else if (!inCode && tag === "div" && style.display === "inline") tag = "span";
     const struck = !inCode && style.textDecorationLine === "line-through" && tag !== "s" && tag !== "del";
     out.push(`<${tag}${writeAttributes(element)}>`, struck ? "<s>" : "");
+    if (SPACED_TAGS.has(tag)) out.push(" ");
     if (UNCLOSED_TAGS.has(tag)) return;
     const code = inCode || tag === "pre";
     const row = /flex|grid/.test(style.display);
@@ -198,12 +202,12 @@ function showsPlaceholder() {
   const inner = [main, ...main.querySelectorAll("*")];
   if (
     !text &&
-    !inner.some((element) => element.shadowRoot || element.matches("iframe, frame, img, input, canvas"))
+    !inner.some((element) => element.shadowRoot || fits(element, "iframe, frame, img, input, canvas"))
   )
     return true;
   const busy = inner.some(
     (element) =>
-      element.matches("[aria-busy=true], [class*=spinner], [class*=skeleton]") &&
+      fits(element, "[aria-busy=true], [class*=spinner], [class*=skeleton]") &&
       element.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
   );
   return busy || STILL_LOADING.test(text) || STILL_LOADING.test(document.title);
@@ -228,7 +232,7 @@ export async function awaitContent(limit, justLoaded) {
   while (performance.now() - start < limit && (young() || (age() < 10_000 && showsPlaceholder()))) {
     waited = true;
     // Style sheets and shadow trees change what shows with no mutation to observe.
-    await new Promise((resolve) => setTimeout(resolve, 50));
+    await pause(50);
   }
   return waited;
 }

@@ -1,9 +1,13 @@
+/** Unlike a timer, this also ends in a document whose sandbox forbids scripts. @param {number} ms */
+export function pause(ms) {
+  return scheduler.postTask(() => false, { delay: ms });
+}
+
 /** Resolves after the next frame is drawn, or soon anyway: a hidden tab may never draw one. */
 export function nextFrame() {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, 50);
+    pause(50).then(resolve);
     requestAnimationFrame(() => {
-      clearTimeout(timer);
       const channel = new MessageChannel();
       channel.port1.onmessage = resolve;
       channel.port2.postMessage(0);
@@ -47,11 +51,10 @@ export async function comeToRest(limit) {
 export function nextChange(limit) {
   return new Promise((resolve) => {
     const observer = new MutationObserver(() => finish(true));
-    const timer = setTimeout(finish, limit, false);
+    pause(limit).then(finish);
     /** @param {boolean} changed */
     function finish(changed) {
       observer.disconnect();
-      clearTimeout(timer);
       resolve(changed && nextFrame().then(() => true));
     }
     observer.observe(document, MUTATIONS);

@@ -1,10 +1,13 @@
-import { clip, referredTo, squash } from "./dom.js";
+import { clip, isOffScreen, referredTo, squash } from "./dom.js";
 import { FIELD_ROLES, isDisabled, isEditor } from "./roles.js";
 
 const TOLD_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
 const SECRET_AUTOCOMPLETE = /current-password|cc-csc/;
 /** A field stays secret when "show password" makes it a text field. @type {WeakSet<Element>} */
 const secretFields = new WeakSet();
+
+/** The fields that seedb has changed. @type {WeakSet<Element>} */
+export const filled = new WeakSet();
 
 /** @param {Element} element */
 export function isSecret(element) {
@@ -44,6 +47,7 @@ export function statesOf(element, role) {
     if (element.hasAttribute("required") || says("required")) states.push("required");
     if (role !== "combobox" && (element.hasAttribute("readonly") || says("readonly")))
       states.push("readonly");
+    if (role === "textbox" && isOffScreen(element)) states.push("off screen");
     const complaint = complaintAbout(element);
     if (complaint !== null) states.push(complaint ? `invalid: ${clip(complaint, 200)}` : "invalid");
   }
@@ -52,7 +56,12 @@ export function statesOf(element, role) {
 
 /** Why a field is invalid: "" if the page does not say, and null if it is valid. @param {Element} element */
 function complaintAbout(element) {
-  if (element.matches(":user-invalid")) return /** @type {HTMLInputElement} */ (element).validationMessage;
+  // Chrome waits until a field is left before it calls what was typed invalid.
+  if (
+    element.matches(":user-invalid") ||
+    (filled.has(element) && element.matches(":invalid") && fieldValue(element))
+  )
+    return /** @type {HTMLInputElement} */ (element).validationMessage;
   if (/^(false)?$/.test(element.getAttribute("aria-invalid") ?? "")) return null;
   const pointed = referredTo(element, "aria-errormessage");
   const described = referredTo(element, "aria-describedby").filter((one) => one.checkVisibility());

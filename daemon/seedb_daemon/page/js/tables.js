@@ -1,9 +1,9 @@
 // Reads a table, an ARIA grid or a repeated list as rows of [name, value] pairs.
-import { drawnChildren, isShown, lineage, queryDeep, squash } from "./dom.js";
+import { drawnChildren, fits, isShown, lineage, queryDeep, squash } from "./dom.js";
 import { elementOf } from "./identity.js";
 import { lastingLocator } from "./lasting.js";
 import { factsOf } from "./look.js";
-import { knownControls } from "./model.js";
+import { knownControls, scrollsWithin } from "./model.js";
 import { isDisabled } from "./roles.js";
 import { checkedState, fieldValue, isSecret } from "./states.js";
 
@@ -19,7 +19,7 @@ const NEXT_WORDS =
 function writtenText(element) {
   const { display, visibility } = getComputedStyle(element);
   if (display === "none" || visibility !== "visible") return "";
-  if (element.matches("input, select, textarea")) {
+  if (fits(element, "input, select, textarea")) {
     return ` ${isSecret(element) ? "" : (checkedState(element) ?? fieldValue(element) ?? "")} `;
   }
   const parts = drawnChildren(element).map((node) =>
@@ -93,7 +93,7 @@ function distinct(names) {
 /** @param {Element} row @param {[string, string][]} pairs @returns {[string, string][]} */
 function withAddress(row, pairs) {
   const links = /** @type {HTMLAnchorElement[]} */ (
-    [row, ...row.querySelectorAll("a[href]")].filter((one) => one.matches("a[href]"))
+    [row, ...row.querySelectorAll("a[href]")].filter((one) => fits(one, "a[href]"))
   );
   const leading = links.filter(
     (link) => /^https?:/.test(link.href) && !link.getAttribute("href")?.startsWith("#"),
@@ -175,7 +175,7 @@ function fieldsOfItem(item) {
     const own = squash(children.map((node) => (node instanceof Text ? node.data : "")).join(" "));
     const inner = children
       .filter((node) => node instanceof Element)
-      .filter((one) => isShown(one) && !one.matches("button"));
+      .filter((one) => isShown(one) && !fits(one, "button"));
     if (own && !inner.some((one) => one.classList.length || getComputedStyle(one).display !== "inline")) {
       pairs.push([
         name,
@@ -215,7 +215,7 @@ function weightiestList(scope) {
     const prose = items[0]?.matches("p, span, b, i, em, strong");
     const enough =
       items.length > 2 ||
-      parent.matches("ul, ol, [role=list]") ||
+      fits(parent, "ul, ol, [role=list]") ||
       (parent === scope && scope !== document.body);
     return {
       parent,
@@ -248,7 +248,28 @@ function rowsAt(scope) {
 
 /** @param {number | null} id */
 export function readRows(id) {
-  return rowsAt(id === null ? (document.body ?? document.documentElement) : elementOf(id))?.read ?? null;
+  const found = rowsAt(id === null ? (document.body ?? document.documentElement) : elementOf(id));
+  if (!found) return null;
+  return {
+    ...found.read,
+    declared: Math.max(found.read.declared, rowsToScrollTo(found.at, found.read.rows.length)),
+  };
+}
+
+/** About how many rows a list has that draws only those in sight; else 0. @param {Element} list @param {number} drawn */
+function rowsToScrollTo(list, drawn) {
+  const scroller = lineage(list).find((one) => scrollsWithin(one, getComputedStyle(one)));
+  if (!scroller || drawn > 300) return 0;
+  const range = new Range();
+  const texts = document.createTreeWalker(scroller, NodeFilter.SHOW_TEXT);
+  let [top, bottom] = [Infinity, -Infinity];
+  while (texts.nextNode()) {
+    range.selectNode(texts.currentNode);
+    const box = range.getBoundingClientRect();
+    if (box.height) [top, bottom] = [Math.min(top, box.top), Math.max(bottom, box.bottom)];
+  }
+  const share = (bottom - top) / scroller.scrollHeight;
+  return share > 0 && share < 0.5 ? Math.round(drawn / share) : 0;
 }
 
 /** A locator for the table or list itself, where the element may be just one of its cells. @param {number} id */
@@ -270,7 +291,7 @@ export function nextPageControl() {
   );
   const present = marked.map((one) => squash(one.textContent)).find((text) => /^\d+$/.test(text));
   const found =
-    controls.find(([element]) => element.matches("[rel~=next]"))?.[0] ??
+    controls.find(([element]) => fits(element, "[rel~=next]"))?.[0] ??
     named((name) => NEXT_WORDS.test(name)) ??
     (present && named((name) => name.replace(/^page /i, "") === String(Number(present) + 1)));
   return found ? factsOf(found) : null;

@@ -1,5 +1,6 @@
 """What changed between two sets of snapshot lines. Pure."""
 
+import re
 from collections import Counter
 
 from msgspec import Struct
@@ -8,6 +9,11 @@ from seedb_daemon.page.model.tree import KEY, Line
 
 _LONGEST_LINE = 320
 _GONE_LINES = 3
+_PASSING_LINES = 2
+_DIGITS = re.compile(r"\d+")
+_PROGRESS = re.compile(
+    r"(…|\.\.\.)$|^(img|progressbar|iframe)\b|\bloading\b|please wait|加载中", re.IGNORECASE
+)
 
 
 class Difference(Struct):
@@ -47,6 +53,18 @@ def compare(before: list[Line], after: list[Line], *, same_document: bool = True
     new_keys = {key for line in came for _, key in line.nodes if key}
     marked = [("~" if any(key in old_keys for _, key in line.nodes) else "+", line) for line in came]
     return Difference(marked, [line for line in went if not any(key in new_keys for _, key in line.nodes)])
+
+
+def passing(seen: list[Line], lasting: list[Line]) -> list[str]:
+    """Messages that were seen in between. A clock or a sign of progress is none."""
+    known = {_DIGITS.sub("", line.text) for line in lasting}
+    texts = []
+    for line in seen:
+        text, shape = line.text.removeprefix("text: "), _DIGITS.sub("", line.text)
+        if shape not in known and not KEY.search(text) and not _PROGRESS.search(text):
+            known.add(shape)
+            texts.append(_shortened(text))
+    return texts[:_PASSING_LINES]
 
 
 def brief(difference: Difference, more: str, characters: int) -> list[str]:

@@ -40,6 +40,11 @@ async def _listeners(frame: Frame, world: World) -> None:
         "DOMDebugger.getEventListeners", objectId=world.own_document_object, depth=-1, pierce=True
     )
     nodes = {one["backendNodeId"] for one in found["listeners"] if one["type"] in _CLICKS}
+    changes, others = (
+        {one["backendNodeId"] for one in found["listeners"] if one["type"] in types}
+        for types in ({"change"}, {"blur", "focusout", "keydown"})
+    )
+    world.awaiting_change = changes - others
     await _adopt(world, "adoptListeners", nodes)
 
 

@@ -53,6 +53,7 @@ async def look(tab: Tab) -> View:
             await tab.until(lambda: tab.part(Frames).main.navigating, 0.05)
             continue
         tab.part(Refs).follow(view.document)
+        view.url = tab.part(Frames).main.unreachable or view.url
         return view
 
 
@@ -85,6 +86,8 @@ async def _fill(node: tree.Node, parent: Frame) -> dict[Frame, World]:
         node.states.append("loading or busy")
         return {}
     node.children, node.document = walked.parts, worlds[frame].document
+    if "lazy" in node.states:
+        node.states = [] if walked.parts else ["loads once it is scrolled to"]
     return worlds
 
 

@@ -57,17 +57,17 @@ export async function finish(given, truth, limit, json, ...element) {
     if (tag !== "Object" && typeof value.nodeType === "number") return plain(sketch(value));
     if (tag === "ArrayBuffer") return plain(new Uint8Array(value));
     if (["String", "Number", "Boolean"].includes(tag)) return plain(value.valueOf());
-    if (Array.isArray(value)) return Array.from(value, plain);
+    if (Array.isArray(value)) return [...value].map(plain);
     if (typeof value.toJSON === "function") return plain(value.toJSON());
     /** @type {[unknown, unknown][]} */
     let entries = [];
     if (["Map", "Headers", "URLSearchParams", "FormData"].includes(tag)) {
-      entries = Array.from(value);
+      entries = [...value];
       const keys = entries.map(([key]) => key);
       const usable = keys.every((key) => typeof key === "string") && new Set(keys).size === keys.length;
       if (!usable) return entries.map(plain);
     } else if (tag !== "Generator" && typeof value[Symbol.iterator] === "function") {
-      return Array.from(value, plain);
+      return [...value].map(plain);
     } else if (tag === "Object" || tag === "Storage") {
       entries = Object.entries(value);
     } else {
@@ -76,6 +76,14 @@ export async function finish(given, truth, limit, json, ...element) {
     return Object.fromEntries(entries.map(([key, item]) => [key, plain(item)]));
   }
 
+  /** Old libraries give arrays a `toJSON` that would quote them. @param {any} data @returns {string} */
+  function write(data) {
+    if (data === null || typeof data !== "object") return JSON.stringify(data);
+    if (Array.isArray(data)) return `[${data.map(write).join(",")}]`;
+    const members = Object.entries(data).map(([key, item]) => `${write(key)}:${write(item)}`);
+    return `{${members.join(",")}}`;
+  }
+
   const value = await (typeof given === "function" ? given.apply(args[0], args) : given);
-  return JSON.stringify(truth ? Boolean(value) : plain(value));
+  return write(truth ? Boolean(value) : plain(value));
 }

@@ -1,0 +1,98 @@
+"""Pages that are old, sandboxed or built in a way that trips up scripts."""
+
+import pytest
+
+from tests.site.server import Reply
+
+SHADOWING = "id role name title children elements attributes matches contains className nodeType hidden style"
+
+
+def test_fields_named_after_their_forms_properties_break_nothing(cli, show):
+    fields = "".join(f"<input name={name}>" for name in SHADOWING.split())
+    show(f"""<script></script><form style="overflow:auto" onsubmit="log.push('sent'); return false">{fields}
+    <p>Tell us who is travelling.</p><label>Wishes <textarea></textarea></label><button>Go</button></form>""")
+
+    assert cli("snapshot").count("textbox") == len(SHADOWING.split()) + 1
+    assert "who is travelling" in cli("read")
+    cli("fill", "getByLabel('Wishes')", "A cot", "--submit")
+    cli("click", "text=Go")
+    assert cli.js("log") == ["sent", "sent"]
+
+
+def test_eval_is_not_misled_by_an_old_library(cli, show):
+    show("<script>Array.prototype.toJSON = () => 'quoted'; Array.from = (list) => [...list]</script>")
+
+    assert cli.js("({list: [1, new Set([NaN])]})") == {"list": [1, ["NaN"]]}
+    cli("eval", "JSON.stringify = () => 'junk'; 0")
+    cli.fails("JS_ERROR", "eval", "[1]")
+
+
+def test_a_page_whose_sandbox_forbids_scripts_takes_actions(cli, site):
+    html = "<a href=#end>Down</a><input type=checkbox aria-label=Agree><button>Idle</button>"
+    site.routes["/raw"] = Reply(html, headers={"Content-Security-Policy": "sandbox"})
+    cli("open", site.url("/raw"))
+
+    assert cli.json("click", "button")["notes"] == ["nothing changed"]
+    assert cli.json("click", "a")["notes"] == []
+    cli("check", "input")
+    assert cli.js("[location.hash, document.querySelector('input').checked]") == ["#end", True]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<iframe src=/old></iframe>",
+        "<object data=/old></object>",
+        "<embed src=/old type=text/html>",
+        "<frameset cols=50%,50%><frame src=/blank><frame src=/old></frameset>",
+    ],
+)
+def test_a_frame_of_any_kind_with_no_doctype_is_seen_and_clicked(cli, site, html):
+    site.routes.update({"/": html, "/blank": "", "/old": "<button onclick='top.pressed = 1'>Inside</button>"})
+    cli("open", site.url("/"))
+
+    cli("click", cli.ref("button", "Inside"))
+
+    assert cli.js("pressed") == 1
+    assert "Inside" in cli("read")
+
+
+def test_the_areas_of_an_image_map_are_links(cli, show):
+    show("""<div style=height:2000px></div>
+    <img usemap=#m width=200 height=100 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+    <map name=m><area coords=0,0,100,100 href=#west alt=West><area shape=circle coords=150,50,20 href=#east alt=East></map>""")
+
+    cli("click", cli.ref("link", "East"))
+
+    assert cli.js("location.hash") == "#east"
+
+
+def test_a_button_that_pulses_for_ever_is_clicked(cli, show):
+    show("""<style>@keyframes pulse {50% {scale: 1.2}}</style>
+    <button style="animation: pulse 1s infinite; margin: 50px" onclick="hit(event, 'buy')">Buy</button>""")
+
+    cli("click", "button")
+
+    assert cli.js("log") == ["buy"]
+
+
+def test_a_trap_field_is_marked_and_not_filled(cli, show):
+    show("""<div style="position:absolute;left:-5000px"><input id=trap aria-label=Website></div>
+    <input id=real aria-label=Name><div style=height:4000px></div><script>scrollTo(0, 3000)</script>""")
+
+    assert [line.endswith("[off screen]") for line in cli("snapshot").splitlines()[1:]] == [True, False]
+    cli.fails("NOT_VISIBLE", "fill", "#trap", "x", "--timeout", "1")
+    cli("fill", "#real", "x")
+    assert cli.js("[trap.value, real.value]") == ["", "x"]
+
+
+def test_what_is_not_drawn_is_left_out_and_a_link_labels_no_field(cli, show):
+    show("<div style=content-visibility:hidden><button>Never</button></div><a href=#>Home</a><input>")
+
+    assert cli.json("snapshot")["tree"] == '- link "Home" [ref=e1]\n- textbox [ref=e2]'
+
+
+def test_a_password_prompt_is_need_login(cli, site):
+    site.routes["/private"] = Reply("", 401, {"WWW-Authenticate": "Basic realm=staff"})
+
+    cli.fails("NEED_LOGIN", "open", site.url("/private"))
