@@ -58,7 +58,7 @@ class Aim:
         return element
 
     async def _click_following(self, element: Element) -> None:
-        """The field that the press leaves may show a message, which moves the target from under the pointer."""
+        """The field that the press leaves may show a message, which moves the target."""
         mouse = self._act.mouse
         try:
             await self._act.send(mouse.down())

@@ -69,7 +69,8 @@ function ownName(element) {
 function spokenText(element, named, pointedAt = false) {
   if ((element === named && !pointedAt) || UNSPOKEN.has(element.localName)) return "";
   const style = getComputedStyle(element);
-  const hidden = style.display === "none" || style.visibility !== "visible";
+  const hidden =
+    style.display === "none" || style.visibility !== "visible" || style.contentVisibility === "hidden";
   if (!pointedAt && (hidden || element.getAttribute("aria-hidden") === "true")) return "";
   if (element instanceof HTMLSelectElement) return ` ${element.selectedOptions[0]?.label ?? ""} `;
   if (element instanceof HTMLTextAreaElement) return "";
