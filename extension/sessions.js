@@ -5,6 +5,9 @@ import { send, tell } from "./link.js";
 const BROWSERS_OWN = /^(view-source:|(chrome|chrome-\w+|devtools|edge|brave|vivaldi):|about:(?!blank))/i;
 // It gives Chrome's error page, with no request.
 const NOWHERE = "blob:https://seedb.invalid/0";
+// All tabs' events share one queue. A tab is let go once this many of its console messages in a row are late.
+const FLOOD_MESSAGES = 3000;
+const FLOOD_LATE_MS = 1000;
 const REGAIN_TRIES = 20;
 const REGAIN_MS = 100;
 // The popup holds the user's switches, so no page of this extension may be driven.
@@ -16,6 +19,8 @@ const isOwn = (url) => URL.canParse(url ?? "") && new URL(url ?? "").host === ch
 export const attached = new Map();
 /** Where each session, a page's or a child's, leads. @type {Map<string, chrome.debugger.DebuggerSession>} */
 const targets = new Map();
+/** When each tab was attached, and its run of late messages. @type {Map<number, {since: number, late: number}>} */
+const consoles = new Map();
 /** Fires "change" when a tab is attached or detached. */
 export const driving = new EventTarget();
 
@@ -35,6 +40,7 @@ export async function attach({ tabId }) {
   const sessionId = crypto.randomUUID();
   attached.set(tabId, sessionId);
   targets.set(sessionId, { tabId });
+  consoles.set(tabId, { since: Date.now(), late: 0 });
   driving.dispatchEvent(new Event("change"));
   // A tab that Chrome put to sleep has no page to answer.
   if (tab.discarded || tab.status === "unloaded") await chrome.tabs.reload(tabId);
@@ -85,9 +91,18 @@ async function loadBlank(target, params) {
 function forget(tabId) {
   const sessionId = attached.get(tabId);
   attached.delete(tabId);
+  consoles.delete(tabId);
   for (const [id, target] of targets) if (target.tabId === tabId) targets.delete(id);
   driving.dispatchEvent(new Event("change"));
   return sessionId;
+}
+
+/** Chrome replays those from before the tab was attached. @param {number} tabId @param {number} logged */
+function floods(tabId, logged) {
+  const seen = consoles.get(tabId);
+  if (!seen || logged < seen.since) return false;
+  seen.late = Date.now() - logged > FLOOD_LATE_MS ? seen.late + 1 : 0;
+  return seen.late > FLOOD_MESSAGES;
 }
 
 chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, /** @type {any} */ params) => {
@@ -95,7 +110,9 @@ chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, /** @typ
   if (method === "Target.attachedToTarget")
     targets.set(params.sessionId, { tabId, sessionId: params.sessionId });
   if (method === "Target.detachedFromTarget") targets.delete(params.sessionId);
-  if (method === "Page.frameNavigated" && isOwn(params.frame.url)) detach({ tabId, reason: OWN_PAGE });
+  const logs = method === "Runtime.consoleAPICalled" || method === "Runtime.exceptionThrown";
+  if (logs && floods(tabId, params.timestamp)) detach({ tabId, reason: "flood" });
+  else if (method === "Page.frameNavigated" && isOwn(params.frame.url)) detach({ tabId, reason: OWN_PAGE });
   else send({ method, params, sessionId: sessionId ?? attached.get(tabId) });
 });
 

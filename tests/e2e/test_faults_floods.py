@@ -1,21 +1,16 @@
 """A tab that spins or floods, and a caller that dies or stops reading, cost others nothing."""
 
+import subprocess
 import sys
+import threading
 
 import pytest
 
 from seedb.protocol import limits
 from tests.site import processes
 from tests.site.desktop import eventually
+from tests.site.faults import NUISANCES
 from tests.site.modules import install
-
-NUISANCES = {
-    "spins": "for (;;);",
-    "logs": "for (let i = 0; ; i++) console.log('line', i, {i})",
-    "throws": "setInterval(() => { for (let i = 0; i < 50; i++) setTimeout(() => { throw Error(i) }) })",
-    "fetches": "for (let i = 0; i < 50; i++) (async () => { for (;;) await fetch('/none') })()",
-    "alerts": "for (;;) alert('again')",
-}
 
 ENDLESS = """
     async def count():
@@ -26,8 +21,8 @@ ENDLESS = """
 """
 
 
-@pytest.mark.core
 @pytest.mark.parametrize("nuisance", NUISANCES)
+@pytest.mark.driver("launched", pytest.param("extension", marks=pytest.mark.slow))
 def test_other_tabs_work_beside_a_nuisance_and_it_can_be_closed(cli, site, show, nuisance):
     script = f"navigator.sendBeacon('/begun'); setTimeout(() => {{ {NUISANCES[nuisance]} }})"
     bad = cli.json("open", site.page(f'<button onclick="{script}">Go</button>', "nuisance.test"))["tab"]
@@ -43,6 +38,38 @@ def test_other_tabs_work_beside_a_nuisance_and_it_can_be_closed(cli, site, show,
     assert "clicked" in out or "outcome is unknown" in err
     assert len(out) < 5000
     assert bad not in [tab["tab"] for tab in cli.records("tab", "list")]
+
+
+@pytest.mark.slow
+@pytest.mark.driver("extension")
+def test_the_extension_lets_go_of_a_tab_whose_console_would_starve_the_others(cli, site, show):
+    bad = cli.json("open", site.page("Flood", "flood.test"))["tab"]
+    show("<button onclick='hit(event, `good`)'>Good</button>")
+
+    said = cli.fails("TOO_LARGE", "-t", bad, "eval", NUISANCES["logs"], "--timeout", "80")
+
+    assert "floods its console" in said and "outcome is unknown" in said
+    cli("click", "button")
+    assert cli.js("log") == ["good"]
+
+
+@pytest.mark.core
+def test_a_caller_that_dies_in_an_action_leaves_the_tab_to_the_next(cli, site):
+    asked, allowed = threading.Event(), threading.Event()
+    site.routes["/held"] = lambda _: asked.set() or (allowed.wait(120) and "")
+    hold = "const asking = new XMLHttpRequest(); asking.open('POST', '/held', false); asking.send()"
+    cli("open", site.page(f'<button onclick="{hold}; document.title += 1">Pay</button><input>'))
+    with cli.start("batch", stdin=subprocess.PIPE) as dying:
+        dying.stdin.write("click button\nclick button\n")
+        dying.stdin.close()
+        assert asked.wait(90)
+        dying.kill()
+    cli("tab", "list")
+    allowed.set()
+
+    cli("fill", "input", "next")
+
+    assert cli.js("[document.title, document.querySelector('input').value]") == ["1", "next"]
 
 
 @pytest.mark.core

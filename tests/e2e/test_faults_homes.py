@@ -14,6 +14,7 @@ from seedb.protocol.settings import Caller
 from seedb_daemon.browsers.finding import find_chrome
 from tests.site import processes
 from tests.site.desktop import eventually
+from tests.site.faults import Trap
 from tests.site.modules import log_in
 from tests.site.server import OFFLINE_FLAGS
 from tests.site.users_chrome import connected, paired_seedb
@@ -76,6 +77,30 @@ def test_an_upgrade_lets_the_old_daemon_finish(own_cli, site):
     finally:
         old.kill()
         old.communicate()
+
+
+@pytest.mark.slow
+def test_an_upgrade_keeps_the_tabs_in_the_users_browser(site):
+    with paired_seedb() as (cli, _):
+        cli("daemon", "stop")
+        how = {"env": cli.env, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen([sys.executable, "-c", AS_OLD.format("seedb_daemon.__main__")], **how) as old:
+            try:
+                old.stdout.read()
+                as_old = [sys.executable, "-c", AS_OLD.format("seedb.cli.launcher")]
+                subprocess.run([*as_old, "open", site.page("<title>Old</title>")], check=True, **how)
+                trap = Trap(site)
+                script = (
+                    "Promise.race([fetch('/trap'), new Promise(done => setTimeout(done, 5000, 'whole'))])"
+                )
+                busy = subprocess.Popen([*as_old, "eval", script], **how)
+                trap.wait()
+
+                assert cli.js("document.title") == "Old"
+
+                assert (busy.communicate(timeout=60)[0], old.wait(60)) == ("whole\n", 0)
+            finally:
+                old.kill()
 
 
 @pytest.mark.slow
@@ -168,7 +193,8 @@ def test_a_read_only_home_is_named(mounted):
 def test_on_a_full_disk_pages_work_and_nothing_stored_is_lost(mounted, site):
     cli, _ = mounted
     cli("profile", "create", "kept", "--locale", "de-DE")
-    cli("open")
+    cli("open", site.page("<script>document.cookie = 'a=1'</script>"))
+    (cli.home / "jar.json").write_text("older cookies")
     stored = (cli.home / "state" / "tabs.json").read_bytes()
     with contextlib.suppress(OSError), (cli.home / "ballast").open("wb", 0) as ballast:
         while True:
@@ -179,6 +205,7 @@ def test_on_a_full_disk_pages_work_and_nothing_stored_is_lost(mounted, site):
     for words in (
         ["profile", "update", "kept", "--locale", "fr-FR"],
         ["shot"],
+        ["cookies", "export", "--all", cli.home / "jar.json"],
         ["click", "button", "--once", "a"],
     ):
         assert "No space left" in cli.fails("BAD_VALUE", *words)
@@ -186,6 +213,7 @@ def test_on_a_full_disk_pages_work_and_nothing_stored_is_lost(mounted, site):
     assert cli.js("document.title") == "x"
     assert cli.json("profile", "show", "kept")["locale"] == "de-DE"
     assert (cli.home / "state" / "tabs.json").read_bytes() == stored
+    assert (cli.home / "jar.json").read_text() == "older cookies"
     assert not list(cli.home.rglob(".draft-*"))
     processes.kill(processes.daemon_of(cli))
     assert cli.records("tab", "list") == []
@@ -194,6 +222,7 @@ def test_on_a_full_disk_pages_work_and_nothing_stored_is_lost(mounted, site):
     processes.stop_and_find_nothing_left(cli)
 
 
+@pytest.mark.slow
 def test_a_long_home_with_spaces_and_chinese_keeps_logins(own_cli, shop):
     folder = own_cli.home.resolve() / "我的 文件夹" / ("a long name " * 18).strip()
     room = limits.PROFILE_PATH_BYTES - len(bytes(folder / "state" / "profiles" / "default" / "chrome")) - 1

@@ -135,6 +135,7 @@ def test_a_crash_while_a_page_loads_is_no_loaded_page(rig, site):
     assert "crashed" in error_of(opening)["message"]
 
 
+@pytest.mark.slow
 def test_a_crashed_frame_leaves_its_page_working(rig, site):
     cli = rig.cli
     cli("open", site.page("<button onclick='document.title=`done`'>Go</button>", "outer.test"))
@@ -153,6 +154,7 @@ def test_a_crashed_frame_leaves_its_page_working(rig, site):
     assert cli.js("document.title") == "done"
 
 
+@pytest.mark.slow
 def test_a_browser_that_ends_leaves_no_descriptor_open(rig):
     if rig.chrome:
         pytest.skip("the extension has no pipe")
@@ -192,6 +194,25 @@ def test_a_function_whose_process_is_killed_is_not_run_again(rig, site, victim):
     assert "outcome is unknown" in error_of(paying)["message"]
     eventually(lambda: not processes.is_alive(worker))
     assert (cli.records("call", name, "ping"), trap.clicks) == ([{"pong": True}], 1)
+
+
+@pytest.mark.slow
+def test_a_read_whose_worker_is_killed_fails_and_the_next_works(rig):
+    if rig.chrome:
+        pytest.skip("workers are the same on both drivers")
+    cli = rig.cli
+    (cli.home / "page.html").write_text(f"<p>Green tea is steeped for two minutes. {'a' * 80}")
+    cli("read", "--html", "page.html")
+    workers = processes.below(processes.daemon_of(cli), "reading.worker")
+    spent = lambda: sum(one.cpu_times().user for one in workers)  # noqa: E731
+    before = spent()
+    stuck = cli.start("read", "--html", "page.html", "--grep", "(a|aa)+b", "-o", "json", "--timeout", "80")
+    eventually(lambda: spent() > before + 0.3)
+
+    processes.kill(*workers)
+
+    assert "extracts text ended" in error_of(stuck)["message"]
+    assert "two minutes" in cli("read", "--html", "page.html")
 
 
 def test_killed_idle_workers_are_replaced(rig, site):

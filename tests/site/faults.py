@@ -8,6 +8,14 @@ import psutil
 from tests.site import processes
 from tests.site.users_chrome import connected
 
+NUISANCES = {
+    "spins": "for (;;);",
+    "logs": "for (let i = 0; ; i++) console.log('line', i, {i})",
+    "throws": "setInterval(() => { for (let i = 0; i < 50; i++) setTimeout(() => { throw Error(i) }) })",
+    "fetches": "for (let i = 0; i < 50; i++) (async () => { for (;;) await fetch('/none') })()",
+    "alerts": "for (;;) alert('again')",
+}
+
 
 class Rig:
     """A home whose processes may be killed, on either driver. `chrome` is the user's, if it is paired."""

@@ -97,8 +97,9 @@ class Session(EventEmitter):
     def child(self, id: str, kind: str) -> "Session":
         """The session that `Target.attachedToTarget` announced on this one."""
         if id not in self.connection.sessions:
-            self.connection.sessions[id] = Session(self.connection, id, kind)
-            self.children.add(self.connection.sessions[id])
+            made = self.connection.sessions[id] = Session(self.connection, id, kind)
+            self.children.add(made)
+            made.on("closed", lambda: self.children.discard(made))
         return self.connection.sessions[id]
 
     def fail_pending(self, fault: Error) -> None:
@@ -114,7 +115,6 @@ class Session(EventEmitter):
         self.fail_pending(fault)
         for child in list(self.children):
             child.close(fault)
-        self.children.clear()
         self.emit("closed")
         self.remove_all_listeners()
 
@@ -178,7 +178,6 @@ class Connection:
 
     def _route(self, session: Session, method: str, params: Json) -> None:
         if method == "Target.detachedFromTarget" and (child := self.sessions.get(params["sessionId"])):
-            session.children.discard(child)
             closed = Error(Code.NO_TAB, "the tab was closed", "see the others: seedb tab list")
             child.close(closed if child.kind == "page" else DocumentGone())
         session.emit(method, params)

@@ -64,7 +64,7 @@ class ExtensionBrowser(Browser):
         return self.root.child((await self.root.send("attach", tabId=int(key)))["sessionId"], "page")
 
     def detach(self, key: str, session: Session) -> None:
-        self._end(session, Error(Code.NO_TAB, "seedb let go of the idle tab", "run the command again"))
+        session.close(Error(Code.NO_TAB, "seedb let go of the idle tab", "run the command again"))
         self.root.send("detach", tabId=int(key), reason="idle")
 
     async def downloaded(self, guid: str, url: str) -> Path:
@@ -85,11 +85,7 @@ class ExtensionBrowser(Browser):
 
     def _detached(self, event: Json) -> None:
         if session := self.root.connection.sessions.get(event["sessionId"]):
-            self._end(session, ended(event["reason"]))
-
-    def _end(self, session: Session, fault: Error) -> None:
-        self.root.children.discard(session)
-        session.close(fault)
+            session.close(ended(event["reason"]))
 
 
 def _stuck(item: Json, url: str, *, late: bool) -> Error | None:

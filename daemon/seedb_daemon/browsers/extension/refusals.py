@@ -41,6 +41,11 @@ def ended(reason: str) -> Error:
     if reason == "cancelled":
         message = "the user cancelled Chrome's debugging banner, which stopped this command part of the way"
         return Error(Code.DENIED, message, "ask them before going on; the next command attaches again")
+    if reason == "flood":
+        message = "the page floods its console, which stopped this command part of the way"
+        return Error(
+            Code.TOO_LARGE, message, "close the tab, or use a launched browser: seedb browser launch"
+        )
     if reason == "closed":
         return Error(Code.NO_TAB, "the tab was closed", "see the others: seedb tab list")
     if "different extension" in reason:
