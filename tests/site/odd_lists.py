@@ -125,6 +125,51 @@ WAYS = {
         "send('/api/inlined', {query: `{ goods(q: ${JSON.stringify(q)}, page: ${n}) { id name price } }`})",
         "cards(data.data.goods)",
     ),
+    "built": Way(
+        "path segment 3: ",
+        "get(`/_next/data/${JSON.parse(document.querySelector('#__NEXT_DATA__').text).buildId}/goods.json`, {q, page: n})",
+        start='load()</script><script id=__NEXT_DATA__ type=application/json>{"buildId": "BUILD"}',
+    ),
+    "sibling": Way("http://api.odd.test", "fetch(`//api.odd.test:${location.port}/api/sibling?q=${q}&page=${n}`, {credentials: 'include'})"),
+    "batched": Way(
+        "at `1.data.goods`",
+        "send('/api/batched', [{operationName: 'Me', variables: {}}, {operationName: 'Goods', variables: {q, page: n}, extensions: {sha256Hash: 'ab12'.repeat(16)}}])",
+        "cards(data[1].data.goods)",
+    ),
+    "headed": Way(
+        "the header `x-next-cursor`",
+        "get('/api/headed', {q}, n > 1 ? {'X-Cursor': window.mark} : {}).then((r) => (window.mark = r.headers.get('x-next-cursor'), r))",
+    ),
+    "rolling": Way(
+        "new each time",
+        "get('/api/rolling', {q, page: n}, {'X-Ticket': last?.ticket ?? 'none'})",
+        driven=True,
+    ),
+    "worded": Way("counts from 1", "fetch(`/api/worded/${q || 'all'}/${n}`)"),
+    "suggested": Way(
+        "query `page` counts from 1",
+        "get('/api/hints', {q}).then(() => get('/api/suggested', {q, page: n}))",
+    ),
+    "hydrated": Way(
+        "by a value that the page computes",
+        "get('/api/hydrated', {q, page: n}).then((r) => r.json()).then((d) => get('/api/byids', {ids: d.ids}))",
+        driven=True,
+    ),
+    "sessioned": Way(
+        "query `page` counts from 1",
+        "get('/api/sessioned', n > 1 ? {search_id: last.search_id, page: n} : {q})",
+        driven=True,
+    ),
+    "reddit": Way(
+        "query `after` is `data.after`",
+        "get('/api/reddit', last ? {q, after: last.data.after, count: n * 6 - 6} : {q})",
+        "cards(data.data.children.map((one) => one.data))",
+    ),
+    "lines": Way("the JSON lines", "get('/api/lines', {q, page: n}).then(async (r) => Response.json({items: (await r.text()).trim().split('\\n').map((one) => JSON.parse(one))}))"),
+    "posted": Way("body `page` counts from 1", turn="click text=下一页"),
+    "stateful": Way("is the form field `__VIEWSTATE`", turn="click text=下一页"),
+    "mixed": Way("query `page` counts from 1", turn="click text=更多"),
+    "forum": Way("query `p` counts from 1", turn="click text=More"),
     "blog": Way("the address in the link `下一页`", turn="click text=下一页"),
     "numbered": Way("the address in the link with the next number", turn="click \"getByRole('link', {{ name: '{number}', exact: true }})\""),
     "legacy": Way("counts from 1", turn="click text=下一页"),
@@ -168,11 +213,20 @@ class OddLists(Site):
             if way.ask:
                 self.routes[f"/api/{name}"] = getattr(self, f"_{name}", None)
         self.routes |= {"/api/guarded": self._guarded, "/oauth/token": self._grant}
+        self.routes |= {
+            "/api/hints": lambda asked: [one["name"] for one in _asked(asked.query)[0]],
+            "/api/byids": self._byids,
+        }
+        self.routes["/api/mixed"] = self._crowded
         self.routes["/api/stamped/count"] = {"unread": 3}
         for number in range(2, 11):
             self.routes[f"/blog/page/{number}/"] = self._blog
             self.routes[f"/list_{number}.html"] = self._numbered
         for number in range(1, 12):
+            for word in ("all", "键盘", "鼠标"):
+                self.routes[f"/api/worded/{quote(word)}/{number}"] = {
+                    "items": _part(word.replace("all", ""), number)[0]
+                }
             self.routes[f"/api/pathed/{number}"] = self._pathed
             self.routes[f"/api/suffixed/goods-{number}.json"] = self._pathed
 
@@ -181,6 +235,12 @@ class OddLists(Site):
         if "TOKEN" in way.start:
             self._grant(asked)
         start = way.start.replace("TOKEN", " + ".join(map(json.dumps, self.tokens[-1])))
+        if "BUILD" in start:
+            self.routes = {path: reply for path, reply in self.routes.items() if "/_next/" not in path}
+            self.routes[f"/_next/data/{(build := secrets.token_urlsafe(8) + 'x1y2')}/goods.json"] = (
+                self._crowded
+            )
+            start = start.replace("BUILD", build).replace("load()", "onload = load")
         return _APP.replace("ASK", way.ask).replace("DRAW", way.draw).replace("START", start)
 
     def _grant(self, asked):
@@ -315,6 +375,101 @@ class OddLists(Site):
     def _inlined(self, asked):
         query, number = re.search(r'q: (".*"), page: (\d+)', asked.json["query"]).groups()
         return {"data": {"goods": _part(json.loads(query), number)[0]}}
+
+    def _sibling(self, asked):
+        allowed = {
+            "Access-Control-Allow-Origin": asked.headers["Origin"],
+            "Access-Control-Allow-Credentials": "true",
+        }
+        return Reply(self._crowded(asked), headers=allowed)
+
+    def _batched(self, asked):
+        return [{"data": {"me": None}}, {"data": {"goods": _asked(asked.json[1]["variables"])[0]}}]
+
+    def _headed(self, asked):
+        number = int(asked.headers.get("X-Cursor", "at1")[2:])
+        goods, pages = _part(asked.query.get("q"), number)
+        return Reply({"items": goods}, headers={"X-Next-Cursor": f"at{number + 1}"} if number < pages else {})
+
+    def _rolling(self, asked):
+        if asked.query["page"] != "1" and asked.headers["X-Ticket"] != self.tokens[-1]:
+            return Reply("", 403)
+        goods, pages = _asked(asked.query)
+        return {
+            "items": goods,
+            "ticket": self._grant(asked)["access_token"],
+            "more": int(asked.query["page"]) < pages,
+        }
+
+    def _suggested(self, asked):
+        return self._crowded(asked)
+
+    def _hydrated(self, asked):
+        return {"ids": [one["id"] for one in _asked(asked.query)[0]]}
+
+    def _byids(self, asked):
+        return {"items": [one for one in GOODS if str(one["id"]) in asked.query.get("ids", "")]}
+
+    def _sessioned(self, asked):
+        query = (
+            bytes.fromhex(asked.query["search_id"][8:]).decode()
+            if "page" in asked.query
+            else asked.query.get("q", "")
+        )
+        return {
+            "items": _part(query, asked.query.get("page", 1))[0],
+            "search_id": f"5ea7c400{query.encode().hex()}",
+        }
+
+    def _reddit(self, asked):
+        found = [one for one in GOODS if asked.query.get("q", "") in one["name"]][
+            int(asked.query.get("count", 0)) :
+        ]
+        after = f"t3_{found[SIZE - 1]['id']:x}" if found[SIZE:] else None
+        return {"data": {"after": after, "children": [{"kind": "t3", "data": one} for one in found[:SIZE]]}}
+
+    def _lines(self, asked):
+        return Reply(
+            "".join(json.dumps(one) + "\n" for one in _asked(asked.query)[0]),
+            headers={"Content-Type": "application/x-ndjson"},
+        )
+
+    def _posted(self, asked):
+        fields = "<input type=hidden name=q value='{}'><input type=hidden name=page value={}>"
+        more = fields.format(asked.form.get("q", ""), int(asked.form.get("page", 1)) + 1)
+        return f"{_search_form('/posted', 'method=post')}{_grid(_asked(asked.form)[0])}<form method=post>{more}<button>下一页</button></form>"
+
+    def _stateful(self, asked):
+        """As ASP.NET does it: one form, whose hidden state holds the search and the page."""
+        query, number = "", 1
+        if asked.method == "POST":
+            if asked.form["__EVENTVALIDATION"] != self.tokens[-1]:
+                return Reply("", 500)
+            query, number = json.loads(bytes.fromhex(asked.form["__VIEWSTATE"]))
+            query, number = (query, number + 1) if "next" in asked.form else (asked.form["q"], 1)
+        goods, pages = _part(query, number)
+        state = {
+            "__VIEWSTATE": json.dumps([query, number]).encode().hex(),
+            "__EVENTVALIDATION": self._grant(asked)["access_token"],
+        }
+        fields = "".join(f"<input type=hidden name={name} value={value}>" for name, value in state.items())
+        rows = "".join("<li><a href=/goods/{id}>{name}</a> {price}".format(**one) for one in goods)
+        turn = "<button name=next value=1>下一页</button>" * (number < pages)
+        return f"<form method=post>{fields}<input id=query name=q value='{query}'><button>搜索</button><ul>{rows}</ul>{turn}</form>"
+
+    def _mixed(self, asked):
+        """The first page is in the HTML, and the others come as JSON."""
+        rows = "".join("<li>{name} <i>{price}</i>".format(**one) for one in _asked(asked.query)[0])
+        more = """async function more() { const data = await (await fetch(`/api/mixed${location.search}&page=${++n}`)).json();
+          list.innerHTML += data.items.map((one) => `<li>${one.name}`).join("") }"""
+        return f"{_search_form('/mixed')}<ul id=list>{rows}</ul><button onclick=more()>更多</button><script>let n = 1; {more}</script>"
+
+    def _forum(self, asked):
+        """Each item is three rows of a table."""
+        query, number = asked.query.get("q", ""), int(asked.query.get("p", 1))
+        item = "<tr class='thing new' id={id}><td><a href=/goods/{id}>{name}</a><tr><td>{price} points by <a href=/u/{id}>seller{id}</a> an hour ago<tr class=gap>"
+        rows = "".join(item.format(**one) for one in _part(query, number)[0])
+        return f"{_search_form('/forum')}<table>{rows}<tr><td><a href='?q={quote(query)}&p={number + 1}'>More</a></table>"
 
     def _blog(self, asked):
         query, number = asked.query.get("q", ""), int(asked.path.split("/")[3] if "page" in asked.path else 1)

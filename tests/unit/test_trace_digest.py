@@ -152,12 +152,15 @@ def test_no_guess_is_exported(body, shown):
         lib.module(visit.digest)
 
 
-def test_a_post_that_answers_with_the_list_is_a_write_and_is_never_exported():
-    visit = Visit()
-    visit.step({"command": "click", "target": "text=Add"})
-    visit.answer("/cart/add", things(0), things(0), method="POST", request_body='{"id": 3}')
+@pytest.mark.parametrize("path", ["/cart", "/wishlist", "/api/lists", "/list/addItem"])
+def test_a_post_that_answers_with_the_list_is_a_write_and_is_never_exported(path):
+    visit, cart = Visit(), things(0)
+    for count in (1, 2, 3):
+        cart = [*cart, things(count)[0]]
+        visit.step({"command": "click", "target": "text=One more"})
+        visit.answer(path, cart, cart, method="POST", request_body=json.dumps({"count": count}))
 
-    assert "`POST /cart/add` 200, in step 2" in visit.report.partition("## Writes")[2]
+    assert f"`POST {path}` 200, in step 4" in visit.report.partition("## Writes")[2]
     with pytest.raises(Error):
         lib.module(visit.digest)
 

@@ -19,6 +19,8 @@ _STUDIED_SOURCES = 8
 _STUDIED_WRITES = 6
 # Each is searched for in every earlier response.
 EXPLAINED_SLOTS = 150
+_ASKING = re.compile(r"search|query|filter|graphql|browse|\b(get|find)|\b(list|feed)\b")
+_CHANGING = re.compile(r"\b(add|create|new|save|update|edit|set|toggle|move|delete|remove|clear)\b")
 _GRAPHQL = re.compile(r'"query":\s*"(?:\s|\\n)*(query\b|mutation\b|\{)')
 
 
@@ -74,7 +76,7 @@ def digest(trace: Trace) -> Digest:
     findings = list(distinct.values())
     for finding in findings:
         finding.origins = _origins_of(finding, origins)
-    reading = {one.source.endpoint for one in findings if _only_reads(one)}
+    reading = {endpoint(page.entry) for one in findings if _only_reads(one) for page in one.run}
     # A page that asks for a token as it loads changes nothing.
     givers = [origin.entry for one in findings for origin in one.origins.values() if origin.entry]
     reading |= {endpoint(entry) for entry in givers if trace.on_load(entry)}
@@ -116,8 +118,11 @@ def _rank(finding: Finding) -> tuple[bool, bool, int]:
 
 def _only_reads(finding: Finding) -> bool:
     """A POST that adds an item can answer with the whole list too."""
-    asks = re.search(r"search|query|list|find|filter|feed|graphql|browse", finding.source.endpoint.lower())
-    return not finding.source.place.single and bool(finding.paging or asks)
+    source, rule = finding.source, finding.paging
+    if source.place.single or source.best.status == 201:
+        return False
+    words = re.sub(r"_|(?=[A-Z][a-z])", " ", source.endpoint.partition("/")[2]).lower()
+    return bool((rule and rule.seen) or ((rule or _ASKING.search(words)) and not _CHANGING.search(words)))
 
 
 def _writes(entry: Entry, gives_data: bool) -> bool:

@@ -96,11 +96,12 @@ def _alike(rows: list[Any]) -> bool:
 
 
 def _is_menu(css: str, rows: list[Any]) -> bool:
-    texts = list(map(_text, rows))
+    # In bytes, since a few Chinese characters say as much as several words.
+    texts = [_text(row).encode() for row in rows]
     if max(map(len, texts)) > 30 or any(len(row.xpath(".//text()[normalize-space()]")) > 2 for row in rows):
         return False
     links = all(row.xpath("descendant-or-self::*[self::a or self::button]") for row in rows)
-    return bool(_MENU.search(css)) or (links and len(rows) <= 6 and sum(map(len, texts)) <= 10 * len(rows))
+    return bool(_MENU.search(css)) or (links and len(rows) <= 6 and sum(map(len, texts)) <= 12 * len(rows))
 
 
 def _each_links_elsewhere(rows: list[Any]) -> bool:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from seedb.sdk.text import parse_html
 from seedb_daemon.network.entry import Entry
+from seedb_daemon.network.secrets import named_tags
 from seedb_daemon.network.shapes import Path
 from seedb_daemon.tracing.events import Step
 from seedb_daemon.tracing.fields import Sent, as_text, leaves, unpacked
@@ -27,8 +28,8 @@ class Cursor(Struct, frozen=True):
     """Where a response gives the next cursor. With `parameter`, that is an address whose query has it."""
 
     # "number" is the link whose text is the next page's number.
-    where: Literal["body", "header", "link", "number"]
-    # Into the body; or the header's name; or what names the page's link: its text, or `attribute`.
+    where: Literal["body", "header", "link", "number", "field"]
+    # Into the body; or a header's or field's name; or what names the page's link: its text, or `attribute`.
     path: Path = ()
     parameter: str = ""
     attribute: str = ""
@@ -81,6 +82,10 @@ class Page:
             ]
         if self.place.form == "html":
             offered += self._links()
+            tags = (tag for _, tag in named_tags(self.entry.text) if tag.get("type") == "hidden")
+            offered += [
+                (Cursor("field", (tag["name"],)), tag.get("value", "")) for tag in tags if "name" in tag
+            ]
         for name, value in self.entry.response_headers.items():
             if name == "link":
                 offered += [(Cursor("header", (name,)), url) for url in re.findall(NEXT_LINK, value)[:1]]
@@ -95,7 +100,9 @@ class Page:
     def leading_to(self, url: str) -> Iterator[Cursor]:
         """Where it gives this address as that of the next page."""
         for cursor, text in self.offers:
-            named = cursor.where != "body" or re.search("next|more|after", str(cursor.path), re.IGNORECASE)
+            named = cursor.where not in ("body", "field") or re.search(
+                "next|more|after", str(cursor.path), re.IGNORECASE
+            )
             if named and not cursor.parameter and _is_address(text) and _same(self.entry.url, text, url):
                 yield cursor
 

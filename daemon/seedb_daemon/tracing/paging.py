@@ -107,7 +107,7 @@ def _linked(pages: list[Page], source: Source) -> tuple[list[Page], Paging] | No
     if not slot:
         start = run[0].number_of(run[1].entry.url) if rule.where == "number" else 0
         return run, Paging("address", (), rule, start=start)
-    counted = {(), slot, *(other for other, how in always if isinstance(how, int))}
+    counted = {(), slot, *(other for other, how in always if isinstance(how, int) and rule.where != "field")}
     also = {other: how for other, how in always[::-1] if other not in counted and isinstance(how, Cursor)}
     return run, Paging("cursor", slot, rule, also)
 
@@ -155,6 +155,8 @@ def _likelihood(slot: Path, rule: Cursor | int) -> tuple[float, bool]:
         return (3 if (_PAGE if rule == 1 else _OFFSET).fullmatch(name) else 2 if rule > 1 else 0), False
     if not slot:
         return 1.5, rule.where != "number"
+    if rule.where == "field":
+        return (5 if re.search("state|token|csrf|validation", name) else 0.5), False
     named = any(_CURSOR.fullmatch(_plain(str(step))) for step in rule.path)
     return (4 if _CURSOR.fullmatch(name) else 1), named and -1 not in rule.path
 
@@ -166,13 +168,19 @@ def _links(before: Page, after: Page) -> Iterator[_Link]:
     # Typing into a search box changes the list too, but then nothing counts on from before.
     if before.cause is not after.cause and after.cause and not (after.cause.typed or "0").isdigit():
         return
-    if after.entry.method == "GET":
+    if after.entry.method != "GET":
+        # Adding an item also gives a list that has changed, and must never be sent again as a next page.
+        if sum(item in (after.items or []) for item in before.items[:20]) > len(before.items[:20]) / 2:
+            return
+    else:
         for cursor in before.leading_to(after.entry.url):
             if cursor.where != "number" or after.turned:
                 yield (), cursor
-    if endpoint(before.entry) != endpoint(after.entry):
-        return
     old, changed = before.sent.values, _changed(before, after)
+    if endpoint(before.entry) != endpoint(after.entry):
+        # The first page is loaded, and the others are posted for.
+        posted = after.turned and after.entry.method == "POST" and after.entry.kind == "document"
+        changed = {slot: value for slot, value in changed.items() if posted and slot[0] == "form"}
     sizes = {len(before.items), *(as_number(one) for one in old.values())} - {0, None}
     for slot, value in changed.items():
         now, was, name = as_number(value), as_number(old.get(slot)), _plain(name_of(slot))

@@ -150,6 +150,8 @@ def whereabouts(finding: Finding) -> str:
     if place.rows:
         inside = f" at {_code(dotted(place.path), 200)} of the JSON" * bool(place.path)
         return f"the {'XML' if place.form == 'xml' else 'HTML'}{inside}, as rows `{place.rows}`"
+    if place.form == "lines":
+        return "the JSON lines"
     within = f"the embedded state `{place.marker}`" if place.form == "state" else f"the {place.form.upper()}"
     return f"{within}, at {_code(dotted(place.path), 200)}" if place.path else f"{within}, at its top"
 
@@ -194,7 +196,9 @@ def paging_text(paging: Paging) -> str:
 
 def _cursor_text(cursor: Cursor) -> str:
     name = _code(f"{cursor.attribute}=" * bool(cursor.attribute) + dotted(cursor.path), 200)
-    place = {"body": name, "number": "the link with the next number"}.get(cursor.where)
+    place = {"body": name, "field": f"the form field {name}", "number": "the link with the next number"}.get(
+        cursor.where
+    )
     return f"`{cursor.parameter}` in " * bool(cursor.parameter) + (place or f"the {cursor.where} {name}")
 
 

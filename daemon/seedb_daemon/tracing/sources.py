@@ -18,6 +18,7 @@ from seedb_daemon.tracing.events import Trace
 from seedb_daemon.tracing.fields import at, endpoint, leaves, unpacked
 
 _SAMPLED_ITEMS = 60
+_SAMPLED_ANSWERS = 400
 _COMPARED_WORDS = 7
 _DEEPEST = 30
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -31,7 +32,7 @@ EACH = "*"
 class Place(Struct, frozen=True):
     """Where records are in a response."""
 
-    form: Literal["json", "jsonp", "state", "html", "xml"]
+    form: Literal["json", "jsonp", "lines", "state", "html", "xml"]
     # The name of embedded state.
     marker: str = ""
     path: Path = ()
@@ -45,6 +46,8 @@ class Place(Struct, frozen=True):
     def data(self, entry: Entry) -> Any:
         if self.form in ("html", "xml"):
             return entry.text
+        if self.form == "lines":
+            return [parse_json(line) for line in entry.text.split("\n") if line.strip()]
         return parse_json(entry.text) if self.form == "json" else markup.state(entry.text, self.marker)
 
     def items(self, data: Any) -> list[Any] | None:
@@ -111,16 +114,14 @@ def find(trace: Trace) -> list[Source]:
     seen: dict[tuple[str, Place], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     best: dict[tuple[str, Place], Entry] = {}
     varying = set()
-    for entry in trace.requests:
-        if not entry.text or (entry.status or 0) // 100 != 2 or entry.kind == "rendered" or is_noise(entry):
-            continue
+    for name, entry in _sampled(trace):
         for place, values in _places(entry, shown):
-            key = endpoint(entry), place
-            if key in best and any(texts - seen[key][name] for name, texts in values.items()):
+            key = name, place
+            if key in best and any(texts - seen[key][field] for field, texts in values.items()):
                 varying.add(key)
             best[key] = entry
-            for name, texts in values.items():
-                seen[key][name] |= texts
+            for field, texts in values.items():
+                seen[key][field] |= texts
     chosen: dict[tuple[str, bool], Source] = {}
     for (name, place), values in seen.items():
         weight = sum(min(len(text), 60) for texts in values.values() for text in texts)
@@ -129,6 +130,22 @@ def find(trace: Trace) -> list[Source]:
         if not rival or _worth(source) > _worth(rival):
             chosen[name, place.form == "html"] = source
     return list(chosen.values())
+
+
+def _sampled(trace: Trace) -> Iterator[tuple[str, Entry]]:
+    """The answers of each endpoint. Of very many, the first and the last show all that the rest would."""
+    answers = defaultdict(list)
+    for entry in trace.requests:
+        if (
+            entry.text
+            and (entry.status or 0) // 100 == 2
+            and entry.kind != "rendered"
+            and not is_noise(entry)
+        ):
+            answers[endpoint(entry)].append(entry)
+    for name, entries in answers.items():
+        del entries[_SAMPLED_ANSWERS // 2 : -_SAMPLED_ANSWERS // 2]
+        yield from ((name, entry) for entry in entries)
 
 
 def _worth(source: Source) -> tuple[bool, float]:
@@ -141,6 +158,8 @@ def _worth(source: Source) -> tuple[bool, float]:
 def _places(entry: Entry, shown: Shown) -> _Found:
     if (data := parse_json(entry.text)) is not NOT_JSON:
         yield from _in_json(data, Place("json"), shown)
+    elif entry.text.startswith("{") and NOT_JSON not in (data := Place("lines").data(entry)):
+        yield from _in_list(data, Place("lines"), shown)
     elif re.match(r"[\w$./* &;=']{1,150}\(\s*[{\[]", entry.text):
         yield from _in_json(markup.state(entry.text, ""), Place("jsonp"), shown)
     elif "html" in entry.mime:

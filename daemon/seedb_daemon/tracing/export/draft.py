@@ -90,6 +90,10 @@ class Draft:
             data = "lxml.etree.fromstring(response.check().content.strip())"
             found = f"[_record(row) for row in data.iter({literal('{*}' + place.rows)})]"
             return [f"data = {data}", f"found = {found}"]
+        if place.form == "lines":
+            self.imports.add("import json")
+            lines = [f"data = {text}.split({literal(chr(10))})"]
+            return [*lines, "found = [json.loads(line) for line in data if line.strip()]"]
         data = {"json": "response.check().json()", "html": f"seedb.parse_html({text}, response.url)"}.get(
             place.form, call("seedb.embedded_json", text, place.marker)
         )

@@ -27,7 +27,7 @@ _QUERY = """def _query(fields, charset):
     given = {name: value for name, value in fields.items() if value is not None}
     return urlencode(given, doseq=True, encoding=charset, errors="xmlcharrefreplace")"""
 # What a site sends for "from the beginning".
-_NO_CURSOR = ("", "0", 0, "*", "-1", -1)
+_NO_CURSOR = ("", "0", 0, "*", "-1", -1, "start", "first", "initial", "null")
 _EARLIER_REQUESTS = 3
 
 
@@ -102,15 +102,18 @@ class Fetching:
             slots = enumerate((paging.slot, *paging.also))
             later = self._request(last, origins, {slot: Source(f"{name}[{n}]") for n, slot in slots})
         else:
-            absent = paging.cursor and paging.slot[0] == "json" and paging.slot not in first.values
+            absent = (
+                paging.cursor and paging.slot[0] in ("json", "header") and paging.slot not in first.values
+            )
             later = self._request(last, origins, {paging.slot: (Optional if absent else Source)(name)})
-            if not (paging.cursor and differ and paging.slot not in first.values):
+            posts = paging.cursor and paging.cursor.where == "field"
+            if not (posts or (paging.cursor and differ and paging.slot not in first.values)):
                 return [f"response = await {later}"]
         if run[0].turned:
-            if paging.also:
+            if paging.also or first.entry.method == "POST":
                 raise NeedsPage("the request for its first page was not seen")
             self._draft.notes.append("It starts at the first page that the visit loaded by this request.")
-        opening = self._request(first, origins, {})
+        opening = self._request(first, explain([first], Origins(self._draft.trace), origins) | origins, {})
         return [
             f"if {name} is None:",
             *indented([f"response = await {opening}"]),

@@ -13,6 +13,11 @@ def module(digest: Digest) -> str:
     findings = [
         one for one in digest.findings if not any(page.entry.number in digest.writing for page in one.run)
     ]
+    if digest.findings and not findings:
+        message = (
+            f"the data came from {digest.findings[0].run[-1].entry.id}, which may have changed something"
+        )
+        raise Error(Code.EMPTY, message, "if it only reads, trace a visit that goes on to the next page")
     if not findings:
         message = (
             f"the trace {name} has no data source: no response holds a list or record that the page showed"

@@ -58,6 +58,12 @@ def _offered(draft: Draft, cursor: Cursor) -> Source:
         name = Source("str(next(number))") if cursor.where == "number" else cursor.path[0]
         part = f"@{cursor.attribute}" if cursor.attribute else "normalize-space()"
         found = call("next", call("iter", call("data.xpath", f"//a[{part} = $name]/@href", name=name)), None)
+    elif cursor.where == "field":
+        found = call(
+            "next",
+            call("iter", call("data.xpath", "//input[@name = $name]/@value", name=cursor.path[0])),
+            None,
+        )
     elif cursor.path == ("link",):
         draft.imports.add("import re")
         found = f'next(iter(re.findall({literal(NEXT_LINK)}, response.headers.get("link", ""))), None)'
