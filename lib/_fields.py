@@ -48,3 +48,12 @@ def web_link(text):
 def china_time(value):
     """A moment from a site that shows UTC+8."""
     return seedb.iso_date(value, tz=8)
+
+
+def with_replies(found, key, convert):
+    """The record of each comment, and after it those of the replies that it holds under `key`."""
+    for row in found:
+        comment = convert(row)
+        yield comment | {"depth": 0}
+        for reply in row.get(key) or ():
+            yield convert(reply) | {"parent": comment["id"], "depth": 1}

@@ -21,7 +21,7 @@ import seedb
 
 PACE = 0.4
 
-ORDERS = {"relevance": "totalrank", "views": "click", "date": "pubdate", "danmaku": "dm", "favorites": "stow"}
+ORDERS = {"relevance": "totalrank", "views": "click", "new": "pubdate", "danmaku": "dm", "favorites": "stow"}
 
 
 async def me():
@@ -41,7 +41,7 @@ async def search(
     query: str,
     *,
     kind: Literal["video", "user"] = "video",
-    sort: Literal["relevance", "views", "date", "danmaku", "favorites"] = "relevance",
+    sort: Literal["relevance", "views", "new", "danmaku", "favorites"] = "relevance",
     limit: int = 20,
 ):
     """Search videos or users, up to the first 1,000; `--sort` is for videos.
@@ -84,7 +84,7 @@ async def video(video: str):
     )
 
 
-async def comments(video: str, *, sort: Literal["top", "date"] = "top", limit: int = 20):
+async def comments(video: str, *, sort: Literal["top", "new"] = "top", limit: int = 20):
     """A video's top-level comments, the pinned one first; `comments` counts each one's replies.
 
     @example comments("BV1GJ411x7h7", limit=3)

@@ -50,7 +50,7 @@ async def hot(*, limit: int = 50):
     return seedb.take(found, limit)
 
 
-async def search(query: str, *, sort: Literal["relevance", "top", "date"] = "relevance", limit: int = 15):
+async def search(query: str, *, sort: Literal["relevance", "top", "new"] = "relevance", limit: int = 15):
     """Search videos.
 
     @example search("咖啡", limit=2)
@@ -58,7 +58,7 @@ async def search(query: str, *, sort: Literal["relevance", "top", "date"] = "rel
     """
     query = searched_for(query, r"douyin\.com/search/([^/?#]+)")
     tab = await seedb.tab(SITE)
-    order = {"top": 1, "date": 2}.get(sort)
+    order = {"top": 1, "new": 2}.get(sort)
     await tab.goto(f"/search/{quote(query, safe='')}", params={"type": "video", "sort_type": order})
 
     def parse(response):

@@ -60,7 +60,7 @@ async def search(
     query: str,
     *,
     kind: Literal["all", "council", "ministries"] = "all",
-    sort: Literal["relevance", "date"] = "relevance",
+    sort: Literal["relevance", "new"] = "relevance",
     title_only: bool = False,
     limit: int = 20,
 ):
@@ -71,7 +71,7 @@ async def search(
     params = {
         "t": LIBRARIES[kind],
         "q": query,
-        "sort": "pubtime" if sort == "date" else "score",
+        "sort": "pubtime" if sort == "new" else "score",
         "sortType": 1,
     }
     params |= {"searchfield": "title" if title_only else "title:content:summary", "n": 20}

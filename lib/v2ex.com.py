@@ -93,7 +93,7 @@ async def user_topics(name: str, *, limit: int = 20):
 async def search(
     query: str,
     *,
-    sort: Literal["relevance", "date"] = "relevance",
+    sort: Literal["relevance", "new"] = "relevance",
     node: str | None = None,
     author: str | None = None,
     limit: int = 20,
@@ -103,7 +103,7 @@ async def search(
     @example search("sqlite", limit=2)
     @evidence recorded
     """
-    params = {"q": query, "sort": "created" if sort == "date" else "sumup", "node": node, "username": author}
+    params = {"q": query, "sort": "created" if sort == "new" else "sumup", "node": node, "username": author}
 
     def hit(row):
         source = seedb.dig(row, "_source")

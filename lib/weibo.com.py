@@ -9,7 +9,7 @@ from typing import Literal
 from urllib.parse import quote, urlsplit
 
 import _pages
-from _fields import china_time, counts, pick, rows
+from _fields import china_time, counts, pick, rows, with_replies
 from _refusals import blocked, need_login, not_found
 from _web import searched_for
 from _weibo_posts import MOBILE, SITE, from_card, from_row, text_of
@@ -22,7 +22,7 @@ SEARCH = "https://s.weibo.com"
 SEARCHES = {
     "relevance": ("/weibo", {}),
     "top": ("/weibo", {"xsort": "hot", "suball": 1}),
-    "date": ("/realtime", {"rd": "realtime", "tw": "realtime"}),
+    "new": ("/realtime", {"rd": "realtime", "tw": "realtime"}),
 }
 
 
@@ -42,7 +42,7 @@ async def hot(*, limit: int = 50):
     return seedb.take(found, limit)
 
 
-async def search(query: str, *, sort: Literal["relevance", "top", "date"] = "relevance", limit: int = 20):
+async def search(query: str, *, sort: Literal["relevance", "top", "new"] = "relevance", limit: int = 20):
     """Search posts.
 
     @example search("天气", limit=2)
@@ -89,7 +89,7 @@ async def post(post: str):
 
 
 async def comments(post: str, *, limit: int = 20):
-    """A post's comments, most liked first, each with its first replies.
+    """A post's comments, most liked first, each before its first replies.
 
     @example comments("Kjc77D1jz", limit=2)
     @login required
@@ -106,12 +106,11 @@ async def comments(post: str, *, limit: int = 20):
             **counts(row, score="like_counts", comments="total_number"),
             location=seedb.dig(row, "source", "").removeprefix("来自"),
             text=text_of(row),
-            replies=[comment(reply) for reply in row.get("comments") or ()],
         )
 
     async def page(cursor):
         data = await _api("/ajax/statuses/buildComments", **params, max_id=cursor)
-        return map(comment, rows(data, "data")), data.get("max_id") or None
+        return with_replies(rows(data, "data"), "comments", comment), data.get("max_id") or None
 
     return seedb.paged(page, limit, empty="this post shows no comments")
 

@@ -9,7 +9,7 @@ import re
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import _pages
-from _fields import china_time, counts, pick, rows
+from _fields import china_time, counts, pick, rows, with_replies
 from _refusals import blocked, need_login, not_found
 
 import seedb
@@ -87,7 +87,7 @@ async def note(url: str):
 
 
 async def comments(url: str, *, limit: int = 20):
-    """A note's comments, each with its first replies.
+    """A note's comments, each before its first replies.
 
     @example comments("https://www.xiaohongshu.com/explore/650000000000000000000001?xsec_token=AB1", limit=2)
     @login required
@@ -100,12 +100,11 @@ async def comments(url: str, *, limit: int = 20):
             published=china_time(row.get("create_time")),
             **counts(row, score="like_count", comments="sub_comment_count"),
             text=seedb.dig(row, "content"),
-            replies=[comment(reply) for reply in row.get("sub_comments") or ()],
         )
 
     def parse(response):
         data = _unwrap(response)
-        return map(comment, rows(data, "comments")), data.get("has_more")
+        return with_replies(rows(data, "comments"), "sub_comments", comment), data.get("has_more")
 
     found = _pages.listed(tab, "/v2/comment/page", parse, more=lambda: tab.eval(MORE_COMMENTS), check=_check)
     return seedb.take(found, limit, empty="this note has no comments")

@@ -164,22 +164,22 @@ async def search(query: str, *, limit: int = 10):
     return seedb.take(stocks, limit, empty=f"nothing matches {query!r}")
 
 
-async def posts(symbol: str, *, sort: Literal["date", "comments"] = "date", limit: int = 20):
+async def posts(symbol: str, *, sort: Literal["new", "comments"] = "new", limit: int = 20):
     """The posts about a stock.
 
     @example posts("SH600519", limit=2)
     """
-    order = "time" if sort == "date" else "reply"
+    order = "time" if sort == "new" else "reply"
     asked = {"symbol": xueqiu.symbol_of(symbol), "sort": order, "type": 11, "source": "all"}
     return xueqiu.posts("/query/v1/symbol/search/status.json", limit, **asked)
 
 
-async def search_posts(query: str, *, sort: Literal["relevance", "date"] = "relevance", limit: int = 20):
+async def search_posts(query: str, *, sort: Literal["relevance", "new"] = "relevance", limit: int = 20):
     """Search posts by keyword.
 
     @example search_posts("白酒", limit=2)
     """
-    return xueqiu.posts("/query/v1/search/status.json", limit, q=query, sortId=2 if sort == "date" else 1)
+    return xueqiu.posts("/query/v1/search/status.json", limit, q=query, sortId=2 if sort == "new" else 1)
 
 
 async def hot_posts(*, limit: int = 20):

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import _prose
 import _zhihu as zhihu
-from _fields import china_time, counts, pick, rows
+from _fields import china_time, counts, pick, rows, with_replies
 from _refusals import no_section
 from _zhihu import COLUMNS, SITE
 
@@ -80,14 +80,14 @@ async def question(question: str):
     return await zhihu.question(tab, id)
 
 
-async def answers(question: str, *, sort: Literal["top", "date"] = "top", limit: int = 10):
+async def answers(question: str, *, sort: Literal["top", "new"] = "top", limit: int = 10):
     """A question's answers in full, as Markdown.
 
     @example answers("19550225", limit=2)
     @login required
     """
     id = _question_id(question)
-    order = "created" if sort == "date" else "default"
+    order = "created" if sort == "new" else "default"
     params = {"limit": 20, "offset": 0, "sort_by": order, "include": f"data[*].{INCLUDE}"}
     found = zhihu.listing(f"/api/v4/questions/{id}/answers", params, zhihu.answer)
     return seedb.take(found, limit, empty=f"question {id} has no answers")
@@ -116,8 +116,8 @@ async def article(article: str):
     return await zhihu.article(tab, id)
 
 
-async def comments(post: str, *, sort: Literal["top", "date"] = "top", limit: int = 20):
-    """The comments on an answer (id or address), an article or a question, each with its first replies.
+async def comments(post: str, *, sort: Literal["top", "new"] = "top", limit: int = 20):
+    """The comments on an answer (id or address), an article or a question, each before its first replies.
 
     @example comments("1936787046304842491", limit=2)
     @login required
@@ -134,11 +134,11 @@ async def comments(post: str, *, sort: Literal["top", "date"] = "top", limit: in
             published=china_time(row.get("created_time")),
             **counts(row, score="like_count", comments="child_comment_count"),
             text=seedb.html_text(seedb.dig(row, "content")),
-            replies=[comment(child) for child in row.get("child_comments") or ()],
         )
 
-    params = {"order_by": "ts" if sort == "date" else "score", "limit": 20, "offset": ""}
-    found = zhihu.listing(f"/api/v4/comment_v5/{path}/root_comment", params, comment)
+    params = {"order_by": "ts" if sort == "new" else "score", "limit": 20, "offset": ""}
+    tops = zhihu.listing(f"/api/v4/comment_v5/{path}/root_comment", params, dict)
+    found = (one async for top in tops for one in with_replies([top], "child_comments", comment))
     return seedb.take(found, limit, empty="there are no comments")
 
 

@@ -18,6 +18,18 @@ Each stands under the strongest [evidence](sdk.md#evidence) that it works: {tota
 Several use unofficial interfaces, which a site's terms may restrict. `seedb lib test SITE` runs a site's
 examples live. `.github/workflows/sites.yml` does so weekly for all that need no login, and fails if one is
 broken, though not if a site only refuses the runner. That workflow has not been run.
+
+A function takes an id or an address, and `limit` pages as far as needed. Records share their keys, and
+leave out those that are empty. `--sort new` is newest first on every site.
+
+| Key | Meaning |
+| --- | --- |
+| `url`, `link` | The record's own page on the site; what it points to elsewhere |
+| `id` | Large ones are strings |
+| `title`, `author`, `text` | Text is plain or Markdown; `truncated` marks one that the site cut short |
+| `published` | ISO 8601, with its offset |
+| `score`, `comments` | Counts, as numbers |
+| `parent`, `depth` | Of a comment in a thread. Replies follow their comment |
 """
 
 

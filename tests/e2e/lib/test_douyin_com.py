@@ -26,7 +26,7 @@ def test_an_order_that_the_page_ignored_is_not_passed_off(answering):
     url = "https://www.douyin.com/aweme/v1/web/search/item/?sort_type=1"
     douyin = answering(SITE, page, {"url": url, "json": {"data": [{"aweme_info": {"aweme_id": "7"}}]}})
     assert douyin("search", page["url"], "--sort", "top")[0]["id"] == "7"
-    douyin.fails("CHANGED", "search", "tea", "--sort", "date")
+    douyin.fails("CHANGED", "search", "tea", "--sort", "new")
 
 
 def test_a_shared_link_is_followed(answering):
