@@ -372,3 +372,11 @@ def test_a_short_signed_question_opens_the_thread_and_a_like_is_no_signature():
     ).content
     posts = "\n\n".join(f"## {who} · May 1\n\n{what}" for who, what in SAID)
     assert content == f"[di](https://harbour.test/member/di) 3 days ago\n\nAny room?\n\n{posts}"
+
+
+def test_an_empty_block_keeps_the_words_around_it_apart():
+    found = read(
+        f"<article>{prose('Ferry')}<div>Departs at noon<div></div>Returns at six</div></article>", whole=True
+    )
+
+    assert "noon Returns" in found.content

@@ -150,6 +150,9 @@ def _simplify(root: Element) -> None:
             continue
         elif tag in INLINE or (sizes[parent].run and ("-" in tag or tag == "button")):
             element.tag = "span"
+        elif sizes[parent].run and not (len(element) or sizes[element].text):
+            # markdownify writes nothing for an empty block, and joins the words on either side.
+            element.tag, element.text = "span", " "
         else:
             element.tag = "div"
     for element in list(root.iterdescendants("div")):
