@@ -1,23 +1,9 @@
 """The five-command form job in a background tab of a headed browser, against launched Chrome."""
 
-import re
-
+from tests.bench._form import FORM, job
 from tests.bench._timing import medians, report
 from tests.site.server import Site
 from tests.site.users_chrome import paired_seedb
-
-FORM = """<title>Form</title><h1>Release</h1>
-<label>Version <input id=version></label><label>Notes <textarea id=notes></textarea></label>
-<button onclick="saved.textContent = 'Saved ' + version.value">Save</button><p id=saved></p>"""
-
-
-def job(cli, url):
-    cli("goto", url)
-    tree = cli("snapshot")
-    version, save = (re.search(rf'"{name}".*?ref=(\w+)', tree)[1] for name in ("Version", "Save"))
-    cli("fill", version, "2.4.0")
-    cli("click", save)
-    assert cli.js("saved.textContent") == "Saved 2.4.0"
 
 
 def main():

@@ -88,7 +88,7 @@ class Session(EventEmitter):
         self.pending[number] = method, reply
         reply.add_done_callback(lambda _: self.pending.pop(number, None))
         if sink := debug.sink.get():
-            sink.log(f"cdp → {method}", params)
+            sink.log(f"cdp → {method}", {k: v for k, v in params.items() if k != "functionDeclaration"})
             reply.add_done_callback(lambda _: sink.log(f"cdp ← {method}", _outcome(reply)))
         message = {"id": number, "method": method, "params": params}
         self.connection.write(msgspec.json.encode({**message, "sessionId": self.id} if self.id else message))

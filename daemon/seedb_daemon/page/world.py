@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from seedb.protocol.errors import Code, Error
+from seedb_daemon import debug
 from seedb_daemon.browsers.cdp import Json, Session
 
 SCRIPTS = Path(__file__).parent / "js"
@@ -69,6 +70,8 @@ class World:
         return Handle(found) if found else None
 
     def send(self, function: str, *args: Any, **how: Any) -> asyncio.Future[Json]:
+        if sink := debug.sink.get():
+            sink.log("in page", function)
         return self.session.send(
             "Runtime.callFunctionOn",
             functionDeclaration=_CALL,

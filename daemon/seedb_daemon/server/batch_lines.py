@@ -6,7 +6,7 @@ from seedb.protocol.errors import Code, Error
 
 _NO_COMMAND = re.compile(r"\s*+(?:#[^\n]*+\s*+)*+")
 _PIECE = re.compile(
-    r"""(?P<gap>[ \t\r]++)|(?P<bare>[^ \t\r\n'"\\]++)|'(?P<single>[^']*+)'"""
+    r"""(?P<gap>[ \t]++)|(?P<bare>[^ \t\n'"\\]++)|'(?P<single>[^']*+)'"""
     r"""|"(?P<double>(?:[^"\\]++|\\.)*+)"|\\(?P<escaped>[^\n])|(?P<joined>\\\n)|(?P<end>\n|\Z)""",
     re.DOTALL,
 )
@@ -15,7 +15,7 @@ _ESCAPED_IN_QUOTES = re.compile(r'\\(["\\])')
 
 def split_lines(text: str) -> list[tuple[int, list[str]]]:
     """Each command's line number and words. A quoted value, or a backslash, carries it over a line's end."""
-    text = text.replace("\r\n", "\n")
+    text = re.sub(r"\r\n?", "\n", text)
     commands, number, start, end = [], 1, 0, 0
     while (skipped := _NO_COMMAND.match(text, end)) and skipped.end() < len(text):
         number += text.count("\n", start, skipped.end())

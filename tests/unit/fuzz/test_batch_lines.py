@@ -41,3 +41,7 @@ def test_the_largest_value_does_not_hang_the_daemon(piece):
     value = piece * (limits.BATCH_BYTES // len(piece) - 20)
 
     assert split_lines(f"fill e1 '{value}'") == [(1, ["fill", "e1", value])]
+
+
+def test_a_lone_carriage_return_ends_a_line():
+    assert split_lines("type a\rpress Enter") == [(1, ["type", "a"]), (2, ["press", "Enter"])]
