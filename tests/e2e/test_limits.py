@@ -1,12 +1,14 @@
 """Past each limit comes TOO_LARGE, with too little memory to take in the whole input first."""
 
 import contextlib
+import io
 import json
 import subprocess
 import sys
 import zlib
 
 import psutil
+import pypdf
 import pytest
 
 from seedb.protocol import limits
@@ -162,6 +164,50 @@ def test_a_message_over_the_limit_is_refused_before_it_is_sent(capped, served):
     assert "the request is over 64 MiB" in refused(capped, "run", code)
 
 
+def test_a_pdf_of_too_many_pages_is_refused(capped, served):
+    writer, pdf = pypdf.PdfWriter(), io.BytesIO()
+    for _ in range(limits.READ_PDF_PAGES + 1):
+        writer.add_blank_page(10, 10)
+    writer.write(pdf)
+    served.routes["/long.pdf"] = Reply(pdf.getvalue(), headers={"Content-Type": "application/pdf"})
+
+    assert "2,001 pages" in refused(capped, "read", served.url("/long.pdf"))
+
+
+def test_a_once_key_with_a_large_result_still_acts_once(capped):
+    words = [
+        "eval",
+        f"window.runs = (window.runs ?? 0) + 1, 'x'.repeat({limits.ONCE_BYTES})",
+        "--once",
+        "large",
+    ]
+    capped(*words)
+
+    assert "done before" in refused(capped, *words)
+    assert capped.js("runs") == 1
+
+
+def test_a_huge_policy_refuses_every_command(capped):
+    (policy := capped.home / "policy.toml").hardlink_to(capped.home / "huge")
+    try:
+        assert f"{limits.POLICY_BYTES:,}" in capped.fails("DENIED", "snapshot")
+    finally:
+        policy.unlink()
+
+
+def test_full_logs_are_moved_aside(own_cli):
+    (state := own_cli.home / "state").mkdir(mode=0o700)
+    (state / "daemon.log").write_bytes(b"\n" * limits.DAEMON_LOG_BYTES)
+    (state / "audit.jsonl").write_bytes(b"\n" * limits.AUDIT_BYTES)
+
+    for name in ("first", "second"):
+        own_cli("profile", "create", name)
+
+    assert max((state / name).stat().st_size for name in ("daemon.log", "audit.jsonl")) < 10_000
+    assert (state / "daemon.log.1").stat().st_size >= limits.DAEMON_LOG_BYTES
+    assert (state / "audit.1.jsonl").stat().st_size >= limits.AUDIT_BYTES
+
+
 def test_an_endless_example_is_stopped(capped):
     said = capped("lib", "test", "limits.test", "endless", exits=1)
 
@@ -191,7 +237,8 @@ def test_a_live_page_of_too_many_elements_is_refused(capped, served, command):
 @pytest.mark.driver("launched", "extension")
 def test_a_huge_answer_or_event_of_the_browser_costs_only_its_command(cli, show):
     show("<p id=big hidden>")
-    cli.js(f"void console.log(big.textContent = 'x'.repeat({limits.BROWSER_MESSAGE_BYTES + limits.MIB}))")
+    huge = f"'x'.repeat({limits.BROWSER_MESSAGE_BYTES + limits.MIB})"
+    cli("eval", f"void console.log(big.textContent = {huge})", "--timeout", "80")
 
     assert "128 MiB" in cli.fails("TOO_LARGE", "get", "html", "--timeout", "80")
     assert cli.js("6 * 7") == 42
