@@ -1,7 +1,6 @@
 """The daemon's life: starting, being replaced, stopping, and what it does with bad callers."""
 
 import json
-import os
 import queue
 import signal
 import socket
@@ -92,7 +91,7 @@ def test_a_killed_daemon_is_reported_and_then_replaced(own_cli, stuck):
     reached()
     first = pid(own_cli)
 
-    os.kill(first, signal.SIGKILL)
+    psutil.Process(first).kill()
 
     for command in [waiting, relayed]:
         assert json.loads(command.communicate(timeout=60)[1])["error"]["code"] == "DAEMON"

@@ -5,12 +5,12 @@ import json
 import os
 import queue
 import shutil
-import signal
 import stat
 import threading
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
@@ -161,7 +161,7 @@ def test_a_new_daemon_finds_the_same_tabs_and_none_of_seedbs_own(pair, site, kil
     assert any("lent.test" in address for address in chrome.pages())
 
     if killed:
-        os.kill(cli.json("daemon", "status")["pid"], signal.SIGKILL)
+        psutil.Process(cli.json("daemon", "status")["pid"]).kill()
     else:
         cli("daemon", "stop")
         eventually(lambda: not any("lent.test" in address for address in chrome.pages()))

@@ -30,6 +30,8 @@ def seedb():
 @pytest.fixture
 def chrome(tmp_path):
     """A Chrome that seedb did not start: its process, its port and its socket's address."""
+    if sys.platform == "win32":
+        pytest.skip("it is ended as a Unix process group")
     flags = ["--headless", "--remote-debugging-port=0", f"--user-data-dir={tmp_path}", *OFFLINE_FLAGS]
     command = [find_chrome(Caller.here()), *flags, *["--no-sandbox"] * (os.geteuid() == 0), "about:blank"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:

@@ -1,10 +1,9 @@
 import itertools
 import json
-import os
 import re
-import signal
 import threading
 
+import psutil
 import pytest
 
 from tests.site.policy import FORM, RULES, did, seedb_with_policy
@@ -258,7 +257,7 @@ def test_once_acts_once_across_races_and_a_restart(seedb, site):
     order = ["fetch", site.url("/order"), "--data", "1", "--once", "order"]
     with seedb.start(*order):
         assert arrived.wait(30)
-        os.kill(seedb.json("daemon", "status")["pid"], signal.SIGKILL)
+        psutil.Process(seedb.json("daemon", "status")["pid"]).kill()
 
     assert seedb("click", "#pay", "--once", "pay") == first and "Pay" in first
     assert seedb("batch", "--once", "both", stdin=lines) == batch

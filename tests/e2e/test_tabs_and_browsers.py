@@ -1,5 +1,3 @@
-import os
-import signal
 import sys
 
 import psutil
@@ -75,6 +73,6 @@ def test_browsers_are_launched_chosen_restarted_and_closed(own_cli, site):
     }
     cli("browser", "close", "work")
     assert not psutil.pid_exists(listed["work"]["pid"])
-    os.kill(listed["default"]["pid"], signal.SIGKILL)
+    psutil.Process(listed["default"]["pid"]).kill()
     cli.fails("BROWSER_GONE", "eval", "1")
     assert cli.json("open", page)["browser"] == "default"

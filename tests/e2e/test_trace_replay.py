@@ -1,10 +1,9 @@
 import itertools
 import json
-import os
-import signal
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.site.desktop import eventually
@@ -246,7 +245,7 @@ def test_a_crash_keeps_what_happened_and_no_token_that_showed_itself_late(own_cl
     eventually(lambda: "Bearer masked" in events.read_text() and token not in events.read_text())
     cli("trace", "mark", "last")
 
-    os.kill(cli.json("daemon", "status")["pid"], signal.SIGKILL)
+    psutil.Process(cli.json("daemon", "status")["pid"]).kill()
     with events.open("a") as file:
         file.write('{"type":"step","ti')
 
