@@ -50,10 +50,23 @@ def test_giteas_repository_search_is_exported_from_its_html(cli, gitea):
         assert sorted(record["url"] for record in found) == [f"{gitea}/tester/{name}" for name in names]
 
 
-def test_giteas_dashboard_search_is_exported_from_its_api(cli, gitea):
-    cli("open", f"{gitea}/user/login")
-    cli("fill", "#user_name", "tester")
-    cli("fill", "#password", PASSWORD, "--submit")
+@pytest.fixture
+def signed_in(cli, gitea):
+    if "/user/login" in cli.json("open", f"{gitea}/user/login")["url"]:
+        cli("fill", "#user_name", "tester")
+        cli("fill", "#password", PASSWORD, "--submit")
+
+
+def test_three_short_commands_find_the_api_of_giteas_dashboard(cli, gitea, signed_in):
+    said = [cli("open", gitea), cli("net", "log")]
+    [line] = [line for line in said[1].splitlines() if "data[15]" in line]
+    said.append(cli("net", "show", line.split()[0]))
+
+    print(f"\nGitea, find the API: {(size := sum(len(one) + len(one.err) for one in said)):,} characters")
+    assert "/repo/search" in said[2] and "full_name: string" in said[2] and size <= 3000
+
+
+def test_giteas_dashboard_search_is_exported_from_its_api(cli, gitea, signed_in):
     search, turn = (
         ["fill", ".dashboard-repos input[type=search]", "kiln"],
         ["click", '.dashboard-repos [title="Next"]'],

@@ -40,7 +40,7 @@ class Visit:
 
     def answer(self, path, body, shown=(), **facts):
         mime, text = ("text/html", body) if isinstance(body, str) else ("application/json", json.dumps(body))
-        facts |= {"page": HOME + "/", "status": 200, "mime": mime, "body": text, "size": len(text)}
+        facts = {"page": HOME + "/", **facts, "status": 200, "mime": mime, "body": text, "size": len(text)}
         self.events.append(Entry(number=len(self.events), url=HOME + path, started=self.now, **facts))
         lines = [one["name"] if isinstance(one, dict) else one for one in shown]
         self.events.append(View(time=self.now, tab="t1", url=HOME, lines=lines))
@@ -94,6 +94,28 @@ def test_a_search_that_adds_the_page_number_does_not_make_it_count_from_0():
     visit.pages(lambda n: f"/api?q=lamp&page={n + 1}")
 
     assert "`page` counts from 1" in visit.report and "`lamp`: typed in step 2" in visit.report
+
+
+def test_what_was_typed_is_the_first_parameter_and_equal_values_of_the_address_stay_apart():
+    visit, query = Visit(), "/goods/search?shelf=1&view=1&q=lamp"
+    visit.step({"command": "fill", "target": "#q", "value": "lamp"})
+    visit.answer(f"/api{query}", things(0), things(0), page=HOME + query)
+
+    [function] = [
+        one for one in ast.parse(lib.module(visit.digest)).body if isinstance(one, ast.AsyncFunctionDef)
+    ]
+
+    assert [one.arg for one in function.args.args] == ["q", "shelf", "view"]
+
+
+def test_a_page_that_was_open_and_was_left_at_once_gives_no_data():
+    visit = Visit()
+    visit.events[0].by = "start"
+    visit.answer("/api", things(0), things(0))
+    assert visit.digest.findings
+
+    visit.step({"command": "goto", "url": f"{HOME}/other"})
+    assert not visit.digest.findings
 
 
 def test_the_list_that_pages_beats_a_longer_one_beside_it():

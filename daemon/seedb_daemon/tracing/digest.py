@@ -71,7 +71,7 @@ def digest(trace: Trace) -> Digest:
         findings.append(Finding(source, *paging.find(source, answered, trace)))
     findings.sort(key=_rank, reverse=True)
     distinct: dict[tuple[int, bool], Finding] = {}
-    for finding in findings:
+    for finding in (one for one in findings if one.run[-1].entry.started >= _beginning(trace)):
         distinct.setdefault((finding.run[-1].entry.number, bool(finding.source.place.rows)), finding)
     findings = list(distinct.values())
     for finding in findings:
@@ -93,6 +93,15 @@ def digest(trace: Trace) -> Digest:
     return Digest(
         trace, findings, writes[:_STUDIED_WRITES], {one.number for group in groups for one in group}
     )
+
+
+def _beginning(trace: Trace) -> float:
+    """A page that was open at the start, and was left at once, is no part of the visit."""
+    left = [(step.by == "start", step.command) for step in trace.steps[:2]] == [
+        (True, "goto"),
+        (False, "goto"),
+    ]
+    return trace.steps[1].time if left and trace.steps[0].tab == trace.steps[1].tab else 0
 
 
 def _origins_of(finding: Finding, origins: Origins) -> dict[Path, Origin]:

@@ -24,7 +24,8 @@ _IS_FIELD = lxml.etree.XPath(
     " and not(.//a[@href])"
 )
 _IS_HEADING = lxml.etree.XPath("self::tr[not(td)]")
-_MENU = re.compile(r"menu|nav|tabs|breadcrumb|pagination|pager|footer|sidebar|toolbar|dropdown")
+_BESIDE = re.compile(r"breadcrumb|pagination|pager|footer|sidebar|toolbar|dropdown")
+_MENU = re.compile(rf"menu|nav|tabs|{_BESIDE.pattern}")
 _NOT_ROWS = {"p", "option", "label", "script", "style", "span", "td", "th", "button", "h1", "h2", "h3", "h4"}
 _FURNITURE = (
     "//nav|//body/header|//body/footer|//aside|//thead|//script|//style|//template|//select|//head"
@@ -96,6 +97,8 @@ def _alike(rows: list[Any]) -> bool:
 
 
 def _is_menu(css: str, rows: list[Any]) -> bool:
+    if _BESIDE.search(css.rpartition(" > ")[2]):
+        return True
     # In bytes, since a few Chinese characters say as much as several words.
     texts = [_text(row).encode() for row in rows]
     if max(map(len, texts)) > 30 or any(len(row.xpath(".//text()[normalize-space()]")) > 2 for row in rows):

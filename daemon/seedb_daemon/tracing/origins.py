@@ -17,6 +17,7 @@ from seedb_daemon.tracing.fields import Sent, as_number, as_text, endpoint, leav
 _SIGNATURE = re.compile(r"(?<![a-z])(sig|sign|signature|hmac|mac|checksum|digest|nonce|bogus|w_rid)$|x-[st]$")
 _UUID = re.compile(r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}")
 _REQUEST_ID = re.compile(r"(request|req|trace|correlation)[-_]?id$")
+_VIEWS = ("search", "list", "all", "new", "edit", "index")
 _CLOCK_SECONDS = 120
 # Any two numbers differ by something, those of a signature too.
 _LONGEST_STEP = 1000
@@ -201,7 +202,7 @@ def _in_address(slot: Path, value: str, sent: Sent) -> Origin | None:
     if slot[0] == "path":
         # In /users/ada/repos only `ada` is a value.
         above = str(sent.values.get(("path", int(slot[1]) - 1), ""))
-        if not (value.isdigit() or (above.endswith("s") and not value.endswith("s"))):
-            return None
+        if not (value.isdigit() or (above.endswith("s") and not value.endswith("s"))) or value in _VIEWS:
+            return Origin("constant", "constant")
         name = above.removesuffix("s")
     return Origin("address", "the path of the page's address", name=name) if len(value) > 1 else None

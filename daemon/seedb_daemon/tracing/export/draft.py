@@ -42,18 +42,23 @@ class Draft:
         self.helpers: dict[str, None] = {}
         self.notes: list[str] = []
         self.tags: list[str] = []
-        # The names of the function's parameters, by their recorded values.
-        self.parameters: dict[str | int, str] = {}
+        # The names of the function's parameters, by their names in the address and their recorded values.
+        # What was typed has no such name.
+        self.parameters: dict[tuple[str, str | int], str] = {}
         self._taken = {*_OWN_NAMES.split(), *(name.replace("-", "_") for name in RESERVED)}
 
     def name(self, words: str) -> Source:
         self._taken.add(name := identifier(words, self._taken))
         return Source(name)
 
-    def parameter(self, words: str, value: str | int) -> Source:
-        if value not in self.parameters:
-            self.parameters[value] = self.name(words)
-        return Source(self.parameters[value])
+    def parameter(self, words: str, value: str | int, in_address: str = "") -> Source:
+        if (in_address, value) not in self.parameters:
+            self.parameters[in_address, value] = self.name(words)
+        return Source(self.parameters[in_address, value])
+
+    def _given(self, name: str, value: str) -> str:
+        found = self.parameters.get((name, value)) or self.parameters.get(("", value))
+        return Source(found) if found else value
 
     def first(self, found: str, what: str) -> Source:
         self.helpers[_FIRST] = None
@@ -70,7 +75,7 @@ class Draft:
         address = urlsplit(url)
         paging = self.finding.paging
         params = {
-            name: Source(self.parameters[value]) if value in self.parameters else value
+            name: self._given(name, value)
             for name, value in parse_qsl(address.query, keep_blank_values=True)
             if not STAND_IN.search(value) and not (paging and paging.slot[1:] == (name,))
         }
@@ -173,8 +178,9 @@ class Draft:
         lines += [*sorted(self.imports, key=lambda line: (line[0] == "f", line)), ""] if self.imports else []
         lines += ["import seedb", "", "PACE = 0.2", "", ""]
         past = finding.count + len(finding.run[0].items or []) * bool(finding.paging)
+        typed_first = sorted(self.parameters.items(), key=lambda one: bool(one[0][0]))
         parameters = [
-            f"{name}: {type(value).__name__} = {literal(value)}" for value, name in self.parameters.items()
+            f"{name}: {type(value).__name__} = {literal(value)}" for (_, value), name in typed_first
         ]
         limit = f"limit: int = {max(100, 2 * finding.count)}"
         cookies = ["@login optional it was recorded with cookies"] * ("cookie" in entry.request_headers)

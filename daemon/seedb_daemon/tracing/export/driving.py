@@ -49,7 +49,7 @@ def body(draft: Draft, digest: Digest, reason: str) -> list[str]:
             and origin.value in in_address
             and "masked-" not in origin.value
         ):
-            draft.parameter(str(slot[-1]), origin.value)
+            draft.parameter(str(slot[-1]), origin.value, origin.name * (origin.kind == "address"))
     plan = steps.plan(taken)
     if None in plan.variables.values():
         message = f"the steps that lead to {first.id} need a secret or a file"

@@ -195,9 +195,8 @@ class Fetching:
         if origin.kind == "computed" or (origin.kind == "typed" and secret):
             raise NeedsPage(f"{label(slot)} is {origin.text}")
         if origin.kind in ("typed", "address") or (chosen and not secret):
-            return draft.parameter(
-                words, sent.values[slot] if type(sent.values[slot]) is int else origin.value
-            )
+            value = sent.values[slot] if type(sent.values[slot]) is int else origin.value
+            return draft.parameter(words, value, "" if origin.kind == "typed" else origin.name or label(slot))
         if origin.kind in ("clock", "random", "counter"):
             self._made_values[slot] = self._made_values.get(slot) or self._made(slot, origin, words)
             return self._made_values[slot]
