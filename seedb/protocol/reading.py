@@ -84,6 +84,8 @@ class Reading(Result):
         lines = []
         if self.next_offset is not None:
             lines.append(f"[{self.next_offset:,} of {self.total:,} characters; more: {self.next}]")
+            if self.view == "full" and not self.offset and self.total > 2 * self.next_offset > 10_000:
+                lines.append("[to read less: --grep REGEX, or --brief and --section]")
         if self.omitted and not self.offset:
             lines.append(f"[left out: {', '.join(self.omitted)}; --all has everything]")
         if later := [section.id for section in self.sections if not section.length and not self.offset]:

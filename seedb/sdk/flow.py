@@ -37,7 +37,9 @@ async def take(
 ) -> AsyncGenerator[T, None]:
     """The first `limit` records, without repeats (by `key`, `id` or `url`). Raises EMPTY if none."""
     if limit < 1:
-        raise Error(Code.BAD_VALUE, f"the limit is {limit}", "give a limit of 1 or more")
+        raise Error(
+            Code.BAD_VALUE, f"the limit is {limit}", "give 1 or more; for all records, more than there are"
+        )
     seen: set[Any] = set()
     count = 0
     async with aclosing(iterate(records)) as source:

@@ -173,6 +173,7 @@ def test_jupyter_notebook(job, cli, tmp_path_factory):
         job.done("JupyterLab, run a cell", 7)
 
         cli("press", "Control+s")
+        cli("click", "text=Rename and Save")
         cli("wait", "--js", "!document.querySelector('.jp-mod-dirty')")
     cell = json.loads((folder / "Untitled.ipynb").read_text())["cells"][0]
     assert cell["outputs"][0]["text"] == ["7006652\n"]

@@ -115,10 +115,11 @@ def _did_nothing(call: Call, fault: BaseException) -> bool:
 async def _repeat(key: str, first: _Attempt, again: _Attempt, call: Call) -> Any:
     name = f"--once {key[:100]}"
     if (first.agent, first.command, first.arguments) != (again.agent, again.command, again.arguments):
-        message = (
-            f"{name} was used for a different `{first.command}` by the agent {first.agent}; nothing was done"
+        whose = "with other arguments" if first.agent == again.agent else f"by the agent {first.agent!r}"
+        message = f"{name} has been used for `{first.command}` {whose}; nothing was done"
+        raise Error(
+            Code.BAD_VALUE, message, "for another act, or if the site refused the first, use a new key"
         )
-        raise Error(Code.BAD_VALUE, message, "if this is another act, use a new key")
     call.trail.outcome = "repeat"
     if first.error:
         message = (

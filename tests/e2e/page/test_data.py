@@ -167,3 +167,12 @@ def test_table_says_when_a_list_draws_only_the_rows_in_sight(cli, show):
     assert "only 10 of about 10" in cli("table").err
     cli("eval", "list.style.height = 'auto'")
     assert cli("table").err == ""
+
+
+def test_a_list_of_one_hit_is_one_record(cli, show):
+    show(
+        "<nav><ul><li><a href=/>Home</a><li><a href=/us>About us</a></ul></nav><ul><li><a href=/p/1>Lamp</a></ul>"
+    )
+
+    assert [row["url"][-4:] for row in cli.records("table")] == ["/p/1"]
+    assert "seedb open" in cli.fails("USAGE", "table", "https://shop.test/")

@@ -150,3 +150,18 @@ def test_a_link_for_another_program_and_a_dead_link_say_so(cli, show):
     report = cli.json("click", "#dead")
     assert "could not be loaded" in report["notes"][0]
     assert report["changes"] == []
+
+
+@pytest.mark.parametrize("mode", ["open", "closed"])
+def test_a_timer_that_a_listener_in_a_shadow_tree_sets_is_waited_for(cli, show, mode):
+    show(f"""<div id=host></div><script>const root = host.attachShadow({{mode: '{mode}'}});
+    root.innerHTML = '<button>Next</button>';
+    root.firstChild.onclick = () => setTimeout(() => root.innerHTML = '<h2>Step 2</h2>', 500)</script>""")
+
+    assert '+ heading "Step 2"' in cli("click", "text=Next")
+
+
+def test_a_form_that_the_server_shows_again_says_that_its_refs_are_new(cli, show):
+    show("<form method=post><input aria-label=Version><button>Publish</button></form>")
+
+    assert "all its refs are new" in cli("click", "button")

@@ -321,6 +321,9 @@ class Act:
         room = _NEW_PAGE_CHARACTERS if new_page else _REPORT_CHARACTERS
         report.changes = [self.tab.part(Refs).publish(line) for line in diffing.brief(difference, more, room)]
 
+        if self._before and not self._snap and _is_shown_anew(self._before, after):
+            report.notes.append("the page was loaded anew, so all its refs are new: seedb snapshot -i")
+
     def _passing_messages(self, after: View) -> list[str]:
         if not self._before or not self._glimpses:
             return []
@@ -349,6 +352,11 @@ class Act:
         for session in self.tab.sessions:
             if session.kind in ("page", "iframe"):
                 session.send("Page.setInterceptFileChooserDialog", enabled=enabled)
+
+
+def _is_shown_anew(before: View, after: View) -> bool:
+    """As a form is that a server has refused. Its unchanged lines are no news, but their refs are gone."""
+    return before.document != after.document and before.url == after.url
 
 
 async def move_into(folder: Path, file: Path) -> Path:

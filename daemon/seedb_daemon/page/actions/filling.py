@@ -113,7 +113,11 @@ async def _refuse_bad_values(pairs: list[tuple[str, str]], act: Act) -> None:
             raise
         if element.found_again:
             act.notes.append(found_again(element))
-        await _holdable(await Field.of(element), value, act)
+        try:
+            await _holdable(await Field.of(element), value, act)
+        except Error as error:
+            error.message += "; no field was filled"
+            raise
 
 
 async def _holdable(field: Field, value: str, act: Act) -> str:
@@ -198,8 +202,10 @@ async def _replace(field: Field, value: str, act: Act, commits: bool) -> None:
             act.notes.append(f"the page then emptied {element}: it has taken the value, or refused it")
             return
         held = held if now is None else now
-        verdict = "same" if held is None else judge(value.strip() if field.kind == "editor" else value, held)
-        shown = "something else" if field.secret else repr(held if len(held or "") < 200 else f"{held:.200}…")
+        if held is None or (field.kind == "editor" and held.strip() == value.strip()):
+            return
+        verdict = judge(value, held)
+        shown = "something else" if field.secret else repr(held if len(held) < 200 else f"{held:.200}…")
         if verdict == "lost":
             message = f"{element} did not keep the value: it held {shown}"
             message += await _restore(field, old, act, commits)

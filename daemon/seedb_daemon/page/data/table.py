@@ -45,7 +45,8 @@ async def table(request: Table, call: Call) -> AsyncIterator[Record | Note | Pro
         before = rows
         if not (turned := await _turn(tab, pager, target, rows, call)):
             if page == 1:
-                yield Note(f"there is one page: {request.next} is missing, is disabled or changes nothing")
+                control = "a control for the next" if request.next == "auto" else request.next
+                yield Note(f"there is one page: {control} is missing, is disabled or changes nothing")
             return
         found = turned
         if hash(str(found["records"])) in seen:

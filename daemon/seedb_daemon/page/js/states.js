@@ -47,6 +47,8 @@ export function statesOf(element, role) {
     if (element.hasAttribute("required") || says("required")) states.push("required");
     if (role !== "combobox" && (element.hasAttribute("readonly") || says("readonly")))
       states.push("readonly");
+    if (element instanceof HTMLTextAreaElement && element.maxLength > 0)
+      states.push(`max ${element.maxLength}`);
     if (role === "textbox" && isOffScreen(element)) states.push("off screen");
     const complaint = complaintAbout(element);
     if (complaint !== null) states.push(complaint ? `invalid: ${clip(complaint, 200)}` : "invalid");

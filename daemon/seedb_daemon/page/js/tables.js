@@ -207,7 +207,9 @@ function fieldsOfItem(item) {
 /** The element under `scope` whose children make the weightiest list. @param {Element} scope */
 function weightiestList(scope) {
   const parents = [scope, ...queryDeep("*", scope)].filter(
-    (one) => one.childElementCount > 1 && (one === scope || !one.closest(`${ASIDES}, table`)),
+    (one) =>
+      one.childElementCount > (fits(one, "ul, ol, [role=list]") ? 0 : 1) &&
+      (one === scope || !one.closest(`${ASIDES}, table`)),
   );
   const weighed = parents.map((parent) => {
     const items = itemsOf(parent);

@@ -66,6 +66,8 @@ def _selector(target: str) -> Step:
     kind, _, rest = target.partition("=")
     if not target or (kind in ("css", "xpath", "text") and target != kind and not rest.strip()):
         raise Error(Code.USAGE, "the target is empty", "give a ref such as e5, CSS, or text=Save")
+    if target.startswith(("http://", "https://")):
+        raise Error(Code.USAGE, "a target is an element, not an address", "first: seedb open URL")
     if kind == "text" and rest:
         if len(rest) > 1 and rest[0] == rest[-1] and rest[0] in "\"'":
             return Step("text", pattern=Pattern(rest[1:-1], exact=True))

@@ -8,12 +8,24 @@ export function watchTimers(longest) {
   const due = new Map();
   const INPUT =
     /^(pointer|mouse|key|focus|blur|drag|drop|wheel|scroll|submit|change|(before)?input|(dbl|aux)?click|contextmenu|popstate|hashchange)/;
+  // `window.event` is not set for a listener in a shadow tree, so there the event is noted on its way in.
+  const ENTERING =
+    "pointerover mouseover pointerdown mousedown pointerup mouseup click dblclick keydown keyup input";
+  let entered = false;
+  function note() {
+    entered = true;
+    set(() => {
+      entered = false;
+    });
+  }
+  for (const type of ENTERING.split(" ")) addEventListener(type, note, true);
   const { setTimeout: set, clearTimeout: clear } = window;
   const watchingSet = new Proxy(set, {
     apply(target, self, args) {
       const id = Reflect.apply(target, self, args);
       const delay = Number(args[1]) || 0;
-      if (delay <= longest && INPUT.test(window.event?.type ?? "")) due.set(id, performance.now() + delay);
+      if (delay <= longest && (entered || INPUT.test(window.event?.type ?? "")))
+        due.set(id, performance.now() + delay);
       return id;
     },
   });
@@ -26,6 +38,7 @@ export function watchTimers(longest) {
   window.setTimeout = watchingSet;
   window.clearTimeout = watchingClear;
   function restore() {
+    for (const type of ENTERING.split(" ")) removeEventListener(type, note, true);
     if (window.setTimeout === watchingSet) window.setTimeout = set;
     if (window.clearTimeout === watchingClear) window.clearTimeout = clear;
   }
