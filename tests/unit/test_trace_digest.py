@@ -45,10 +45,10 @@ class Visit:
         lines = [one["name"] if isinstance(one, dict) else one for one in shown]
         self.events.append(View(time=self.now, tab="t1", url=HOME, lines=lines))
 
-    def pages(self, address, action=NEXT):
+    def pages(self, address, target=NEXT["target"]):
         for page in range(3):
             if page:
-                self.step(action)
+                self.step({"command": "click", "target": target.replace("WORD", WORDS[page])})
             self.answer(address(page), {"items": things(page)}, things(page))
         return self
 
@@ -84,7 +84,11 @@ def test_how_a_list_pages(address, told):
 
 @pytest.mark.parametrize("address", [lambda n: f"/api?category={n + 1}", lambda n: f"/api/threads/{n + 1}"])
 def test_going_from_item_to_item_is_no_paging(address):
-    assert "Paging: none seen" in Visit().pages(address, {"command": "click", "target": "text=Lamps"}).report
+    assert "Paging: none seen" in Visit().pages(address, "text=WORD").report
+
+
+def test_one_nameless_button_that_is_clicked_again_turns_pages():
+    assert "`z` counts from 1" in Visit().pages(lambda n: f"/api?z={n + 1}", "button.arrow").report
 
 
 def test_a_search_that_adds_the_page_number_does_not_make_it_count_from_0():

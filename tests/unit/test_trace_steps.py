@@ -1,5 +1,7 @@
 import json
 import random
+import re
+from pathlib import Path
 
 import pytest
 
@@ -31,6 +33,16 @@ def test_a_step_file_as_editors_save_it(text, tmp_path):
     [step] = prepare(file, Variables(file, [], {}), Caller.here())
 
     assert [list(pair) for pair in step.request.fields] == [["#a", "Zürich"]]
+
+
+def test_the_step_file_in_the_docs_is_valid(tmp_path):
+    text = (Path(__file__).parents[2] / "docs" / "tracing.md").read_text("utf-8")
+    (tmp_path / "steps.json").write_text(re.search(r"```json\n(.*?)```", text, re.DOTALL)[1])
+    file = load(tmp_path / "steps.json")
+
+    prepared = prepare(file, Variables(file, ["password=x"], {}), Caller.here())
+
+    assert [step.request.command for step in prepared] == ["goto", "fill", "fill", "click", "wait"]
 
 
 def test_a_flag_beats_the_environment_which_beats_the_file():

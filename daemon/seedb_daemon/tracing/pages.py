@@ -42,6 +42,8 @@ class Page:
         self.entry = entry
         self.place = place
         self.cause = cause
+        # Whether the same click gave the page before or after it, as an arrow with no name does.
+        self.repeats = False
         self.sent = Sent(entry)
         self.data = place.data(entry)
         self.items = place.items(self.data)

@@ -12,6 +12,7 @@ from seedb_daemon.network.entry import Entry
 from seedb_daemon.network.shapes import Path
 from seedb_daemon.tracing.events import Trace
 from seedb_daemon.tracing.fields import as_number, as_text, endpoint, name_of
+from seedb_daemon.tracing.origins import is_opaque
 from seedb_daemon.tracing.pages import Cursor, Page
 from seedb_daemon.tracing.sources import Source
 
@@ -70,6 +71,14 @@ def find(source: Source, entries: list[Entry], trace: Trace) -> tuple[list[Page]
             pages[-1] = page if own and not (page.turned or pages[-1].turned) else pages[-1]
         elif page.items or (own and page.items == []):
             pages.append(page)
+    for before, after in itertools.pairwise(pages):
+        if (
+            before.cause
+            and after.cause
+            and before.cause is not after.cause
+            and before.cause.action == after.cause.action
+        ):
+            before.repeats = after.repeats = after.cause.command in ("click", "press")
     found = _linked(pages, source) or (_split_numbers(pages) and _linked(pages, source))
     if not found and (turned := _turned([one for one in pages if endpoint(one.entry) == source.endpoint])):
         found = turned, Paging("computed", ())
@@ -181,25 +190,27 @@ def _links(before: Page, after: Page) -> Iterator[_Link]:
         # The first page is loaded, and the others are posted for.
         posted = after.turned and after.entry.method == "POST" and after.entry.kind == "document"
         changed = {slot: value for slot, value in changed.items() if posted and slot[0] == "form"}
+    turned = after.turned or after.repeats
     sizes = {len(before.items), *(as_number(one) for one in old.values())} - {0, None}
     for slot, value in changed.items():
         now, was, name = as_number(value), as_number(old.get(slot)), _plain(name_of(slot))
         if now is not None and was is None:
-            if (now == 2 or (now == 1 and after.turned)) and _PAGE.fullmatch(name):
+            if (now == 2 or (now == 1 and turned)) and _PAGE.fullmatch(name):
                 yield slot, 1
-            elif now in sizes and (after.turned or _OFFSET.fullmatch(name)):
+            elif now in sizes and (turned or _OFFSET.fullmatch(name)):
                 yield slot, now
         elif now is not None and was is not None and (step := now - was) > 0:
             name = name or (_plain(str(old.get(("path", int(slot[1]) - 1)))) if slot[0] == "path" else "")
             # The id of the next item or category rises too, so a number needs its name or a turn of the page.
-            named = (_PAGE if step == 1 else _OFFSET).fullmatch(name)
-            if (named or (after.turned and now < _LARGEST * step)) and (step == 1 or step in sizes):
+            named = (_PAGE if step == 1 else _OFFSET).fullmatch(name) or (
+                was == 0 and step == len(before.items) > 3
+            )
+            if (named or (turned and now < _LARGEST * step)) and (step == 1 or step in sizes):
                 yield slot, step
     for slot, value in changed.items():
         text, name = as_text(value), _plain(name_of(slot))
-        if text and (
-            after.turned or _CURSOR.fullmatch(name) or _OFFSET.fullmatch(name) or _PAGE.fullmatch(name)
-        ):
+        known = any(names.fullmatch(name) for names in (_CURSOR, _OFFSET, _PAGE))
+        if text and (turned or known or (slot[0] != "path" and is_opaque(text))):
             yield from ((slot, cursor) for cursor, offered in before.offers if offered == text)
 
 
