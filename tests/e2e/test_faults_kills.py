@@ -71,6 +71,16 @@ def test_a_click_that_is_cut_short_says_so_and_is_not_repeated(rig, site, victim
     assert trap.clicks == 1
 
 
+def test_a_post_that_runs_out_of_time_says_that_it_may_have_happened(rig, site):
+    trap = Trap(site)
+    rig.cli("fetch", trap.url)
+
+    said = rig.cli.fails("TIMEOUT", "fetch", "-X", "POST", site.url("/trap"), "--timeout", "2")
+
+    trap.wait()
+    assert "outcome is unknown" in said and trap.clicks == 1
+
+
 def test_a_script_that_is_cut_short_says_so(rig, site):
     cli, trap = rig.cli, Trap(site)
     cli("open", trap.url)

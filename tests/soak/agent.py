@@ -29,6 +29,8 @@ MODULE = """
 
 # What a kill may cause. Any other code is a fault in seedb.
 _EXPECTED = {"DAEMON", "NO_TAB", "BROWSER_GONE", "NO_BROWSER", "SCRIPT_ERROR"}
+# So may these, whose codes have other causes too.
+_EXPECTED_TEXTS = ("the process that extracts text ended", "broke off loading", "there is no page to show")
 
 
 class Failed(Exception):
@@ -131,7 +133,7 @@ class Agent:
         if not said.status:
             return said
         self.errors[said.code] += 1
-        if said.code not in _EXPECTED:
+        if said.code not in _EXPECTED and not any(text in said.err for text in _EXPECTED_TEXTS):
             self.complain(f"{shlex.join(words)} → {said.err}")
         raise Failed(said.err.strip())
 

@@ -16,17 +16,10 @@ from seedb_daemon import debug
 
 Json = dict[str, Any]
 
-# Chrome leaves these unanswered while the page is crashed.
-_FOR_RENDERER = (
-    "DOM.",
-    "Input.",
-    "Page.captureScreenshot",
-    "Page.createIsolatedWorld",
-    "Page.getLayoutMetrics",
-    "Page.printToPDF",
-    "Runtime.callFunctionOn",
-    "Runtime.compileScript",
-    "Runtime.evaluate",
+# While a page is crashed, Chrome answers these itself and leaves the others unanswered.
+_WITHOUT_RENDERER = re.compile(
+    r"(Browser|Fetch|Inspector|IO|Storage|Target)\.|Network\.\w+Cookies?$"
+    r"|Page\.(navigate|reload|getNavigationHistory|stopLoading|handleJavaScriptDialog)"
 )
 # The extension says this too.
 _TOO_LARGE = "The reply is too large"
@@ -81,7 +74,9 @@ class Session(EventEmitter):
         """Send at once, so that several commands can be under way before the first is awaited."""
         reply: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
         reply.add_done_callback(_noticed)
-        if fault := self.fault or (self.crash if self.crash and method.startswith(_FOR_RENDERER) else None):
+        if fault := self.fault or (
+            self.crash if self.crash and not _WITHOUT_RENDERER.match(method) else None
+        ):
             reply.set_exception(fault.with_traceback(None))
             return reply
         number = next(self.connection.numbers)

@@ -39,8 +39,10 @@ async def read_out_of_sight(url: str, call: Call) -> Source:
 
 async def _load(tab: Tab, url: str, call: Call) -> Source:
     taken: list[asyncio.Task[Source]] = []
+    statuses: list[int | None] = []
 
     def paused(event: Json, session: Session) -> None:
+        statuses.append(event.get("responseStatusCode"))
         if _is_for_chrome(event):
             session.send("Fetch.continueRequest", requestId=event["requestId"])
         elif event.get("frameId") == tab.part(Frames).main.id:
@@ -60,6 +62,9 @@ async def _load(tab: Tab, url: str, call: Call) -> Source:
     if not shown:
         if taken:
             return await taken[0]
+        if statuses[-1:] not in ([204], [205]):
+            # As when the process that was to show it dies.
+            raise Error(Code.NAVIGATION_FAILED, f"the browser broke off loading {url}", "read it again")
         raise Error(Code.EMPTY, f"{url} gave no page to read", download_hint(url))
     await settle(tab)
     page = await capture(tab, call, just_loaded=True)

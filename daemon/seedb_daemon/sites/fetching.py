@@ -46,13 +46,13 @@ async def tab_fetch(request: TabFetch, call: Call) -> Response:
         async with _page(request.home, call) as tab:
             try:
                 if tab and _same_site(tab.part(Frames).main.url, url):
-                    return await _send(tab, request, url, blank=False)
+                    return await _send(tab, request, url, call, blank=False)
             except _Elsewhere as elsewhere:
                 url = elsewhere.url
     if url == request.url:
         async with call.daemon.service(Lender).borrow(call, url, "blank") as tab:
             try:
-                return await _send(tab, request, url, blank=True)
+                return await _send(tab, request, url, call, blank=True)
             except _Elsewhere as elsewhere:
                 url = elsewhere.url
     if _depth(call) == _HOPS:
@@ -94,7 +94,7 @@ def _same_site(page: str, url: str) -> bool:
     return here.scheme == there.scheme and ours[-labels:] == theirs[-labels:]
 
 
-async def _send(tab: Tab, request: TabFetch, url: str, *, blank: bool) -> Response:
+async def _send(tab: Tab, request: TabFetch, url: str, call: Call, *, blank: bool) -> Response:
     own = tab.part(Responses).own
     mark = f"#seedb-{next(_marks)}"
     marked, body = url.partition("#")[0] + mark, base64.b64encode(request.body).decode()
@@ -104,6 +104,10 @@ async def _send(tab: Tab, request: TabFetch, url: str, *, blank: bool) -> Respon
             answer = None
             world = await tab.part(Frames).main.world()
             limit = limits.RESPONSE_BYTES
+            if request.verb not in _READS:
+                call.if_late = unknown_outcome(
+                    Error(Code.TIMEOUT, "time ran out"), f"during the {request.verb}"
+                )
             answer = await world.call(
                 "fetchFromPage", marked, request.verb, request.headers, body, limit, blank
             )
