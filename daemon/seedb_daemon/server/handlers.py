@@ -35,6 +35,7 @@ _MODULES = [
     "page.actions.pointer",
     "page.actions.keyboard",
     "page.actions.filling",
+    "page.actions.checking",
     "page.actions.choosing",
     "page.actions.scrolling",
     "page.actions.transfer",

@@ -14,14 +14,14 @@ from seedb.protocol.seeing import Snapshot
 from seedb_daemon.browsers.cdp import DocumentGone
 from seedb_daemon.page.actions.devices import Keyboard, Mouse, Sent
 from seedb_daemon.page.actions.happenings import Happenings, few
+from seedb_daemon.page.actions.sightings import Sightings
 from seedb_daemon.page.actions.timers import Timers
 from seedb_daemon.page.dialogs import Answer, Dialogs
 from seedb_daemon.page.frames import Frame, Frames
-from seedb_daemon.page.model import diffing
 from seedb_daemon.page.model.commands import show
 from seedb_daemon.page.model.locate import Element, found_again, patiently, resolve
 from seedb_daemon.page.model.refs import Refs
-from seedb_daemon.page.model.tree import Line, key_of
+from seedb_daemon.page.model.tree import key_of
 from seedb_daemon.page.model.view import View, look
 from seedb_daemon.page.requests import PATIENCE_SECONDS
 from seedb_daemon.page.settling import settle
@@ -40,8 +40,6 @@ _SECOND_CHANCE_MS = 150
 _GLIMPSE_SECONDS, _MOST_GLIMPSES = 0.3, 6
 # A target that is ready just in time still gets this long for its input and report.
 _LEAST_SECONDS = 1.0
-# The room for snapshot lines in a report. Of a new page, a glimpse is enough.
-_REPORT_CHARACTERS, _NEW_PAGE_CHARACTERS = 900, 500
 
 
 def action(*kinds: type[Action]) -> Callable[[Steps[A]], Steps[A]]:
@@ -85,13 +83,10 @@ class Act:
         self.save_in: Path | None = None
         self._snap = snap
         self._view: View | None = None
-        self._before: View | None = None
-        self._after: View | None = None
-        self._glimpses: list[View] = []
+        self._seen = Sightings()
         self._sent = False
         self._timers: dict[Frame, Timers] = {}
         self._approved: set[str] = set()
-        self._verified: set[str] = set()
         main = tab.part(Frames).by_id and tab.part(Frames).main
         self._start = (main.loader, main.url) if main else ("", "")
 
@@ -122,8 +117,8 @@ class Act:
             return
         for guard in self.tab.guards:
             await guard(self.call, frame, "" if isinstance(element, Frame) else element.sketch)
-        if not self._before:
-            self._before = self._view or await self.look()
+        if not self._seen.before:
+            self._seen.before = self._view or await self.look()
             self._intercept_choosers(True)
             self.stack.callback(self._intercept_choosers, False)
         self._approved.add(key)
@@ -163,7 +158,7 @@ class Act:
 
     def verified(self, element: Element) -> None:
         """What the action says covers this element's new state, so the report need not repeat it."""
-        self._verified.add(key_of(element.world.document, element.id))
+        self._seen.verified.add(key_of(element.world.document, element.id))
         self.expects_change = False
 
     async def rest(self) -> None:
@@ -204,7 +199,7 @@ class Act:
                 return
         finally:
             watching.cancel()
-        self._after = None
+        self._seen.after = None
         self.call.allow(_LEAST_SECONDS)
         waiting = "the next page has not arrived yet" if main.navigating else "the page is still busy"
         self.notes.append(f"{waiting}, so what changed is unknown: seedb wait --load")
@@ -214,10 +209,10 @@ class Act:
         with contextlib.suppress(Error):
             for _ in range(_MOST_GLIMPSES):
                 await asyncio.sleep(_GLIMPSE_SECONDS)
-                self._glimpses.append(await look(self.tab))
+                self._seen.during.append(await look(self.tab))
 
     async def _settle_and_look(self) -> None:
-        glimpsing = spawn(self._glimpse()) if self._before else None
+        glimpsing = spawn(self._glimpse()) if self._seen.before else None
         try:
             await self.rest()
         finally:
@@ -225,20 +220,13 @@ class Act:
                 glimpsing.cancel()
         for check in self.checks:
             await check()
-        if self._before or self._snap:
-            self._after = await look(self.tab)
-        if self.expects_change and self._after and not self.happened and not self._difference(self._after):
+        if self._seen.before or self._snap:
+            self._seen.after = await look(self.tab)
+        if self.expects_change and self._seen.after and not self.happened and not self._seen.difference():
             changes = [self.ask(frame.call("nextChange", _SECOND_CHANCE_MS)) for frame in self._timers]
             if any(changed is not False for changed in await asyncio.gather(*changes)):
                 await self.rest()
-                self._after = await look(self.tab)
-
-    def _difference(self, after: View) -> diffing.Difference:
-        if not self._before:
-            return diffing.Difference([], [])
-        return diffing.compare(
-            self._before.lines, after.lines, same_document=self._before.document == after.document
-        )
+                self._seen.after = await look(self.tab)
 
     async def _downloads(self) -> list[str]:
         if self.wants_download:
@@ -255,7 +243,7 @@ class Act:
         return [str(await move_into(self.save_in, file) if self.save_in else file) for file in files]
 
     async def _report(self, did: str, files: list[str]) -> Changes:
-        tabs, main, after = self.call.daemon.tabs, self.tab.part(Frames).main, self._after
+        tabs, main, after = self.call.daemon.tabs, self.tab.part(Frames).main, self._seen.after
         popups = [popup for popup in self.happened.popups if not popup.fault]
         for popup in [popup for popup in popups if popup.rule_for(popup.target.url) == "deny"]:
             popups.remove(popup)
@@ -285,7 +273,7 @@ class Act:
             pending_requests=self.happened.pending_requests,
         )
         if after:
-            await self._add_changes(report, after)
+            await self._add_changes(report)
         if self._snap and (after or popups):
             shown = popups[-1] if popups else self.tab
             report.snapshot = show(
@@ -293,50 +281,15 @@ class Act:
             )
         return report
 
-    async def _add_changes(self, report: Changes, after: View) -> None:
-        difference = self._difference(after)
-        new_page = not self._before or self._before.document != after.document
-        passed = self._passing_messages(after)
+    async def _add_changes(self, report: Changes) -> None:
+        difference, passed = self._seen.difference(), self._seen.passing_messages()
         report.notes += [f"shown for a moment: {text}" for text in passed]
-        if not difference and self.expects_change and not (report.navigated or self.happened or passed):
+        if self.expects_change and not (difference or passed or report.navigated or self.happened):
             touched = await asyncio.gather(*(self.ask(frame.call("hasMutated")) for frame in self._timers))
-            report.notes.append(
-                "nothing changed" + (" in the page's text or controls" if any(touched) else "")
-            )
-        difference.came = [
-            (mark, line)
-            for mark, line in difference.came
-            if "[invalid" in line.text or not self._is_no_news(line)
-        ]
-        if self._snap:
-            # The snapshot has the controls, so only other news is worth a line.
-            shown = {line.text for line in after.interactive_lines}
-            news = [
-                (mark, line)
-                for mark, line in difference.came
-                if line.text not in shown and "\0" not in line.text
-            ]
-            difference = diffing.Difference(news, [])
-        more = "seedb snapshot" if new_page or self._snap else "seedb snapshot --diff"
-        room = _NEW_PAGE_CHARACTERS if new_page else _REPORT_CHARACTERS
-        report.changes = [self.tab.part(Refs).publish(line) for line in diffing.brief(difference, more, room)]
-
-        if self._before and not self._snap and _is_shown_anew(self._before, after):
+            report.notes.append("nothing changed" + " in the page's text or controls" * any(touched))
+        if self._seen.shown_anew and not self._snap:
             report.notes.append("the page was loaded anew, so all its refs are new: seedb snapshot -i")
-
-    def _passing_messages(self, after: View) -> list[str]:
-        if not self._before or not self._glimpses:
-            return []
-        seen = [
-            line for view in self._glimpses if view.document == self._before.document for line in view.lines
-        ]
-        return diffing.passing(seen, self._before.lines + after.lines)
-
-    def _is_no_news(self, line: Line) -> bool:
-        if line.text.startswith("img "):
-            return True
-        keys = {key for _, key in line.nodes if key}
-        return len(keys) == 1 and keys <= self._verified and len(line.nodes) == 1
+        report.changes = list(map(self.tab.part(Refs).publish, self._seen.news(difference, self._snap)))
 
     def _closed_itself(self, did: str, opener: Tab) -> Changes:
         tabs, note = self.call.daemon.tabs, "the tab then closed"
@@ -352,11 +305,6 @@ class Act:
         for session in self.tab.sessions:
             if session.kind in ("page", "iframe"):
                 session.send("Page.setInterceptFileChooserDialog", enabled=enabled)
-
-
-def _is_shown_anew(before: View, after: View) -> bool:
-    """As a form is that a server has refused. Its unchanged lines are no news, but their refs are gone."""
-    return before.document != after.document and before.url == after.url
 
 
 async def move_into(folder: Path, file: Path) -> Path:

@@ -1,17 +1,18 @@
-"""`fill`, `check` and `uncheck`: set a field, then read it back."""
+"""`fill`: set a field, then read it back."""
 
 import contextlib
 import functools
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
 
 from seedb.protocol import limits
-from seedb.protocol.acting import Check, Fill, Uncheck, fill_pairs
+from seedb.protocol.acting import Fill, fill_pairs
 from seedb.protocol.errors import Code, Error
 from seedb_daemon.page.actions import choosing, keys, transfer
 from seedb_daemon.page.actions.act import Act, action
 from seedb_daemon.page.actions.aiming import Aim
+from seedb_daemon.page.actions.checking import set_checked
+from seedb_daemon.page.actions.fields import Field, submit, take_focus
 from seedb_daemon.page.actions.readback import judge
 from seedb_daemon.page.model import locators
 from seedb_daemon.page.model.locate import Element, Never, found_again, resolve
@@ -22,22 +23,6 @@ _SWITCH_WORDS = {
 }
 _DATE = re.compile(r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d")
 _SLIDER_STEPS = 1000
-
-
-@dataclass
-class Field:
-    element: Element
-    kind: str
-    readonly: bool
-    disabled: bool
-    secret: bool
-    radio: bool
-    suggests: bool
-
-    @classmethod
-    async def of(cls, element: Element) -> "Field":
-        facts = await element.call("fieldFacts")
-        return cls(element.sibling(facts.pop("element")), **facts)
 
 
 @action(Fill)
@@ -78,27 +63,6 @@ async def _one_of_several(check: Callable[[], Awaitable[None]]) -> None:
     except Error as error:
         error.message += "\nthe other fields were filled too"
         raise
-
-
-async def submit(element: Element, act: Act) -> None:
-    async with submitting(element, act):
-        if button := await element.call("submitButtonFor"):
-            await act.ready(element.sibling(button), Aim(act).click)
-        else:
-            await element.call("takeFocus", "keep")
-            await act.send(act.keyboard.press(*keys.chord("Enter")))
-
-
-@contextlib.asynccontextmanager
-async def submitting(element: Element | None, act: Act) -> AsyncIterator[None]:
-    """Around the input that submits this field's form. Fails if the browser's own checks stop the form."""
-    act.expects_change = True
-    if element:
-        await act.ask(element.world.call("watchSubmit"))
-    yield
-    if element and (complaints := await act.ask(element.world.call("submitComplaints"))):
-        message = "\n".join(["the value is in, but the form was not submitted:", *complaints])
-        raise Error(Code.BAD_VALUE, message, "mend those fields, and submit again")
 
 
 async def _refuse_bad_values(pairs: list[tuple[str, str]], act: Act) -> None:
@@ -151,7 +115,7 @@ async def _fill_one(target: str, given: str, act: Act, *, leave: bool) -> Field:
     field, value = await act.ready(target, prepare)
     match field.kind:
         case "check":
-            await _set_checked(field, _SWITCH_WORDS[value.strip().lower()], act)
+            await set_checked(field, _SWITCH_WORDS[value.strip().lower()], act)
         case "select" | "dropdown":
             await choosing.choose(field.element, [value], act)
         case "file":
@@ -161,14 +125,6 @@ async def _fill_one(target: str, given: str, act: Act, *, leave: bool) -> Field:
         case _:
             await _replace(field, value, act, leave and await _awaits_change(field))
     return field
-
-
-async def take_focus(element: Element, selection: str) -> None:
-    if not await element.call("takeFocus", selection):
-        message = f"{element} does not take the focus"
-        raise Error(
-            Code.NOT_EDITABLE, message, f"a dialog may be holding it; or try: seedb click {element.ref}"
-        )
 
 
 async def _awaits_change(field: Field) -> bool:
@@ -278,47 +234,3 @@ async def _slide(element: Element, value: str, act: Act) -> None:
             Code.BAD_VALUE, f"{element} stopped at {now:g}, not {goal:g}", "give a value on its steps"
         )
     act.verified(element)
-
-
-@action(Check, Uncheck)
-async def check(request: Check | Uncheck, act: Act) -> str:
-    wanted = isinstance(request, Check)
-    field = await act.ready(request.target, Field.of)
-    if field.kind != "check":
-        hint = f"to press it: seedb click {field.element.ref}"
-        raise Error(Code.BAD_VALUE, f"{field.element} is not a checkbox, radio button or switch", hint)
-    word = "checked" if wanted else "unchecked"
-    return (
-        f"{word} {field.element}"
-        if await _set_checked(field, wanted, act)
-        else f"{field.element} was already {word}"
-    )
-
-
-async def _set_checked(field: Field, wanted: bool, act: Act) -> bool:
-    """False if there was nothing to do."""
-    element = field.element
-    act.verified(element)
-    state = await element.call("readChecked")
-    if state == wanted:
-        return False
-    if field.radio and not wanted:
-        raise Error(Code.BAD_VALUE, f"{element} cannot be unchecked", "check another of its group")
-    element = await act.ready(element, Aim(act).click)
-    if state == "mixed" and await element.call("readChecked") not in (wanted, "mixed"):
-        element = await act.ready(element, Aim(act).click)
-
-    async def confirm() -> None:
-        try:
-            now = await (await resolve(act.tab, await act.look(), element.ref)).call("readChecked")
-        except Error as error:
-            if error.code != Code.STALE_REF:
-                raise
-            act.notes.append(f"{element} then left the page, so its state was not read back")
-            return
-        if now != wanted:
-            message = f"{element} was clicked, but is still {'unchecked' if wanted else 'checked'}"
-            raise Error(Code.BAD_VALUE, message, "the page refused it; see why: seedb snapshot --diff")
-
-    act.checks.append(confirm)
-    return True

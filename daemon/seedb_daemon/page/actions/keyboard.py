@@ -6,7 +6,7 @@ from seedb.protocol.errors import Code, Error
 from seedb_daemon.page.actions import keys
 from seedb_daemon.page.actions.act import Act, action
 from seedb_daemon.page.actions.aiming import Aim
-from seedb_daemon.page.actions.filling import Field, submitting, take_focus
+from seedb_daemon.page.actions.fields import Field, submitting, take_focus
 from seedb_daemon.page.actions.readback import holds, judge
 from seedb_daemon.page.frames import Frames
 from seedb_daemon.page.model.locate import Element, Never

@@ -10,17 +10,16 @@ import {
   lineage,
 } from "./dom.js";
 import { elementOf, rowTextOf } from "./identity.js";
-import { factsOf, shownText } from "./look.js";
+import { shownText } from "./look.js";
 import { knownControls } from "./model.js";
-import { labelsOf, nameOf } from "./names.js";
+import { labelsOf } from "./names.js";
+import { isVeil, layerOf, obstacle } from "./obstacles.js";
 import { nextFrame, pause } from "./rest.js";
 import { CONTROL_ROLES, controlAround, FIELD_ROLES, isDisabled, roleOf } from "./roles.js";
 
 /** @typedef {{x: number, y: number}} Spot */
 
 const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
-const CLOSES = /^(x|×|✕|✖)$|close|dismiss|no,? thanks|not now|reject|decline|cancel|关闭|取消|閉じる/i;
-const AGREES = /^ok|got it|understood|accept|agree|continue|skip|later|知道了|同意|确定/i;
 const POINTER_EVENTS = [
   "pointerdown",
   "mousedown",
@@ -104,35 +103,6 @@ function search(element, surface, skip) {
     if (found.length) return { spot: found[skip % found.length], strict };
   }
   return { cover: spots.length ? elementAt(spots[0].x, spots[0].y) : null };
-}
-
-/** The dialog, banner or veil that this element is a part of. @param {Element} hit @param {Element} wanted */
-function layerOf(hit, wanted) {
-  const own = lineage(hit).filter((one) => !lineage(wanted).includes(one));
-  return (
-    own.findLast((one) => /fixed|absolute|sticky/.test(getComputedStyle(one).position)) ?? own.at(-1) ?? hit
-  );
-}
-
-/** @param {Element} layer */
-function isVeil(layer) {
-  const box = layer.getBoundingClientRect();
-  return layer.matches(":modal") || (box.width > innerWidth * 0.8 && box.height > innerHeight * 0.8);
-}
-
-/** What is in the way, and the control that closes it. @param {Element} hit @param {Element} wanted */
-function obstacle(hit, wanted) {
-  const layer = document.querySelector(":modal") ?? layerOf(hit, wanted);
-  const dialogs = [...document.querySelectorAll("dialog, [role=dialog], [role=alertdialog]")].filter(isShown);
-  // A bare veil belongs to the dialog on top of it.
-  const onTop = () => dialogs.at(-1) ?? layerOf(elementAt(innerWidth / 2, innerHeight / 2) ?? layer, wanted);
-  const cover =
-    dialogs.findLast((one) => layer.contains(one)) ?? (isVeil(layer) && !shownText(layer) ? onTop() : layer);
-  const controls = [...knownControls.keys()].filter((one) => one !== cover && lineage(one).includes(cover));
-  const named = (/** @type {RegExp} */ words) =>
-    controls.find((one) => words.test(nameOf(one, "button") || (one.getAttribute("class") ?? "")));
-  const closer = named(CLOSES) ?? named(AGREES);
-  return { problem: "COVERED", cover: factsOf(cover), closer: closer ? factsOf(closer) : null };
 }
 
 /** @type {{id: number, element: Element, spot: Spot, strict: boolean, place: string, row: string, frame: Promise<unknown>} | null} */

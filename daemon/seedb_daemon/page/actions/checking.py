@@ -1,0 +1,52 @@
+"""`check` and `uncheck`: click a box if need be, then read it back."""
+
+from seedb.protocol.acting import Check, Uncheck
+from seedb.protocol.errors import Code, Error
+from seedb_daemon.page.actions.act import Act, action
+from seedb_daemon.page.actions.aiming import Aim
+from seedb_daemon.page.actions.fields import Field
+from seedb_daemon.page.model.locate import resolve
+
+
+@action(Check, Uncheck)
+async def check(request: Check | Uncheck, act: Act) -> str:
+    wanted = isinstance(request, Check)
+    field = await act.ready(request.target, Field.of)
+    if field.kind != "check":
+        hint = f"to press it: seedb click {field.element.ref}"
+        raise Error(Code.BAD_VALUE, f"{field.element} is not a checkbox, radio button or switch", hint)
+    word = "checked" if wanted else "unchecked"
+    return (
+        f"{word} {field.element}"
+        if await set_checked(field, wanted, act)
+        else f"{field.element} was already {word}"
+    )
+
+
+async def set_checked(field: Field, wanted: bool, act: Act) -> bool:
+    """False if there was nothing to do."""
+    element = field.element
+    act.verified(element)
+    state = await element.call("readChecked")
+    if state == wanted:
+        return False
+    if field.radio and not wanted:
+        raise Error(Code.BAD_VALUE, f"{element} cannot be unchecked", "check another of its group")
+    element = await act.ready(element, Aim(act).click)
+    if state == "mixed" and await element.call("readChecked") not in (wanted, "mixed"):
+        element = await act.ready(element, Aim(act).click)
+
+    async def confirm() -> None:
+        try:
+            now = await (await resolve(act.tab, await act.look(), element.ref)).call("readChecked")
+        except Error as error:
+            if error.code != Code.STALE_REF:
+                raise
+            act.notes.append(f"{element} then left the page, so its state was not read back")
+            return
+        if now != wanted:
+            message = f"{element} was clicked, but is still {'unchecked' if wanted else 'checked'}"
+            raise Error(Code.BAD_VALUE, message, "the page refused it; see why: seedb snapshot --diff")
+
+    act.checks.append(confirm)
+    return True
