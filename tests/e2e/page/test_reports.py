@@ -165,3 +165,18 @@ def test_a_form_that_the_server_shows_again_says_that_its_refs_are_new(cli, show
     show("<form method=post><input aria-label=Version><button>Publish</button></form>")
 
     assert "all its refs are new" in cli("click", "button")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "setTimeout(() => setTimeout(done, 400), 300)",
+        "fetch('/slow?ms=50').then(() => setTimeout(done, 500))",
+        "setInterval(done, 400)",
+        "setTimeout(done, 1500)",
+    ],
+)
+def test_nothing_changed_is_not_said_while_a_timer_is_about_to_fire(cli, show, code):
+    report = click(cli, show, code, "<script>done = () => out.textContent = 'Done'</script>")
+
+    assert report["changes"] == ["+ text: Done"]

@@ -130,3 +130,52 @@ def test_a_malformed_locator_is_a_usage_error(cli, show):
         "getByText(/(/)",
     ):
         cli.fails("USAGE", "click", target)
+
+
+def test_a_reused_row_that_has_only_a_picture_is_told_by_it(cli, show):
+    show("""<div id=list><div><img><button>Delete</button></div><div><img><button>Delete</button></div></div><script>
+    const photos = [1, 2], draw = () => [...list.children].forEach((row, at) => {
+      if (!photos[at]) return row.remove();
+      row.firstChild.src = `/photo${photos[at]}.png`;
+      row.lastChild.onclick = () => { log.push(...photos.splice(at, 1)); draw() };
+    }); draw()</script>""")
+    cli("snapshot")
+
+    cli("click", "e1")
+    cli.fails("STALE_REF", "click", "e1")
+    assert cli.js("log") == [1]
+
+
+def test_a_button_that_an_app_keeps_for_the_next_record_gets_a_new_ref(cli, show):
+    show("""<h1 id=title>Invoice 1</h1><button onclick="log.push(1)">Delete</button>
+    <a href=#/2 onclick="document.querySelector('h1').textContent = 'Invoice 2'">Next</a>""")
+    cli("snapshot")
+
+    assert '+ button "Delete" [ref=e3]' in cli("click", "e2")
+    cli.fails("STALE_REF", "click", "e1")
+    cli("click", "e2")
+    assert cli.js("log") == []
+
+
+def test_the_yes_of_one_question_does_not_answer_the_next(cli, show):
+    show("""<dialog id=box><p id=question></p><button onclick="log.push(question.textContent)">Yes</button></dialog>
+    <script>ask = (text) => { question.textContent = text; box.showModal() }; ask('Delete order 1?')</script>""")
+    first = cli.ref("button", "Yes")
+    cli("eval", "box.close(); ask('Delete order 2?')")
+
+    cli.fails("STALE_REF", "click", first)
+    second = cli.ref("button", "Yes")
+    cli("eval", "question.insertAdjacentHTML('afterend', '<p>It cannot be undone.')")
+    cli("click", second)
+    assert cli.js("log") == ["Delete order 2?"]
+
+
+def test_the_buttons_of_a_calendar_keep_their_refs_from_month_to_month(cli, show):
+    show("""<div role=dialog><b id=month>May</b><button onclick="month.textContent = months.shift()">Later</button></div>
+    <script>months = ['June', 'July']</script>""")
+    later = cli.ref("button", "Later")
+
+    cli("click", later)
+    cli("click", later)
+
+    assert cli.js("month.textContent") == "July"

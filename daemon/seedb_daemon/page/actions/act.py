@@ -212,6 +212,7 @@ class Act:
                 self._seen.during.append(await look(self.tab))
 
     async def _settle_and_look(self) -> None:
+        started = asyncio.get_running_loop().time()
         glimpsing = spawn(self._glimpse()) if self._seen.before else None
         try:
             await self.rest()
@@ -222,11 +223,26 @@ class Act:
             await check()
         if self._seen.before or self._snap:
             self._seen.after = await look(self.tab)
-        if self.expects_change and self._seen.after and not self.happened and not self._seen.difference():
-            changes = [self.ask(frame.call("nextChange", _SECOND_CHANCE_MS)) for frame in self._timers]
-            if any(changed is not False for changed in await asyncio.gather(*changes)):
+        if self.expects_change and self._seen.after:
+            await self._await_change(started + PATIENCE_SECONDS)
+
+    async def _await_change(self, deadline: float) -> None:
+        """Before "nothing changed" is said, the page gets a moment, and its timers run out."""
+        loop, least = asyncio.get_running_loop(), _SECOND_CHANCE_MS
+        while not (self.happened or self._seen.difference() or not self._seen.same_document):
+            left = 1000 * min(deadline - loop.time(), self.call.remaining - 0.5)
+            dues = await asyncio.gather(*(self.ask(one.outstanding(left)) for one in self._timers.values()))
+            if not (wait := max([least, *(due + _SECOND_CHANCE_MS for due in dues if due)])):
+                return
+            least = 0
+            changes = [self.ask(frame.call("nextChange", wait)) for frame in self._timers]
+            if any(changed is not False for changed in await asyncio.gather(*changes)) or any(dues):
                 await self.rest()
                 self._seen.after = await look(self.tab)
+
+    def _has_navigated(self) -> bool:
+        main = self.tab.part(Frames).main
+        return (main.loader, main.url) != self._start
 
     async def _downloads(self) -> list[str]:
         if self.wants_download:
@@ -253,7 +269,7 @@ class Act:
         if self.happened.chooser:
             self.notes.append("it opens a file chooser: use `seedb upload TARGET FILE`")
         self.notes += [f"it asks another program to open {url:.200}" for url in self.happened.handed_over[:1]]
-        if main.unreachable and (main.loader, main.url) != self._start:
+        if main.unreachable and self._has_navigated():
             self.notes.append("that page could not be loaded: `seedb back` returns")
             after = None
         if not after:
@@ -263,7 +279,7 @@ class Act:
             did=did,
             url=main.unreachable or main.url,
             title=after.title if after else self.tab.title,
-            navigated=(main.loader, main.url) != self._start,
+            navigated=self._has_navigated(),
             notes=self.notes,
             dialogs=self.happened.dialogs[:10],
             new_tabs=[tabs.info(popup, self.call.agent) for popup in popups],

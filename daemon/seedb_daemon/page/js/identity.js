@@ -1,8 +1,8 @@
 // Gives each control an id that means one thing for the life of the document. The daemon maps ids to refs.
-import { clip, squash } from "./dom.js";
+import { clip, fits, lineage, squash } from "./dom.js";
 import { refusal } from "./refusal.js";
 import { FIELD_ROLES } from "./roles.js";
-import { isSameRecord, placeOf, rowsOf, textAround } from "./rows.js";
+import { addressesIn, isSameRecord, placeOf, rowsOf, textAround } from "./rows.js";
 
 /**
  * @typedef {import("./model.js").Control} Control
@@ -12,10 +12,14 @@ import { isSameRecord, placeOf, rowsOf, textAround } from "./rows.js";
  * `text` is set for an element that is no control, which is known only by its node and its text.
  * @typedef {{id: number, element: WeakRef<Element>, role: string, name: string, field: string,
  *   row?: import("./rows.js").RowFacts, rowElement?: WeakRef<Element>, signature: string, walk: number,
- *   moved: boolean, text?: string}} Identity
+ *   moved: boolean, text?: string, subject?: Subject}} Identity
+ *
+ * What a button that is in no row acts on. `question` is the text of its dialog.
+ * @typedef {{route: string, heading: string, question: string, worked: boolean}} Subject
  */
 
 const MOST_FORGOTTEN = 20000;
+const COUNTS_DOWN = /\d ?(s\b|sec|秒)|\d:\d\d/;
 /** @type {Map<number, Identity>} */
 const identities = new Map();
 /** What each element has stood for, since a list may reuse it. @type {WeakMap<Element, Identity[]>} */
@@ -49,7 +53,8 @@ export function identify(controls, pieces) {
   const signatures = controls.map((control) => signatureOf(control, rows.get(control), pieces));
   const bearers = tally(signatures);
   const namesakes = tally(controls.map(({ line }) => `${line.role} ${line.name}`));
-  const found = controls.map((control) => claim(keptBy(control, rows.get(control))));
+  const subjects = controls.map((control) => (rows.has(control) ? undefined : subjectOf(control, pieces)));
+  const found = controls.map((control, index) => claim(keptBy(control, rows.get(control), subjects[index])));
   controls.forEach((control, index) => {
     const { line, box } = control;
     const row = rows.get(control);
@@ -65,6 +70,7 @@ export function identify(controls, pieces) {
     identity.field = fieldKey(control);
     identity.signature = signature;
     identity.row = row?.facts;
+    identity.subject = subjects[index];
     if (identity.rowElement?.deref() !== row?.box.element)
       identity.rowElement = row && new WeakRef(row.box.element);
     line.id = identity.id;
@@ -105,21 +111,53 @@ function signatureOf(control, row, pieces) {
     : named
       ? ""
       : textAround(box, pieces).join("\n");
-  const route = location.pathname + (location.hash.includes("/") ? location.hash : "");
-  return `${line.role}\0${line.name}\0${around}\0${row?.facts.keys.length ? "" : heading}\0${route}`;
+  return `${line.role}\0${line.name}\0${around}\0${row?.facts.keys.length ? "" : heading}\0${routeNow()}`;
 }
 
-/** The identity that this very element still has, if any. @param {Control} control @param {Row | undefined} row */
-function keptBy(control, row) {
+function routeNow() {
+  return location.pathname + (location.hash.includes("/") ? location.hash : "");
+}
+
+/** @param {Control} control @param {import("./model.js").Piece[]} pieces @returns {Subject | undefined} */
+function subjectOf({ line, box, heading }, pieces) {
+  if (line.role !== "button" || box.element.closest("nav, footer, aside, [role=navigation]"))
+    return undefined;
+  /** @type {import("./model.js").Box | null} */
+  let dialog = box;
+  while (dialog && !fits(dialog.element, "dialog, [role$=dialog], [aria-modal=true]")) dialog = dialog.parent;
+  const texts = dialog ? pieces.slice(dialog.from, Math.min(dialog.to, dialog.from + 8)) : [];
+  const question = texts.flatMap((piece) => (piece.plain ? piece.text : [])).join("\n");
+  const worked =
+    dialog !== null && dialog.element.role !== "alertdialog" && lineage(actedOn).includes(dialog.element);
+  return { route: routeNow(), heading, question, worked };
+}
+
+/** An app keeps one Delete button for whichever record is open, and one dialog for all its questions.
+ * @param {Identity} identity @param {Subject | undefined} now */
+function servesAnother({ subject: then, walk }, now) {
+  if (!then || !now) return false;
+  if (then.route !== now.route && then.heading !== now.heading) return true;
+  // A dialog that is being worked, such as a calendar, may say anything. Else it may only add or count down.
+  const stayed = walk === walks - 1;
+  if (stayed && now.worked) return false;
+  const kept = now.question.split("\n");
+  const dropped = then.question.split("\n").filter((text) => text && !kept.includes(text));
+  return dropped.some((text) => !(stayed && COUNTS_DOWN.test(text)));
+}
+
+/** The identity that this very element still has, if any. @param {Control} control @param {Row | undefined} row
+ * @param {Subject | undefined} subject */
+function keptBy(control, row, subject) {
   const { line, box } = control;
   const name = line.name ?? "";
   const held = (pasts.get(box.element) ?? []).filter((identity) => {
     if (identity.text !== undefined || identity.element.deref() !== box.element) return false;
-    if (!identity.row) return true;
+    if (!identity.row) return !servesAnother(identity, subject);
     if (row) return isSameRecord(identity.row, row);
     // Its peers have gone, so it is in no row now: the element that was its row must still say the same.
-    const text = identity.rowElement?.deref()?.textContent ?? "";
-    return identity.row.keys.slice(0, 1).every((key) => text.includes(key));
+    const former = identity.rowElement?.deref();
+    if (!identity.row.keys.length) return !former || addressesIn(former) === identity.row.addresses;
+    return (former?.textContent ?? "").includes(identity.row.keys[0]);
   });
   const same = held.findLast((identity) => identity.name === name && identity.role === line.role);
   const latest = held.at(-1);

@@ -8,7 +8,8 @@ import { fieldValue } from "./states.js";
  * @typedef {import("./model.js").Piece} Piece
  *
  * `keys` are the texts that tell a row from its peers, the most telling first. `around` sums up its neighbours.
- * @typedef {{text: string, keys: string[], around: string, tag: string}} RowFacts
+ * A row that has no keys is told by its `addresses`.
+ * @typedef {{text: string, keys: string[], around: string, tag: string, addresses: string}} RowFacts
  * @typedef {{box: Box, facts: RowFacts, texts: string[], earlier: string[], counts: Map<string, number>}} Row
  */
 
@@ -107,15 +108,23 @@ function describeRows(list, pieces) {
       const edit = field && edits.get(field);
       return edit?.now === text ? edit.before : [];
     });
-    const facts = { text: joined[index], keys: words.length ? words : own, around, tag };
+    const addresses = own.length ? "" : addressesIn(box.element);
+    const facts = { text: joined[index], keys: words.length ? words : own, around, tag, addresses };
     return { box, facts, texts: texts[index], earlier, counts };
   });
+}
+
+/** Its first picture and link. @param {Element} row */
+export function addressesIn(row) {
+  const picture = row.querySelector("img[src]:not(button *)")?.getAttribute("src") ?? "";
+  return `${picture.length} ${picture.slice(-200)} ${row.querySelector("a[href]")?.getAttribute("href")}`;
 }
 
 /** Whether the row shows the record that it showed when `old` was noted. @param {RowFacts} old @param {Row} row */
 export function isSameRecord(old, row) {
   const { facts, texts, earlier, counts } = row;
   if (old.tag !== facts.tag) return false;
+  if (!old.keys.length && !facts.keys.length && old.addresses !== facts.addresses) return false;
   if (old.text === facts.text) return true;
   const has = (/** @type {string} */ text) => texts.includes(text) || earlier.includes(text);
   const undisturbed = old.around !== "" && old.around === facts.around;
