@@ -35,8 +35,8 @@ _WINDOWS = (
 def find_chrome(caller: Caller) -> str:
     path = caller.env.get("PATH")
     if named := caller.settings.chrome:
-        if found := shutil.which(caller.path(named)) or shutil.which(named, path=path):
-            return str(found)
+        if found := shutil.which(str(caller.path(named))) or shutil.which(named, path=path):
+            return found
         hint = "set SEEDB_CHROME, or `chrome` in config.toml, to the browser's executable"
         raise Error(Code.NO_BROWSER, f"the browser {named!r} is not a program here", hint)
     installed = files.load(InstalledChrome.file(caller.places), InstalledChrome, Code.NO_BROWSER)

@@ -145,7 +145,8 @@ class Workers(Service):
         (stdin, jobs), (reports, stdout), (complaints, stderr) = os.pipe(), os.pipe(), os.pipe()
         pipes = [os.fdopen(jobs, "wb", 0), os.fdopen(reports, "rb", 0), os.fdopen(complaints, "rb", 0)]
         try:
-            socket.send_fds(self._parent[1], [b"."], [stdin, stdout, stderr])
+            if sys.platform != "win32":
+                socket.send_fds(self._parent[1], [b"."], [stdin, stdout, stderr])
         finally:
             for end in (stdin, stdout, stderr):
                 os.close(end)
