@@ -380,3 +380,14 @@ def test_an_empty_block_keeps_the_words_around_it_apart():
     )
 
     assert "noon Returns" in found.content
+
+
+def test_the_header_has_no_facts_of_an_event_that_a_sidebar_declares():
+    head = linked_data(
+        **{"@type": "Event", "name": "Boat show", "startDate": "2031-05-01", "offers": {"price": 630}}
+    )
+    head += "<title>Ferry fares rise</title><meta name=date content='Tue Nov 19 2019 03:05:46 GMT+0000'>"
+
+    document = read(f"<article><h1>Ferry fares rise</h1>{prose('Fares')}</article>", head)
+
+    assert (document.facts, document.published) == ({}, "2019-11-19")

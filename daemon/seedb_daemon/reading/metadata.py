@@ -1,11 +1,13 @@
 """What a page declares about itself: meta tags, JSON-LD, microdata and framework state."""
 
+import contextlib
 import html
 import json
 import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from email.utils import parsedate_to_datetime
 from itertools import islice
 from typing import Any
 
@@ -15,6 +17,7 @@ _TITLE_PARTS = re.compile(r"\s+[-|–—·•»:/]+\s+|\s*[|_｜]\s*|(?<=[\u3400
 _DATE = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})")
 # The things that a page can be about, as opposed to its site, its breadcrumbs or its publisher.
 _SUBJECT = re.compile(r"Article|Posting|Product|Recipe|Event|Question|Course|Book|Movie|Application|Report")
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 _STATE_NODES = 20_000
 
 
@@ -56,7 +59,11 @@ def declared(root: Element) -> Metadata:
         root, _plain(subject.get("headline")), meta("og:title", "twitter:title"), meta("og:site_name")
     )
     state = _framework_state(root, title)
-    facts = _facts({**state, **subject, **next((thing for thing in subjects if "offers" in thing), {})})
+    # A sidebar declares its events and goods too.
+    own = [thing for thing in subjects if _shares_words(_plain(thing.get("name")), title)]
+    facts = _facts(
+        {**state, **next(iter(own), {}), **next((thing for thing in own if "offers" in thing), {})}
+    )
     if "price" not in facts and (price := meta("product:price:amount", "og:price:amount")):
         facts["price"] = f"{price} {meta('product:price:currency', 'og:price:currency')}".strip()
     authors = (
@@ -95,6 +102,12 @@ def declared(root: Element) -> Metadata:
     )
 
 
+def _shares_words(name: str, title: str) -> bool:
+    """Whether they may name the same thing. A missing one may."""
+    one, other = (set(_WORD.findall(text.casefold())) for text in (name, title))
+    return 3 * len(one & other) >= min(len(one), len(other))
+
+
 def _sole(root: Element, path: str) -> str:
     """The one value at this path. Several would belong to a list's items, and not to the page."""
     found = root.xpath(path)
@@ -120,7 +133,11 @@ def _date(value: Any) -> str:
     found = _DATE.search(text := _plain(value))
     if found:
         return f"{found[1]}-{found[2]:0>2}-{found[3]:0>2}"
-    return text if re.search(r"\b\d{4}\b", text) and len(text) < 40 else ""
+    if not re.search(r"\b\d{4}\b", text) or len(text) >= 40:
+        return ""
+    with contextlib.suppress(ValueError):
+        return parsedate_to_datetime(text).date().isoformat()
+    return text
 
 
 def _json(script: Element) -> Any:
