@@ -40,6 +40,8 @@ _FLAGS = [
     # Cookies must decrypt the same way with and without a desktop's keyring.
     "--password-store=basic",
     "--window-size=1280,900",
+    # The address bar's popups cost a second of CPU at launch, and RenderDocument slows each navigation.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,RenderDocument",
 ]
 
 
@@ -160,7 +162,14 @@ def _flags(caller: Caller, headless: bool, profile: Profile) -> list[str]:
         flags.append(f"--user-agent={profile.user_agent}")
     if profile.extensions:
         flags.append("--enable-unsafe-extension-debugging")
-    return flags + profile.args
+    return _with_features_joined(flags + profile.args)
+
+
+def _with_features_joined(flags: list[str]) -> list[str]:
+    """Chrome heeds only the last of a repeated flag."""
+    name = "--disable-features="
+    features = ",".join(flag.removeprefix(name) for flag in flags if flag.startswith(name))
+    return [name + features, *(flag for flag in flags if not flag.startswith(name))]
 
 
 def _keep_session_cookies(file: Path) -> None:

@@ -22,6 +22,8 @@ _CALL = """function (name, ...args) {
   return this[name](...args.map((arg) => (typeof arg === "string" ? JSON.parse(arg) : arg)));
 }"""
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+)\.js";$', re.MULTILINE)
+# A third of the source, which is sent to each new document.
+_COMMENT_OR_INDENT = re.compile(r"/\*\*.*?\*/|^ *//[^\n]*|^ +", re.MULTILINE | re.DOTALL)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function\*?|const|class) (\w+))", re.MULTILINE)
 
 
@@ -124,7 +126,7 @@ def bundle() -> str:
         include(name)
     code = "\n".join(_IMPORT.sub("", sources[name]) for name in ordered)
     exported = ", ".join(name for _, name in _EXPORT.findall(code))
-    body = _EXPORT.sub(r"\1", code)
+    body = _COMMENT_OR_INDENT.sub("", _EXPORT.sub(r"\1", code))
     made = f'(() => {{"use strict";\n{body}\nreturn {{{exported}}};}})()'
     # An element with the id "seedb" would be a global of that name already, so a symbol marks the real one.
     return f'globalThis.seedb = globalThis[Symbol.for("seedb")] ??= {made}'
