@@ -76,3 +76,17 @@ def test_browsers_are_launched_chosen_restarted_and_closed(own_cli, site):
     psutil.Process(listed["default"]["pid"]).kill()
     cli.fails("BROWSER_GONE", "eval", "1")
     assert cli.json("open", page)["browser"] == "default"
+
+
+def test_a_tab_that_was_alone_still_animates_once_another_covers_it(own_cli, site):
+    first = own_cli.json("open", site.page("<p id=count>"))["tab"]
+    own_cli("open", site.page("<p>Cover"))
+    own_cli("tab", "activate", own_cli.json("tab", "current")["tab"])
+    animate = """for (let n = 1; n <= 120; n++) {
+      await new Promise(requestAnimationFrame);
+      count.textContent = n;
+    }
+    return count.textContent"""
+
+    # Chrome would give a covered tab one frame a second, which the timeout does not allow.
+    assert own_cli.json("eval", animate, "-t", first, "--timeout", "30") == "120"

@@ -39,6 +39,10 @@ class Browser(EventEmitter, ABC):
     def info(self) -> BrowserInfo:
         return BrowserInfo(name=self.name, kind=self.kind)
 
+    def shows_only(self, key: str) -> bool:
+        """Whether this tab is sure to be on show until another opens."""
+        return False
+
     @abstractmethod
     async def targets(self) -> list[Target]:
         """Every tab, without attaching to any."""

@@ -17,6 +17,7 @@ class DevtoolsBrowser(Browser):
         self._downloads = Downloads(self.root, downloads)
         # CDP does not say which tab is in front, so this is the last one known to have come there.
         self._active: str | None = None
+        self.keys: set[str] = set()
         self.root.on("Target.targetCreated", self._announce)
         self.root.on("Target.targetInfoChanged", self._announce)
         self.root.on("Target.targetDestroyed", self._destroyed)
@@ -72,9 +73,11 @@ class DevtoolsBrowser(Browser):
 
     def _announce(self, event: Json) -> None:
         if _is_tab(event["targetInfo"]):
+            self.keys.add(event["targetInfo"]["targetId"])
             self.emit("target", self._target(event["targetInfo"]))
 
     def _destroyed(self, event: Json) -> None:
+        self.keys.discard(event["targetId"])
         if self._active == event["targetId"]:
             self._active = None
         self.emit("closed", event["targetId"])

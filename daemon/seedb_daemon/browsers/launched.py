@@ -116,6 +116,10 @@ class LaunchedBrowser(DevtoolsBrowser):
     def info(self) -> BrowserInfo:
         return BrowserInfo(name=self.name, kind=self.kind, pid=self._process.pid, headless=self.headless)
 
+    def shows_only(self, key: str) -> bool:
+        # A window on a desktop can be covered or minimised.
+        return self.headless and self.keys == {key}
+
     async def close(self) -> None:
         # A signal would lose the cookies of the last half minute.
         self.root.send("Browser.close")

@@ -205,10 +205,6 @@ class Tab(EventEmitter):
         ready = [reply for kind in Part.kinds for reply in self.part(kind).prepare(session)]
         children = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
         ready.append(session.send("Target.setAutoAttach", **children))
-        if session.kind == "page" and self.settings.focus_emulation:
-            # A tab that is not in front drops input and stops animating without both of these.
-            session.send("Emulation.setFocusEmulationEnabled", enabled=True)
-            session.send("Page.startScreencast", format="jpeg", quality=1, maxWidth=16, maxHeight=16)
         return ready
 
     def _drop(self, session: Session) -> None:

@@ -10,6 +10,7 @@ _MODULES = [
     "browsers.extension.records",
     "page.arranging",
     "page.detaching",
+    "page.foreground",
     "network.commands",
     "network.routes",
     "network.raw",
