@@ -1,6 +1,7 @@
 """Turns a command line into a request: a function of the words, the directory and the variables."""
 
 import difflib
+import functools
 import itertools
 import re
 from collections.abc import Iterator
@@ -50,7 +51,7 @@ def parse_request(words: list[str], cwd: str) -> tuple[Request[Any], Options]:
             request = Help(topic=kind.command.split())
         else:
             request = kind.from_command_line(app.values(kind, kind.command, own), cwd)
-        return request, msgspec.convert(app.values(Options, "", common), Options)
+        return request, msgspec.convert(app.values(Options, "", common) if common else {}, Options)
     except msgspec.ValidationError as fault:
         cause = re.sub(r"(.*) - at `\$\.(\w+).*", r"bad \2: \1", str(fault))
         raise Error(Code.USAGE, cause, f"see: seedb help {name}") from fault
@@ -76,7 +77,7 @@ def _find_command(words: list[str], common: list[str]) -> tuple[str, list[str]]:
             continue
         if not name and word in ("--version", "-V"):
             return Version.command, []
-        if any(known == longer or known.startswith(longer + " ") for known in commands()):
+        if longer in _names_and_groups():
             name = longer
         elif name in commands():
             return name, [word, *rest]
@@ -85,6 +86,11 @@ def _find_command(words: list[str], common: list[str]) -> tuple[str, list[str]]:
         else:
             raise unknown_command(longer)
     return name, []
+
+
+@functools.cache
+def _names_and_groups() -> set[str]:
+    return {name.rsplit(" ", cut)[0] for name in commands() for cut in range(name.count(" ") + 1)}
 
 
 def unknown_command(name: str) -> Error:
@@ -140,5 +146,6 @@ def _take_option(
     return option
 
 
+@functools.cache
 def _flags(kind: type[Struct]) -> dict[str, Parameter]:
     return {flag: parameter for parameter in parameters(kind) for flag in parameter.flags}

@@ -4,6 +4,7 @@ import re
 
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.seeing import Find, Match, Matches, Snapshot, Tree
+from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.page.model import diffing
 from seedb_daemon.page.model.locate import locate
 from seedb_daemon.page.model.refs import Refs
@@ -16,7 +17,15 @@ _AROUND_A_MATCH = 120
 
 
 class _LastSnapshot(Part):
-    view: View | None = None
+    def __init__(self, tab: Tab) -> None:
+        super().__init__(tab)
+        self.view: View | None = None
+        tab.on("Page.frameNavigated", self._navigated)
+
+    def _navigated(self, event: Json, session: Session) -> None:
+        # A large view takes milliseconds to free, which are spare while the next page loads.
+        if "parentId" not in event["frame"]:
+            self.view = None
 
 
 @handles(Snapshot)
