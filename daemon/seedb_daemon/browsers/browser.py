@@ -31,6 +31,8 @@ class Browser(EventEmitter, ABC):
     run: str | None = None
     # The user sees a banner while any tab is attached, so idle ones are detached.
     shows_banner = False
+    # It drops input to a page that has not painted yet.
+    drops_early_input = True
 
     def __init__(self, name: str) -> None:
         super().__init__()

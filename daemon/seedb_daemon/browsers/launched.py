@@ -40,6 +40,8 @@ _FLAGS = [
     # Cookies must decrypt the same way with and without a desktop's keyring.
     "--password-store=basic",
     "--window-size=1280,900",
+    # Input reaches a page before its first paint.
+    "--allow-pre-commit-input",
     # The address bar's popups cost a second of CPU at launch, and RenderDocument slows each navigation.
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,RenderDocument",
 ]
@@ -47,6 +49,7 @@ _FLAGS = [
 
 class LaunchedBrowser(DevtoolsBrowser):
     kind = "launched"
+    drops_early_input = False
 
     def __init__(
         self,

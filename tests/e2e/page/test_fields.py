@@ -183,6 +183,20 @@ def test_upload_to_a_hidden_field_and_a_drop_zone(cli, show, tmp_path):
     assert cli.js("log") == ["第一.txt", ["a.txt", "第一.txt"]]
 
 
+def test_upload_heeds_what_the_field_asks_for(cli, show, tmp_path):
+    for name in ("a.txt", "b.PNG", "c.pdf"):
+        (tmp_path / name).write_text(name)
+    show(
+        """<input id=some type=file multiple accept="image/*, .PDF"><input id=folder type=file webkitdirectory>"""
+    )
+
+    assert "refuse" not in cli("upload", "#some", "b.PNG", "c.pdf")
+    assert "may refuse a.txt\n" in cli("upload", "#some", "a.txt", "c.pdf")
+    cli.fails("UNSUPPORTED", "upload", "#folder", "a.txt")
+
+    assert cli.js("[some.files.length, folder.files.length]") == [2, 0]
+
+
 def test_a_page_that_listens_only_for_keyup_or_change_hears_of_the_value_once(cli, show):
     show(
         "<input id=a onkeyup='hit(event, value)'><input id=b onchange='hit(event, value)'><button>On</button>"

@@ -91,6 +91,15 @@ def test_modifiers_and_a_native_select(cli, show):
     assert "seedb select e1 OPTION\noptions: Post [selected] | Courier" in cli("click", "select")
 
 
+@pytest.mark.core
+@pytest.mark.parametrize("line", ["mouse click 10 20", "click canvas", "press a"])
+def test_input_reaches_a_page_that_has_painted_nothing_yet(cli, site, line):
+    blank = "<canvas></canvas><script>var got = 0; onmousedown = onkeydown = () => got++</script>"
+    cli("batch", stdin=f"open {site.page(blank)}\n{line}")
+
+    assert cli.js("got") == 1
+
+
 def test_the_mouse_and_held_keys_serve_a_canvas(cli, show):
     show("""<body style=margin:0><canvas id=c width=300 height=300></canvas><script>
     for (const type of ['mousedown', 'mouseup', 'wheel'])

@@ -121,6 +121,8 @@ class Act:
             self._seen.before = self._view or await self.look()
             self._intercept_choosers(True)
             self.stack.callback(self._intercept_choosers, False)
+            if self.tab.browser.drops_early_input:
+                await self.ask(self.tab.part(Frames).main.call("outlastPaintHolding"))
         self._approved.add(key)
         if frame not in self._timers:
             self._timers[frame] = self.stack.enter_context(Timers(frame))

@@ -1,6 +1,8 @@
 """`upload`, `drag` and `mouse drag`."""
 
 import contextlib
+import fnmatch
+import mimetypes
 import os
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -66,7 +68,25 @@ def _check_count(paths: list[Path], multiple: bool, element: Element) -> None:
         raise Error(Code.BAD_VALUE, f"{element} takes one file at a time", "upload them one by one")
 
 
+def _is_accepted(name: str, accept: str) -> bool:
+    """Whether a chooser would offer this file for that `accept` attribute. An unknown type might be."""
+    wanted = [word.strip().lower() for word in accept.split(",") if "/" in word or word.strip()[:1] == "."]
+    kind = mimetypes.guess_type(name)[0]
+    return not wanted or any(
+        name.lower().endswith(one) if one[0] == "." else not kind or fnmatch.fnmatch(kind, one)
+        for one in wanted
+    )
+
+
 async def _set_files(session: Session, paths: list[Path], act: Act, **node: object) -> None:
+    """Chrome heeds none of the field's attributes here."""
+    listed = (await session.send("DOM.describeNode", **node))["node"]["attributes"]
+    attributes = dict(zip(listed[::2], listed[1::2], strict=True))
+    if "webkitdirectory" in attributes:
+        raise Error(Code.UNSUPPORTED, "that field takes a folder, and not files", "look for one for files")
+    accept = attributes.get("accept", "")
+    if unwanted := [path.name for path in paths if not _is_accepted(path.name, accept)]:
+        act.notes.append(f"the field asks for {accept:.100}, so the site may refuse {', '.join(unwanted)}")
     try:
         await act.send([session.send("DOM.setFileInputFiles", files=list(map(str, paths)), **node)])
     except Refused as fault:
