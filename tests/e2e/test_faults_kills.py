@@ -145,11 +145,11 @@ def test_a_crash_while_a_page_loads_is_no_loaded_page(rig, site):
     assert "crashed" in error_of(opening)["message"]
 
 
-@pytest.mark.slow
 def test_a_crashed_frame_leaves_its_page_working(rig, site):
     cli = rig.cli
     cli("open", site.page("<button onclick='document.title=`done`'>Go</button>", "outer.test"))
-    frame = site.page("<button>Inner</button>", "inner.test")
+    trap = Trap(site)
+    frame = site.page(f'<button onclick="{trap.script}">Inner</button>', "inner.test")
     # A spare renderer may be waiting for the frame, so the page's own is told by its work.
     before = {one: sum(one.cpu_times()[:2]) for one in rig.victims("renderer")}
     cli.js("for (let i = 0; i < 3e8; i++);")
@@ -157,9 +157,15 @@ def test_a_crashed_frame_leaves_its_page_working(rig, site):
     cli.js(f"document.body.insertAdjacentHTML('beforeend', '<iframe src={frame}></iframe>')")
     cli("wait", "--target", "getByRole('button', {name: 'Inner'})")
 
+    click = cli.start("click", "text=Inner", "-o", "json", "--timeout", "80")
+    trap.wait()
+
     processes.kill(*(one for one in rig.victims("renderer") if one != own))
 
-    eventually(lambda: 'button "Go"' in (seen := cli("snapshot", exits=None)) and "Inner" not in seen)
+    assert "frame crashed, after the input was sent, so its outcome is unknown" in error_of(click)["message"]
+    seen = cli("snapshot")
+    assert 'button "Go"' in seen and "[crashed]" in seen and "Inner" not in seen
+    assert "Go" in cli("read")
     cli("click", "text=Go")
     assert cli.js("document.title") == "done"
 

@@ -26,8 +26,8 @@ def below(parent, mark):
 
 
 def renderers(browser):
-    """Those of pages. An extension's has a flag of its own."""
-    others = below(browser, "--extension-process")
+    """Those of pages. An extension's, and that of Chrome's own toolbar, have flags of their own."""
+    others = below(browser, "--extension-process") + below(browser, "--top-chrome-webui")
     return [one for one in below(browser, "--type=renderer") if one not in others]
 
 

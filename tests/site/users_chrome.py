@@ -27,6 +27,8 @@ _FLAGS = [
     # Leaves out the warning bar about flags, which would hide the debugging banner.
     "--test-type",
     "--window-position=0,0",
+    # Drawing the address bar's popups ahead of time doubles the cost of a start.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--window-size=1280,900",
     "--remote-debugging-pipe",
     # The pipe, which a real user does not have, would set navigator.webdriver.

@@ -55,6 +55,13 @@ class DocumentGone(Error):
         super().__init__(Code.STALE_REF, "the page navigated during the command", "take a new snapshot")
 
 
+class FrameCrashed(DocumentGone):
+    """The process of a frame has died, and the page around it lives on."""
+
+    def __init__(self) -> None:
+        Error.__init__(self, Code.STALE_REF, "the frame crashed", "load the page again: seedb reload")
+
+
 class Session(EventEmitter):
     """A channel to one target. It emits each event by name, also as "event", and at last "closed"."""
 
@@ -97,9 +104,9 @@ class Session(EventEmitter):
             made.on("closed", lambda: self.children.discard(made))
         return self.connection.sessions[id]
 
-    def fail_pending(self, fault: Error) -> None:
-        for _, reply in list(self.pending.values()):
-            if not reply.done():
+    def fail_pending(self, fault: Error, domain: str = "") -> None:
+        for method, reply in list(self.pending.values()):
+            if method.startswith(domain) and not reply.done():
                 reply.set_exception(fault)
 
     def close(self, fault: Error) -> None:

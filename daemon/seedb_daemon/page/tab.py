@@ -10,7 +10,7 @@ from pyee import EventEmitter
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.settings import Settings
 from seedb_daemon.browsers.browser import Browser, Target
-from seedb_daemon.browsers.cdp import DocumentGone, Json, Session
+from seedb_daemon.browsers.cdp import DocumentGone, FrameCrashed, Json, Session
 from seedb_daemon.tasks import spawn
 
 # Owners that are not agents: the person, and seedb itself for `read` and site functions.
@@ -228,8 +228,10 @@ class Tab(EventEmitter):
             self._prepare(session)
         elif method == "Inspector.targetCrashed" and session.kind in ("page", "iframe"):
             self.crashed |= session.kind == "page"
-            session.crash = self._crash()
+            session.crash = self._crash() if session.kind == "page" else FrameCrashed()
             session.fail_pending(session.crash)
+            # Input to a frame travels by the page's session, and would never be acknowledged.
+            self.session.fail_pending(session.crash, "Input.")
         elif method == "Inspector.targetReloadedAfterCrash":
             session.crash = None
             if session.kind == "page":

@@ -11,7 +11,7 @@ from seedb.protocol.acting import Action, Changes
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.files import numbered
 from seedb.protocol.seeing import Snapshot
-from seedb_daemon.browsers.cdp import DocumentGone
+from seedb_daemon.browsers.cdp import DocumentGone, FrameCrashed
 from seedb_daemon.page.actions.devices import Keyboard, Mouse, Sent
 from seedb_daemon.page.actions.happenings import Happenings, few
 from seedb_daemon.page.actions.sightings import Sightings
@@ -175,9 +175,14 @@ class Act:
         try:
             did = await steps(self)
             await self._observe()
+            for frame in self._timers:
+                if frame.parent and frame.session.crash:
+                    raise frame.session.crash
             await self.happened.await_popups()
             return await self._report(did, await self._downloads())
         except Error as error:
+            if self._sent and isinstance(error, FrameCrashed):
+                raise unknown_outcome(error, "after the input was sent") from error
             if not (self._sent and await self.tab.is_lost()):
                 raise
             closed = self.tab.fault and self.tab.fault.code == Code.NO_TAB and not self.tab.crashed

@@ -83,7 +83,7 @@ async def _fill(node: tree.Node, parent: Frame) -> dict[Frame, World]:
         async with asyncio.timeout(None if frame.session is parent.session else _FRAME_SECONDS):
             walked, worlds = await _walk(frame, None, frame.session is not parent.session)
     except (TimeoutError, DocumentGone):
-        node.states.append("loading or busy")
+        node.states.append("crashed" if frame.session.crash else "loading or busy")
         return {}
     node.children, node.document = walked.parts, worlds[frame].document
     if "lazy" in node.states:
