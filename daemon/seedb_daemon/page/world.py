@@ -51,6 +51,8 @@ class World:
         self.frame_owners: dict[str, int] = {}
         self.unexplained_nodes = 0
         self.own_document_object = ""
+        # It is past the moments in which Chrome drops input to a new page.
+        self.takes_input = False
 
     @classmethod
     async def create(cls, session: Session, frame_id: str) -> "World":

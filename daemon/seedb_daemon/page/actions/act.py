@@ -122,7 +122,7 @@ class Act:
             self._intercept_choosers(True)
             self.stack.callback(self._intercept_choosers, False)
             if self.tab.browser.drops_early_input:
-                await self.ask(self.tab.part(Frames).main.call("outlastPaintHolding"))
+                await self.ask(self._outlast_paint_holding())
         self._approved.add(key)
         if frame not in self._timers:
             self._timers[frame] = self.stack.enter_context(Timers(frame))
@@ -132,6 +132,12 @@ class Act:
             self.tab.emit("acting", self.call, element)
         # Input can overtake scripts on its way to the page, so the last of these is waited for.
         await self.ask(world.call("watchMutations"))
+
+    async def _outlast_paint_holding(self) -> None:
+        world = await self.tab.part(Frames).main.world()
+        if not world.takes_input:
+            await world.call("outlastPaintHolding")
+            world.takes_input = True
 
     async def send(self, sent: Sent) -> None:
         """Wait until the page has taken this input. From here on, a failure leaves the outcome unknown."""

@@ -15,17 +15,15 @@ export function nextFrame() {
   });
 }
 
-let takesInput = false;
-
 /** Until a new page paints some content, for up to 500 ms, Chrome shows the old one and drops input. */
 export async function outlastPaintHolding() {
   const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   const end = (load?.loadEventStart || performance.now()) + 600;
-  while (!takesInput && !performance.getEntriesByName("first-contentful-paint").length) {
-    const isOver = performance.now() > end;
+  let isOver = false;
+  while (!isOver && !performance.getEntriesByName("first-contentful-paint").length) {
+    isOver = performance.now() > end;
     // Chrome notices that the time is up only as it draws a frame.
     await nextFrame();
-    takesInput = isOver;
   }
 }
 
