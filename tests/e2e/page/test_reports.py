@@ -83,7 +83,9 @@ def test_dialogs_never_block_whenever_they_open(cli, show, site):
     assert cli.js("confirm('Really?')") is False
     assert [one["answer"] for one in cli.records("dialogs")] == ["accepted", "dismissed"]
 
-    popup = site.page("<script>alert('Early'); document.title = 'Through'</script>")
+    # The stylesheet stands for a real server's delay. A dialog that beats the attaching cannot be seen.
+    style = "<link rel=stylesheet href=/slow?ms=1000>"
+    popup = site.page(style + "<script>alert('Early'); document.title = 'Through'</script>")
     assert click(cli, show, f"window.open('{popup}')")["new_tabs"][0]["title"] == "Through"
 
 
