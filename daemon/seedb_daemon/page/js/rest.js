@@ -27,6 +27,14 @@ export async function outlastPaintHolding() {
   }
 }
 
+/** Resolves once the document is parsed. True if it had to wait. */
+export function outlastParsing() {
+  return (
+    document.readyState === "loading" &&
+    new Promise((resolve) => document.addEventListener("readystatechange", () => resolve(true)))
+  );
+}
+
 const MUTATIONS = { subtree: true, childList: true, attributes: true, characterData: true };
 
 /** Whether a short animation, such as a menu sliding in, is still running. */
