@@ -196,10 +196,13 @@ def test_on_a_full_disk_pages_work_and_nothing_stored_is_lost(mounted, site):
     cli("open", site.page("<script>document.cookie = 'a=1'</script>"))
     (cli.home / "jar.json").write_text("older cookies")
     stored = (cli.home / "state" / "tabs.json").read_bytes()
-    with contextlib.suppress(OSError), (cli.home / "ballast").open("wb", 0) as ballast:
-        while True:
-            ballast.write(bytes(1 << 16))
 
+    def fill_disk():
+        with contextlib.suppress(OSError), (cli.home / "ballast").open("ab", 0) as ballast:
+            while True:
+                ballast.write(bytes(1 << 16))
+
+    fill_disk()
     last = cli.json("open", site.page("<button onclick='document.title += `x`'>Go</button>"))["tab"]
     cli("click", "button")
     for words in (
@@ -208,6 +211,8 @@ def test_on_a_full_disk_pages_work_and_nothing_stored_is_lost(mounted, site):
         ["cookies", "export", "--all", cli.home / "jar.json"],
         ["click", "button", "--once", "a"],
     ):
+        # Chrome frees a block now and then.
+        fill_disk()
         assert "No space left" in cli.fails("BAD_VALUE", *words)
 
     assert cli.js("document.title") == "x"
@@ -243,3 +248,24 @@ def test_a_home_too_long_for_chrome_to_keep_logins_is_refused(own_cli):
         assert "shorter SEEDB_HOME" in cli.fails("PROFILE", "open")
     finally:
         cli("daemon", "stop")
+
+
+def test_an_act_whose_outcome_cannot_be_stored_is_reported_done_and_not_repeated(own_cli, site):
+    def block_the_record(asked):
+        (record,) = (own_cli.home / "state" / "once").iterdir()
+        kept[record] = record.read_bytes()
+        record.unlink()
+        record.mkdir()
+        return "paid"
+
+    kept = {}
+    site.routes["/pay"] = block_the_record
+    own_cli("open", site.page("<button onclick='document.title += `x`; fetch(`/pay`)'>Pay</button>"))
+
+    assert "clicked" in own_cli("click", "button", "--once", "a")
+
+    ((record, content),) = kept.items()
+    record.rmdir()
+    record.write_bytes(content)
+    assert "not repeated" in own_cli.fails("DAEMON", "click", "button", "--once", "a")
+    assert own_cli.js("document.title") == "x"

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import logging
 import time
 from pathlib import Path
 from typing import Any
@@ -92,14 +93,22 @@ async def _first_time(file: Path, attempt: _Attempt, call: Call, proceed: Procee
         if _did_nothing(call, fault):
             file.unlink()
         elif isinstance(fault, Error):
-            files.save(file, msgspec.structs.replace(attempt, error=fault.to_dict()))
+            _keep_outcome(file, msgspec.structs.replace(attempt, error=fault.to_dict()))
         raise
     attempt.finished = True
     encoded = msgspec.json.encode(result).decode()
     if copy.size + len(encoded) <= limits.ONCE_BYTES:
         attempt.items, attempt.result = copy.items, encoded
-    files.save(file, attempt)
+    _keep_outcome(file, attempt)
     return result
+
+
+def _keep_outcome(file: Path, attempt: _Attempt) -> None:
+    """The act has happened, so a full disk must not fail it. A repeat is then refused as cut short."""
+    try:
+        files.save(file, attempt)
+    except OSError as fault:
+        logging.warning("the outcome of a --once key cannot be written: %s", fault)
 
 
 def _did_nothing(call: Call, fault: BaseException) -> bool:
