@@ -139,7 +139,8 @@ def test_input_that_is_no_action_counts_as_a_persons_in_frames_too(cli, site, sh
     inner = site.page(
         "<button style='width:200px;height:80px' onclick='fetch(`/hit`)'>Send</button>", "other.test"
     )
-    show(f"<body style='margin:0;height:5000px'><iframe src={inner}></iframe>")
+    tells = "<script>onscroll = () => scrollY == 400 && setTimeout(() => fetch('/scrolled'))</script>"
+    show(f"<body style='margin:0;height:5000px'><iframe src={inner}></iframe>{tells}")
     cli("wait", "--target", "getByRole('button')")
     cli("trace", "start", name)
 
@@ -150,7 +151,8 @@ def test_input_that_is_no_action_counts_as_a_persons_in_frames_too(cli, site, sh
         mouse(type, 50, 50, button="left", clickCount=1)
     cli("net", "wait", "/hit")
     mouse("mouseWheel", 500, 300, deltaX=0, deltaY=400)
-    cli("wait", "--js", "scrollY == 400 && new Promise(requestAnimationFrame)")
+    # A `wait` would be a step too, and could be recorded ahead of the scroll.
+    cli("net", "wait", "/scrolled")
     stopped = cli.json("trace", "stop")
 
     assert "by the person → r" in Path(stopped["report"]).read_text()
