@@ -22,7 +22,7 @@ _CALL = """function (name, ...args) {
   return this[name](...args.map((arg) => (typeof arg === "string" ? JSON.parse(arg) : arg)));
 }"""
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+)\.js";$', re.MULTILINE)
-# A third of the source, which is sent to each new document.
+# A quarter of the source, which is sent to each new document.
 _COMMENT_OR_INDENT = re.compile(r"/\*\*.*?\*/|^ *//[^\n]*|^ +", re.MULTILINE | re.DOTALL)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function\*?|const|class) (\w+))", re.MULTILINE)
 

@@ -21,7 +21,7 @@ _SWITCH_WORDS = {
     **dict.fromkeys(["true", "on", "yes", "1", "checked"], True),
     **dict.fromkeys(["false", "off", "no", "0", "unchecked"], False),
 }
-# With a year of two or four digits at either end, which a version such as 2.4.0 lacks.
+# With a year of at least two digits at one end, which a version such as 2.4.0 lacks.
 _DATE = re.compile(r"\d{2,4}[-/.年]\d\d?[-/.月]\d|\d[-/.]\d\d?[-/.]\d\d")
 _SLIDER_STEPS = 1000
 
