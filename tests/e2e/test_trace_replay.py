@@ -139,8 +139,7 @@ def test_input_that_is_no_action_counts_as_a_persons_in_frames_too(cli, site, sh
     inner = site.page(
         "<button style='width:200px;height:80px' onclick='fetch(`/hit`)'>Send</button>", "other.test"
     )
-    tells = "<script>onscroll = () => scrollY == 400 && setTimeout(() => fetch('/scrolled'))</script>"
-    show(f"<body style='margin:0;height:5000px'><iframe src={inner}></iframe>{tells}")
+    show(f"<body style='margin:0;height:5000px'><iframe src={inner}></iframe>")
     cli("wait", "--target", "getByRole('button')")
     cli("trace", "start", name)
 
@@ -151,13 +150,27 @@ def test_input_that_is_no_action_counts_as_a_persons_in_frames_too(cli, site, sh
         mouse(type, 50, 50, button="left", clickCount=1)
     cli("net", "wait", "/hit")
     mouse("mouseWheel", 500, 300, deltaX=0, deltaY=400)
-    # A `wait` would be a step too, and could be recorded ahead of the scroll.
-    cli("net", "wait", "/scrolled")
+    cli("wait", "--js", "scrollY == 400 && new Promise(requestAnimationFrame)")
     stopped = cli.json("trace", "stop")
 
     assert "by the person → r" in Path(stopped["report"]).read_text()
     cli("replay", name)
     assert [asked.path for asked in site.asked].count("/hit") == 2 and cli.js("scrollY") == 400
+
+
+def test_a_wait_is_replayed_after_what_a_person_did_to_end_it(cli, site, show, name):
+    show("<button style='position:fixed;inset:0;width:200px' onclick='log.push(1)'>Go</button>")
+    cli("trace", "start", name)
+    with cli.start("wait", "--js", "(window.begun ??= fetch('/begun')) && log.length") as waiting:
+        eventually(lambda: any(asked.path == "/begun" for asked in site.asked))
+        for type in ["mousePressed", "mouseReleased"]:
+            event = {"type": type, "x": 50, "y": 10, "button": "left", "clickCount": 1}
+            cli("cdp", "Input.dispatchMouseEvent", json.dumps(event))
+        assert waiting.communicate()[1] == ""
+    cli("trace", "stop")
+
+    assert [step["command"] for step in cli.records("replay", name)] == ["goto", "click", "wait"]
+    assert cli.js("log") == [1]
 
 
 def test_new_tabs_are_followed_and_replayed(cli, form, show, name):

@@ -74,16 +74,21 @@ class _Taking:
         self._call = call
         self._traced = traced
         self._writer = traced.recording.writer
-        traced.person.interrupt()
-        self._steps = [traced.recording.step(traced.tab, "seedb", action) for action in _actions(call)]
+        # A person may well act while a `wait` runs, and be what it waits for. So it is a step as it ends.
+        self._waits = isinstance(call.request, Wait)
+        self._steps = [] if self._waits else self._next_steps()
         self._facts: dict[str, Json] = {}
         self._paused: set[Frame] = set()
+
+    def _next_steps(self) -> list[Step]:
+        traced = self._traced
+        traced.person.interrupt()
+        return [traced.recording.step(traced.tab, "seedb", action) for action in _actions(self._call)]
 
     @contextlib.contextmanager
     def listening(self) -> Iterator[None]:
         tab, person = self._traced.tab, self._traced.person
-        # A person may well act while a `wait` runs.
-        mutes = not isinstance(self._call.request, Wait)
+        mutes = not self._waits
         person.muted += mutes
         try:
             with tab.listening("resolved", self._resolved), tab.listening("acting", self._acting):
@@ -142,6 +147,8 @@ class _Taking:
     def write(self, result: Any, error: str) -> None:
         if self._traced.tab.rule_for(getattr(result, "url", "")) == "deny":
             result = None
+        if self._waits:
+            self._steps = self._next_steps()
         for step in map(self._with_field, self._steps):
             action, problem = dict(step.action), error
             for name in LOCATOR_FIELDS:
