@@ -216,8 +216,13 @@ def test_a_second_browser_must_be_chosen_and_updates_itself(pair, site):
 def test_a_copy_that_cannot_update_itself_says_what_to_click(own_cli, tmp_path):
     folder = own_cli.json("extension", "install")["path"]
     make_old(copy := shutil.copytree(folder, tmp_path / "copy"))
-    with users_chrome(copy):
+    with users_chrome(copy) as chrome:
         said = eventually(lambda: (said := own_cli.fails("NO_BROWSER", "open")).count("out of date") and said)
+        with chrome.popup() as popup:
+            eventually(lambda: popup(STATUS) == "Out of date")
+            (copy / "pairing.json").unlink()
+            own_cli("daemon", "stop")
+            eventually(lambda: popup(STATUS) == "Not paired")
     assert "chrome://extensions" in said and folder in said
 
 

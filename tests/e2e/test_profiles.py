@@ -1,7 +1,9 @@
 import json
 import os
+import re
 import stat
 
+import psutil
 import pytest
 
 from tests.site.cli import scratch_seedb
@@ -79,7 +81,8 @@ def test_pages_and_their_frames_see_the_profiles_settings(seedb, site, tmp_path)
     (tmp_path / "mark.js").write_text("document.documentElement.dataset.mark = 'here'")
     settings = ["--locale", "de_de", "--timezone", "asia/tokyo", "--user-agent", "Tester/1"]
     settings += ["--viewport", "500X400", "--geolocation", "-33.9, 18.4", "--extension", tmp_path]
-    seedb("profile", "create", "far", *settings, "--arg", "--js-flags=--expose-gc")
+    settings += ["--arg", "--js-flags=--expose-gc", "--arg", "--disable-features=Translate"]
+    seedb("profile", "create", "far", *settings)
     far = seedb.having(SEEDB_BROWSER="far")
     facts = "[navigator.language, 1.5.toLocaleString(), new Date(0).getHours(), navigator.userAgent]"
     frame = site.page(f"<script>parent.postMessage({facts}, '*')</script>", "other.test")
@@ -92,6 +95,10 @@ def test_pages_and_their_frames_see_the_profiles_settings(seedb, site, tmp_path)
     assert far.js(rest) == [500, 400, "function", "here"]
     position = "new Promise((done, failed) => navigator.geolocation.getCurrentPosition(done, failed))"
     assert far.js(f"{position}.then(({{coords}}) => [coords.latitude, coords.longitude])") == [-33.9, 18.4]
+    (pid,) = [one["pid"] for one in seedb.records("browser", "list") if one["name"] == "far"]
+    # Chrome would heed only the last of two.
+    (off,) = re.findall(r"--disable-features=(\S+)", " ".join(psutil.Process(pid).cmdline()))
+    assert {"Translate", "RenderDocument"} <= set(off.split(","))
     seedb("browser", "close", "far")
 
     changed = seedb.json("profile", "update", "far", "--locale", "", "--arg", "")
