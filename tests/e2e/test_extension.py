@@ -92,6 +92,18 @@ def test_the_users_tab_is_listed_but_driven_only_when_named(cli, chrome, users_t
     eventually(lambda: url not in chrome.pages())
 
 
+def test_a_tab_that_is_borrowed_while_it_loads_is_seen_whole(cli, chrome, site):
+    url = site.page("<p>First<script src=/slow?ms=2000></script><p>Last")
+    target = chrome.cdp("Target.createTarget", url=url, background=True)["targetId"]
+    eventually(lambda: any(asked.path == "/slow" for asked in site.asked))
+    (id,) = eventually(lambda: [id for id, tab in tabs(cli).items() if tab["url"] == url])
+
+    seen = cli("snapshot", "-t", id)
+    chrome.close(target)
+
+    assert seen.endswith("Last\n")
+
+
 def test_a_tab_that_the_user_opens_beside_an_agents_is_the_users(cli, chrome, show):
     if not chrome.screen:
         pytest.skip("needs Xvfb and xdotool")

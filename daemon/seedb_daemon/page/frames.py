@@ -1,6 +1,7 @@
 """A tab's frames. Each keeps its identity when it moves between processes, and so between sessions."""
 
 import asyncio
+import time
 from collections.abc import Awaitable
 from typing import Any
 
@@ -23,7 +24,8 @@ class Frame:
         self.unreachable: str | None = None
         # A new document is on its way and has not replaced this one yet.
         self.navigating = False
-        self.parsed = True
+        # None once the document is parsed.
+        self.parsing_since: float | None = None
         self.loading = False
         # The unique id of the page's own JavaScript context.
         self.context: str | None = None
@@ -97,12 +99,28 @@ class Frames(Part):
     def prepare(self, session: Session) -> list[Awaitable[Any]]:
         if session.kind not in ("page", "iframe"):
             return []
-        return [
+        ready: list[Awaitable[Any]] = [
             session.send("Page.enable"),
-            self._read_tree(session),
+            tree := self._read_tree(session),
             session.send("Page.setLifecycleEventsEnabled", enabled=True),
             session.send("Runtime.enable"),
         ]
+        return [*ready, spawn(self._join_load(session, tree))] if session.kind == "page" else ready
+
+    async def _join_load(self, session: Session, tree: Awaitable[None]) -> None:
+        """No event tells of a load that began before the session."""
+        state = await session.send("Runtime.evaluate", expression="document.readyState")
+        await tree
+        if state["result"].get("value") == "loading" and not self.main.parsing_since:
+            self.main.parsing_since = time.monotonic()
+            spawn(self._await_parser(self.main, self.main.loader))
+
+    async def _await_parser(self, frame: Frame, loader: str) -> None:
+        """The event that it has ended may have come already."""
+        await frame.call("outlastParsing")
+        if frame.loader == loader:
+            frame.parsing_since = None
+            self.tab.wake()
 
     def _read_tree(self, session: Session) -> asyncio.Task[None]:
         asked = session.send("Page.getFrameTree")
@@ -145,7 +163,7 @@ class Frames(Part):
         frame = self._describe(event["frame"], session)
         restored = event.get("type") == "BackForwardCacheRestore"
         frame.forget_document()
-        frame.navigating, frame.parsed = False, restored
+        frame.navigating, frame.parsing_since = False, None if restored else time.monotonic()
         for child in frame.children:
             if not restored or child.session is session:
                 self._remove(child)
@@ -163,7 +181,7 @@ class Frames(Part):
         self._set(event, navigating="samedocument" not in event["navigationType"].lower())
 
     def _stopped(self, event: Json, session: Session) -> None:
-        self._set(event, loading=False, navigating=False, parsed=True)
+        self._set(event, loading=False, navigating=False, parsing_since=None)
 
     def _dialog_closed(self, event: Json, session: Session) -> None:
         if not event["result"] and not self.main.loading:
@@ -172,7 +190,7 @@ class Frames(Part):
     def _lifecycle(self, event: Json, session: Session) -> None:
         frame = self.by_id.get(event["frameId"])
         if frame and event["name"] == "DOMContentLoaded" and event["loaderId"] == frame.loader:
-            frame.parsed = True
+            frame.parsing_since = None
 
     def _set(self, event: Json, **facts: Any) -> None:
         if frame := self.by_id.get(event["frameId"]):
@@ -192,7 +210,7 @@ class Frames(Part):
         """Events were missed, so the tree that is being read again must win."""
         self._contexts_cleared(event, session)
         for frame in self.by_id.values():
-            frame.loader, frame.loading, frame.navigating, frame.parsed = "", False, False, True
+            frame.loader, frame.loading, frame.navigating, frame.parsing_since = "", False, False, None
 
     def _dropped(self, session: Session) -> None:
         for frame in [frame for frame in self.by_id.values() if frame.session is session]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections import Counter
 from collections.abc import Iterable
 
@@ -12,21 +13,21 @@ from seedb_daemon.page.tab import Tab
 
 # A page that never stops changing is taken as it is after this long.
 _RESTLESS_SECONDS = 0.5
+_PARSING_SECONDS = 10
 
 
-async def arrive(tab: Tab, seconds: float | None = None) -> bool:
+async def arrive(tab: Tab) -> None:
     """Wait until the document that is on its way, if any, has come and been parsed."""
     frames = tab.part(Frames)
-    await tab.until(lambda: tab.crashed or frames.by_id, seconds)
-    if not await tab.until(lambda: tab.crashed or not frames.main.navigating, seconds):
-        return False
-    tab.check()
-    # A script or stylesheet that hangs keeps the parser waiting for ever, with the page in plain sight.
-    await tab.until(
-        lambda: tab.crashed or frames.main.parsed or frames.main.navigating, min(seconds or 10, 10)
-    )
-    tab.check()
-    return await arrive(tab, seconds) if frames.main.navigating else True
+    while True:
+        await tab.until(lambda: tab.crashed or (frames.by_id and not frames.main.navigating))
+        tab.check()
+        # A script or stylesheet that hangs keeps the parser waiting for ever, with the page in plain sight.
+        left = (frames.main.parsing_since or 0) + _PARSING_SECONDS - time.monotonic()
+        await tab.until(lambda: tab.crashed or not frames.main.parsing_since or frames.main.navigating, left)
+        tab.check()
+        if not frames.main.navigating:
+            return
 
 
 async def settle(tab: Tab, also: Iterable[Frame] = (), seen: Counter[str] | None = None) -> None:

@@ -82,7 +82,8 @@ async def read(request: Read, call: Call) -> Reading:
 async def _extract(given: Source | Document, request: Read, call: Call) -> tuple[Document, Reading]:
     hint = "raise --timeout" + (", or simplify the --grep pattern" if request.grep else "")
     call.if_late = Error(Code.TIMEOUT, "the text was not extracted in time", hint)
-    return await call.daemon.service(Extractors).run(given, request)
+    document, reading = await call.daemon.service(Extractors).run(given, request)
+    return document, replace(reading, loading=isinstance(given, Source) and given.loading)
 
 
 async def _current_page(call: Call) -> Source:

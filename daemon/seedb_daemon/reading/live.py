@@ -42,7 +42,8 @@ async def capture(tab: Tab, call: Call, *, just_loaded: bool) -> Source:
             await settle(tab)
     body = text.encode(errors="replace")
     check_size(len(body), "the page", "take one part of it: seedb get text TARGET")
-    return Source(frame.url, body, f"{shown['type']}; charset=utf-8", shown["status"] or 200, rendered=True)
+    kind, status = f"{shown['type']}; charset=utf-8", shown["status"] or 200
+    return Source(frame.url, body, kind, status, rendered=True, loading=bool(frame.parsing_since))
 
 
 async def _written(frame: Frame) -> str:

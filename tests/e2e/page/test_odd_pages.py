@@ -7,6 +7,16 @@ from tests.site.server import Reply
 SHADOWING = "id role name title children elements attributes matches contains className nodeType hidden style"
 
 
+def test_a_script_that_never_comes_is_waited_for_once_and_the_page_is_called_unfinished(cli, show):
+    show("<button onclick='this.append(` on`)'>Go</button><script src=/hang></script><p>The rest")
+
+    assert 'button "Go on"' in cli("click", "text=Go", "--timeout", "9")
+    assert "still loading" in cli("snapshot", "--timeout", "9")
+    assert "still loading" in cli("read")
+    cli.js("stop()")
+    assert "still loading" not in cli("snapshot") + cli("read")
+
+
 def test_fields_named_after_their_forms_properties_break_nothing(cli, show):
     fields = "".join(f"<input name={name}>" for name in SHADOWING.split())
     show(f"""<script></script><form style="overflow:auto" onsubmit="log.push('sent'); return false">{fields}

@@ -118,9 +118,6 @@ class Happenings:
         if any(url.startswith(("http", "file")) for url in self._promised_popups):
             await popup.until(lambda: frames.by_id and frames.main.url not in ("", ":", "about:blank"))
         await settle(popup)
-        # Attached to in the middle of its load, it has told of neither its requests nor its parser.
-        if await frames.main.call("outlastParsing"):
-            await settle(popup)
 
     def _requested(self, event: Json, session: Session) -> None:
         if not event["url"].startswith(_CHROME_SCHEMES):

@@ -27,12 +27,9 @@ export async function outlastPaintHolding() {
   }
 }
 
-/** Resolves once the document is parsed. True if it had to wait. */
-export function outlastParsing() {
-  return (
-    document.readyState === "loading" &&
-    new Promise((resolve) => document.addEventListener("readystatechange", () => resolve(true)))
-  );
+export async function outlastParsing() {
+  if (document.readyState === "loading")
+    await new Promise((resolve) => document.addEventListener("readystatechange", resolve));
 }
 
 const MUTATIONS = { subtree: true, childList: true, attributes: true, characterData: true };
