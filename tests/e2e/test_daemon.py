@@ -13,6 +13,7 @@ import pytest
 
 from seedb import __version__
 from seedb.protocol.address import address
+from tests.site.cli import HEEDING_CTRL_C
 from tests.site.shop import PASSWORD
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these use the Unix socket and signals")
@@ -193,9 +194,7 @@ def test_one_call_is_cancelled_and_its_connection_goes_on(cli, stuck):
 @pytest.mark.parametrize("variables", [{}, {"_SEEDB_COMPLETE": ""}], ids=["launcher", "standalone"])
 def test_ctrl_c_ends_quietly_and_cancels_the_work(cli, stuck, variables):
     url, reached = stuck
-    # A shell starts background jobs, such as these tests may be, with Ctrl-C ignored.
-    heeding = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    command = cli.having(**variables).start("open", url, "--timeout", "0", **heeding)
+    command = cli.having(**variables).start("open", url, "--timeout", "0", **HEEDING_CTRL_C)
     reached()
 
     command.send_signal(signal.SIGINT)

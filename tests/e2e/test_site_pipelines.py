@@ -13,6 +13,7 @@ import psutil
 import pytest
 import yaml
 
+from tests.site.cli import HEEDING_CTRL_C
 from tests.site.modules import install
 from tests.site.server import Reply
 
@@ -136,7 +137,7 @@ def test_prints_go_to_stderr_and_errors_name_their_line(cli, tools):
 
 @pytest.mark.parametrize("how", ["closed pipe", "Ctrl-C"])
 def test_stopping_ends_the_worker_and_its_children(cli, tools, how):
-    running = cli.start("call", tools, "forever")
+    running = cli.start("call", tools, "forever", **HEEDING_CTRL_C)
     processes = [psutil.Process(pid) for pid in json.loads(running.stdout.readline())["pids"]]
     if how == "Ctrl-C":
         running.send_signal(signal.SIGINT)

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,8 @@ from tests.site.server import OFFLINE_FLAGS
 
 SEEDB = os.environ.get("SEEDB_BIN") or str(Path(sys.executable).with_name("seedb"))
 SHARED = Path(__file__).resolve().parents[3] / "shared"
+# For `Cli.start`. A shell starts background jobs, such as these tests may be, with Ctrl-C ignored.
+HEEDING_CTRL_C = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
 
 
 class Said(str):
