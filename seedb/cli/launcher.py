@@ -123,9 +123,9 @@ def _receive(daemon: _socket.socket) -> bytes:
 
 def _feed(daemon: _socket.socket) -> None:
     import binascii
-    import contextlib
 
     piece = binascii.b2a_base64(read_stdin(), newline=False)
-    # If the daemon has gone, the main thread says so.
-    with contextlib.suppress(OSError):
+    try:
         daemon.sendall(b'{"jsonrpc":"2.0","method":"$/input","params":{"id":1,"value":"%s"}}\n' % piece)
+    except OSError:
+        return  # The daemon has gone, and the main thread says so.
