@@ -1,5 +1,7 @@
 """Reading a site through its own pages, so that the browser does any signing."""
 
+import sys
+
 import seedb
 
 SCROLL = "scrollTo(0, document.scrollingElement.scrollHeight)"
@@ -62,6 +64,11 @@ async def listed(tab, pattern, parse, *, more=True, check=None):
         message = "the site has more, but its page stopped loading them"
         raise seedb.Error("TIMEOUT", message, "use the records so far, or sign in and try again")
     raise seedb.changed(f"the page made no request to {pattern}")
+
+
+def warn_of_early_end():
+    """For a site whose replies do not tell for certain that more exist."""
+    print("the page stopped loading more, so the list may be incomplete", file=sys.stderr)
 
 
 async def provoked(tab, pattern, act, *, wait=10):

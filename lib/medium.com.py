@@ -123,7 +123,9 @@ async def _hits(tab):
                     yield _hit(row)
                 if not posts["items"] or ("pagingInfo" in posts and not dig(posts, "pagingInfo.next", None)):
                     return
-    if not answered:
+    if answered:
+        _pages.warn_of_early_end()
+    else:
         cards = (await _pages.checked(tab, wait=None)).cssselect("article")
         if not cards:
             raise seedb.changed("the page neither asked for results nor shows any")

@@ -168,6 +168,8 @@ async def _timeline(tab, operation, path, needed=None):
             stale = 0 if posts else stale + 1
             if stale == 2 or not seen or "Bottom" not in seedb.find_all(steps, "cursorType"):
                 return
+    if not stale:
+        _pages.warn_of_early_end()
 
 
 async def _profile(name):

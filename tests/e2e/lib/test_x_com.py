@@ -11,6 +11,12 @@ def test_search_on_a_real_response_gives_long_posts_whole(real):
     assert not any("//t.co/" in post.get("text", "") for post in posts)
 
 
+def test_a_list_that_the_page_stops_loading_says_so(real):
+    x = real(SITE, only=["search.json.gz"])
+    few, many = (x.cli(*x.words, *x.har, "search", "tesla", "--limit", limit).err for limit in (5, 99))
+    assert few == "" and "may be incomplete" in many
+
+
 def test_thread_and_read_on_a_real_response(real):
     x = real(SITE, only=["tweet_details.json.gz"])
     posts = x("thread", f"https://twitter.com/TwitterDev/status/{POST}?s=20")
