@@ -17,6 +17,14 @@ def test_a_script_that_never_comes_is_waited_for_once_and_the_page_is_called_unf
     assert "still loading" not in cli("snapshot") + cli("read")
 
 
+def test_a_drop_cap_stays_in_its_word(cli, show):
+    show("""<style>span { float: left }</style><p><span>“O</span>nce upon a time.<p><span>A</span> king ruled.
+    <p><span>Chapter</span>One""")
+
+    for seen in [cli("snapshot"), cli("read")]:
+        assert "“Once upon a time." in seen and "A king ruled." in seen and "ChapterOne" not in seen
+
+
 def test_fields_named_after_their_forms_properties_break_nothing(cli, show):
     fields = "".join(f"<input name={name}>" for name in SHADOWING.split())
     show(f"""<script></script><form style="overflow:auto" onsubmit="log.push('sent'); return false">{fields}

@@ -177,3 +177,14 @@ export function elementAt(x, y) {
   }
   return hit;
 }
+
+/** A first letter that floats beside the rest of its word. @param {Element} element @param {CSSStyleDeclaration} style */
+export function isDropCap(element, style) {
+  const rest = element.nextSibling;
+  return (
+    rest instanceof Text &&
+    style.float !== "none" &&
+    /^\p{P}?\p{L}$/u.test(element.textContent ?? "") &&
+    /^[\p{L}\s]/u.test(rest.data)
+  );
+}

@@ -1,5 +1,15 @@
 // One walk of the page. Snapshots, locators, refs and change reports all come from it.
-import { builtIn, clip, drawnChildren, focusedElement, frameIds, isShown, listened, squash } from "./dom.js";
+import {
+  builtIn,
+  clip,
+  drawnChildren,
+  focusedElement,
+  frameIds,
+  isDropCap,
+  isShown,
+  listened,
+  squash,
+} from "./dom.js";
 import { identify } from "./identity.js";
 import { clueTo, forgetLabels, labelBeside, labelsOf, nameOf, selectAround } from "./names.js";
 import { refusal } from "./refusal.js";
@@ -114,7 +124,7 @@ class Walk {
     if (kind && this.depth < DEEPEST) {
       const actable = control || (invites && !handsDown) || !(GROUP_ROLES.has(kind) || kind === "iframe");
       this.line(box, kind, actable, pointer || handedDown, walkChildren);
-    } else if (display === "inline" || display === "contents") {
+    } else if (display === "inline" || display === "contents" || isDropCap(element, style)) {
       if (element.localName === "br") this.endRun();
       walkChildren();
     } else if (display.startsWith("inline")) {

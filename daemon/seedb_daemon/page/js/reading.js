@@ -1,6 +1,6 @@
 // The live page as HTML that holds only what a person would see, with shadow DOM written in place.
 
-import { builtIn, fits, frameIds, shadowOf } from "./dom.js";
+import { builtIn, fits, frameIds, isDropCap, shadowOf } from "./dom.js";
 import { refusal } from "./refusal.js";
 import { pause } from "./rest.js";
 
@@ -127,7 +127,8 @@ export function writeVisible(limits, withHead) {
       }
       return;
     }
-    const inline = style.display.startsWith("inline") || style.display === "contents";
+    const inline =
+      style.display.startsWith("inline") || style.display === "contents" || isDropCap(element, style);
     if (["body", "frameset", "html"].includes(tag)) tag = "div";
     else if (tag === "slot") tag = "span";
     else if (!inCode && PLAIN_INLINE_TAGS.has(tag) && !inline && !inRow) tag = "div";
