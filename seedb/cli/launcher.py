@@ -17,6 +17,10 @@ _INTERRUPTED = 130
 
 
 def main() -> int:
+    # The socket would take the number of a standard stream that is closed.
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(spare)
     try:
         status = _relay()
         if status is None:
@@ -27,6 +31,9 @@ def main() -> int:
         status = _INTERRUPTED
     except BrokenPipeError:
         status = 0
+    except OSError as fault:
+        hint = "check the free space where it goes; the command may have run"
+        status = _report({"code": "BAD_VALUE", "message": f"cannot print: {fault.strerror}", "hint": hint})
     # Tearing down the interpreter takes longer than the command, and a thread may be waiting on stdin.
     os._exit(status)
 

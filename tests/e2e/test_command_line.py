@@ -92,6 +92,18 @@ def test_a_result_of_either_type_is_the_same_without_the_launcher(cli, site):
         assert "ada" in cli(*words) == standalone(cli)(*words)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_or_closed_standard_stream(cli, show):
+    def shell(rest):
+        command = ["sh", "-c", f'exec "$0" {rest}', SEEDB]
+        return subprocess.run(command, env=cli.env, capture_output=True, text=True, timeout=60)
+
+    show("")
+    assert "[BAD_VALUE] cannot print: No space" in shell("tab current >/dev/full").stderr
+    assert "got no commands" in shell("batch <&-").stderr
+    assert shell("eval 'log.push(1)' >&-").returncode == 0 and cli.js("log") == [1]
+
+
 def test_the_launcher_imports_nothing_heavy(cli):
     def imported(*words):
         command = [sys.executable, "-X", "importtime", *words]
