@@ -108,6 +108,20 @@ def test_it_waits_for_content_that_comes_late(cli, site, late):
     assert "(11)" in cli("read", site.page(script + late))
 
 
+@pytest.mark.parametrize(
+    "forwarder",
+    [
+        "<meta http-equiv=refresh content='1;url=/end'>Redirecting",
+        "<meta http-equiv=Refresh content='0; URL=/end'><img src=/slow?ms=300>Redirecting",
+        "<body onload='document.forms[0].submit()'><img src=/slow?ms=300><form method=post action=/end>",
+    ],
+    ids=["refresh", "refresh after an image", "form"],
+)
+def test_a_page_that_only_forwards_is_followed(cli, site, forwarder):
+    site.routes["/end"] = "<p>The page itself"
+    assert cli.json("read", site.page(forwarder))["content"] == "The page itself"
+
+
 def test_reading_on_meets_the_same_text_though_the_page_changes(cli, site):
     visits = itertools.count(1)
     site.routes["/news"] = lambda asked: f"<p>{'New! ' * next(visits)}</p>{STORY}"

@@ -214,23 +214,34 @@ function showsPlaceholder() {
   return busy || STILL_LOADING.test(text) || STILL_LOADING.test(document.title);
 }
 
+/** By a refresh that is due soon, or a form that is sent on load. @param {PerformanceNavigationTiming | undefined} load */
+function mayForward(load) {
+  const refresh = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content") ?? "";
+  const seconds = Number(refresh.match(/^\s*([0-3])\s*[;,]\s*\S/)?.[1] ?? Number.NaN);
+  if (!load?.loadEventEnd) return seconds >= 0 || document.body.hasAttribute("onload");
+  return performance.now() < load.loadEventEnd + seconds * 1000 + 300;
+}
+
 /**
- * Waits while a script may still bring the content, and says whether it had to.
+ * Waits while a script or another page may still bring the content, and says whether it had to.
  * @param {number} limit in ms
  * @param {boolean} justLoaded
  */
 export async function awaitContent(limit, justLoaded) {
-  if (!document.body || !document.querySelector("script:not([type*=json])")) return false;
+  if (!document.body) return false;
+  const scripted = document.querySelector("script:not([type*=json])");
   const start = performance.now();
   const load = /** @type {PerformanceNavigationTiming | undefined} */ (
     performance.getEntriesByType("navigation")[0]
   );
   const age = () => performance.now() - (load?.domContentLoadedEventStart ?? 0);
   // A timer cannot be seen, so a page with next to no text gets a moment for one.
-  const young = () => justLoaded && age() < 1500 && seenText(document.body).length < 300;
-  let waited = false;
+  const isBare = () => justLoaded && seenText(document.body).length < 300;
+  const young = () => age() < 1500 && isBare();
   // A placeholder that has stood this long is part of the page.
-  while (performance.now() - start < limit && (young() || (age() < 10_000 && showsPlaceholder()))) {
+  const mayFill = () => scripted && (young() || (age() < 10_000 && showsPlaceholder()));
+  let waited = false;
+  while (performance.now() - start < limit && (mayFill() || (mayForward(load) && isBare()))) {
     waited = true;
     // Style sheets and shadow trees change what shows with no mutation to observe.
     await pause(50);
