@@ -1,5 +1,8 @@
 // CDP names a download's tab and chrome.downloads its file, with no id in common. They are paired by address.
 
+import { tell } from "./link.js";
+import { attached } from "./sessions.js";
+
 const PAIRING_MS = 10_000;
 const REMEMBERED = 1000;
 // Chrome shortens the address of a large data: download.
@@ -11,6 +14,9 @@ const ADDRESS_LENGTH = 1000;
 let unpaired = [];
 /** Chrome's id for each download that a driven tab began. @type {Map<string, number>} */
 const ids = new Map();
+
+/** The last tabs that driven ones opened. One that is a download closes before CDP can tell of it. */
+let opened = /** @type {{url: string, sourceTabId: number}[]} */ ([]);
 
 /** @param {string[]} addresses @param {{guid: string} | {id: number}} known */
 function pair(addresses, known) {
@@ -24,6 +30,11 @@ function pair(addresses, known) {
   if (!other) return void unpaired.push(half);
   unpaired.splice(unpaired.indexOf(other), 1);
   const { guid = "", id = -1 } = { ...other, ...half };
+  remember(guid, id);
+}
+
+/** @param {string} guid @param {number} id */
+function remember(guid, id) {
   ids.set(guid, id);
   if (ids.size > REMEMBERED) ids.delete([...ids.keys()][0]);
 }
@@ -39,5 +50,14 @@ chrome.debugger.onEvent.addListener((_source, method, /** @type {any} */ params)
 });
 chrome.downloads.onCreated.addListener(({ id, url, finalUrl, state }) => {
   // At start-up Chrome also announces the downloads of earlier days.
-  if (state === "in_progress") pair([url, finalUrl], { id });
+  if (state !== "in_progress") return;
+  pair([url, finalUrl], { id });
+  const tab = opened.findLast((one) => one.url === url);
+  if (!tab) return;
+  opened = opened.filter((one) => one !== tab);
+  remember(`opened ${id}`, id);
+  tell("download", { guid: `opened ${id}`, url: finalUrl, frameId: String(tab.sourceTabId) });
+});
+chrome.webNavigation.onCreatedNavigationTarget.addListener(({ url, sourceTabId }) => {
+  if (attached.has(sourceTabId)) opened = [...opened.slice(-20), { url, sourceTabId }];
 });

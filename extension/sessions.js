@@ -1,5 +1,6 @@
 // chrome.debugger, presented as flat CDP sessions.
 
+import { noteInput } from "./front.js";
 import { send, tell } from "./link.js";
 
 const BROWSERS_OWN = /^(view-source:|(chrome|chrome-\w+|devtools|edge|brave|vivaldi):|about:(?!blank))/i;
@@ -66,11 +67,24 @@ export async function command(sessionId, method, params) {
   const target = targets.get(sessionId);
   if (!target) throw new Error("Session with given id not found");
   // Chrome would load it and then throw us out, leaving a tab that no command can reach.
-  if (method === "Page.navigate" && BROWSERS_OWN.test(params.url)) {
-    throw new Error(`Cannot access ${params.url.slice(0, 200)}, which is a page of the browser's own`);
-  }
+  if (method === "Page.navigate") refuseBrowsersOwn(params.url);
+  if (method === "Page.navigateToHistoryEntry") refuseBrowsersOwn(await addressOf(target, params.entryId));
+  if (method.startsWith("Input.") || params?.userGesture) noteInput(target.tabId ?? -1);
   if (method === "Page.navigate" && /^about:blank/i.test(params.url)) return loadBlank(target, params);
   return chrome.debugger.sendCommand(target, method, params);
+}
+
+/** @param {string} url */
+function refuseBrowsersOwn(url) {
+  if (BROWSERS_OWN.test(url))
+    throw new Error(`Cannot access ${url.slice(0, 200)}, which is a page of the browser's own`);
+}
+
+/** @param {chrome.debugger.DebuggerSession} target @param {number} entryId */
+async function addressOf(target, entryId) {
+  /** @type {any} */
+  const { entries } = await chrome.debugger.sendCommand(target, "Page.getNavigationHistory");
+  return entries.find((/** @type {any} */ entry) => entry.id === entryId)?.url ?? "";
 }
 
 /**

@@ -1,15 +1,11 @@
 // Opens and closes tabs out of the user's way, and reports all that happens to them.
 
+import { openers, sendBack } from "./front.js";
 import { tell } from "./link.js";
 import { attach, attached, detach } from "./sessions.js";
 import { state } from "./state.js";
 
 const NO_GROUP = -1;
-
-/** The driven tab that opened each. Chrome's `openerTabId` is often just the tab in front. */
-const openers = /** @type {Map<number, number>} */ (new Map());
-/** The last two tabs in front of each window, newest first. */
-const fronts = /** @type {Map<number, number[]>} */ (new Map());
 
 /** @param {chrome.tabs.Tab} tab */
 function describe(tab) {
@@ -83,12 +79,6 @@ export async function close({ tabId }) {
   }
 }
 
-/** @param {{tabId: number}} params */
-export async function activate({ tabId }) {
-  const tab = await chrome.tabs.update(tabId, { active: true });
-  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
-}
-
 /** A tab that a driven background tab opens joins its group, and hands the front back. */
 chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId, tabId }) => {
   if (!attached.has(sourceTabId)) return;
@@ -96,10 +86,7 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId,
   try {
     const [source, tab] = await Promise.all([chrome.tabs.get(sourceTabId), chrome.tabs.get(tabId)]);
     tell("target", describe(tab));
-    const before = fronts.get(tab.windowId)?.find((id) => id !== tabId);
-    if (tab.active && before !== undefined && before !== sourceTabId) {
-      await chrome.tabs.update(before, { active: true });
-    }
+    await sendBack(tab, source);
     if (source.windowId === tab.windowId && (source.groupId ?? NO_GROUP) !== NO_GROUP) {
       await chrome.tabs.group({ tabIds: tabId, groupId: source.groupId });
     }
@@ -108,24 +95,10 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId,
   }
 });
 
-/** @param {{tabId: number, windowId: number}} front */
-function cameToFront({ tabId, windowId }) {
-  fronts.set(windowId, [tabId, ...(fronts.get(windowId) ?? [])].slice(0, 2));
-}
-
-/** @param {number} tabId */
-function closed(tabId) {
-  openers.delete(tabId);
-  tell("closed tab", { key: String(tabId) });
-}
-
-chrome.tabs.query({ active: true }).then((tabs) => {
-  for (const { id = -1, windowId } of tabs) cameToFront({ tabId: id, windowId });
-});
-chrome.tabs.onActivated.addListener(cameToFront);
-chrome.windows.onRemoved.addListener((windowId) => fronts.delete(windowId));
 chrome.tabs.onUpdated.addListener((_id, change, tab) => {
   if (change.url || change.title) tell("target", describe(tab));
 });
-chrome.tabs.onRemoved.addListener(closed);
-chrome.tabs.onReplaced.addListener((_added, removed) => closed(removed));
+chrome.tabs.onRemoved.addListener((tabId) => tell("closed tab", { key: String(tabId) }));
+chrome.tabs.onReplaced.addListener((by, tabId) =>
+  tell("replaced tab", { key: String(tabId), by: String(by) }),
+);

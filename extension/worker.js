@@ -1,6 +1,7 @@
 // A relay between the daemon and Chrome's APIs. It knows nothing about pages.
 
 import * as downloads from "./downloads.js";
+import * as front from "./front.js";
 import { reconnect, send, stayConnected, tell } from "./link.js";
 import * as sessions from "./sessions.js";
 import { changes, reload, remember, restore, state, update } from "./state.js";
@@ -41,7 +42,7 @@ const CONTROL = /** @type {Methods} */ ({
   list: tabs.list,
   open: tabs.open,
   close: tabs.close,
-  activate: tabs.activate,
+  activate: front.activate,
   download: downloads.find,
   chrome: async ({ api, args }) => {
     const [space, name] = api.split(".");
@@ -88,7 +89,7 @@ function report(status) {
 async function grant({ paused, name, activate, said }) {
   if (paused !== undefined) await Promise.all([remember({ paused }), paused && sessions.detachAll("paused")]);
   if (name !== undefined) await remember({ name }).then(reconnect);
-  if (activate !== undefined) await tabs.activate({ tabId: activate });
+  if (activate !== undefined) await front.activate({ tabId: activate });
   if (said) tell("popup", said);
 }
 

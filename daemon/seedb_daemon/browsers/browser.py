@@ -23,7 +23,8 @@ class Target(Struct, kw_only=True):
 class Browser(EventEmitter, ABC):
     """Emits "target" (a `Target` that is new or changed), "closed" (a key) and "gone" (an `Error`).
 
-    One that outlives the daemon also emits "listed", with all its targets, as it connects.
+    One that outlives the daemon also emits "listed", with all its targets, as it connects, and "replaced",
+    with a tab's old key and its new one, as it puts a tab to sleep.
     """
 
     kind: Kind

@@ -30,6 +30,7 @@ class Tabs(EventEmitter):
         self.all: dict[str, Tab] = {}
         self._by_key: dict[tuple[Browser, str], Tab] = {}
         self._ended: dict[str, Error] = {}
+        self._left_open: list[Tab] = []
         store = TabStore(places.state)
         self._saved, self._save = store.saved, store.save
         self._browsers = browsers
@@ -137,7 +138,7 @@ class Tabs(EventEmitter):
         try:
             yield tab
         finally:
-            await asyncio.shield(spawn(self.close(tab)))
+            await asyncio.shield(spawn(self._close_temporary(tab)))
 
     async def close(self, tab: Tab) -> None:
         if not tab.fault:
@@ -158,6 +159,16 @@ class Tabs(EventEmitter):
         self._store(tab)
         return tab
 
+    async def _close_temporary(self, tab: Tab) -> None:
+        """One that the user's pause keeps open is closed with the next."""
+        try:
+            await self.close(tab)
+        except Error:
+            self._left_open.append(tab)
+            raise
+        while self._left_open:
+            spawn(self.close(self._left_open.pop()))
+
     async def _discard(self, opening: asyncio.Task[Tab]) -> None:
         await self.close(await opening)
 
@@ -165,6 +176,7 @@ class Tabs(EventEmitter):
         browser.on("listed", lambda targets: self._resume(browser, targets))
         browser.on("target", lambda target: self._note(browser, [target]))
         browser.on("closed", lambda key: self._closed(browser, key))
+        browser.on("replaced", lambda old, new: self._replaced(browser, old, new))
         browser.on("gone", lambda fault: self._gone(browser, fault))
 
     def _resume(self, browser: Browser, targets: list[Target]) -> None:
@@ -243,6 +255,15 @@ class Tabs(EventEmitter):
             self._end(tab, fault)
             if self._kept(browser).pop(key, None):
                 self._save()
+
+    def _replaced(self, browser: Browser, old: str, new: str) -> None:
+        if self.by_key(browser, new):
+            self._closed(browser, old)
+        elif tab := self._by_key.pop((browser, old), None):
+            self._kept(browser).pop(old, None)
+            tab.target.key = new
+            self._by_key[browser, new] = tab
+            self._store(tab)
 
     def _gone(self, browser: Browser, fault: Error) -> None:
         for tab in [tab for tab in self.all.values() if tab.browser is browser]:

@@ -30,6 +30,8 @@ class ExtensionBrowser(Browser):
         self.run = run
         root.on("target", lambda target: self.emit("target", msgspec.convert(target, Target)))
         root.on("closed tab", lambda event: self.emit("closed", event["key"]))
+        root.on("replaced tab", lambda event: self.emit("replaced", event["key"], event["by"]))
+        root.on("download", lambda event: self.emit("download", event))
         root.on("popup", lambda said: self.emit("popup", said))
         root.on("detached", self._detached)
         root.on("closed", lambda: self.emit("gone", root.fault))

@@ -105,9 +105,12 @@ class Paired:
 
     async def choose(self, name: str | None) -> Browser:
         """The paired browser of this name, or the only one that is open."""
+        # It may come back under another name.
+        instance = next((id for id, one in self._known.names.items() if one == name), "")
 
         def candidates() -> list[ExtensionBrowser]:
-            return [one for one in self.connected if name in (None, one.name)]
+            wanted = self._known.names.get(instance, name)
+            return [one for one in self.connected if wanted in (None, one.name)]
 
         if not name and len(self.names) > 1:
             await self.gather()
