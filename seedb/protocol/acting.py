@@ -96,6 +96,7 @@ class Reload(Navigation):
     """Load the page again."""
 
     command = "reload"
+    force: Annotated[bool, opt("Even if that sends a form again.")] = False
 
 
 class Click(Action):

@@ -42,7 +42,7 @@ class Reading(Result):
     sections: list[Section] = []
     omitted: list[str] = []
     # The page had not come whole.
-    loading: bool = False
+    partial: bool = False
     # The site's functions, each as a command line.
     functions: list[str] = []
 
@@ -88,8 +88,8 @@ class Reading(Result):
             lines.append(f"[{self.next_offset:,} of {self.total:,} characters; more: {self.next}]")
             if self.view == "full" and not self.offset and self.total > 2 * self.next_offset > 10_000:
                 lines.append("[to read less: --grep REGEX, or --brief and --section]")
-        if self.loading:
-            lines.append("[the page is still loading, so there may be more]")
+        if self.partial:
+            lines.append("[the page has not come whole, so there may be more]")
         if self.omitted and not self.offset:
             lines.append(f"[left out: {', '.join(self.omitted)}; --all has everything]")
         if later := [section.id for section in self.sections if not section.length and not self.offset]:

@@ -29,7 +29,7 @@ class Tree(Result):
     url: str
     scroll: str
     tree: str
-    # What the budget left out or the page has yet to load, and how to get it.
+    # What the budget left out or has not arrived, and how to get it.
     cut: str | None = None
 
     def render(self) -> str:

@@ -41,9 +41,9 @@ class PageActions(ABC):
         """Go forward one page."""
         return await self._act(acting.Forward(), how)
 
-    async def reload(self, **how: Unpack[Acting]) -> Changes:
-        """Load the page again."""
-        return await self._act(acting.Reload(), how)
+    async def reload(self, *, force: bool = False, **how: Unpack[Acting]) -> Changes:
+        """Load the page again; with `force`, even if that sends a form again."""
+        return await self._act(acting.Reload(force=force), how)
 
     async def click(
         self,

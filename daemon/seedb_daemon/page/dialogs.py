@@ -1,6 +1,8 @@
 """Answers alerts, confirms, prompts and leave-page questions, so that none blocks a command."""
 
+import contextlib
 from collections import deque
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from seedb.protocol import limits
@@ -30,6 +32,18 @@ class Dialogs(Part):
         tab.on("Page.javascriptDialogClosed", self._closed)
         tab.on("used", self._clear_the_way)
         tab.on("opened", self._follow)
+
+    @contextlib.contextmanager
+    def answering(self, answer: Answer | None) -> Iterator[None]:
+        self.answer = answer
+        try:
+            yield
+        finally:
+            self.answer = None
+
+    @property
+    def awaits_user(self) -> bool:
+        return bool(self._left_open)
 
     def _follow(self, popup: Tab) -> None:
         """A popup may share this tab's process, where a dialog that nobody answers would stop both."""

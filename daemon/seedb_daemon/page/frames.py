@@ -1,14 +1,20 @@
 """A tab's frames. Each keeps its identity when it moves between processes, and so between sessions."""
 
 import asyncio
+import contextlib
 import time
-from collections.abc import Awaitable
+from collections.abc import AsyncIterator, Awaitable
 from typing import Any
 
 from seedb_daemon.browsers.cdp import DocumentGone, Json, Session
 from seedb_daemon.page.tab import Part, Tab
 from seedb_daemon.page.world import World
 from seedb_daemon.tasks import spawn
+
+_BUSY_SECONDS = 3.0
+# `readyState` alone would not do: a document that a script has opened is "loading" for ever.
+_IS_PARSING = """document.readyState == "loading"
+  && performance.getEntriesByType("navigation")[0]?.domInteractive === 0"""
 
 
 class Frame:
@@ -30,6 +36,7 @@ class Frame:
         # The unique id of the page's own JavaScript context.
         self.context: str | None = None
         self._world: asyncio.Task[World] | None = None
+        self._unanswered: asyncio.Future[Json] | None = None
 
     @property
     def parent(self) -> "Frame | None":
@@ -38,6 +45,24 @@ class Frame:
     @property
     def children(self) -> list["Frame"]:
         return [frame for frame in self.tab.part(Frames).by_id.values() if frame.parent_id == self.id]
+
+    @property
+    def held_back(self) -> bool:
+        """Chrome holds a session's commands back while the topmost of its frames is navigating."""
+        parent = self.parent
+        return parent.held_back if parent and parent.session is self.session else self.navigating
+
+    @contextlib.asynccontextmanager
+    async def briefly(self) -> AsyncIterator[None]:
+        """So that a busy frame does not hold up its page: `TimeoutError`, at once if it is still stuck."""
+        if self._unanswered and not self._unanswered.done():
+            raise TimeoutError
+        try:
+            async with asyncio.timeout(_BUSY_SECONDS):
+                yield
+        except TimeoutError:
+            self._unanswered = self.session.send("Runtime.evaluate", expression="0")
+            raise
 
     def hidden(self) -> bool:
         return not all(shows(self) for shows in self.tab.frame_filters)
@@ -109,9 +134,9 @@ class Frames(Part):
 
     async def _join_load(self, session: Session, tree: Awaitable[None]) -> None:
         """No event tells of a load that began before the session."""
-        state = await session.send("Runtime.evaluate", expression="document.readyState")
+        state = await session.send("Runtime.evaluate", expression=_IS_PARSING)
         await tree
-        if state["result"].get("value") == "loading" and not self.main.parsing_since:
+        if state["result"].get("value") and not self.main.parsing_since:
             self.main.parsing_since = time.monotonic()
             spawn(self._await_parser(self.main, self.main.loader))
 
@@ -153,6 +178,8 @@ class Frames(Part):
         frame.loader = given["loaderId"]
         frame.unreachable = given.get("unreachableUrl")
         if session.kind == "page" and not frame.parent_id:
+            if self._main_id != frame.id and (former := self.by_id.get(self._main_id)):
+                self._remove(former)
             self._main_id = frame.id
         return frame
 
@@ -204,6 +231,7 @@ class Frames(Part):
     def _remove(self, frame: Frame) -> None:
         for child in frame.children:
             self._remove(child)
+        frame.navigating = False
         self.by_id.pop(frame.id, None)
 
     def _reattached(self, event: Json, session: Session) -> None:
@@ -226,6 +254,15 @@ class Frames(Part):
             frame.forget_document()
         else:
             self._early_contexts[facts["frameId"]] = event["context"]["uniqueId"]
+            if not frame and (main := self.by_id.get(self._main_id)) and main.session is session:
+                spawn(self._notice_prerendered(session))
+
+    async def _notice_prerendered(self, session: Session) -> None:
+        """A page that was rendered ahead comes in a new top frame, and Chrome tells of no navigation."""
+        top = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]
+        if top["id"] != self._main_id:
+            self.tab.emit("Page.frameNavigated", {"frame": top, "type": "BackForwardCacheRestore"}, session)
+            self.tab.wake()
 
     def _context_destroyed(self, event: Json, session: Session) -> None:
         for frame in self.by_id.values():

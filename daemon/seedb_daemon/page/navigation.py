@@ -1,16 +1,15 @@
-"""Loading pages: `goto`, `back`, `forward` and `reload`."""
+"""Loading an address, and `goto`."""
 
 import asyncio
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from seedb.protocol.acting import Back, Changes, Forward, Goto, Navigation, Reload
+from seedb.protocol.acting import Changes, Goto, Navigation
 from seedb.protocol.errors import Code, Error
 from seedb_daemon.browsers.cdp import DocumentGone, Refused
 from seedb_daemon.page.actions.act import Act, Steps, perform
 from seedb_daemon.page.addresses import to_url
 from seedb_daemon.page.frames import Frames
-from seedb_daemon.page.requests import Requests
 from seedb_daemon.page.settling import arrive
 from seedb_daemon.page.tab import Tab
 from seedb_daemon.server.dispatch import Call, handles
@@ -22,6 +21,7 @@ _HINTS = {
     "CONNECTION_REFUSED": "check that the server is running, and its port",
     "CERT_": "the site's certificate is not trusted; check the address",
     "FILE_NOT_FOUND": "check the path",
+    "CACHE_MISS": "it was the answer to a form: go back once more, or send it again: seedb reload --force",
 }
 
 
@@ -42,6 +42,8 @@ async def navigate(tab: Tab, url: str, call: Call) -> bool:
         elif problem and problem != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
             raise failed(url, problem)
         elif "loaderId" in reply:
+            message = f"{url} answered, but has not come whole in time"
+            call.if_late = Error(Code.TIMEOUT, message, "with --timeout 20 it is taken as it is")
             await arrive(tab)
     except DocumentGone:
         # Chrome's PDF viewer throws an extension out for a moment, and the reply is lost with it.
@@ -83,7 +85,7 @@ async def goto(request: Goto, call: Call) -> Changes:
         act.wants_download = True
         return "stayed where it was, since the address is a file"
 
-    return await _perform(request, call, await _current_or_new_tab(call), steps)
+    return await perform_navigation(request, call, await _current_or_new_tab(call), steps)
 
 
 async def _current_or_new_tab(call: Call) -> Tab:
@@ -97,44 +99,7 @@ async def _current_or_new_tab(call: Call) -> Tab:
     return await call.tab(even_crashed=True)
 
 
-@handles(Back, Forward, Reload)
-async def travel(request: Back | Forward | Reload, call: Call) -> Changes:
-    return await _perform(request, call, await call.tab(even_crashed=True), _travel)
-
-
-async def _travel(request: Back | Forward | Reload, act: Act) -> str:
-    tab = act.tab
-    moves: list[object] = []
-    events = ["Page.frameNavigated", "Page.navigatedWithinDocument", "Inspector.targetCrashed"]
-    if not tab.part(Frames).by_id:
-        # It crashed before it was set up, and is set up again too late to tell of the navigation.
-        events.append("Runtime.executionContextCreated")
-    for event in events:
-        act.stack.enter_context(tab.listening(event, lambda *details: moves.append(details)))
-    act.call.if_late = Error(Code.TIMEOUT, "the page did not answer in time", "raise --timeout")
-    if isinstance(request, Reload):
-        await tab.session.send("Page.reload")
-    else:
-        history = await tab.session.send("Page.getNavigationHistory")
-        index = history["currentIndex"] + (1 if isinstance(request, Forward) else -1)
-        # Every tab starts at about:blank, which is no page to go back to.
-        first = int(history["entries"][0]["url"] == "about:blank")
-        if not first <= index < len(history["entries"]):
-            message = f"there is no page to go {request.command} to"
-            raise Error(Code.NAVIGATION_FAILED, message, "use `seedb goto URL`")
-        await tab.session.send("Page.navigateToHistoryEntry", entryId=history["entries"][index]["id"])
-    await tab.until(lambda: moves or any(dialog.answer == "dismissed" for dialog in act.happened.dialogs))
-    if not moves:
-        raise Error(Code.NAVIGATION_FAILED, "the page asked to stay", "leave out --dialog dismiss")
-    await arrive(tab)
-    main = tab.part(Frames).main
-    if main.unreachable:
-        sent = tab.part(Requests).documents.get(main.id)
-        raise failed(main.unreachable, (sent and sent.failure) or "Chrome shows an error page")
-    return "reloaded" if isinstance(request, Reload) else f"went {request.command}"
-
-
-async def _perform(request: N, call: Call, tab: Tab, steps: Steps[N]) -> Changes:
+async def perform_navigation(request: N, call: Call, tab: Tab, steps: Steps[N]) -> Changes:
     report = await perform(request, call, tab, steps)
     report.navigated = not report.downloads
     return report

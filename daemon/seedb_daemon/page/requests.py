@@ -30,6 +30,10 @@ class Sent(Struct):
     streams: bool = False
 
     @property
+    def fault(self) -> int | str | None:
+        return self.status if (self.status or 0) >= 400 else self.failure
+
+    @property
     def shape(self) -> str:
         """The same for each round of a poll, whose query differs only by a counter or a clock."""
         path, _, query = self.url.partition("?")

@@ -30,6 +30,17 @@ async def arrive(tab: Tab) -> None:
             return
 
 
+def broken_off(tab: Tab) -> str | None:
+    """The network's error, if it cut the page short."""
+    main = tab.part(Frames).main
+    sent = tab.part(Requests).documents.get(main.id)
+    return sent.failure if sent and sent.loader == main.loader and not main.unreachable else None
+
+
+def is_partial(tab: Tab) -> bool:
+    return bool(tab.part(Frames).main.parsing_since or broken_off(tab))
+
+
 async def settle(tab: Tab, also: Iterable[Frame] = (), seen: Counter[str] | None = None) -> None:
     """Wait for a navigation under way, then up to 2 s for requests and for the DOM to stop changing.
 
@@ -49,7 +60,10 @@ async def settle(tab: Tab, also: Iterable[Frame] = (), seen: Counter[str] | None
             if frames.main.loader != loader:
                 loader, deadline = frames.main.loader, loop.time() + PATIENCE_SECONDS
             await requests.finish(deadline, counts)
-            watched = {frames.main, *(frame for frame in also if frame.id in frames.by_id)}
+            watched = {
+                frames.main,
+                *(frame for frame in also if frame.id in frames.by_id and not frame.held_back),
+            }
             limit = max(0.0, min(_RESTLESS_SECONDS, deadline - loop.time()))
             await asyncio.gather(*(_come_to_rest(frame, limit) for frame in watched))
             moved_on = frames.main.navigating or frames.main.loader != loader

@@ -15,7 +15,7 @@ from seedb_daemon.page.model import locators
 from seedb_daemon.page.model.locate import NotYet, matches, patiently
 from seedb_daemon.page.model.refs import Refs
 from seedb_daemon.page.model.view import View, look
-from seedb_daemon.page.settling import arrive
+from seedb_daemon.page.settling import arrive, broken_off
 from seedb_daemon.page.tab import Tab
 from seedb_daemon.server.dispatch import Call, handles
 
@@ -52,6 +52,8 @@ async def _met(request: Wait, tab: Tab, call: Call) -> list[str]:
     main, found = tab.part(Frames).main, []
     try:
         if request.load:
+            if failure := broken_off(tab):
+                raise Error(Code.NETWORK, f"the page was cut short: {failure}", "load it again: seedb reload")
             if await main.call("readyState") != "complete":
                 raise not_yet("the page is still loading", "see what is pending: seedb net log")
             found.append("has loaded")

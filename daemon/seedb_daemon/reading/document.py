@@ -16,8 +16,8 @@ class Source:
     status: int = 200
     # It is the live page written out, and has only what a person would see.
     rendered: bool = False
-    # Its parser was still waiting, as for a script that never comes.
-    loading: bool = False
+    # It had not come whole.
+    partial: bool = False
 
 
 @dataclass

@@ -83,7 +83,7 @@ async def _extract(given: Source | Document, request: Read, call: Call) -> tuple
     hint = "raise --timeout" + (", or simplify the --grep pattern" if request.grep else "")
     call.if_late = Error(Code.TIMEOUT, "the text was not extracted in time", hint)
     document, reading = await call.daemon.service(Extractors).run(given, request)
-    return document, replace(reading, loading=isinstance(given, Source) and given.loading)
+    return document, replace(reading, partial=isinstance(given, Source) and given.partial)
 
 
 async def _current_page(call: Call) -> Source:

@@ -9,15 +9,14 @@ from seedb_daemon.page.frames import Frame, Frames
 from seedb_daemon.page.model.uncover import uncover
 from seedb_daemon.page.navigation import failed
 from seedb_daemon.page.requests import Requests
-from seedb_daemon.page.settling import settle
+from seedb_daemon.page.settling import is_partial, settle
 from seedb_daemon.page.tab import Tab
 from seedb_daemon.reading.document import Source, check_size
 from seedb_daemon.reading.media import check_status
 from seedb_daemon.server.dispatch import Call
 
-# How long a page that shows only a placeholder is given, and a frame that does not answer.
+# How long a page that shows only a placeholder is given.
 _LATE_SECONDS = 5.0
-_FRAME_SECONDS = 3.0
 _LIMITS = {"depth": READ_DEPTH, "elements": READ_ELEMENTS, "characters": READ_BYTES}
 _FRAME = re.compile(r"<seedb-frame (\w+)>")
 
@@ -43,7 +42,7 @@ async def capture(tab: Tab, call: Call, *, just_loaded: bool) -> Source:
     body = text.encode(errors="replace")
     check_size(len(body), "the page", "take one part of it: seedb get text TARGET")
     kind, status = f"{shown['type']}; charset=utf-8", shown["status"] or 200
-    return Source(frame.url, body, kind, status, rendered=True, loading=bool(frame.parsing_since))
+    return Source(frame.url, body, kind, status, rendered=True, partial=is_partial(tab))
 
 
 async def _written(frame: Frame) -> str:
@@ -59,7 +58,7 @@ async def _framed(frame: Frame | None) -> str:
     if not frame or frame.unreachable or frame.hidden():
         return ""
     try:
-        async with asyncio.timeout(_FRAME_SECONDS):
+        async with frame.briefly():
             return await _written(frame)
     except (TimeoutError, DocumentGone):
         return "<p>(A frame here did not answer.)</p>"

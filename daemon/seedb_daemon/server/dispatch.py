@@ -14,7 +14,7 @@ from seedb.protocol.errors import Code, Error
 from seedb.protocol.settings import Caller
 from seedb_daemon import debug
 from seedb_daemon.browsers.browser import Browser
-from seedb_daemon.page.tab import Tab
+from seedb_daemon.page.tab import USER, Tab
 from seedb_daemon.server.daemon import Daemon
 from seedb_daemon.server.trail import Trail
 
@@ -185,6 +185,9 @@ class Call:
 
     def _late(self) -> Error:
         message = f"{self.request.command} did not finish in {self.timeout or 0:g} s"
+        if self._tab and self._tab.owner == USER:
+            hint = "the page may be busy, or show a dialog that only the user can answer: ask them"
+            return Error(Code.TIMEOUT, message, hint)
         if self._tab:
             hint = f"the page may be busy: raise --timeout, or give up with `seedb tab close {self._tab.id}`"
             return Error(Code.TIMEOUT, message, hint)

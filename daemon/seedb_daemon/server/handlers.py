@@ -28,6 +28,7 @@ _MODULES = [
     "server.once",
     "page.tab_commands",
     "page.dialogs",
+    "page.history",
     "page.navigation",
     "page.evaluate",
     "page.console",

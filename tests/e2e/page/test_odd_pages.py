@@ -1,5 +1,7 @@
 """Pages that are old, sandboxed or built in a way that trips up scripts."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.site.server import Reply
@@ -11,10 +13,30 @@ def test_a_script_that_never_comes_is_waited_for_once_and_the_page_is_called_unf
     show("<button onclick='this.append(` on`)'>Go</button><script src=/hang></script><p>The rest")
 
     assert 'button "Go on"' in cli("click", "text=Go", "--timeout", "9")
-    assert "still loading" in cli("snapshot", "--timeout", "9")
-    assert "still loading" in cli("read")
+    assert "not come whole" in cli("snapshot", "--timeout", "9")
+    assert "not come whole" in cli("read")
     cli.js("stop()")
-    assert "still loading" not in cli("snapshot") + cli("read")
+    assert "not come whole" not in cli("snapshot") + cli("read")
+
+
+def test_a_page_that_is_cut_short_says_so(cli, site):
+    site.routes["/cut"] = Reply("<p>The start" + " " * 3000, headers={"Content-Length": 99999})
+
+    assert "GET /cut net::ERR_CONTENT_LENGTH_MISMATCH" in cli("open", site.url("/cut"))
+    assert "not come whole" in cli("snapshot") and cli.json("read", site.url("/cut"))["partial"]
+    cli.fails("NETWORK", "wait", "--load")
+
+
+def test_a_short_timeout_tells_a_stalled_page_from_a_silent_server(cli, site):
+    cli("open")
+    stalled = site.page("<link rel=stylesheet href=/hang><script>1</script>")
+    assert "answered, but" in cli.fails("TIMEOUT", "goto", stalled, "--timeout", "4")
+
+
+def test_marks_in_an_xml_document(cli, site):
+    site.routes["/data"] = Reply(b"<a><b>x</b></a>", headers={"Content-Type": "application/xml"})
+    cli("open", site.url("/data"))
+    assert Path(cli.json("shot", "--marks")["path"]).read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_drop_cap_stays_in_its_word(cli, show):

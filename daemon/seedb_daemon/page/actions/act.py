@@ -60,9 +60,8 @@ async def perform(request: A, call: Call, tab: Tab, steps: Steps[A]) -> Changes:
     async with tab.turn:
         call.if_late = None
         with contextlib.ExitStack() as stack:
-            dialogs = tab.part(Dialogs)
-            dialogs.answer = Answer(request.dialog == "accept", request.dialog_text)
-            stack.callback(setattr, dialogs, "answer", None)
+            answer = Answer(request.dialog == "accept", request.dialog_text)
+            stack.enter_context(tab.part(Dialogs).answering(answer))
             return await Act(call, tab, stack, snap=request.snap).run(lambda act: steps(request, act))
 
 
@@ -153,16 +152,18 @@ class Act:
 
     async def ask(self, question: Awaitable[T]) -> T | None:
         """The page's answer, or None if it is being replaced: Chrome then holds questions back."""
-        main = self.tab.part(Frames).main
         asking = asyncio.ensure_future(question)
         asking.add_done_callback(lambda _: self.tab.wake())
         try:
-            await self.tab.until(lambda: asking.done() or main.navigating)
+            await self.tab.until(lambda: asking.done() or self._is_held_back())
             return asking.result() if asking.done() else None
         except DocumentGone:
             return None
         finally:
             asking.cancel()
+
+    def _is_held_back(self) -> bool:
+        return any(frame.held_back for frame in (self.tab.part(Frames).main, *self._timers))
 
     def verified(self, element: Element) -> None:
         """What the action says covers this element's new state, so the report need not repeat it."""
@@ -171,7 +172,7 @@ class Act:
 
     async def rest(self) -> None:
         """Let the page react to the input so far."""
-        waits = [timers.elapse() for timers in self._timers.values()]
+        waits = [self.ask(timers.elapse()) for timers in self._timers.values()]
         *timed, _ = await asyncio.gather(*waits, settle(self.tab, self._timers, self.happened.shapes))
         if any(timed):
             await settle(self.tab, self._timers, self.happened.shapes)
@@ -185,6 +186,11 @@ class Act:
                 if frame.parent and frame.session.crash:
                     raise frame.session.crash
             await self.happened.await_popups()
+            if any(popup.fault for popup in self.happened.popups) and not self.happened.downloads:
+                # As after signing in there, it may have told the page something.
+                self.notes.append("it opened a tab, which then closed")
+                self.checks.clear()
+                await self._observe()
             return await self._report(did, await self._downloads())
         except Error as error:
             if self._sent and isinstance(error, FrameCrashed):
@@ -199,13 +205,13 @@ class Act:
     async def _observe(self) -> None:
         """Settle and look again, unless a slow server or a busy page would use up the deadline."""
         self.call.allow(_LEAST_SECONDS)
-        main, loop = self.tab.part(Frames).main, asyncio.get_running_loop()
+        loop = asyncio.get_running_loop()
         watching = spawn(self._settle_and_look())
         deadline = loop.time() + self.call.remaining - 0.1
         try:
             while not watching.done() and (left := deadline - loop.time()) > 0:
                 await asyncio.wait([watching], timeout=min(left, _NAVIGATION_SECONDS))
-                if main.navigating:
+                if self._is_held_back():
                     break
             if watching.done():
                 watching.result()
@@ -214,7 +220,7 @@ class Act:
             watching.cancel()
         self._seen.after = None
         self.call.allow(_LEAST_SECONDS)
-        waiting = "the next page has not arrived yet" if main.navigating else "the page is still busy"
+        waiting = "the next page has not arrived yet" if self._is_held_back() else "the page is still busy"
         self.notes.append(f"{waiting}, so what changed is unknown: seedb wait --load")
 
     async def _glimpse(self) -> None:
@@ -279,6 +285,10 @@ class Act:
             self.notes.append(f"it opened {popup.id} on a site that the policy denies")
         if popups and self.tab.owner != SEEDB:
             tabs.make_current(self.call.agent, popups[-1])
+        for tab, url in self.happened.reused.items():
+            self.notes.append(
+                f"it sent {tab.id} to " + ("a denied site" if tab.rule_for(url) == "deny" else url)
+            )
         if self.happened.chooser:
             self.notes.append("it opens a file chooser: use `seedb upload TARGET FILE`")
         self.notes += [f"it asks another program to open {url:.200}" for url in self.happened.handed_over[:1]]

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +15,7 @@ from seedb.protocol import limits
 from seedb.protocol.acting import Dialog
 from seedb.protocol.errors import Code, Error
 from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.page.dialogs import Dialogs
 from seedb_daemon.page.frames import Frames
 from seedb_daemon.page.requests import Sent
 from seedb_daemon.page.settling import settle
@@ -34,6 +36,8 @@ class Happenings:
         self.errors: list[str] = []
         self.requests: list[Sent] = []
         self.popups: list[Tab] = []
+        # Tabs that the page opened earlier and has now sent somewhere, as a link with a named target does.
+        self.reused: dict[Tab, str] = {}
         self.chooser: tuple[Json, Session] | None = None
         # Chrome's id and the address of each download.
         self.downloads: dict[str, str] = {}
@@ -55,16 +59,19 @@ class Happenings:
         follow(tab, "Page.downloadWillBegin", self._download)
         follow(tab.browser, "download", self._download_anywhere)
         follow(call.daemon.tabs, "added", self._added)
+        for child in [one for one in call.daemon.tabs.all.values() if one.opener is tab]:
+            follow(child, "Page.frameStartedNavigating", functools.partial(self._redirected, child))
 
     def __bool__(self) -> bool:
-        return any([self.dialogs, self.errors, self.popups, self.chooser, self.downloads, self.handed_over])
+        elsewhere = self.popups or self.reused or self.handed_over
+        return any([self.dialogs, self.errors, self.chooser, self.downloads, elsewhere])
 
     @property
     def failed_requests(self) -> list[str]:
-        failed = [sent for sent in self.requests if sent.failure or (sent.status or 0) >= 400]
+        failed = [sent for sent in self.requests if sent.fault]
         # An ad blocker at work is not news.
         failed = [sent for sent in failed if sent.failure != "net::ERR_BLOCKED_BY_CLIENT"]
-        return few([f"{self._named(sent)} {sent.status or sent.failure}" for sent in failed])
+        return few([f"{self._named(sent)} {sent.fault}" for sent in failed])
 
     @property
     def pending_requests(self) -> list[str]:
@@ -85,6 +92,8 @@ class Happenings:
             with contextlib.suppress(Error, TimeoutError):
                 async with asyncio.timeout(_POPUP_SECONDS):
                     await self._load(popup)
+            # This lets the news of its closing come in.
+            await popup.is_lost()
         if self.popups:
             await self._call.daemon.tabs.refresh(self._tab.browser)
 
@@ -105,7 +114,9 @@ class Happenings:
     async def saved(self) -> list[Path]:
         for url in self.downloads.values():
             self._call.gate.refuse_arrival(url)
-        return [await self._tab.browser.downloaded(guid, url) for guid, url in list(self.downloads.items())]
+        files = [await self._tab.browser.downloaded(guid, url) for guid, url in list(self.downloads.items())]
+        # The extension may tell of a popup's download under two ids.
+        return list(dict.fromkeys(files))
 
     def _named(self, sent: Sent) -> str:
         page = urlsplit(self._tab.target.url)
@@ -118,6 +129,8 @@ class Happenings:
         if any(url.startswith(("http", "file")) for url in self._promised_popups):
             await popup.until(lambda: frames.by_id and frames.main.url not in ("", ":", "about:blank"))
         await settle(popup)
+        if await frames.main.call("isClosing"):
+            await popup.until(lambda: popup.fault)
 
     def _requested(self, event: Json, session: Session) -> None:
         if not event["url"].startswith(_CHROME_SCHEMES):
@@ -133,14 +146,19 @@ class Happenings:
             self._call.cleanup.enter_context(tab.in_use())
             self._call.cleanup.enter_context(tab.listening("Page.downloadWillBegin", self._download))
             self._call.cleanup.enter_context(tab.listening("dialog", _keeping(self.dialogs)))
+            self._call.cleanup.enter_context(tab.part(Dialogs).answering(self._tab.part(Dialogs).answer))
             self._tab.wake()
+
+    def _redirected(self, child: Tab, event: Json, session: Session) -> None:
+        if event["frameId"] == child.part(Frames).main.id and not child.users:
+            self.reused[child] = event["url"]
 
     def _download(self, event: Json, session: Session | None = None) -> None:
         self.downloads[event["guid"]] = event["url"]
         self._tab.wake()
 
     def _download_anywhere(self, event: Json) -> None:
-        if event["frameId"] in [popup.target.key for popup in self.popups]:
+        if event["frameId"] in [tab.target.key for tab in (self._tab, *self.popups)]:
             self._download(event)
 
 

@@ -37,18 +37,34 @@ async def type_text(request: Type, act: Act) -> str:
     element, takes_text = await _focused(act)
     text = request.text.replace("\r\n", "\n").replace("\r", "\n")
     old = await element.call("readField") if element and takes_text else None
-    for character in text:
+    frame = element.frame if element else act.tab.part(Frames).main
+    loader = frame.loader
+
+    async def has_moved_on() -> bool:
+        """Keys go to whatever has the focus, also in the next page."""
+        frames = act.tab.part(Frames)
+        await act.tab.until(lambda: not (frame.navigating or frames.main.navigating))
+        return frame.loader != loader or frames.by_id.get(frame.id) is not frame
+
+    for count, character in enumerate(text):
+        if await has_moved_on():
+            message = f"the page navigated after {count} of {len(text)} characters, so the rest was not typed"
+            raise Never(Code.STALE_REF, message, "see where it is: seedb snapshot; `fill` presses no Enter")
         await act.send(act.keyboard.press(keys.for_character(character)))
     if element and old is not None and text.strip() and not {"\n", "\t"} & set(text):
         await act.ask(_confirm_typed(element, old, text, act))
     elif not takes_text:
         act.notes.append("no text field has the focus, so the keys went to the page; --into names one")
-    if request.submit:
-        await act.rest()
-        async with submitting(element, act):
-            await act.send(act.keyboard.press(*keys.chord("Enter")))
-    into = f" into {element}" if element else ""
-    return f"typed {len(text)} characters{into}" + (" and submitted" if request.submit else "")
+    did = f"typed {len(text)} characters" + (f" into {element}" if element else "")
+    if not request.submit:
+        return did
+    await act.rest()
+    if await has_moved_on():
+        act.notes.append("the page then navigated by itself, so Enter was not pressed")
+        return did
+    async with submitting(element, act):
+        await act.send(act.keyboard.press(*keys.chord("Enter")))
+    return f"{did} and submitted"
 
 
 async def _focus_for_typing(target: str, act: Act) -> None:

@@ -37,6 +37,9 @@ async def shot(request: Shot, call: Call) -> Saved:
     tab = await call.tab()
     await arrive(tab)
     element = await locate(call, request.target) if request.target else None
+    if tab.part(Frames).main.loading:
+        message = "the page has drawn nothing in time, as when a stylesheet hangs"
+        call.if_late = Error(Code.TIMEOUT, message, "give up what is pending: seedb eval 'stop()'")
     # Taking it beyond the viewport resizes the page for a moment, which would upset an action.
     async with tab.turn:
         clip, beyond = await _area(tab, element, request.full, call)

@@ -65,7 +65,12 @@ async def console(request: data.ConsoleLog, call: Call) -> AsyncIterator[data.Lo
 
 @handles(data.DialogLog)
 async def dialogs(request: data.DialogLog, call: Call) -> AsyncIterator[Dialog]:
-    for dialog in list((await call.tab()).part(Dialogs).log):
+    tab = call.daemon.tabs.meant_by(call.caller)
+    call.gate.look(tab)
+    # Using the tab would dismiss the dialog that the user has before them.
+    if not tab.part(Dialogs).awaits_user:
+        await call.tab()
+    for dialog in list(tab.part(Dialogs).log):
         yield dialog
 
 

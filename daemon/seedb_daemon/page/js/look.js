@@ -80,6 +80,10 @@ export function focusedFrameId() {
   return frameIds.get(focusedElement() ?? document.documentElement) ?? "";
 }
 
+export function isClosing() {
+  return window.closed;
+}
+
 export function readyState() {
   return document.readyState;
 }

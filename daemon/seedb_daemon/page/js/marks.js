@@ -28,15 +28,18 @@ export function markable(beyond) {
   return shown.slice(0, MOST_MARKS).map(([, control]) => control.line.id);
 }
 
+/** In an XML document, `createElement` makes no HTML element. */
+const htmlDiv = () => document.createElementNS("http://www.w3.org/1999/xhtml", "div");
+
 /** @param {[number, string][]} marks */
 export async function drawMarks(marks) {
-  marksLayer = document.createElement("div");
+  marksLayer = htmlDiv();
   marksLayer.popover = "manual";
   marksLayer.style.cssText = "all:initial;position:absolute;left:0;top:0;pointer-events:none";
   const root = marksLayer.attachShadow({ mode: "closed" });
   /** @param {DOMRect} box @param {string} look */
   function draw(box, look, text = "") {
-    const mark = Object.assign(document.createElement("div"), { textContent: text });
+    const mark = Object.assign(htmlDiv(), { textContent: text });
     const place = `left:${box.x + scrollX}px;top:${box.y + scrollY}px;width:${box.width}px;height:${box.height}px`;
     mark.style.cssText = `position:absolute;${place};${look}`;
     root.append(mark);

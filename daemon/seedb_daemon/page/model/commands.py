@@ -5,12 +5,12 @@ import re
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.seeing import Find, Match, Matches, Snapshot, Tree
 from seedb_daemon.browsers.cdp import Json, Session
-from seedb_daemon.page.frames import Frames
 from seedb_daemon.page.model import diffing
 from seedb_daemon.page.model.locate import locate
 from seedb_daemon.page.model.refs import Refs
 from seedb_daemon.page.model.tree import KEY, Line, Node
 from seedb_daemon.page.model.view import View, look, look_within
+from seedb_daemon.page.settling import is_partial
 from seedb_daemon.page.tab import Part, Tab
 from seedb_daemon.server.dispatch import Call, handles
 
@@ -59,8 +59,8 @@ def show(tab: Tab, view: View, request: Snapshot) -> Tree:
     # A cut diff keeps its base, so that the rest can be had.
     if not request.target and not (request.diff and cut):
         last.view = view
-    if not cut and tab.part(Frames).main.parsing_since:
-        cut = "… the page is still loading, so there may be more: seedb wait --load"
+    if not cut and is_partial(tab):
+        cut = "… the page has not come whole, so there may be more: seedb wait --load"
     return Tree(tab=tab.id, title=view.title, url=view.url, scroll=view.scroll, tree=tree, cut=cut)
 
 

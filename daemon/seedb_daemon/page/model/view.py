@@ -1,6 +1,7 @@
 """Walks a tab's frames and joins them into one view of the page."""
 
 import asyncio
+import contextlib
 import functools
 from collections.abc import Iterator
 
@@ -15,9 +16,6 @@ from seedb_daemon.page.model.uncover import uncover
 from seedb_daemon.page.settling import arrive
 from seedb_daemon.page.tab import Tab
 from seedb_daemon.page.world import World
-
-# A busy frame of another site must not hold up the page around it.
-_FRAME_SECONDS = 3.0
 
 
 class _Walked(Struct):
@@ -80,7 +78,7 @@ async def _fill(node: tree.Node, parent: Frame) -> dict[Frame, World]:
         node.states.append("not shown" if frame and frame.hidden() else "not loaded")
         return {}
     try:
-        async with asyncio.timeout(None if frame.session is parent.session else _FRAME_SECONDS):
+        async with contextlib.nullcontext() if frame.session is parent.session else frame.briefly():
             walked, worlds = await _walk(frame, None, frame.session is not parent.session)
     except (TimeoutError, DocumentGone):
         node.states.append("crashed" if frame.session.crash else "loading or busy")
