@@ -68,11 +68,8 @@ async def _until_over(act: Act, is_over: Callable[[], object]) -> None:
         return tab.crashed or not frames.by_id or any(one.navigating for one in frames.by_id.values())
 
     while not await tab.until(is_over, _STARTING_SECONDS):
-        if not may_come():
-            # A busy page has yet to hear of it.
-            await act.ask(frames.main.call("nextFrame"))
-            if not may_come():
-                return
+        if not (may_come() or await act.ask(frames.main.call("isInTransition")) or may_come()):
+            return
 
 
 async def _step(request: Back | Forward, tab: Tab) -> None:
@@ -101,10 +98,8 @@ async def _reload(request: Reload, act: Act) -> None:
 async def _answers_a_form(tab: Tab) -> bool:
     if not tab.part(Frames).by_id:
         return False
-    main = tab.part(Frames).main
-    sent = tab.part(Requests).documents.get(main.id)
-    if sent and sent.loader == main.loader:
-        return sent.method == "POST"
+    if method := tab.part(Requests).methods.get(tab.part(Frames).main.loader):
+        return method == "POST"
     # It came while nobody listened, and the history does not keep the method.
     history = await tab.session.send("Page.getNavigationHistory")
     return bool(history["entries"][history["currentIndex"]]["transitionType"] == "form_submit")

@@ -16,6 +16,7 @@ PATIENCE_SECONDS = 2.0
 # The kinds that can change what a page says. Images, fonts, beacons and event streams are not waited for.
 _WAITED_FOR = {"Document", "XHR", "Fetch", "Script", "Stylesheet"}
 _POLL_REPEATS = 3
+_PAGES_IN_HISTORY = 50
 
 
 class Sent(Struct):
@@ -48,6 +49,8 @@ class Requests(Part):
         self.open: dict[str, Sent] = {}
         # The request for the document of each frame that is loading or has loaded one.
         self.documents: dict[str, Sent] = {}
+        # The method that brought each of the tab's last pages, by loader. One may come back from the cache.
+        self.methods: dict[str, str] = {}
         tab.on("Network.requestWillBeSent", self._started)
         tab.on("Network.responseReceived", self._answered)
         tab.on("Network.loadingFinished", self._ended)
@@ -114,6 +117,8 @@ class Requests(Part):
             if sent.loader != frame["loaderId"] and (sent.frame == frame["id"] or "parentId" not in frame):
                 self._close(id)
         if "parentId" not in frame:
+            if (page := self.documents.get(frame["id"])) and page.loader == frame["loaderId"]:
+                self.methods = dict([*self.methods.items(), (page.loader, page.method)][-_PAGES_IN_HISTORY:])
             self.documents = {
                 id: sent for id, sent in self.documents.items() if sent.loader == frame["loaderId"]
             }

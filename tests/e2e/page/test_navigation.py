@@ -47,6 +47,9 @@ def test_reload_sends_a_form_again_only_when_forced(cli, site, show):
     show(PAY)
     cli("click", "button")
     cli("reload")
+    cli("goto", site.page("Elsewhere"))
+    cli("back")
+    cli("reload")
     assert posts(site) == ["/pay"] * 3
 
 
@@ -70,6 +73,14 @@ def test_a_step_back_that_the_page_cancels(cli, show):
 
     assert "stayed" in cli.fails("NAVIGATION_FAILED", "back")
     assert cli.js("location.hash") == "#on"
+
+
+def test_a_step_back_that_the_page_puts_off(cli, show):
+    show("""<button onclick="history.pushState(1, '', '#on')">On</button><script>navigation.onnavigate = e => {
+    if (e.navigationType == 'traverse') e.intercept({precommitHandler: () => fetch('/slow?ms=1500')}) }</script>""")
+    cli("click", "button")
+
+    assert "#on" not in cli.json("back")["url"] and cli.js("location.hash") == ""
 
 
 def test_another_sites_frame_that_awaits_its_server_is_waited_for_once(cli, site, show):

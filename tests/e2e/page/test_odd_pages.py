@@ -41,10 +41,11 @@ def test_marks_in_an_xml_document(cli, site):
 
 def test_a_drop_cap_stays_in_its_word(cli, show):
     show("""<style>span { float: left }</style><p><span>“O</span>nce upon a time.<p><span>A</span> king ruled.
-    <p><span>Chapter</span>One""")
+    <p><span>Chapter</span>one<p><span>Q</span>What?""")
 
     for seen in [cli("snapshot"), cli("read")]:
-        assert "“Once upon a time." in seen and "A king ruled." in seen and "ChapterOne" not in seen
+        assert "“Once upon a time." in seen and "A king ruled." in seen
+        assert "Chapterone" not in seen and "QWhat" not in seen
 
 
 def test_fields_named_after_their_forms_properties_break_nothing(cli, show):

@@ -183,8 +183,8 @@ export function isDropCap(element, style) {
   const rest = element.nextSibling;
   return (
     rest instanceof Text &&
-    style.float !== "none" &&
+    style.float === "left" &&
     /^\p{P}?\p{L}$/u.test(element.textContent ?? "") &&
-    /^[\p{L}\s]/u.test(rest.data)
+    /^(\p{Ll}|\p{Lu}{2}|\s)/u.test(rest.data)
   );
 }

@@ -92,3 +92,9 @@ export function watchMutations() {
 export function hasMutated() {
   return mutated;
 }
+
+/** Whether the page is putting off a navigation of its own. A busy one needs a frame to hear of it. */
+export async function isInTransition() {
+  await nextFrame();
+  return Boolean(/** @type {any} */ (window).navigation?.transition);
+}
