@@ -36,6 +36,7 @@ _MODULES = [
     "page.model.commands",
     "page.actions.pointer",
     "page.actions.keyboard",
+    "page.actions.typewriter",
     "page.actions.filling",
     "page.actions.checking",
     "page.actions.choosing",

@@ -108,6 +108,15 @@ class Act:
 
         return await patiently(self.call, self.tab, attempt)
 
+    async def again(self, element: Element) -> Element | None:
+        """The element after the page has reacted, or None if that took it away."""
+        try:
+            return await resolve(self.tab, await self.look(), element.ref)
+        except Error as error:
+            if error.code != Code.STALE_REF:
+                raise
+            return None
+
     async def begin(self, element: Element | Frame) -> None:
         """Call before any input reaches this element or frame."""
         frame = element if isinstance(element, Frame) else element.frame

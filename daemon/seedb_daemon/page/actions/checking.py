@@ -5,7 +5,6 @@ from seedb.protocol.errors import Code, Error
 from seedb_daemon.page.actions.act import Act, action
 from seedb_daemon.page.actions.aiming import Aim
 from seedb_daemon.page.actions.fields import Field
-from seedb_daemon.page.model.locate import resolve
 
 
 @action(Check, Uncheck)
@@ -28,25 +27,20 @@ async def set_checked(field: Field, wanted: bool, act: Act) -> bool:
     element = field.element
     act.verified(element)
     state = await element.call("readChecked")
-    if state == wanted:
-        return False
-    if field.radio and not wanted:
-        raise Error(Code.BAD_VALUE, f"{element} cannot be unchecked", "check another of its group")
-    element = await act.ready(element, Aim(act).click)
-    if state == "mixed" and await element.call("readChecked") not in (wanted, "mixed"):
+    if state != wanted:
+        if field.radio and not wanted:
+            raise Error(Code.BAD_VALUE, f"{element} cannot be unchecked", "check another of its group")
         element = await act.ready(element, Aim(act).click)
+        if state == "mixed" and await element.call("readChecked") not in (wanted, "mixed"):
+            element = await act.ready(element, Aim(act).click)
 
     async def confirm() -> None:
-        try:
-            now = await (await resolve(act.tab, await act.look(), element.ref)).call("readChecked")
-        except Error as error:
-            if error.code != Code.STALE_REF:
-                raise
+        if not (now := await act.again(element)):
             act.notes.append(f"{element} then left the page, so its state was not read back")
-            return
-        if now != wanted:
-            message = f"{element} was clicked, but is still {'unchecked' if wanted else 'checked'}"
+        elif await now.call("readChecked") != wanted:
+            how = "was clicked, but is still" if state != wanted else "has become"
+            message = f"{element} {how} {'unchecked' if wanted else 'checked'}"
             raise Error(Code.BAD_VALUE, message, "the page refused it; see why: seedb snapshot --diff")
 
     act.checks.append(confirm)
-    return True
+    return bool(state != wanted)

@@ -1,6 +1,7 @@
 """`select`: native lists, and custom dropdowns that it opens, searches, picks from and checks."""
 
 import difflib
+import functools
 from collections.abc import Callable
 
 from seedb.protocol.acting import Select
@@ -9,7 +10,7 @@ from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.page.actions import keys
 from seedb_daemon.page.actions.act import Act, action
 from seedb_daemon.page.actions.aiming import Aim
-from seedb_daemon.page.model.locate import Element, Never, NotYet, patiently, resolve
+from seedb_daemon.page.model.locate import Element, Never, NotYet, patiently
 
 _LISTED_CHARACTERS = 4000
 _SUGGESTED = 12
@@ -38,7 +39,7 @@ async def choose(element: Element, wanted: list[str], act: Act) -> list[str]:
     # The widget that hides a select may fetch options that the select does not have yet.
     if native and not (native["replaced"] and not all(_matching(native["options"], one) for one in wanted)):
         return await _choose_natively(element, wanted, act)
-    return [await _Dropdown(element, act).pick(label) for label in wanted]
+    return [await _Dropdown(element, act).pick(label, alone=len(wanted) == 1) for label in wanted]
 
 
 async def list_options(element: Element, act: Act) -> str | None:
@@ -92,7 +93,7 @@ async def _choose_natively(select: Element, wanted: list[str], act: Act) -> list
     await act.send([element.world.send("setOptions", element.id, list(chosen))])
 
     async def confirm() -> None:
-        if (now := await _again(element, act)) and (native := await now.call("optionsOf")):
+        if (now := await act.again(element)) and (native := await now.call("optionsOf")):
             held = [one["label"] for one in native["options"] if one["selected"]]
             if sorted(held) != sorted(chosen.values()):
                 message = f"{element} did not keep the choice: it shows {', '.join(map(_quoted, held))}"
@@ -116,16 +117,6 @@ def _one_option(element: Element, options: list[Json], label: str) -> int:
     return usable[0]
 
 
-async def _again(element: Element, act: Act) -> Element | None:
-    """The element after the page has reacted, or None if that took it away."""
-    try:
-        return await resolve(act.tab, await act.look(), element.ref)
-    except Error as error:
-        if error.code != Code.STALE_REF:
-            raise
-        return None
-
-
 class _Dropdown:
     def __init__(self, trigger: Element, act: Act) -> None:
         self.trigger = trigger
@@ -133,7 +124,7 @@ class _Dropdown:
         self.labels: dict[str, None] = {}
         self.searched: Element | None = None
 
-    async def pick(self, wanted: str) -> str:
+    async def pick(self, wanted: str, *, alone: bool) -> str:
         act = self.act
         if not await self.trigger.call("beginDropdown"):
             self.trigger = await act.ready(self.trigger, Aim(act).click)
@@ -148,14 +139,23 @@ class _Dropdown:
         if not (option["selected"] and await self.trigger.call("showsChoice", label)):
             await act.ready(self.trigger.sibling(option["element"]), Aim(act).click)
             await act.rest()
-        if now := await _again(self.trigger, act):
+        if now := await act.again(self.trigger):
             self.trigger, self.searched = now, None
             await self._put_away()
             if not await now.call("showsChoice", label):
                 message = f"{_quoted(label)} was clicked, but {now} does not show it"
                 raise Error(Code.BAD_VALUE, message, "see what happened: seedb snapshot --diff")
+            if alone:
+                act.checks.append(functools.partial(self._confirm, label, await now.call("widgetTexts")))
         act.expects_change = False
         return label
+
+    async def _confirm(self, label: str, shown: list[str]) -> None:
+        """Filling another field may reset it."""
+        now = await self.act.again(self.trigger)
+        if now and await now.call("widgetTexts") != shown and not await now.call("showsChoice", label):
+            message = f"{now} did not keep the choice {_quoted(label)}"
+            raise Error(Code.BAD_VALUE, message, "see what happened: seedb snapshot --diff")
 
     async def _find(self, wanted: str) -> Json:
         found = await self._look(wanted)

@@ -12,8 +12,9 @@ from seedb_daemon.page.actions import choosing, keys, transfer
 from seedb_daemon.page.actions.act import Act, action
 from seedb_daemon.page.actions.aiming import Aim
 from seedb_daemon.page.actions.checking import set_checked
-from seedb_daemon.page.actions.fields import Field, submit, take_focus
+from seedb_daemon.page.actions.fields import Field, take_focus
 from seedb_daemon.page.actions.readback import judge
+from seedb_daemon.page.actions.submitting import submit, watch_form
 from seedb_daemon.page.model import locators
 from seedb_daemon.page.model.locate import Element, Never, found_again, resolve
 
@@ -38,14 +39,15 @@ async def fill(request: Fill, act: Act) -> str:
     if len(pairs) > 1:
         await _refuse_bad_values(pairs, act)
     filled: list[Field] = []
+    submitted = False
     try:
         for target, value in pairs:
-            filled.append(await _fill_one(target, value, act, leave=not request.submit))
+            filled.append(await _fill_one(target, value, act, submits=request.submit))
         if request.submit:
             await act.rest()
             while act.checks:
                 await act.checks.pop(0)()
-            await submit(filled[-1].element, act)
+            submitted = await submit(filled[-1].element, act)
     except Error as error:
         if filled and len(pairs) > 1:
             error.message += (
@@ -55,7 +57,7 @@ async def fill(request: Fill, act: Act) -> str:
     if len(pairs) > 1:
         act.checks = [functools.partial(_one_of_several, check) for check in act.checks]
     what = str(filled[0].element) if len(filled) == 1 else f"{len(filled)} fields"
-    return f"filled {what}" + (" and submitted" if request.submit else "")
+    return f"filled {what}" + " and submitted" * submitted
 
 
 async def _one_of_several(check: Callable[[], Awaitable[None]]) -> None:
@@ -96,7 +98,7 @@ async def _holdable(field: Field, value: str, act: Act) -> str:
     return str(await field.element.call("holdable", value))
 
 
-async def _fill_one(target: str, given: str, act: Act, *, leave: bool) -> Field:
+async def _fill_one(target: str, given: str, act: Act, *, submits: bool) -> Field:
     aim = Aim(act)
 
     async def prepare(element: Element) -> tuple[Field, str]:
@@ -114,6 +116,8 @@ async def _fill_one(target: str, given: str, act: Act, *, leave: bool) -> Field:
         return field, value
 
     field, value = await act.ready(target, prepare)
+    if submits:
+        await watch_form(field.element)
     match field.kind:
         case "check":
             await set_checked(field, _SWITCH_WORDS[value.strip().lower()], act)
@@ -121,11 +125,17 @@ async def _fill_one(target: str, given: str, act: Act, *, leave: bool) -> Field:
             await choosing.choose(field.element, [value], act)
         case "file":
             await transfer.give_files(field.element, transfer.existing_files([value], act), act)
+            act.checks.append(functools.partial(_note_if_emptied, field.element, act))
         case "slider":
             await _slide(field.element, value, act)
         case _:
-            await _replace(field, value, act, leave and await _awaits_change(field))
+            await _replace(field, value, act, not submits and await _awaits_change(field))
     return field
+
+
+async def _note_if_emptied(file_field: Element, act: Act) -> None:
+    if await act.ask(_read(file_field)) == "":
+        act.notes.append(f"the page then emptied {file_field}: it has taken the file, or dropped it")
 
 
 async def _awaits_change(field: Field) -> bool:

@@ -21,6 +21,8 @@ from seedb_daemon.page.model.locate import Element, Never
 _CHOOSER_SECONDS = 1.5
 _DRAG_STEPS = 8
 _COPY = 1
+# Gives where the goal is now, if the drag itself has moved it from under the pointer.
+Follow = Callable[[], Awaitable[Point | None]]
 
 
 def existing_files(names: list[str], act: Act) -> list[Path]:
@@ -119,7 +121,7 @@ async def _by_dropping(element: Element, paths: list[Path], act: Act) -> bool:
     return await _drop(element.frame, point, data, act)
 
 
-async def _drop(frame: Frame, point: Point, data: Json, act: Act) -> bool:
+async def _drop(frame: Frame, point: Point, data: Json, act: Act, follow: Follow | None = None) -> bool:
     """Drop only where the page takes it: anywhere else Chrome would open what was dropped."""
 
     async def send(kind: str) -> None:
@@ -131,6 +133,9 @@ async def _drop(frame: Frame, point: Point, data: Json, act: Act) -> bool:
     for kind in ("dragEnter", "dragOver", "dragOver"):
         await send(kind)
         await frame.call("nextFrame")
+    if follow and (moved := await follow()):
+        act.mouse.at = moved
+        return await _drop(frame, moved, data, act)
     taken = bool(await frame.call("wouldTakeDrop"))
     await send("drop" if taken else "dragCancel")
     return taken
@@ -157,7 +162,16 @@ async def drag(request: Drag, act: Act) -> str:
             raise Never(Code.NOT_VISIBLE, f"{goal} went out of sight during the drag", "take a new snapshot")
         return goal.frame, await geometry.to_tab(goal.frame, Point(**spot))
 
-    if not await _carry(destination, act, lambda: aim.confirm_press(source)):
+    # An item of a sortable list makes way, and the drop belongs where it was.
+    makes_way = goal.frame is source.frame and await goal.call("isPeerOf", source.id)
+
+    async def follow() -> Point | None:
+        with contextlib.suppress(Error):
+            if not makes_way and await goal.call("hasLeftMiddle"):
+                return (await destination())[1]
+        return None
+
+    if not await _carry(destination, act, lambda: aim.confirm_press(source), follow):
         raise Error(Code.BAD_VALUE, f"{goal} does not take a drop of {source}", "name the drop zone itself")
     return f"dragged {source} to {goal}"
 
@@ -180,6 +194,7 @@ async def _carry(
     destination: Callable[[], Awaitable[tuple[Frame, Point]]],
     act: Act,
     confirm_press: Callable[[], Awaitable[None]] | None = None,
+    follow: Follow | None = None,
 ) -> bool:
     """Press, move and let go. If the page starts an HTML5 drag, that is carried on instead.
 
@@ -208,8 +223,11 @@ async def _carry(
                 )
             if native:
                 mouse.at = end
-                return await _drop(frame, end, native[0], act)
+                return await _drop(frame, end, native[0], act, follow)
             await frame.call("nextFrame")
+            if follow and (moved := await follow()):
+                await act.send(mouse.move(moved))
+                await frame.call("nextFrame")
             return True
         finally:
             with contextlib.suppress(Error):

@@ -12,6 +12,7 @@ from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.page.model import locators
 from seedb_daemon.page.model.locate import Element, NotYet, locate, matches, patiently, resolve
 from seedb_daemon.page.model.view import look
+from seedb_daemon.page.requests import Sent
 from seedb_daemon.page.settling import settle
 from seedb_daemon.page.tab import Tab
 from seedb_daemon.server.dispatch import Call, handles
@@ -100,7 +101,13 @@ async def _turn(tab: Tab, pager: str, target: str | None, rows: list[Record], ca
     control = await _next_control(tab, pager)
     if not control:
         return None
-    report = await call.run(Click(target=control.ref), call.caller.having(tab=tab.id))
+    asked: list[Sent] = []
+    with tab.listening("request", asked.append):
+        report = await call.run(Click(target=control.ref), call.caller.having(tab=tab.id))
+    if report.pending_requests:
+        # Until then the rows may be placeholders.
+        await tab.until(lambda: all(sent.started < 0 or sent.streams for sent in asked), call.remaining / 2)
+        await settle(tab)
     unchanged = NotYet(
         Code.TIMEOUT, "the next page did not come", "the records so far are whole; raise --timeout"
     )
@@ -113,12 +120,17 @@ async def _turn(tab: Tab, pager: str, target: str | None, rows: list[Record], ca
 
     try:
         return await patiently(call, tab, changed, call.timeout if report.pending_requests else None)
-    except NotYet:
+    except Error as error:
+        if not (error is unchanged or error.code == Code.NO_ELEMENT):
+            raise
         if report.failed_requests:
             message = f"the next page did not load: {report.failed_requests[0]}"
             raise Error(
                 Code.NETWORK, message, "the records so far are whole; try again for the rest"
             ) from None
+        if error is not unchanged:
+            message = f"the next page, {report.url}, has no such list"
+            raise Error(error.code, message, "the records so far are whole; see it: seedb snapshot") from None
         if report.pending_requests:
             raise
         return None

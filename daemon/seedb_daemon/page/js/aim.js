@@ -276,9 +276,21 @@ export function pressVerdict() {
   return !guard?.seen ? "unseen" : guard.missed ? "missed" : guard.slipped ? "slipped" : "hit";
 }
 
+/** @type {Spot | null} */
+let middle = null;
+
 /** The middle of it, scrolled into view, whatever lies on top. @param {number} id */
 export function middleOf(id) {
   const element = elementOf(id);
   element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  return spotsOn(element).next().value ?? null;
+  middle = spotsOn(element).next().value ?? null;
+  return middle;
+}
+
+/** Whether it has moved off the spot that `middleOf` gave. @param {number} id */
+export function hasLeftMiddle(id) {
+  const { x, y } = middle ?? { x: -1, y: -1 };
+  return !boxesOf(elementOf(id)).some(
+    (box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom,
+  );
 }

@@ -9,6 +9,8 @@ const OPTIONS = "[role=option], [role^=menuitem], [role=treeitem]";
 const LIST_ROLES = "[role=listbox], [role=menu], [role=tree]";
 /** What was on show before the dropdown opened, and so is no option of it. @type {Set<Element>} */
 let shownBefore = new Set();
+/** The labels that it has offered. @type {Set<string>} */
+const offered = new Set();
 
 /** @param {Element} element */
 function hasOwnText(element) {
@@ -46,6 +48,7 @@ export function beginDropdown(id) {
     (one) => (hasOwnText(one) || fits(one, `${OPTIONS}, input`)) && isShown(one),
   );
   shownBefore = new Set(shown.filter((one) => !open || !lists.some((list) => list.contains(one))));
+  offered.clear();
   return open;
 }
 
@@ -96,6 +99,7 @@ export function findOption(id, wanted) {
     selected: lineage(option).slice(0, 2).some(isMarkedChosen),
   }));
   const labels = [...new Set(parts.map((one) => shownText(optionOf(one))))].filter(Boolean);
+  for (const one of labels) offered.add(one);
   const focused = focusedElement();
   const searchable =
     focused instanceof HTMLInputElement && !focused.readOnly && /text|search/.test(focused.type);
@@ -152,6 +156,11 @@ export function isDropdownOpen(id) {
   });
 }
 
+/** A dialog that asks to confirm the choice names it too. @param {Element} element @param {Element} trigger */
+function isBeside(element, trigger) {
+  return element.closest("dialog, [role$=dialog]")?.contains(trigger) ?? true;
+}
+
 /** Whether the control now shows this label as its choice. @param {number} id @param {string} label */
 export function showsChoice(id, label) {
   const trigger = elementOf(id);
@@ -167,21 +176,29 @@ export function showsChoice(id, label) {
   const popups = ownLists(trigger);
   const asChip = (/** @type {Element} */ one) =>
     shownText(one) === label && isOnShow(one) && !popups.some((list) => list.contains(one));
-  if (!isDropdownOpen(id) && appeared.some(asChip)) return true;
+  if (!isDropdownOpen(id) && appeared.some((one) => asChip(one) && isBeside(one, trigger))) return true;
+  // "XL" holds "L", and is another choice.
+  const texts = widgetTexts(id).filter((text) => text === label || !offered.has(text));
+  return texts.some(
+    (text) => text.includes(label) || (label.startsWith(text) && text.length * 2 > label.length),
+  );
+}
+
+/** What the control and its wrapper show. @param {number} id */
+export function widgetTexts(id) {
+  const trigger = elementOf(id);
   const fields = "[role=combobox], input:not([type=hidden]), textarea";
   const own = (/** @type {Element} */ one) =>
     trigger.contains(one) || trigger.nextElementSibling?.contains(one) || !isShown(one);
   const around = lineage(trigger)
     .slice(1, 4)
-    .filter((one) => one.getBoundingClientRect().height < 200 && one !== document.body);
+    .filter((one) => one.getBoundingClientRect().height < 200 && !one.contains(document.body));
   const widget = around.findLast((one) => [...one.querySelectorAll(fields)].every(own)) ?? trigger;
   const shown = [widget, ...widget.querySelectorAll("*")].filter(
-    (one) => isShown(one) && !one.closest(LIST_ROLES) && !one.closest("select"),
+    (one) => isShown(one) && !one.closest(`${LIST_ROLES}, select`) && isBeside(one, trigger),
   );
   const texts = shown.map((one) =>
-    squash(one instanceof HTMLInputElement ? one.value : hasOwnText(one) ? one.textContent : ""),
+    squash(one instanceof HTMLInputElement ? one.value : hasOwnText(one) ? shownText(one) : ""),
   );
-  return texts.some(
-    (text) => text && (text.includes(label) || (label.startsWith(text) && text.length * 2 > label.length)),
-  );
+  return texts.filter(Boolean);
 }

@@ -1,6 +1,6 @@
 // Filling fields: what each kind can hold, and setting those that take no typed text.
 import { noteTypedIn } from "./aim.js";
-import { allRoots, builtIn, focusedElement, isShown, lineage, queryDeep, squash } from "./dom.js";
+import { focusedElement, isShown, lineage, queryDeep, squash } from "./dom.js";
 import { elementOf, idOf } from "./identity.js";
 import { factsOf, sketchOf } from "./look.js";
 import { selectAround } from "./names.js";
@@ -35,7 +35,7 @@ function fieldFor(element) {
 }
 
 /** @param {Element} field */
-function kindOf(field) {
+export function kindOf(field) {
   if (field instanceof HTMLSelectElement) return "select";
   if (checkedState(field) !== null) return "check";
   if (field instanceof HTMLTextAreaElement) return "text";
@@ -140,6 +140,21 @@ export function focusedField() {
   return { element: factsOf(element), takesText, plain };
 }
 
+/** @param {number} id */
+export function holdsFocus(id) {
+  return elementOf(id) === focusedElement();
+}
+
+/** Whether a form would pass the focus on to it from that field, as it does between the boxes of a code.
+ * @param {number} id @param {number} formerId */
+export function isNextField(id, formerId) {
+  const field = elementOf(id);
+  if (field instanceof HTMLInputElement && field.maxLength === 1) return true;
+  const former = elementOf(formerId);
+  const [group, formerGroup] = [field, former].map((one) => one.closest("form, dialog, [role$=dialog]"));
+  return isShown(former) && group === formerGroup;
+}
+
 /** Leave the field and come back, so that the browser sends its one `change`. @param {number} id */
 export function commitField(id) {
   const field = /** @type {HTMLElement} */ (elementOf(id));
@@ -222,41 +237,4 @@ export function setOptions(id, indexes) {
   if ([...select.options].every((option) => option.selected === indexes.includes(option.index))) return;
   for (const option of select.options) option.selected = indexes.includes(option.index);
   announce(select);
-}
-
-/** The button that submits the field's form, where Enter in the field would not. @param {number} id */
-export function submitButtonFor(id) {
-  const field = elementOf(id);
-  const form =
-    ("form" in field && field.form instanceof HTMLFormElement && field.form) || field.closest("form");
-  const buttons = /** @type {HTMLButtonElement[]} */ (form ? [...builtIn(form, "elements")] : []);
-  const button = buttons.find((one) => /^(submit|image)$/.test(one.type));
-  const entered = field instanceof HTMLInputElement && kindOf(field) === "text";
-  return button && (!entered || button.disabled) && isShown(button) ? factsOf(button) : null;
-}
-
-/** @type {{invalid: HTMLInputElement[], stop: AbortController} | null} */
-let submission = null;
-
-export function watchSubmit() {
-  submission?.stop.abort();
-  const state = { invalid: /** @type {HTMLInputElement[]} */ ([]), stop: new AbortController() };
-  submission = state;
-  const how = { capture: true, signal: state.stop.signal };
-  // Neither event leaves its shadow root.
-  for (const root of allRoots()) {
-    root.addEventListener(
-      "invalid",
-      (event) => state.invalid.push(/** @type {HTMLInputElement} */ (event.target)),
-      how,
-    );
-    root.addEventListener("submit", () => state.invalid.splice(0), how);
-  }
-}
-
-/** What the browser said of each field that kept the form from being submitted. */
-export function submitComplaints() {
-  submission?.stop.abort();
-  const invalid = [...new Set(submission?.invalid)].filter((field) => field.validationMessage);
-  return invalid.slice(0, 5).map((field) => `${sketchOf(field)}: ${field.validationMessage}`);
 }

@@ -1,5 +1,5 @@
 // Files and drags.
-import { queryDeep } from "./dom.js";
+import { lineage, queryDeep } from "./dom.js";
 import { elementOf } from "./identity.js";
 import { factsOf } from "./look.js";
 import { roleOf } from "./roles.js";
@@ -41,4 +41,17 @@ export function wouldTakeDrop() {
 export function fileFieldFacts(id) {
   const field = elementOf(id);
   return { disabled: field.matches(":disabled"), multiple: field.hasAttribute("multiple") };
+}
+
+/** Whether two elements are, or are handles of, items of one kind, as a list's rows or a board's cards are.
+ * @param {number} id @param {number} otherId */
+export function isPeerOf(id, otherId) {
+  const pair = [elementOf(id), elementOf(otherId)];
+  const height = (/** @type {Element} */ one) => one.getBoundingClientRect().height;
+  const [kinds, otherKinds] = pair.map((part, index) =>
+    lineage(part)
+      .filter((one) => height(one) <= 4 * height(part) && !one.contains(pair[1 - index]))
+      .map((one) => `${one.localName}.${one.classList[0]}`),
+  );
+  return kinds.some((kind) => otherKinds.includes(kind));
 }

@@ -1,0 +1,134 @@
+"""`type`: one key for each character, for as long as they reach the field."""
+
+from seedb.protocol import limits
+from seedb.protocol.acting import Type
+from seedb.protocol.errors import Code, Error
+from seedb_daemon.page.actions import keys
+from seedb_daemon.page.actions.act import Act, action
+from seedb_daemon.page.actions.aiming import Aim
+from seedb_daemon.page.actions.fields import Field, take_focus
+from seedb_daemon.page.actions.keyboard import find_focus, focused
+from seedb_daemon.page.actions.readback import holds, judge
+from seedb_daemon.page.actions.submitting import MOVED_ON, submit, watch_form
+from seedb_daemon.page.frames import Frame, Frames
+from seedb_daemon.page.model.locate import Element, Never
+
+
+@action(Type)
+async def type_text(request: Type, act: Act) -> str:
+    if len(request.text) > limits.TYPED_CHARACTERS:
+        message = f"type takes at most {limits.TYPED_CHARACTERS} characters"
+        raise Error(Code.TOO_LARGE, message, "use `seedb fill`")
+    if request.into:
+        await _focus_for_typing(request.into, act)
+    else:
+        await act.look()
+    element, takes_text = await focused(act)
+    text = request.text.replace("\r\n", "\n").replace("\r", "\n")
+    old = await element.call("readField") if element and takes_text else None
+    typing = _Typing(act, element if takes_text else None, element.frame if element else None)
+    if request.submit and typing.field:
+        await watch_form(typing.field)
+    for count, character in enumerate(text):
+        if count and (cause := await typing.interruption(text[count - 1])):
+            message = f"{cause} after {count} of {len(text)} characters, so the rest was not typed"
+            raise Never(Code.STALE_REF, message, "see what came in between: seedb snapshot; or use `fill`")
+        await act.send(act.keyboard.press(keys.for_character(character)))
+    if element and old is not None and text.strip() and not {"\n", "\t"} & set(text):
+        await act.ask(_confirm_typed(element, old, text, act))
+    elif not takes_text:
+        act.notes.append("no text field has the focus, so the keys went to the page; --into names one")
+    submitted = request.submit and await typing.submit()
+    return f"typed {len(text)} characters" + f" into {element}" * bool(element) + " and submitted" * submitted
+
+
+class _Typing:
+    """Keys go to whatever has the focus, also in a dialog that pops up or in the next page."""
+
+    def __init__(self, act: Act, field: Element | None, frame: Frame | None) -> None:
+        self.field = field
+        self._act = act
+        self._frames = act.tab.part(Frames)
+        self._frame = frame or self._frames.main
+        self._loader = self._frame.loader
+
+    async def interruption(self, last_typed: str) -> str | None:
+        """Why the next key must not be pressed."""
+        if await self._has_navigated():
+            return "the page navigated"
+        former = self.field
+        if last_typed != "\t" and (not former or await self._says(former, "holdsFocus")):
+            return None
+        await self._act.ask(self._frame.call("nextFrame"))
+        found = await self._act.ask(find_focus(self._act))
+        if await self._has_navigated():
+            return "the page navigated"
+        self.field = found[1] if found and found[2] else None
+        if last_typed == "\t" or not former or await self._follows(former):
+            return None
+        return f"{former} lost the focus"
+
+    async def submit(self) -> bool:
+        await self._act.rest()
+        if self.field:
+            return await submit(self.field, self._act, takes_enter=True)
+        if await self._has_navigated():
+            self._act.notes.append(MOVED_ON)
+            return False
+        await self._act.send(self._act.keyboard.press(*keys.chord("Enter")))
+        return True
+
+    async def _has_navigated(self) -> bool:
+        frame, frames = self._frame, self._frames
+        await self._act.tab.until(lambda: not (frame.navigating or frames.main.navigating))
+        return frame.loader != self._loader or frames.by_id.get(frame.id) is not frame
+
+    async def _follows(self, former: Element) -> bool:
+        """It was re-rendered, or passed the focus on: a payment form has a frame for each field."""
+        if not (field := self.field):
+            return False
+        if field.sketch == former.sketch or field.frame is not former.frame:
+            return True
+        return await self._says(field, "isNextField", former.id)
+
+    async def _says(self, element: Element, function: str, *args: int) -> bool:
+        try:
+            return bool(await self._act.ask(element.call(function, *args)))
+        except Error as error:
+            if error.code != Code.STALE_REF:
+                raise
+            return False
+
+
+async def _focus_for_typing(target: str, act: Act) -> None:
+    aim = Aim(act)
+
+    async def attempt(element: Element) -> None:
+        field = await Field.of(element)
+        if field.readonly:
+            raise Error(Code.NOT_EDITABLE, f"{field.element} is read-only", "type into another field")
+        await aim.reach(field.element, keyboard=True)
+        await act.begin(field.element)
+        await take_focus(field.element, "end")
+
+    await act.ready(target, attempt)
+
+
+async def _confirm_typed(element: Element, old: str, text: str, act: Act) -> None:
+    await element.world.call("nextFrame")
+    now = await element.world.call("focusedField")
+    # Where the page moves the focus on, as boxes for a code do, the change report shows the outcome.
+    if not now or now["element"]["id"] != element.id:
+        return
+    held = await element.call("readField")
+    field = await Field.of(element)
+    # A terminal takes each key and keeps its own text box empty.
+    if not held and not now["plain"]:
+        return
+    if held == old or not (holds(text, held) or judge(old + text, held) != "lost"):
+        shown = "something else" if field.secret else repr(held[-200:])
+        raise Never(
+            Code.BAD_VALUE,
+            f"{element} did not take all of the text: it holds {shown}",
+            "set it with `seedb fill`",
+        )
