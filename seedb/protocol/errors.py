@@ -56,8 +56,8 @@ class Error(Exception):
     def __init__(self, code: Code | str, message: str, hint: str = "") -> None:
         super().__init__(code, message, hint)
         self.code = Code(code)
-        self.message = message
-        self.hint = hint
+        # A site function may give anything.
+        self.message, self.hint = str(message), str(hint or "")
 
     @classmethod
     def unexpected(cls, fault: Exception, hint: str) -> "Error":

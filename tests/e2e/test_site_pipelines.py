@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
 
@@ -157,6 +158,37 @@ def test_a_job_has_the_callers_surroundings_and_the_newest_code(cli, tools, tmp_
         assert cli.records("call", install(cli, source, "edited.test", V=version), "get") == [
             {"v": [version] * 2}
         ]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it forks")
+def test_a_function_that_forks_is_cancelled_or_raises_oddly(cli):
+    source = """
+        import asyncio, os, time
+
+        def twice():
+            os.fork()
+            yield {"once": True}
+
+        def crash():
+            time.sleep(200) if os.fork() == 0 else os._exit(3)
+
+        def odd():
+            raise seedb.Error("NOT_FOUND", {"id": 1}, 5)
+
+        async def cancelled(word: str):
+            if word == "b":
+                raise asyncio.CancelledError
+            return {"word": word}
+    """
+    name = install(cli, source)
+
+    assert cli.records("call", name, "twice") == [{"once": True}]
+    assert "crashed" in cli.fails("SCRIPT_ERROR", "call", name, "crash", "--timeout", "30")
+    assert "{'id': 1}" in cli.fails("NOT_FOUND", "call", name, "odd")
+    assert cli.records("call", name, "cancelled", "-", stdin="a\nb\nc", exits=1) == [
+        {"word": "a"},
+        {"word": "c"},
+    ]
 
 
 def test_help_and_bad_calls(cli, tools):

@@ -6,8 +6,9 @@ from collections import deque
 from collections.abc import AsyncIterator
 
 from seedb.protocol.base import Channel, Jsonl, Progress
-from seedb.protocol.errors import Error
+from seedb.protocol.errors import Code, Error
 from seedb.sdk.worker.messages import CallJob, Ended, Finished, Item, Started
+from seedb_daemon.page.tab import unknown_outcome
 from seedb_daemon.sites.inputs import Input
 from seedb_daemon.sites.workers import Lost, Worker, Workers
 
@@ -116,6 +117,13 @@ class Calls:
         self._done += 1
         if len(self._waiting) <= _WAITING:
             self._room.set()
+        if (
+            error
+            and error.code == Code.TIMEOUT
+            and self._job.function.writes
+            and "unknown" not in error.message
+        ):
+            error = unknown_outcome(error, "and the function writes")
         if error and source:
             await self._channel.emit(source.failure(error))
         elif error:

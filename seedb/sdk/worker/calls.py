@@ -53,9 +53,12 @@ class _Runner:
                     clock.holds -= 1
                     clock.used *= not self._timed_by_record
             return
-        except asyncio.CancelledError:
-            if not (error := self._timer.error(clock)):
+        except asyncio.CancelledError as fault:
+            task = asyncio.current_task()
+            if not (late := self._timer.error(clock)) and task and task.cancelling():
                 raise
+            # Otherwise it came from a task of the function's own.
+            error = late or as_error(fault)
         except (Exception, SystemExit) as fault:
             error = as_error(fault)
         finally:

@@ -35,6 +35,15 @@ class Link:
             os.dup2(nothing.fileno(), 0)
         os.dup2(2, 1)
         sys.stdout, sys.stderr = (open(fd, "w", 1, "utf-8", "replace", closefd=False) for fd in (1, 2))  # noqa: SIM115
+        if sys.platform != "win32":
+            os.register_at_fork(after_in_child=self._let_go)
+
+    def _let_go(self) -> None:
+        """A forked child must neither speak for the worker nor hide its crash by keeping the pipe open."""
+        self._lock = threading.Lock()
+        with open(os.devnull, "r+b") as nothing:
+            for pipe in (self._jobs, self._reports):
+                os.dup2(nothing.fileno(), pipe.fileno(), inheritable=False)
 
     def receive(self, kind: type[T]) -> T:
         line = self._jobs.readline()
