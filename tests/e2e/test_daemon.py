@@ -2,6 +2,7 @@
 
 import json
 import queue
+import shutil
 import signal
 import socket
 import stat
@@ -14,6 +15,8 @@ import pytest
 from seedb import __version__
 from seedb.protocol.address import address
 from tests.site.cli import HEEDING_CTRL_C
+from tests.site.desktop import eventually
+from tests.site.processes import is_alive
 from tests.site.shop import PASSWORD
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these use the Unix socket and signals")
@@ -100,6 +103,26 @@ def test_a_killed_daemon_is_reported_and_then_replaced(own_cli, stuck):
     assert (own_cli.home / "daemon.sock").exists()
     assert own_cli.json("open")["tab"] == "t3"
     assert pid(own_cli) != first
+
+
+def test_a_deleted_socket_or_home_leaves_one_daemon(own_cli, tmp_path):
+    cli = own_cli.having(cwd=tmp_path)
+    first = psutil.Process(cli.json("daemon", "start")["pid"])
+    (cli.home / "daemon.sock").unlink()
+    assert cli.json("daemon", "start")["pid"] == first.pid
+
+    shutil.rmtree(cli.home)
+    second = cli.json("daemon", "start")["pid"]
+
+    eventually(lambda: not is_alive(first))
+    assert pid(cli) == second != first.pid
+
+
+def test_commands_that_race_a_restart_meet_no_closing_browser(own_cli):
+    own_cli("open")
+    racers = [own_cli.start(*words) for words in [["browser", "restart", "default"], *[["open"]] * 4]]
+    complaints = "".join(racer.communicate(timeout=120)[1] for racer in racers)
+    assert "INTERNAL" not in complaints and own_cli("open")
 
 
 def test_a_daemon_of_another_version_is_replaced(own_cli):

@@ -42,7 +42,12 @@ class DevtoolsBrowser(Browser):
 
     async def open_tab(self, owner: str, *, new_window: bool = False) -> Target:
         where = {"newWindow": True} if new_window else {}
-        made = await self.root.send("Target.createTarget", url="about:blank", background=True, **where)
+        try:
+            made = await self.root.send("Target.createTarget", url="about:blank", background=True, **where)
+        except Refused as fault:
+            if "Failed to open" not in fault.reason:
+                raise
+            raise Error(Code.BROWSER_GONE, f"the browser {self.name} is closing", "try again") from fault
         return self._target({"targetId": made["targetId"], "url": "about:blank", "title": ""})
 
     async def close_tab(self, key: str) -> None:

@@ -123,6 +123,10 @@ class LaunchedBrowser(DevtoolsBrowser):
         # A window on a desktop can be covered or minimised.
         return self.headless and self.keys == {key}
 
+    @property
+    def is_closing(self) -> bool:
+        return bool(self._ending)
+
     async def close(self) -> None:
         # A signal would lose the cookies of the last half minute.
         self.root.send("Browser.close")

@@ -51,6 +51,8 @@ class Browsers(EventEmitter):
             # One that was killed a moment ago is found out here, and launched again.
             with contextlib.suppress(Error):
                 await running.root.send("Browser.getVersion")
+            if running.is_closing:
+                await running.close()
         if name in self.connected:
             return self.connected[name]
         # A mistyped name must not become a new, logged-out profile.

@@ -1,6 +1,7 @@
 """From taking the daemon's lock to letting it go."""
 
 import asyncio
+import contextlib
 import gc
 import logging
 import logging.handlers
@@ -16,6 +17,7 @@ from seedb import __version__
 from seedb.protocol import limits
 from seedb.protocol.errors import Code, Error
 from seedb.protocol.files import private_folder
+from seedb.protocol.lifetime import status
 from seedb.protocol.places import Places
 from seedb_daemon.server import handlers
 from seedb_daemon.server.daemon import Daemon
@@ -23,15 +25,14 @@ from seedb_daemon.server.listener import Listener
 from seedb_daemon.server.peer import Peers
 
 _HANDOVER_SECONDS = 20
-_CHECK_SECONDS = 5
+_CHECK_SECONDS = 1
 
 
 async def serve(places: Places, ready: Callable[[], None]) -> None:
     lock = FileLock(private_folder(places.state) / "daemon.lock")
-    try:
-        lock.acquire(timeout=_HANDOVER_SECONDS)
-    except Timeout as fault:
-        raise Error(Code.DAEMON, f"another daemon holds {lock.lock_file} but does not listen") from fault
+    if not await _take_over(lock, places):
+        return
+    held = os.stat(lock.lock_file)
     _log_to(places)
     handlers.load_all()
     daemon = Daemon(places)
@@ -47,7 +48,7 @@ async def serve(places: Places, ready: Callable[[], None]) -> None:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, daemon.stopping.set)
     try:
-        await _run_until_stopped(daemon, listener)
+        await _run_until_stopped(daemon, listener, lambda: _is_same(lock.lock_file, held))
     finally:
         daemon.stopping.set()
         listener.close()
@@ -58,10 +59,28 @@ async def serve(places: Places, ready: Callable[[], None]) -> None:
         await peers.farewell()
 
 
-async def _run_until_stopped(daemon: Daemon, listener: Listener) -> None:
+async def _take_over(lock: FileLock, places: Places) -> bool:
+    """False if the daemon that holds the lock listens again, as it does after its socket was deleted."""
+    for _ in range(_HANDOVER_SECONDS):
+        with contextlib.suppress(Timeout):
+            lock.acquire(timeout=1)
+            return True
+        if (await status(places)).running:
+            return False
+    raise Error(Code.DAEMON, f"another daemon holds {lock.lock_file} but does not listen")
+
+
+def _is_same(path: str, before: os.stat_result) -> bool:
+    try:
+        return os.path.samestat(os.stat(path), before)
+    except FileNotFoundError:
+        return False
+
+
+async def _run_until_stopped(daemon: Daemon, listener: Listener, has_home: Callable[[], bool]) -> None:
     stopping: asyncio.Future[Any] = asyncio.ensure_future(daemon.stopping.wait())
-    # With its home deleted nobody could reach it; with only the socket deleted it listens again.
-    while not stopping.done() and daemon.places.state.is_dir():
+    # With its home deleted, the next daemon may be there already. With only the socket gone it listens again.
+    while not stopping.done() and has_home():
         await listener.mend()
         await asyncio.wait([stopping], timeout=_CHECK_SECONDS)
 

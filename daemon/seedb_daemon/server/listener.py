@@ -1,6 +1,7 @@
 """The Unix socket or named pipe, which only its owner can open."""
 
 import asyncio
+import contextlib
 import os
 import socket
 import sys
@@ -20,6 +21,7 @@ class Listener:
         self._address = address
         self._serve = serve
         self._servers: list[Any] = []
+        self._made: os.stat_result | None = None
 
     async def open(self) -> None:
         if sys.platform == "win32":
@@ -28,6 +30,7 @@ class Listener:
             self._servers = await serve_pipe(self._address, self._serve)
         else:
             listening = _bind(Path(self._address))
+            self._made = os.stat(self._address)
             server = await asyncio.start_unix_server(
                 self._serve, sock=listening, limit=limits.MESSAGE_BYTES, backlog=1024
             )
@@ -42,8 +45,10 @@ class Listener:
     def close(self) -> None:
         for server in self._servers:
             server.close()
-        if sys.platform != "win32":
-            Path(self._address).unlink(missing_ok=True)
+        # After its home was deleted, the socket there may be the next daemon's.
+        with contextlib.suppress(FileNotFoundError):
+            if self._made and os.path.samestat(os.stat(self._address), self._made):
+                os.unlink(self._address)
 
 
 if sys.platform != "win32":
