@@ -10,6 +10,7 @@ from tests.site.cli import scratch_seedb
 from tests.site.desktop import eventually
 from tests.site.faults import Rig, Trap, error_of
 from tests.site.modules import install, log_in
+from tests.site.server import Reply
 from tests.site.users_chrome import paired_seedb
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these use Unix signals")
@@ -79,6 +80,25 @@ def test_a_post_that_runs_out_of_time_says_that_it_may_have_happened(rig, site):
 
     trap.wait()
     assert "outcome is unknown" in said and trap.clicks == 1
+
+
+def test_a_function_that_writes_and_runs_out_of_time_says_so(rig, site):
+    source = "async def pay():\n    '''@writes'''\n    await seedb.fetch(URL, method='POST')"
+    name = install(rig.cli, source, URL=site.url("/hang"))
+
+    assert "outcome is unknown" in rig.cli.fails("TIMEOUT", "call", name, "pay", "--timeout", "1")
+
+
+def test_cookies_that_no_open_tab_saw_survive_a_kill(own_cli, site):
+    site.routes["/in"] = Reply("Welcome", headers={"Set-Cookie": "read=1"})
+
+    own_cli("read", site.url("/in"))
+    # Left alone, Chrome would take half a minute.
+    eventually(lambda: b"127.0.0.1" in next(own_cli.home.glob("**/Cookies")).read_bytes(), 20)
+    own_cli("cookies", "set", "given", "1", site.url())
+    processes.kill(processes.browser_of(own_cli))
+
+    assert [one["name"] for one in own_cli.records("cookies", "list", "--all")] == ["given", "read"]
 
 
 def test_a_script_that_is_cut_short_says_so(rig, site):

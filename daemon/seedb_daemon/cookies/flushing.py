@@ -4,9 +4,11 @@ Left alone, it writes them every half minute.
 """
 
 import asyncio
+import contextlib
 from typing import Any
 
 from seedb.protocol.acting import Action
+from seedb.protocol.cookies import CookiesClear, CookiesImport, CookiesSet
 from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.page.tab import Part, Tab
 from seedb_daemon.server.dispatch import Call, Proceed, intercepts
@@ -19,6 +21,7 @@ class NewCookies(Part):
         super().__init__(tab)
         self.came = False
         tab.on("Network.responseReceivedExtraInfo", self._answered)
+        tab.on("closing", lambda: self.came and _flush(tab))
 
     def _answered(self, event: Json, session: Session) -> None:
         self.came = self.came or any(name.lower() == "set-cookie" for name in event["headers"])
@@ -34,10 +37,23 @@ async def flush(call: Call, proceed: Proceed) -> Any:
         if flushed := _flush(tab):
             with call.off_the_clock():
                 await asyncio.wait([flushed], timeout=_PATIENCE_SECONDS)
+    elif isinstance(request, CookiesSet | CookiesImport | CookiesClear):
+        await _flush_with_any_tab(call)
     elif request.writes or request.acts or isinstance(request, Action):
         for one in [tab] if tab else {one.browser: one for one in _attached(call)}.values():
             _flush(one)
     return result
+
+
+async def _flush_with_any_tab(call: Call) -> None:
+    """Only a tab's session can ask for it."""
+    if (browser := await call.browser()).kind != "launched":
+        return
+    async with contextlib.AsyncExitStack() as stack:
+        tab = next((one for one in _attached(call) if one.browser is browser), None)
+        tab = tab or await call.use(await stack.enter_async_context(call.daemon.tabs.temporary(browser)))
+        if flushed := _flush(tab):
+            await asyncio.wait([flushed], timeout=_PATIENCE_SECONDS)
 
 
 def _attached(call: Call) -> list[Tab]:

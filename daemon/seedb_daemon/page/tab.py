@@ -50,7 +50,8 @@ P = TypeVar("P", bound=Part)
 class Tab(EventEmitter):
     """Emits the CDP events of all its sessions as (params, session), and "used", "idle" and "closed".
 
-    It emits "opened" with each tab that its page opens, and "numbered" soon after `last_ref` has grown.
+    It emits "closing" just before seedb closes it, "opened" with each tab that its page opens, and
+    "numbered" soon after `last_ref` has grown.
     """
 
     def __init__(self, id: str, browser: Browser, target: Target, owner: str) -> None:

@@ -142,6 +142,7 @@ class Tabs(EventEmitter):
 
     async def close(self, tab: Tab) -> None:
         if not tab.fault:
+            tab.emit("closing")
             await tab.browser.close_tab(tab.target.key)
             self._closed(tab.browser, tab.target.key)
 
