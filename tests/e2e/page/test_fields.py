@@ -168,6 +168,19 @@ def test_typing_that_the_field_drops_is_an_error(cli, show):
 
 
 @pytest.mark.core
+def test_long_texts(cli, show, tmp_path):
+    show("<textarea id=notes aria-label=Notes oninput='log.push(value.length)'></textarea>")
+    (tmp_path / "long.txt").write_text("A line of text\n" * 20_000 + "End")
+
+    cli("fill", f"{cli.ref('textbox', 'Notes')}=@long.txt")
+    assert "(300,004 characters)" in cli("type", "!", "--into", "#notes")
+    assert cli.js("log") == [300_003, 300_004]
+
+    show("<textarea id=notes></textarea>")
+    said = cli.fails("TIMEOUT", "type", "a" * 20_000, "--into", "#notes", "--timeout", "3")
+    assert f"after {cli.js('notes.value.length')} of 20000 characters" in said
+
+
 def test_upload_to_a_hidden_field_and_a_drop_zone(cli, show, tmp_path):
     for name in ("a.txt", "第一.txt"):
         (tmp_path / name).write_text(name)

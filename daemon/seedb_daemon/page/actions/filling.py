@@ -25,6 +25,8 @@ _SWITCH_WORDS = {
 # With a year of at least two digits at one end, which a version such as 2.4.0 lacks.
 _DATE = re.compile(r"\d{2,4}[-/.年]\d\d?[-/.月]\d|\d[-/.]\d\d?[-/.]\d\d")
 _SLIDER_STEPS = 1000
+# Chrome's time to insert a text grows with the square of its lines, so a longer one is set by script.
+_INSERTED_LINES = 500
 
 
 @action(Fill)
@@ -195,7 +197,7 @@ async def _read(element: Element) -> str | None:
 
 
 async def _write(field: Field, value: str, act: Act) -> None:
-    if field.kind == "picked":
+    if field.kind == "picked" or (field.kind == "text" and value.count("\n") > _INSERTED_LINES):
         await act.send([field.element.world.send("setPicked", field.element.id, value)])
     elif value:
         await act.send(act.keyboard.insert(value))

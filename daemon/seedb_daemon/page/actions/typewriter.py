@@ -1,5 +1,8 @@
 """`type`: one key for each character, for as long as they reach the field."""
 
+import math
+import time
+
 from seedb.protocol import limits
 from seedb.protocol.acting import Type
 from seedb.protocol.errors import Code, Error
@@ -29,7 +32,12 @@ async def type_text(request: Type, act: Act) -> str:
     typing = _Typing(act, element if takes_text else None, element.frame if element else None)
     if request.submit and typing.field:
         await watch_form(typing.field)
+    # Each key puts the command's deadline off, so only a timeout that was asked for ends a long text.
+    deadline = time.monotonic() + (act.call.remaining if act.call.caller.settings.timeout else math.inf)
     for count, character in enumerate(text):
+        if time.monotonic() > deadline:
+            message = f"the time ran out after {count} of {len(text)} characters, so the rest was not typed"
+            raise Error(Code.TIMEOUT, message, "`fill` sets a long text at once")
         if count and (cause := await typing.interruption(text[count - 1])):
             message = f"{cause} after {count} of {len(text)} characters, so the rest was not typed"
             raise Never(Code.STALE_REF, message, "see what came in between: seedb snapshot; or use `fill`")

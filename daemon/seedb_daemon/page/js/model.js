@@ -18,8 +18,8 @@ import { fieldValue, isSecret, statesOf } from "./states.js";
 
 /**
  * A line of the snapshot. Only what is set travels to the daemon; see `Node` in tree.py.
- * @typedef {{role: string, name?: string, id?: number, states?: string[], value?: string, where?: string,
- *   options?: string[], frame?: string, children?: Part[]}} Line
+ * @typedef {{role: string, name?: string, id?: number, states?: string[], value?: string, size?: number,
+ *   where?: string, options?: string[], frame?: string, children?: Part[]}} Line
  * @typedef {Line | string} Part
  *
  * An element's place: its span of the walk's elements, and of its pieces of text.
@@ -248,6 +248,7 @@ class Walk {
     }
     if (name) line.name = (leaf || field ? name : clip(name, 60)).toWellFormed();
     if (value) line.value = clip(value, 2000);
+    if (value && field && value.length > 200) line.size = value.length;
     if (children.length) line.children = children;
     if (role === "iframe") line.frame = frameIds.get(element) ?? "";
     if (element instanceof HTMLSelectElement) {

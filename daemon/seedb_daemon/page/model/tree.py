@@ -42,6 +42,8 @@ class Node(Struct, gc=False):
     id: int = 0
     states: list[str] = []
     value: str = ""
+    # The length of a field's long value, so that an edit past what is shown is still a change.
+    size: int = 0
     # Which row it is in, where others have its name.
     where: str = ""
     options: list[str] | None = None
@@ -179,6 +181,7 @@ def _head(node: Node, document: str, nodes: list[tuple[Node, str]]) -> str:
         text += f" [{_clean(state)}]"
     if node.value:
         text += ": " + _clip(node.value, _LONGEST_VALUE).replace("\n", " ⏎ ")
+        text += f" ({node.size:,} characters)" * (node.size > _LONGEST_VALUE)
     return text if node.options is None else f"{text} {{options: {_options(node.options)}}}"
 
 
