@@ -134,11 +134,14 @@ class Frames(Part):
 
     async def _join_load(self, session: Session, tree: Awaitable[None]) -> None:
         """No event tells of a load that began before the session."""
-        state = await session.send("Runtime.evaluate", expression=_IS_PARSING)
+        # Chrome fails a script that it was holding back for a navigation, so the tree comes first.
         await tree
-        if state["result"].get("value") and not self.main.parsing_since:
-            self.main.parsing_since = time.monotonic()
-            spawn(self._await_parser(self.main, self.main.loader))
+        main = self.main
+        if main.url.startswith(("http", "file")) and not (main.parsing_since or main.navigating):
+            state = await session.send("Runtime.evaluate", expression=_IS_PARSING)
+            if state["result"].get("value") and not main.parsing_since:
+                main.parsing_since = time.monotonic()
+                spawn(self._await_parser(main, main.loader))
 
     async def _await_parser(self, frame: Frame, loader: str) -> None:
         """The event that it has ended may have come already."""
