@@ -112,7 +112,8 @@ def test_a_form_filled_by_a_person_replays_with_other_values(cli, chrome, form, 
     click("button")
     eventually(form.orders)
     holds("document.title == 'Thanks'")
-    xdotool("key", "ctrl+l")
+    # The address bar. Ctrl+L would go by way of the page, and the next keys could overtake it.
+    xdotool("mousemove", *chrome.js(target, "[screenX + 600, screenY + 62]"), "click", 1)
     xdotool("type", form.page("<title>Typed</title>") + "\n")
     holds("document.title == 'Typed'")
     stopped = cli.json("trace", "stop")
