@@ -52,10 +52,13 @@ def test_the_user_keeps_their_place_whatever_a_page_raises(cli, site, show, user
         eventually(lambda: api(place) == mine)
 
 
-def test_a_link_to_a_page_that_was_rendered_ahead(cli, site, users):
+def test_a_link_to_a_page_that_was_rendered_ahead(cli, chrome, site):
     ahead = site.page("<script>fetch('/rendered')</script><button onclick='this.textContent++'>0</button>")
     rules = json.dumps({"prerender": [{"urls": [ahead]}]})
-    tab, _ = users(site.page(f"<script type=speculationrules>{rules}</script><a href={ahead}>Next</a>"))
+    url = site.page(f"<script type=speculationrules>{rules}</script><a href={ahead}>Next</a>")
+    # Chrome renders nothing ahead while a debugger is attached, as `chrome.open` would be.
+    chrome.cdp("Target.createTarget", url=url)
+    tab = id_of(cli, url)
     eventually(lambda: any(asked.path == "/rendered" for asked in site.asked))
 
     assert cli.json("click", "a", "-t", tab)["url"] == ahead
@@ -63,6 +66,7 @@ def test_a_link_to_a_page_that_was_rendered_ahead(cli, site, users):
 
     seen = "[document.body.innerText, performance.getEntriesByType('navigation')[0].activationStart > 0]"
     assert cli.json("eval", seen, "-t", tab) == ["1", True]
+    cli("tab", "close", tab, "--force")
 
 
 def test_a_tab_that_is_put_to_sleep_keeps_its_id(cli, site, users, api):
