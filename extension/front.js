@@ -39,7 +39,7 @@ export async function activate({ tabId }) {
 export async function sendBack(tab, source) {
   const place = await placeWithin(source.id ?? -1, OPENING_MS);
   const before = fronts.get(tab.windowId)?.find((id) => id !== tab.id);
-  const wasInFront = source.windowId === tab.windowId ? source.active || before === source.id : source.active;
+  const wasInFront = source.active || (source.windowId === tab.windowId && before === source.id);
   if (wasInFront && (!place || (place.focused && place.id === source.windowId))) return;
   if (tab.active && before !== undefined) await chrome.tabs.update(before, { active: true });
   if (place?.id === undefined) return;

@@ -103,3 +103,11 @@ def text_or_file(value: str, folder: Path, most_bytes: int) -> str:
     if "\0" in text:
         raise Error(Code.BAD_VALUE, f"{file} is not UTF-8 text", "save it as UTF-8")
     return text
+
+
+def is_same_file(path: str, before: os.stat_result) -> bool:
+    """False once it was deleted, even if another has its name."""
+    try:
+        return os.path.samestat(os.stat(path), before)
+    except FileNotFoundError:
+        return False

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from seedb import __version__
 from seedb.protocol import limits
 from seedb.protocol.errors import Code, Error
-from seedb.protocol.files import private_folder
+from seedb.protocol.files import is_same_file, private_folder
 from seedb.protocol.lifetime import status
 from seedb.protocol.places import Places
 from seedb_daemon.server import handlers
@@ -48,7 +48,7 @@ async def serve(places: Places, ready: Callable[[], None]) -> None:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, daemon.stopping.set)
     try:
-        await _run_until_stopped(daemon, listener, lambda: _is_same(lock.lock_file, held))
+        await _run_until_stopped(daemon, listener, lambda: is_same_file(lock.lock_file, held))
     finally:
         daemon.stopping.set()
         listener.close()
@@ -68,13 +68,6 @@ async def _take_over(lock: FileLock, places: Places) -> bool:
         if (await status(places)).running:
             return False
     raise Error(Code.DAEMON, f"another daemon holds {lock.lock_file} but does not listen")
-
-
-def _is_same(path: str, before: os.stat_result) -> bool:
-    try:
-        return os.path.samestat(os.stat(path), before)
-    except FileNotFoundError:
-        return False
 
 
 async def _run_until_stopped(daemon: Daemon, listener: Listener, has_home: Callable[[], bool]) -> None:

@@ -1,7 +1,6 @@
 """The Unix socket or named pipe, which only its owner can open."""
 
 import asyncio
-import contextlib
 import os
 import socket
 import sys
@@ -11,7 +10,7 @@ from typing import Any
 
 from seedb.protocol import limits
 from seedb.protocol.errors import Code, Error
-from seedb.protocol.files import private_folder
+from seedb.protocol.files import is_same_file, private_folder
 
 Serve = Callable[[asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
 
@@ -46,9 +45,8 @@ class Listener:
         for server in self._servers:
             server.close()
         # After its home was deleted, the socket there may be the next daemon's.
-        with contextlib.suppress(FileNotFoundError):
-            if self._made and os.path.samestat(os.stat(self._address), self._made):
-                os.unlink(self._address)
+        if self._made and is_same_file(self._address, self._made):
+            Path(self._address).unlink(missing_ok=True)
 
 
 if sys.platform != "win32":
