@@ -11,15 +11,22 @@ export const openers = /** @type {Map<number, number>} */ (new Map());
 /** The last two tabs in front of each window, newest first. */
 const fronts = /** @type {Map<number, number[]>} */ (new Map());
 /**
- * The user's window as each tab last had input. It is asked for, since `onFocusChanged` misreports on Linux.
- * @type {Map<number, {time: number, window: Promise<chrome.windows.Window | null>}>}
+ * The id of the user's window as each tab last had input.
+ * @type {Map<number, {time: number, window: Promise<number>}>}
  */
 const places = new Map();
+const ANOTHER_PROGRAM = chrome.windows.WINDOW_ID_NONE;
+
+/** `onFocusChanged` misreports on Linux, and `getLastFocused` names a popup that was refused the focus. */
+async function usersWindow() {
+  const windows = await chrome.windows.getAll().catch(() => []);
+  return windows.find((window) => window.focused)?.id ?? ANOTHER_PROGRAM;
+}
 
 /** @param {number} tabId */
 export function noteInput(tabId) {
   if (placeWithin(tabId, ASKING_MS)) return;
-  places.set(tabId, { time: Date.now(), window: chrome.windows.getLastFocused().catch(() => null) });
+  places.set(tabId, { time: Date.now(), window: usersWindow() });
 }
 
 /** @param {number} tabId @param {number} ms */
@@ -40,13 +47,12 @@ export async function sendBack(tab, source) {
   const place = await placeWithin(source.id ?? -1, OPENING_MS);
   const before = fronts.get(tab.windowId)?.find((id) => id !== tab.id);
   const wasInFront = source.active || (source.windowId === tab.windowId && before === source.id);
-  if (wasInFront && (!place || (place.focused && place.id === source.windowId))) return;
+  if (wasInFront && (place === null || place === source.windowId)) return;
   if (tab.active && before !== undefined) await chrome.tabs.update(before, { active: true });
-  if (place?.id === undefined) return;
-  if (place.focused) {
-    if (place.id !== tab.windowId) await chrome.windows.update(place.id, { focused: true });
+  if (place === null || place === tab.windowId) return;
+  if (place !== ANOTHER_PROGRAM) {
+    await chrome.windows.update(place, { focused: true });
   } else if ((await chrome.windows.get(tab.windowId)).focused) {
-    // They were in another program.
     await chrome.windows.update(tab.windowId, { focused: false });
   }
 }

@@ -53,8 +53,20 @@ def running_seedb():
 
 
 @pytest.fixture(scope="session")
-def paired():
+def running_pair():
     """The same for the extension: a `Cli`, and the headed `UsersChrome` that it is paired with."""
+    with paired_seedb() as pair:
+        yield pair
+
+
+@pytest.fixture
+def paired(request):
+    """A test marked `desktop` gets its own, since the pointer and the focus stay where a test leaves them."""
+    if not request.node.get_closest_marker("desktop"):
+        yield request.getfixturevalue("running_pair")
+        return
+    if not can_have_screen():
+        pytest.skip("needs Xvfb and xdotool")
     with paired_seedb() as pair:
         yield pair
 

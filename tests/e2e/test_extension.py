@@ -104,9 +104,8 @@ def test_a_tab_that_is_borrowed_while_it_loads_is_seen_whole(cli, chrome, site):
     assert seen.endswith("Last\n")
 
 
+@pytest.mark.desktop
 def test_a_tab_that_the_user_opens_beside_an_agents_is_the_users(cli, chrome, show):
-    if not chrome.screen:
-        pytest.skip("needs Xvfb and xdotool")
     cli("tab", "activate", show("x"))
     before = tabs(cli)
 
@@ -215,9 +214,8 @@ def test_closing_does_not_ask_a_page_that_wants_to_stay(cli, chrome, site):
     eventually(lambda: url not in chrome.pages())
 
 
+@pytest.mark.desktop
 def test_cancelling_the_banner_fails_the_running_command(cli, chrome, show, site):
-    if not chrome.screen:
-        pytest.skip("needs Xvfb and xdotool")
     url = site.page("x")
     cli("open", url)
     with waiting(cli, site) as failure:

@@ -38,13 +38,15 @@ def id_of(cli, url):
     return eventually(lambda: [tab["tab"] for tab in cli.records("tab", "list") if tab["url"] == url])[0]
 
 
+@pytest.mark.desktop
 @pytest.mark.parametrize("new_window", [False, True], ids=["same window", "other window"])
 def test_the_user_keeps_their_place_whatever_a_page_raises(cli, site, show, users, api, new_window):
     child, mine = site.page("child"), site.page("mine")
     tab = show(f"""<a id=blank target=_blank href={child}>a</a> <a id=named target=help href={child}>b</a>
     <button id=small onclick="window.open('{child}', '', 'width=400,height=300')">c</button>""")
     users(mine, newWindow=new_window)
-    place = "(await chrome.tabs.query({active: true, lastFocusedWindow: true}))[0].url"
+    place = """(await chrome.windows.getAll({populate: true}))
+    .find(window => window.focused)?.tabs.find(tab => tab.active).url"""
     eventually(lambda: api(place) == mine)
 
     for control in ["#blank", "#named", "#named", "#small"]:

@@ -81,9 +81,8 @@ def test_a_login_and_a_write_are_explained_and_replayed_without_their_secrets(cl
 
 
 @pytest.mark.driver("extension")
+@pytest.mark.desktop
 def test_a_form_filled_by_a_person_replays_with_other_values(cli, chrome, form, name):
-    if not chrome.screen:
-        pytest.skip("needs Xvfb and xdotool")
     xdotool, target = chrome.screen.xdotool, chrome.open(form.url("/form"))
 
     def click(css):
