@@ -121,6 +121,11 @@ class Frames(Part):
             raise DocumentGone
         return self.by_id[self._main_id]
 
+    @property
+    def has_page(self) -> bool:
+        """Whether the blank document that every tab starts with has been replaced."""
+        return self._main_id in self.by_id and self.main.url not in ("", ":", "about:blank")
+
     def prepare(self, session: Session) -> list[Awaitable[Any]]:
         if session.kind not in ("page", "iframe"):
             return []

@@ -1,7 +1,11 @@
 """Pages, frames and popups that move on, or do not, at an awkward moment."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
+from tests.site.cli import scratch_seedb
+from tests.site.desktop import eventually
 from tests.site.server import Reply, redirect
 
 COMMENT = "<form method=post action=/sent><input name=comment autofocus></form>"
@@ -117,6 +121,34 @@ def test_a_popup_that_a_script_writes_and_leaves_open_is_whole(cli, show):
     show("""<button onclick="window.open().document.write('<p>Receipt')">Print</button>""")
     cli("click", "button")
     assert cli("snapshot").endswith("Receipt\n")
+
+
+@pytest.mark.driver("extension")
+@pytest.mark.parametrize("loads", [True, False], ids=["with a page", "blank"])
+def test_a_popup_behind_the_users_tab_runs_as_if_in_front(cli, site, show, loads):
+    show(f"""<button onclick="window.open('{site.page("x", "localhost") * loads}')">Open</button>""")
+    cli("click", "button")
+    eventually(lambda: not cli.json("tab", "current")["active"])
+
+    assert cli.js("[!!opener, document.hasFocus(), document.visibilityState]") == [True, True, "visible"]
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(600)
+def test_popups_on_another_site_never_crash_their_opener(site):
+    """The race needs a busy machine, and even then is lost only once in a hundred popups."""
+    popup = site.page("<link rel=stylesheet href=/slow?ms=50><script>close()</script>", "localhost")
+    opener = site.page(f"""<button onclick="window.open('{popup}')">Sign in</button>""")
+
+    def sign_in_often(_):
+        with scratch_seedb() as cli:
+            for _ in range(100):
+                cli("open", opener)
+                assert "which then closed" in cli("click", "button")
+                cli("tab", "close", "--mine")
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(sign_in_often, range(3)))
 
 
 def test_a_link_to_a_tab_that_is_open_already(cli, site, show):

@@ -127,7 +127,7 @@ class Happenings:
         await self._call.use(popup)
         frames = popup.part(Frames)
         if any(url.startswith(("http", "file")) for url in self._promised_popups):
-            await popup.until(lambda: frames.by_id and frames.main.url not in ("", ":", "about:blank"))
+            await popup.until(lambda: frames.has_page)
         await settle(popup)
         if await frames.main.call("isClosing"):
             await popup.until(lambda: popup.fault)
