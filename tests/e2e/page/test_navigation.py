@@ -28,6 +28,15 @@ def test_typing_stops_when_the_page_navigates(cli, site, show):
     assert cli.js("document.forms[0].comment.value") == "" and posts(site) == []
 
 
+def test_a_form_that_refuses_is_reported_when_typing_ends_on_a_checkbox(cli, site, show):
+    show(
+        "<form method=post><input id=name><input type=checkbox required title=Terms><button>Join</button></form>"
+    )
+
+    assert "Terms" in cli.fails("BAD_VALUE", "type", "Ada\t", "--into", "#name", "--submit")
+    assert posts(site) == []
+
+
 def test_enter_is_not_pressed_in_the_page_that_typing_led_to(cli, site, show):
     show(f"<input oninput='if (value.length == 3) location = `{site.page(COMMENT)}`'>")
 

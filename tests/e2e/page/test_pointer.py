@@ -168,6 +168,38 @@ def test_a_button_that_is_replaced_under_the_press_is_reported(cli, show):
     assert cli.js("log") == []
 
 
+@pytest.mark.parametrize(
+    "first_click",
+    ["this.closest('li').remove()", "question.hidden = false"],
+    ids=["the next row moves up", "a question covers it"],
+)
+def test_half_of_a_double_click_never_lands_on_another_control(cli, show, first_click):
+    row = """<li><button onclick="hit(event, '{0}'); {1}">Delete</button> {0}"""
+    show(f"""<ul>{"".join(row.format(name, first_click) for name in ["Ada", "Grace", "Linus"])}</ul>
+    <button id=question hidden style="position:fixed;inset:0" onclick="hit(event, 'yes')">Yes</button>""")
+
+    assert "only once" in cli.fails("COVERED", "click", "li:first-child button", "--double")
+    assert cli.js("log") == ["Ada"]
+
+
+@pytest.mark.parametrize(
+    "first_click",
+    [
+        "",
+        "files.innerHTML += ''",
+        "files.insertAdjacentHTML('beforeend', '<p style=position:fixed;inset:0>')",
+    ],
+    ids=["nothing changes", "it is rendered again", "a selection box covers it"],
+)
+def test_a_double_click_goes_on_where_no_other_control_would_get_it(cli, show, first_click):
+    show(f"""<ul id=files onclick="hit(event, event.detail); if (event.detail == 1) {{ {first_click} }}"
+    ondblclick="hit(event, 'open')"><li><button>Report</button> 1 kB<li><button>Notes</button> 2 kB</ul>""")
+
+    cli("click", "text=Report", "--double")
+
+    assert cli.js("log") == [1, 2, "open"]
+
+
 def test_a_row_is_clicked_beside_the_button_that_fills_most_of_it(cli, show):
     show("""<table><tr onclick="hit(event, 'row')" style=cursor:pointer><td>Order 1<td style=width:900px>
     <button style=width:100%;height:40px onclick="event.stopPropagation(); hit(event, 'delete')">Delete</button></table>""")

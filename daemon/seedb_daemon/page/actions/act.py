@@ -19,7 +19,7 @@ from seedb_daemon.page.actions.timers import Timers
 from seedb_daemon.page.dialogs import Answer, Dialogs
 from seedb_daemon.page.frames import Frame, Frames
 from seedb_daemon.page.model.commands import show
-from seedb_daemon.page.model.locate import Element, found_again, patiently, resolve
+from seedb_daemon.page.model.locate import Element, found_again, patiently, resolve, unless_gone
 from seedb_daemon.page.model.refs import Refs
 from seedb_daemon.page.model.tree import key_of
 from seedb_daemon.page.model.view import View, look
@@ -110,12 +110,11 @@ class Act:
 
     async def again(self, element: Element) -> Element | None:
         """The element after the page has reacted, or None if that took it away."""
-        try:
+
+        async def find() -> Element:
             return await resolve(self.tab, await self.look(), element.ref)
-        except Error as error:
-            if error.code != Code.STALE_REF:
-                raise
-            return None
+
+        return await unless_gone(find())
 
     async def begin(self, element: Element | Frame) -> None:
         """Call before any input reaches this element or frame."""

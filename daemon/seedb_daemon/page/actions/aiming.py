@@ -73,6 +73,9 @@ class Aim:
         if verdict == "missed":
             # The page saw none of it, so another try is safe.
             raise _unsteady(element)
+        if verdict == "halved":
+            message = f"{element} was clicked only once: that brought another control under the pointer"
+            raise Never(Code.COVERED, message, "see what the one click did: seedb snapshot --diff")
         if verdict == "slipped":
             self._act.notes.append(
                 f"{element} moved or was replaced while the button was down, so it may not count"

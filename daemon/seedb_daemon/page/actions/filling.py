@@ -16,7 +16,7 @@ from seedb_daemon.page.actions.fields import Field, take_focus
 from seedb_daemon.page.actions.readback import judge
 from seedb_daemon.page.actions.submitting import submit, watch_form
 from seedb_daemon.page.model import locators
-from seedb_daemon.page.model.locate import Element, Never, found_again, resolve
+from seedb_daemon.page.model.locate import Element, Never, found_again, resolve, unless_gone
 
 _SWITCH_WORDS = {
     **dict.fromkeys(["true", "on", "yes", "1", "checked"], True),
@@ -187,12 +187,7 @@ async def _replace(field: Field, value: str, act: Act, commits: bool) -> None:
 
 
 async def _read(element: Element) -> str | None:
-    try:
-        value = await element.call("readField")
-    except Error as error:
-        if error.code != Code.STALE_REF:
-            raise
-        return None
+    value = await unless_gone(element.call("readField"))
     return None if value is None else str(value)
 
 

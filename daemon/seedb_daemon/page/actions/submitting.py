@@ -32,11 +32,24 @@ async def submit(field: Element, act: Act, *, takes_enter: bool = False) -> bool
     else:
         message = f"{_NOT_SENT}: {now} no longer takes the focus"
         raise Error(Code.NOT_EDITABLE, message, "see what came in between: seedb snapshot -i")
-    outcome = await act.ask(now.world.call("submitOutcome"))
+    await _raise_complaints(now, act)
+    return True
+
+
+async def press_enter(focus: Element | None, act: Act) -> None:
+    """Submit from wherever the focus is, such as a checkbox that a typed Tab has reached."""
+    if focus:
+        await watch_form(focus)
+    await act.send(act.keyboard.press(*keys.chord("Enter")))
+    if focus:
+        await _raise_complaints(focus, act)
+
+
+async def _raise_complaints(field: Element, act: Act) -> None:
+    outcome = await act.ask(field.world.call("submitOutcome"))
     if outcome and outcome["complaints"]:
         message = "\n".join([f"{_NOT_SENT}:", *outcome["complaints"]])
         raise Error(Code.BAD_VALUE, message, "mend those fields, and submit again")
-    return True
 
 
 async def _watched_again(field: Element, act: Act) -> Element | None:

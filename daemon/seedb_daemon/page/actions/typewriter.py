@@ -12,9 +12,9 @@ from seedb_daemon.page.actions.aiming import Aim
 from seedb_daemon.page.actions.fields import Field, take_focus
 from seedb_daemon.page.actions.keyboard import find_focus, focused
 from seedb_daemon.page.actions.readback import holds, judge
-from seedb_daemon.page.actions.submitting import MOVED_ON, submit, watch_form
+from seedb_daemon.page.actions.submitting import MOVED_ON, press_enter, submit, watch_form
 from seedb_daemon.page.frames import Frame, Frames
-from seedb_daemon.page.model.locate import Element, Never
+from seedb_daemon.page.model.locate import Element, Never, unless_gone
 
 
 @action(Type)
@@ -83,7 +83,7 @@ class _Typing:
         if await self._has_navigated():
             self._act.notes.append(MOVED_ON)
             return False
-        await self._act.send(self._act.keyboard.press(*keys.chord("Enter")))
+        await press_enter((await find_focus(self._act))[1], self._act)
         return True
 
     async def _has_navigated(self) -> bool:
@@ -100,12 +100,7 @@ class _Typing:
         return await self._says(field, "isNextField", former.id)
 
     async def _says(self, element: Element, function: str, *args: int) -> bool:
-        try:
-            return bool(await self._act.ask(element.call(function, *args)))
-        except Error as error:
-            if error.code != Code.STALE_REF:
-                raise
-            return False
+        return bool(await self._act.ask(unless_gone(element.call(function, *args))))
 
 
 async def _focus_for_typing(target: str, act: Act) -> None:

@@ -62,8 +62,12 @@ function reaches(element, path, strict) {
   const owners = [element, ...standIns(element), ...("labels" in element ? labelsOf(element) : [])];
   const depth = path.findIndex((one) => owners.includes(one));
   if (depth < 0) return path.length > 0 && decorates(element, path[0]);
-  const other = (/** @type {Element} */ one) => CONTROL_ROLES.has(roleOf(one)) || knownControls.has(one);
-  return !strict || !path.slice(0, depth).some(other);
+  return !strict || !path.slice(0, depth).some(takesClicks);
+}
+
+/** @param {Element} element */
+function takesClicks(element) {
+  return CONTROL_ROLES.has(roleOf(element)) || knownControls.has(element);
 }
 
 /** @param {Element} element @returns {Generator<Spot>} */
@@ -201,7 +205,7 @@ export function viewportSize() {
   return [innerWidth, innerHeight];
 }
 
-/** @type {{seen: boolean, missed: boolean, slipped: boolean, stop: AbortController} | null} */
+/** @type {{seen: boolean, missed: boolean, slipped: boolean, halved: boolean, stop: AbortController} | null} */
 let guard = null;
 
 /**
@@ -218,7 +222,7 @@ export async function holdAim(id, press) {
   if (!reaches(element, lineage(elementAt(held.spot.x, held.spot.y)), held.strict)) return false;
   // Just after a scroll, Chrome can still send the pointer to the frame that used to be there.
   if (window !== top && !document.querySelector(":root:hover")) return false;
-  if (press) arm(element, () => rowTextOf(id) === held.row);
+  if (press) arm(element, held.row, () => rowTextOf(id) === held.row);
   const focused = focusedElement();
   return { leavesField: focused !== null && focused !== element && FIELD_ROLES.has(roleOf(focused)) };
 }
@@ -236,11 +240,26 @@ export function followPress() {
   );
 }
 
-/** @param {Element} element @param {() => boolean} unchanged */
-function arm(element, unchanged) {
+/**
+ * Gives a test of whether a later press would be on another control. A fresh copy of the element is none.
+ * @param {Element} element @param {string} row
+ */
+function strangersTo(element, row) {
+  const [family, text] = [lineage(element), element.textContent];
+  return (/** @type {Element[]} */ path) => {
+    const isCopy = path.some((one) => one.localName === element.localName && one.textContent === text);
+    const inSameRow = !row || path.some((one) => one.textContent === row);
+    if (reaches(element, path, false) || (isCopy && inSameRow)) return false;
+    return path.some((one) => takesClicks(one) && !family.includes(one) && roleOf(one) !== "textbox");
+  };
+}
+
+/** @param {Element} element @param {string} row @param {() => boolean} unchanged */
+function arm(element, row, unchanged) {
   guard?.stop.abort();
-  const state = { seen: false, missed: false, slipped: false, stop: new AbortController() };
+  const state = { seen: false, missed: false, slipped: false, halved: false, stop: new AbortController() };
   guard = state;
+  const isStranger = strangersTo(element, row);
   /** @param {Event} event */
   function check(event) {
     if (!event.isTrusted || !(event instanceof MouseEvent)) return;
@@ -253,13 +272,15 @@ function arm(element, unchanged) {
       state.missed =
         !unchanged() ||
         !reaches(element, inner ? lineage(elementAt(event.clientX, event.clientY)) : path, false);
+    } else if (event.type === "pointerdown") {
+      state.halved = isStranger(lineage(elementAt(event.clientX, event.clientY)));
     }
     if (event.type === "pointerup" && !event.button) {
       const under = lineage(elementAt(event.clientX, event.clientY));
       const moved = !element.isConnected || placeNow(element) !== aimed?.place;
       state.slipped ||= moved && !reaches(element, under, false);
     }
-    if (state.missed) {
+    if (state.missed || state.halved) {
       event.preventDefault();
       event.stopImmediatePropagation();
     }
@@ -270,10 +291,14 @@ function arm(element, unchanged) {
   pause(5000).then(() => state.stop.abort());
 }
 
-/** "hit", "missed" (and swallowed), "slipped" from under the release, or "unseen" if no press came to this frame's listener. */
+/**
+ * "hit", "missed" (and swallowed), "halved" if only the second of two clicks was, "slipped" from under the
+ * release, or "unseen" if no press came to this frame's listener.
+ */
 export function pressVerdict() {
   guard?.stop.abort();
-  return !guard?.seen ? "unseen" : guard.missed ? "missed" : guard.slipped ? "slipped" : "hit";
+  if (!guard?.seen) return "unseen";
+  return guard.missed ? "missed" : guard.halved ? "halved" : guard.slipped ? "slipped" : "hit";
 }
 
 /** @type {Spot | null} */

@@ -85,6 +85,16 @@ class Element:
         return str(found["object"]["objectId"])
 
 
+async def unless_gone(question: Awaitable[T]) -> T | None:
+    """The answer, or None if the element that it is about has left the page."""
+    try:
+        return await question
+    except Error as error:
+        if error.code != Code.STALE_REF:
+            raise
+        return None
+
+
 async def locate(call: Call, target: str) -> Element:
     """The one element that the target means in the caller's tab, once it is there."""
     tab = await call.tab()
