@@ -233,7 +233,8 @@ def test_a_function_whose_process_is_killed_is_not_run_again(rig, site, victim):
 
 
 @pytest.mark.slow
-def test_a_read_whose_worker_is_killed_fails_and_the_next_works(rig):
+@pytest.mark.parametrize("victim", ["worker", "daemon"])
+def test_a_read_whose_process_is_killed_fails_and_leaves_no_worker(rig, victim):
     if rig.chrome:
         pytest.skip("workers are the same on both drivers")
     cli = rig.cli
@@ -245,9 +246,10 @@ def test_a_read_whose_worker_is_killed_fails_and_the_next_works(rig):
     stuck = cli.start("read", "--html", "page.html", "--grep", "(a|aa)+b", "-o", "json", "--timeout", "80")
     eventually(lambda: spent() > before + 0.3)
 
-    processes.kill(*workers)
+    processes.kill(*(workers if victim == "worker" else rig.victims(victim)))
 
-    assert "extracts text ended" in error_of(stuck)["message"]
+    assert ("extracts text ended" if victim == "worker" else "daemon") in error_of(stuck)["message"]
+    eventually(lambda: not any(map(processes.is_alive, workers)), 20)
     assert "two minutes" in cli("read", "--html", "page.html")
 
 

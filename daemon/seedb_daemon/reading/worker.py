@@ -26,8 +26,17 @@ def prepare_process() -> None:
     gc.set_threshold(200_000)
 
 
+def _end_with_daemon() -> None:
+    """A pattern that backtracks never looks at stdin again, and lets no thread run, but it heeds signals."""
+    if sys.platform != "win32":
+        daemon = os.getppid()
+        signal.signal(signal.SIGVTALRM, lambda *_: os.getppid() == daemon or os._exit(1))
+        signal.setitimer(signal.ITIMER_VIRTUAL, 1, 1)
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _end_with_daemon()
     prepare_process()
     jobs, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A library's print must not reach the answers.
