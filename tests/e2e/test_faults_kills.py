@@ -1,6 +1,7 @@
 """The daemon, the browser, a renderer or a worker is killed, when idle and in the middle of a command."""
 
 import json
+import subprocess
 import sys
 
 import pytest
@@ -251,6 +252,16 @@ def test_a_read_whose_process_is_killed_fails_and_leaves_no_worker(rig, victim):
     assert ("extracts text ended" if victim == "worker" else "daemon") in error_of(stuck)["message"]
     eventually(lambda: not any(map(processes.is_alive, workers)), 20)
     assert "two minutes" in cli("read", "--html", "page.html")
+
+
+def test_a_reading_worker_ends_quietly_when_its_daemon_dies_halfway_through_a_job():
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-m", "seedb_daemon.reading.worker"], **pipes) as worker:
+        worker.stdout.close()
+        worker.stdin.write((1000).to_bytes(8) + b"half")
+        worker.stdin.close()
+
+        assert worker.stderr.read() == b""
 
 
 def test_killed_idle_workers_are_replaced(rig, site):

@@ -27,8 +27,9 @@ def prepare_process() -> None:
 
 
 def _end_with_daemon() -> None:
-    """A pattern that backtracks never looks at stdin again, and lets no thread run, but it heeds signals."""
     if sys.platform != "win32":
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        # A pattern that backtracks never reads or writes again, and lets no thread run, but it heeds signals.
         daemon = os.getppid()
         signal.signal(signal.SIGVTALRM, lambda *_: os.getppid() == daemon or os._exit(1))
         signal.setitimer(signal.ITIMER_VIRTUAL, 1, 1)
