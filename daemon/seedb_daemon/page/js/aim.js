@@ -222,7 +222,7 @@ export async function holdAim(id, press) {
   if (!reaches(element, lineage(elementAt(held.spot.x, held.spot.y)), held.strict)) return false;
   // Just after a scroll, Chrome can still send the pointer to the frame that used to be there.
   if (window !== top && !document.querySelector(":root:hover")) return false;
-  if (press) arm(element, held.row, () => rowTextOf(id) === held.row);
+  if (press) arm(id, held.row);
   const focused = focusedElement();
   return { leavesField: focused !== null && focused !== element && FIELD_ROLES.has(roleOf(focused)) };
 }
@@ -254,8 +254,9 @@ function strangersTo(element, row) {
   };
 }
 
-/** @param {Element} element @param {string} row @param {() => boolean} unchanged */
-function arm(element, row, unchanged) {
+/** @param {number} id @param {string} row The text of its row when it was aimed at. */
+function arm(id, row) {
+  const element = elementOf(id);
   guard?.stop.abort();
   const state = { seen: false, missed: false, slipped: false, halved: false, stop: new AbortController() };
   guard = state;
@@ -270,7 +271,7 @@ function arm(element, row, unchanged) {
       const hosted = lineage(element).includes(path[0]) && path[0].getRootNode() !== element.getRootNode();
       const inner = hosted || element.localName === "slot" || element.getRootNode() !== document;
       state.missed =
-        !unchanged() ||
+        rowTextOf(id) !== row ||
         !reaches(element, inner ? lineage(elementAt(event.clientX, event.clientY)) : path, false);
     } else if (event.type === "pointerdown") {
       state.halved = isStranger(lineage(elementAt(event.clientX, event.clientY)));
