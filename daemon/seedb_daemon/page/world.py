@@ -14,17 +14,14 @@ from seedb.protocol.errors import Code, Error
 from seedb_daemon import debug
 from seedb_daemon.browsers.cdp import Json, Session
 
-SCRIPTS = Path(__file__).parent / "js"
+# Each file is one JavaScript expression, which `./dev scripts` builds from the modules in js/.
+_BUNDLES = Path(__file__).parent / "js" / "built"
 # A world lasts through detaching, and so through a daemon restart. The next daemon must not inherit it.
 WORLD_NAME = f"seedb {secrets.token_hex(4)}"
 # Values travel as JSON text, because `chrome.debugger` drops an object's nulls and sorts its keys.
 _CALL = """function (name, ...args) {
   return this[name](...args.map((arg) => (typeof arg === "string" ? JSON.parse(arg) : arg)));
 }"""
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+)\.js";$', re.MULTILINE)
-# A quarter of the source, which is sent to each new document.
-_COMMENT_OR_INDENT = re.compile(r"/\*\*.*?\*/|^ *//[^\n]*|^ +", re.MULTILINE | re.DOTALL)
-_EXPORT = re.compile(r"^export ((?:async )?(?:function\*?|const|class) (\w+))", re.MULTILINE)
 
 
 class Handle(Struct):
@@ -114,27 +111,13 @@ def _result(reply: Json) -> Json:
 
 @functools.cache
 def bundle() -> str:
-    """The modules in js/ as one expression, whose value has all that they export."""
-    sources = {path.stem: path.read_text("utf-8") for path in sorted(SCRIPTS.glob("*.js"))}
-    ordered: dict[str, None] = {}
-
-    def include(name: str, above: frozenset[str] = frozenset()) -> None:
-        if name not in ordered and name not in above:
-            for needed in _IMPORT.findall(sources[name]):
-                include(needed, above | {name})
-            ordered[name] = None
-
-    for name in sources:
-        include(name)
-    code = "\n".join(_IMPORT.sub("", sources[name]) for name in ordered)
-    exported = ", ".join(name for _, name in _EXPORT.findall(code))
-    body = _COMMENT_OR_INDENT.sub("", _EXPORT.sub(r"\1", code))
-    made = f'(() => {{"use strict";\n{body}\nreturn {{{exported}}};}})()'
+    """An expression whose value has all that js/index.js exports. It runs the modules once per world."""
+    exports = (_BUNDLES / "index.js").read_text("utf-8").strip()
     # An element with the id "seedb" would be a global of that name already, so a symbol marks the real one.
-    return f'globalThis.seedb = globalThis[Symbol.for("seedb")] ??= {made}'
+    return f'globalThis.seedb = globalThis[Symbol.for("seedb")] ??= {exports}'
 
 
 @functools.cache
 def own_world_function(name: str) -> str:
-    """The one function that a file in js/own/ exports. These run in the page's own world."""
-    return (SCRIPTS / "own" / f"{name}.js").read_text("utf-8").partition("\nexport ")[2]
+    """An expression for the default export of a file in js/own/. These run in the page's own world."""
+    return (_BUNDLES / f"{name}.js").read_text("utf-8")

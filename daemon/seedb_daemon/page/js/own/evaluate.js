@@ -7,7 +7,7 @@
  * @param {string} json The function's other arguments, as text for the reason that world.py gives.
  * @param {Element[]} element
  */
-export async function finish(given, truth, limit, json, ...element) {
+export default async function finish(given, truth, limit, json, ...element) {
   const args = [...element, ...JSON.parse(json)];
   const MAX_DEPTH = 100;
   let size = 0;

@@ -2,7 +2,7 @@
  * Throws unless the policy lets an injected script run on this document's site.
  * @param {Record<string, boolean>} runs By site; `*` is the rest.
  */
-export function fence(runs) {
+export default function fence(runs) {
   let host = URL.parse(self.origin)?.hostname.replace(/\.+$/, "") ?? "";
   while (host && !Object.hasOwn(runs, host)) host = host.replace(/^[^.]*\.?/, "");
   if (!runs[host || "*"]) throw new Error("seedb: the policy keeps injected scripts off this site");

@@ -4,7 +4,7 @@
  * Other timers are noted too, so that "nothing changed" is not said while one is about to fire.
  * @param {number} longest
  */
-export function watchTimers(longest) {
+export default function watchTimers(longest) {
   /** When each is due. @type {Map<unknown, number>} */
   const due = new Map();
   /** @type {Map<unknown, number>} */
