@@ -391,3 +391,12 @@ def test_the_header_has_no_facts_of_an_event_that_a_sidebar_declares():
     document = read(f"<article><h1>Ferry fares rise</h1>{prose('Fares')}</article>", head)
 
     assert (document.facts, document.published) == ({}, "2019-11-19")
+
+
+def test_posts_that_can_be_answered_are_a_thread_at_any_address():
+    post = (
+        "<div class='entry'><a class='siteuser' href='/x/{0}'>{0}</a> <span class='age'>2 hours ago</span>"
+        "<div class='posttext'>{1}</div><a href='/answer'>reply</a></div>"
+    )
+    document = read("<h1>Bicycles</h1>" + "".join(post.format(*one) for one in SAID[:2]))
+    assert document.content == "\n\n".join(f"## {who} · 2 hours ago\n\n{what}" for who, what in SAID[:2])

@@ -1,4 +1,4 @@
-"""The text of an article."""
+"""Finding an article's text in a page, and removing the clutter inside it."""
 
 import copy
 import re
@@ -13,35 +13,35 @@ from seedb_daemon.reading.tree import (
     HEADINGS,
     INLINE,
     Element,
-    Sizes,
+    TextSizes,
+    ancestry,
     keep_attributes,
-    lineage,
     measure,
-    names,
+    name_words,
     outermost,
     prune,
+    text_length,
     text_of,
-    weight,
     word_set,
 )
 
 _FILE = re.compile(r"\.(?:pdf|zip|csv|xlsx?|docx?|gz)$")
 _HAN = re.compile("[\u3040-\u9fff]+")
-_ABOUT_THE_TEXT = word_set("credit byline author bio tags meta timestamp dateline promo prev")
+_BYLINE_WORDS = word_set("credit byline author bio tags meta timestamp dateline promo prev")
 
 
-class _Locator(Document):  # type: ignore[misc]
-    """Readability finds the article well, but its cleaning loses headings, lists and tables."""
+class _ReadabilityLocator(Document):  # type: ignore[misc]
+    """Readability, used only to locate the article. Its own cleaning loses headings, lists and tables."""
 
-    def __init__(self, html: str, nearness: list[float]) -> None:
+    def __init__(self, html: str, proximity: list[float]) -> None:
         super().__init__(html)
-        self._nearness = nearness
+        self._title_proximity = proximity
         self.found: set[str | None] = set()
 
     def select_best_candidate(self, candidates: dict[Element, dict[str, Any]]) -> Any:
         for element, candidate in candidates.items():
             if candidate["content_score"] > 0:
-                candidate["content_score"] *= self._nearness[int(element.get("n", 0))]
+                candidate["content_score"] *= self._title_proximity[int(element.get("n", 0))]
         return super().select_best_candidate(candidates)
 
     def sanitize(self, node: Element, *_: object) -> str:
@@ -50,22 +50,22 @@ class _Locator(Document):  # type: ignore[misc]
 
 
 def locate_article(root: Element, title: str) -> list[Element]:
-    """The elements of `root` that make up its best run of prose."""
+    """The elements of `root` that hold the article's text."""
     draft = copy.deepcopy(root)
     for number, element in enumerate(draft.iter()):
         keep_attributes(element, ("class", "id", "itemprop"))
         element.set("n", str(number))
     html = etree.tostring(draft, encoding="unicode", method="html", with_tail=False)
-    # Readability counts letters and ASCII commas, so Chinese and Japanese are spelled out for it.
+    # Readability counts letters and ASCII commas, so Chinese and Japanese are replaced by letters.
     html = _HAN.sub(lambda run: "xxx" * len(run[0]), re.sub("[，、。；]", ",", html))
-    locator = _Locator(html, _nearness(root, title))
+    locator = _ReadabilityLocator(html, _title_proximity(root, title))
     locator.summary(html_partial=True)
     found = {element for number, element in enumerate(root.iter()) if str(number) in locator.found}
     return [root] if root in found else list(outermost(root, found.__contains__))
 
 
-def with_frames(parts: list[Element], sizes: Sizes) -> list[Element]:
-    """The parts and any frames of text beside them, in page order. An advertisement's frame is a link."""
+def with_frames(parts: list[Element], sizes: TextSizes) -> list[Element]:
+    """The parts plus any iframes with text, in page order. A frame that is mostly a link is an ad."""
     frames = [
         one for one, size in sizes.items() if one.get("frame") and size.unlinked > max(20, 2 * size.linked)
     ]
@@ -73,11 +73,11 @@ def with_frames(parts: list[Element], sizes: Sizes) -> list[Element]:
     return [one for one in sizes if one in chosen and chosen.isdisjoint(one.iterancestors())]
 
 
-def _nearness(root: Element, title: str) -> list[float]:
-    """For each element, 1 if it starts right under the title, and less the more text lies between."""
+def _title_proximity(root: Element, title: str) -> list[float]:
+    """A factor for each element: 1 right under the title, falling with the text in between."""
     elements = list(root.iter())
     starts = list(
-        accumulate((weight(element.text) + weight(element.tail) for element in elements), initial=0)
+        accumulate((text_length(element.text) + text_length(element.tail) for element in elements), initial=0)
     )
     headings = (
         number
@@ -87,7 +87,7 @@ def _nearness(root: Element, title: str) -> list[float]:
     top = next(headings, None)
     if top is None:
         return [1.0] * len(elements)
-    above = set(lineage(elements[top]))
+    above = set(ancestry(elements[top]))
     return [
         1.0 if element in above else max(0.3, 1 / (1 + abs(start - starts[top]) / 2000))
         for element, start in zip(elements, starts, strict=False)
@@ -106,8 +106,8 @@ def trim_article(article: Element, title: str, url: str) -> Element:
             (other and other[1].split(".")[-2:] != host.split(".")[-2:]) or _FILE.search(link.get("href", ""))
         )
 
-    def aside(element: Element) -> bool:
-        size, words = sizes[element], names(element)
+    def is_clutter(element: Element) -> bool:
+        size, words = sizes[element], name_words(element)
         if element.tag in HEADINGS[:2] and text_of(element) == title:
             return True
         if (
@@ -120,7 +120,7 @@ def trim_article(article: Element, title: str, url: str) -> Element:
             image = next(
                 (
                     image
-                    for outer in lineage(element)[:3]
+                    for outer in ancestry(element)[:3]
                     if sizes.get(outer, size).text < size.text + 100
                     for image in outer.iter("img")
                 ),
@@ -131,10 +131,10 @@ def trim_article(article: Element, title: str, url: str) -> Element:
                 if element in image.iterancestors():
                     element.addprevious(copy.deepcopy(image))
             return image is not None or element.tag != "figcaption"
-        if words & _ABOUT_THE_TEXT:
+        if words & _BYLINE_WORDS:
             return size.text < 800
         teaser = element.tag not in INLINE and size.link_density > 0.7 and whole > 1000
         return teaser and not all(leaves_site(link) for link in element.iter("a"))
 
-    prune(article, aside)
+    prune(article, is_clutter)
     return article

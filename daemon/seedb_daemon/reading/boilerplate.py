@@ -1,4 +1,4 @@
-"""Removing what surrounds the content: landmarks, widgets and menus."""
+"""Removing boilerplate: navigation, widgets, comments, controls and menus."""
 
 import re
 from collections import Counter
@@ -8,33 +8,33 @@ from seedb_daemon.reading.tree import (
     HEADINGS,
     INLINE,
     Element,
-    Sizes,
+    TextSizes,
+    ancestry,
     drop,
-    lineage,
     measure,
-    names,
+    name_words,
     outermost,
     prune,
     text_of,
-    title_lineage,
+    title_ancestry,
     word_set,
 )
 
-_ROLES = word_set(
+_BOILERPLATE_ROLES = word_set(
     "navigation banner contentinfo complementary search dialog alertdialog menu menubar toolbar tooltip"
 )
-_SURROUNDINGS = word_set(
+_BOILERPLATE_WORDS = word_set(
     "nav navbar navigation menu megamenu submenu breadcrumb breadcrumbs crumbs footer sidebar topbar "
     "masthead toolbar pagination pager toc skip consent gdpr onetrust modal popup popover drawer "
-    "flyout offcanvas lightbox tooltip share sharing sharedaddy social newsletter subscribe signup "
+    "flyout offcanvas lightbox tooltip share sharing social newsletter subscribe signup "
     "login ad ads advert advertisement advertising sponsor announcement related recommended "
     "recommendations recommend upsell upsells recently filter filters facet facets refinement "
     "refinements minicart wishlist copyright"
 )
-_WEAK = word_set("nav navigation menu filter filters social toolbar drawer")
+_AMBIGUOUS_WORDS = word_set("nav navigation menu filter filters social toolbar drawer")
 _CONSENT = word_set("cookie cookies consent gdpr onetrust")
 _ASKS_CONSENT = re.compile("(?:cookie|consent).*(?:accept|agree|allow|got it|ok)|同意", re.I)
-_ASIDES_IN_TEXT = word_set("note footnote admonition callout quote tip warning onebox")
+_CALLOUT_WORDS = word_set("note footnote admonition callout quote tip warning onebox")
 _CALL_TO_ACTION = re.compile(
     r"(?:(?:read|learn|see|view|show|load|find out) (?:more|less|all|details?|product)|quick ?(?:view"
     r"|shop|add|look|buy)"
@@ -48,7 +48,7 @@ _COPYRIGHT = re.compile(r"\s*(?:©|copyright\s+(?:©|\(c\)|\d{4})|版权所有)"
 _SOLD_OUT = re.compile("sold out|out of stock|unavailable|售罄|缺货", re.I)
 COMMENTS = word_set("comment comments commentlist disqus respond replies")
 REVIEWS = frozenset(("review", "reviews"))
-_ELSEWHERE = re.compile(
+_RELATED_HEADING = re.compile(
     r"(related|similar|recommended|recently viewed|you (may|might) (also|like|be)|(customers"
     r"|people) (who|also)|more (from|like)"
     r"|frequently bought|read (next|more)|also (read|like)|share this|subscribe|sign up for|join our"
@@ -58,31 +58,31 @@ _ELSEWHERE = re.compile(
 )
 
 
-def landmark(body: Element, sizes: Sizes) -> Element:
-    """The element that the page marks as its main part, if that mark can be believed."""
+def main_landmark(body: Element, sizes: TextSizes) -> Element:
+    """The `<main>` element if it holds most of the text, else the body."""
     marked = [element for element in body.iter() if element.tag == "main" or element.get("role") == "main"]
     best = max(marked, key=lambda element: sizes[element].text, default=body)
-    believed = sizes[best].text > 0.25 * sizes[body].unlinked and sizes[body].prose - sizes[best].prose < max(
-        1500, sizes[best].prose
-    )
-    return best if believed else body
+    plausible = sizes[best].text > 0.25 * sizes[body].unlinked and sizes[body].prose - sizes[
+        best
+    ].prose < max(1500, sizes[best].prose)
+    return best if plausible else body
 
 
-def remove_surroundings(body: Element, sizes: Sizes) -> None:
-    main = landmark(body, sizes)
-    above_main = set(lineage(main))
-    titled = title_lineage(main)
+def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
+    main = main_landmark(body, sizes)
+    above_main = set(ancestry(main))
+    titled = title_ancestry(main)
     page = sizes[main]
 
     def is_bulk(element: Element) -> bool:
         size = sizes[element]
         most_prose = size.prose > 0.5 * page.prose > 0 and size.text > 0.25 * page.text
-        return most_prose or (size.unlinked > 0.6 * page.unlinked and main in lineage(element))
+        return most_prose or (size.unlinked > 0.6 * page.unlinked and main in ancestry(element))
 
-    def surrounds(element: Element) -> bool:
+    def is_boilerplate(element: Element) -> bool:
         if element in above_main:
             return False
-        size, words = sizes[element], names(element)
+        size, words = sizes[element], name_words(element)
         if element.tag == "header" or "header" in words:
             is_menu = size.links > 3 and size.link_density > 0.5 and size.prose < 300
             if (
@@ -105,7 +105,7 @@ def remove_surroundings(body: Element, sizes: Sizes) -> None:
             return True
         if words & {"modal", "popup"} and size.unlinked < 0.6 * sizes[body].unlinked:
             return True
-        # A name can mislead, as in `sidebar-layout`; the bulk of the page is never its surroundings.
+        # A class such as `sidebar-layout` can mislead, so an element with most of the text always stays.
         if is_bulk(element):
             return False
         if (
@@ -116,21 +116,21 @@ def remove_surroundings(body: Element, sizes: Sizes) -> None:
         ):
             return True
         if element.tag == "aside":
-            return not words & _ASIDES_IN_TEXT
-        if element.tag == "dialog" or element.get("role") in _ROLES:
+            return not words & _CALLOUT_WORDS
+        if element.tag == "dialog" or element.get("role") in _BOILERPLATE_ROLES:
             return True
-        named = words & _SURROUNDINGS
+        named = words & _BOILERPLATE_WORDS
         if not named or _in_sentence(element, sizes) or named <= _heading_words(element):
             return False
-        # Many an element is named for the menu that points at it, or for what stands beside it.
-        wordy = size.prose > max(150, 0.5 * size.text) and named <= _WEAK
+        # Content is often named after a nearby widget, as in `nav-target`, so prose outweighs the name.
+        wordy = size.prose > max(150, 0.5 * size.text) and named <= _AMBIGUOUS_WORDS
         return not (wordy or (size.text > 0.3 * page.text and size.prose > 0.3 * size.text))
 
-    prune(body, surrounds)
+    prune(body, is_boilerplate)
 
 
 def _heading_words(element: Element) -> set[str]:
-    """A section's id often just spells its heading, as `#pagination` does in a manual."""
+    """The words of a section's heading. Its id often repeats them, as `#pagination` does in a manual."""
     is_section = (
         element.tag in ("section", "dt", "dl", *HEADINGS) or "section" in element.get("class", "").split()
     )
@@ -138,23 +138,23 @@ def _heading_words(element: Element) -> set[str]:
     return set() if heading is None else set(re.findall("[a-z]+", text_of(heading).lower()))
 
 
-def _in_sentence(element: Element, sizes: Sizes) -> bool:
+def _in_sentence(element: Element, sizes: TextSizes) -> bool:
     if element.tag not in INLINE and element.tag != "button":
         return False
     return sizes[element].text < 40 and sizes[next(element.iterancestors())].run > sizes[element].run + 20
 
 
 def remove_comments(root: Element, words: frozenset[str]) -> bool:
-    """Remove what readers wrote below an article or a product, and say whether there was any."""
-    titled = title_lineage(root)
+    """Remove comments or reviews. True if any had real text."""
+    titled = title_ancestry(root)
     sizes = measure(root)
-    # A product's few words of rating are no review.
+    # Keep a product's short rating summary.
     least = 100 if words is REVIEWS else 0
 
     def comments(element: Element) -> bool:
         if element in titled or element.tag in (*HEADINGS, "td", "th") or element.tag in INLINE:
             return False
-        return bool(names(element) & words) and least < sizes[element].text < 0.95 * sizes[root].text
+        return bool(name_words(element) & words) and least < sizes[element].text < 0.95 * sizes[root].text
 
     found = list(outermost(root, comments))
     for element in found:
@@ -162,11 +162,11 @@ def remove_comments(root: Element, words: frozenset[str]) -> bool:
     return any(sizes[element].unlinked > 100 for element in found)
 
 
-def remove_pointers_elsewhere(root: Element) -> None:
-    """Blocks that open with a heading such as "You may also like"."""
+def remove_related_sections(root: Element) -> None:
+    """Remove blocks that open with a heading such as "You may also like"."""
     sizes = measure(root)
     for heading in list(root.iter(*HEADINGS[1:])):
-        if sizes[heading].text > 60 or not _ELSEWHERE.match(text_of(heading)):
+        if sizes[heading].text > 60 or not _RELATED_HEADING.match(text_of(heading)):
             continue
         block = heading
         while (parent := block.getparent()) in sizes and sizes[block].text < sizes[heading].text + 30:
@@ -183,7 +183,7 @@ def remove_pointers_elsewhere(root: Element) -> None:
 
 
 def remove_controls(root: Element) -> None:
-    """Buttons, small forms and calls to action, unless they tell something."""
+    """Remove buttons, small forms and calls to action, except those with facts such as "Sold out"."""
     sizes = measure(root)
     links_to = Counter(link.get("href") for link in root.iter("a") if sizes[link].text)
 
@@ -192,9 +192,9 @@ def remove_controls(root: Element) -> None:
         if not size.text or _in_sentence(element, sizes):
             return False
         if element.tag == "button" or element.get("role") == "button":
-            heads = next(element.iterancestors()).tag in (*HEADINGS, "th")
-            unfolds = element.get("aria-expanded") is not None and size.text > 15
-            return not (heads or unfolds or size.text > 40 or _SOLD_OUT.search(text_of(element)))
+            in_heading = next(element.iterancestors()).tag in (*HEADINGS, "th")
+            expands = element.get("aria-expanded") is not None and size.text > 15
+            return not (in_heading or expands or size.text > 40 or _SOLD_OUT.search(text_of(element)))
         if element.tag in ("form", "fieldset"):
             # A shop's form often holds the price.
             small = size.text < min(1500, 0.3 * sizes[root].text)
@@ -211,15 +211,15 @@ def remove_controls(root: Element) -> None:
             or not _CALL_TO_ACTION.fullmatch(text := text_of(element))
         ):
             return False
-        # "Read more" stays where it is the only way to the page that it names.
-        only_way = any(links_to[link.get("href")] == 1 for link in element.iter("a"))
-        return not (only_way and re.match("read|learn|view|see|cont|查|阅", text, re.I))
+        # "Read more" stays if no other link goes to that page.
+        only_link = any(links_to[link.get("href")] == 1 for link in element.iter("a"))
+        return not (only_link and re.match("read|learn|view|see|cont|查|阅", text, re.I))
 
     prune(root, control)
 
 
 def remove_menus(root: Element) -> None:
-    """Runs of short links with nothing said about them."""
+    """Remove lists of short links that have no other text."""
     sizes = measure(root)
 
     def menu(element: Element) -> bool:

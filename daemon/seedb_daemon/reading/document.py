@@ -1,4 +1,4 @@
-"""What goes into extraction and what comes out. The daemon imports this, so it stays light."""
+"""The input and output types of extraction. The daemon imports this, so it avoids heavy imports."""
 
 import codecs
 import re
@@ -14,9 +14,9 @@ class Source:
     body: bytes
     content_type: str = "text/html"
     status: int = 200
-    # It is the live page written out, and has only what a person would see.
+    # True if the body was serialized from a live tab, with hidden content already removed.
     rendered: bool = False
-    # It had not come whole.
+    # True if the page had not finished loading.
     partial: bool = False
 
 
@@ -29,11 +29,12 @@ class Document:
     author: str = ""
     published: str = ""
     facts: dict[str, str] = field(default_factory=dict)
-    # Parts that have something to say but are not the main content, such as "comments".
+    # Names of the parts that have text but were left out, such as "comments".
     omitted: list[str] = field(default_factory=list)
     via: str = "response"
-    # From a site's reader: the titles, by id, of sections that it loads when asked; or the one that this is.
+    # From a site's own reader: the titles, by id, of sections that it loads only on request.
     on_demand: dict[str, str] = field(default_factory=dict)
+    # The id of that section, if this document is one.
     section: str | None = None
 
 

@@ -114,7 +114,7 @@ def _choose(sections: list[Section], wanted: str) -> Section:
 
 
 def _cut(text: str, start: int, end: int, budget: int) -> int:
-    """Where to stop: after a paragraph, line, sentence or word that ends in the budget's last half."""
+    """The offset after a paragraph, line, sentence or word that ends in the budget's last half."""
     if end - start <= budget:
         return end
     for gap in ("\n\n", "\n", ". ", "。", " "):
@@ -154,7 +154,7 @@ def _grep(text: str, start: int, end: int, request: Read, budget: int) -> tuple[
 
 
 def _hits(pattern: re.Pattern[str], at: int, line: str) -> Iterator[tuple[int, str]]:
-    """A short line whole; of a long one, the words around each match."""
+    """The output for one line: all of a short one, or the text around each match in a long one."""
     reached = -1
     for match in pattern.finditer(line):
         if match.end() > reached:

@@ -1,4 +1,4 @@
-"""Whatever was at an address, as a document."""
+"""Turning a response of any supported format into a document."""
 
 import io
 import json
@@ -19,7 +19,7 @@ from seedb_daemon.reading.markdown import to_markdown
 from seedb_daemon.reading.media import check_status, download_hint, format_of, unreadable
 from seedb_daemon.reading.page import read_page
 from seedb_daemon.reading.tree import HEADINGS, parse, text_of
-from seedb_daemon.reading.unseen import remove_unseen
+from seedb_daemon.reading.unseen import remove_hidden
 
 _JSON_LINE = 400
 
@@ -57,22 +57,22 @@ def _text(text: str, url: str, form: str) -> Document:
     return Document(url, "markdown", text, heading[1] if heading else "")
 
 
-class _Number(str):
+class _NumberLiteral(str):
     """A number as it was written: a float would round it."""
 
 
 def _json(text: str, url: str) -> Document | None:
     try:
-        value = json.loads(text, parse_float=_Number, parse_int=_Number)
+        value = json.loads(text, parse_float=_NumberLiteral, parse_int=_NumberLiteral)
         return Document(url, "json", _json_lines(value, "").encode(errors="replace").decode())
     except (ValueError, RecursionError):
         return None
 
 
 def _json_lines(value: Any, indent: str) -> str:
-    """Still JSON, with each small record on a line of its own, so that `--grep` gives whole records."""
+    """JSON with each small record on one line, so that `--grep` gives whole records."""
     if not isinstance(value, dict | list):
-        return value if isinstance(value, _Number) else json.dumps(value, ensure_ascii=False)
+        return value if isinstance(value, _NumberLiteral) else json.dumps(value, ensure_ascii=False)
     if isinstance(value, dict):
         parts = [f"{_json_lines(key, '')}: {_json_lines(item, indent + ' ')}" for key, item in value.items()]
     else:
@@ -110,7 +110,7 @@ def _feed(source: Source) -> Document | None:
 
 def _fragment(html: str, url: str) -> str:
     body = next(parse(html).iter("body"))
-    remove_unseen(body, rendered=False)
+    remove_hidden(body, rendered=False)
     for heading in body.iter(*HEADINGS[:2]):
         heading.tag = "h3"
     return to_markdown(body, url, url, images=False)

@@ -1,4 +1,4 @@
-"""Which links and images are worth their characters, and their absolute addresses."""
+"""Choosing which links and images to keep, and making their addresses absolute."""
 
 import re
 from urllib.parse import urljoin
@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from seedb_daemon.reading.cards import CARD
-from seedb_daemon.reading.tree import HEADINGS, Element, drop, is_line, text_of
+from seedb_daemon.reading.tree import HEADINGS, Element, drop, is_inline_only, text_of
 
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)\b", re.I)
 _NEXT = re.compile(r"(?:next(?: page)?|older (?:posts|entries)|下一页|次へ)\W*", re.I)
@@ -15,7 +15,7 @@ _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|srsltid|spm)=[^&#]*&?"
 
 
 def absolute(base: str, reference: str) -> str:
-    """An address that can be opened, without tracking; else nothing."""
+    """The absolute address without tracking parameters, or an empty string if it cannot be opened."""
     try:
         address = urljoin(base, reference.strip())
     except ValueError:
@@ -40,44 +40,44 @@ def choose_links(root: Element, url: str, base: str, *, images: bool) -> None:
     links = [(link, target(link), text_of(link)) for link in root.iter("a")]
     worded = {address for _, address, text in links if text}
     previous = ""
-    given: set[tuple[str, str]] = set()
+    seen: set[tuple[str, str]] = set()
     for link, address, text in links:
         if not address and text in ("¶", "#", "§", "🔗", "↩", "^", "") and link.find(".//img") is None:
             drop(link)
             continue
         if not text and address and address not in worded and not images and not _PICTURE.search(address):
             link.text = text = next((image.get("alt", "") for image in link.iter("img")), "")
-        carrier = link
-        if not is_line(link):
+        anchor = link
+        if not is_inline_only(link):
             # Markdown cannot link several blocks, so the first heading or line carries the link.
             link.tag = "div"
             lines = (
-                part for part in (*link.iter(*HEADINGS), *link.iter()) if text_of(part) and is_line(part)
+                part
+                for part in (*link.iter(*HEADINGS), *link.iter())
+                if text_of(part) and is_inline_only(part)
             )
-            carrier = _link_content(next(lines, link))
-        carrier.attrib.clear()
-        repeated = address == previous or (
-            (address, text) in given and next(link.iterancestors()).tag != CARD
-        )
-        if address and text and not repeated and is_line(carrier):
-            carrier.set("href", previous := address)
-            given.add((address, text))
+            anchor = _link_content(next(lines, link))
+        anchor.attrib.clear()
+        repeated = address == previous or ((address, text) in seen and next(link.iterancestors()).tag != CARD)
+        if address and text and not repeated and is_inline_only(anchor):
+            anchor.set("href", previous := address)
+            seen.add((address, text))
         else:
-            carrier.tag = "span"
+            anchor.tag = "span"
     for image in list(root.iter("img")):
         alt = " ".join(image.get("alt", "").split())
         source = absolute(base, reference) if (reference := image.get("data-src") or image.get("src")) else ""
         image.attrib.clear()
         if images and source and len(alt.encode()) > 20:
             image.attrib.update({"alt": alt, "src": source})
-        elif alt and ((len(alt) < 3 and not alt.isalnum()) or _stands_for_cell(image)):
+        elif alt and ((len(alt) < 3 and not alt.isalnum()) or _is_cell_icon(image)):
             image.tag, image.text = "span", alt
         else:
             drop(image)
 
 
-def _stands_for_cell(image: Element) -> bool:
-    """A tick or a cross in a comparison table."""
+def _is_cell_icon(image: Element) -> bool:
+    """True if the image is all that a table cell holds, such as a tick."""
     cell = next(image.iterancestors("td", "th"), None)
     return cell is not None and not text_of(cell)
 
@@ -91,7 +91,7 @@ def _link_content(element: Element) -> Element:
 
 
 def next_page(root: Element, base: str) -> str:
-    """Where a list, thread or story goes on. The pager itself is removed with the menus."""
+    """The address of the next page, if any. The pager itself is removed with the menus."""
     for link in root.iter("link", "a"):
         marked = "next" in link.get("rel", "").split() and _PAGED.search(link.get("href", ""))
         if marked or (link.tag == "a" and _NEXT.fullmatch(text_of(link))):

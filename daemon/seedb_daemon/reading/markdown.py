@@ -8,20 +8,20 @@ from markdownify import MarkdownConverter
 
 from seedb_daemon.reading.cards import CARD
 from seedb_daemon.reading.links import choose_links
-from seedb_daemon.reading.tables import lay_out
+from seedb_daemon.reading.tables import normalize_table
 from seedb_daemon.reading.tree import (
     HEADINGS,
     INLINE,
     Element,
-    Sizes,
+    TextSizes,
+    ancestry,
     drop,
     empty,
-    is_line,
+    is_inline_only,
     keep_attributes,
-    lineage,
     measure,
+    text_length,
     text_of,
-    weight,
     word_set,
 )
 
@@ -37,11 +37,11 @@ _FENCED = re.compile(r"((`{3,})[\w+#-]*\n.*?\n[ >]*\2)", re.S)
 _SPACES = re.compile("[ \t\r\n\xa0]+")
 _KEPT_ATTRIBUTES = {"href", "src", "alt", "number", "code-language"}
 _LANGUAGE = re.compile(
-    r"(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s*|sourceCode\s+)([\w+#-]+)"
+    r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+)([\w+#-]+)"
 )
 
 
-class _Converter(MarkdownConverter):
+class _MarkdownWriter(MarkdownConverter):
     def convert_pre(self, el: Any, text: str, parent_tags: set[str]) -> str:
         code = el.get_text().strip("\n").rstrip()
         if "_inline" in parent_tags:
@@ -71,11 +71,11 @@ class _Converter(MarkdownConverter):
         return f"^{text}" if re.fullmatch(r"[-−+]?\d+", text) else text
 
     def escape(self, text: str, parent_tags: set[str]) -> str:
-        # Only what would pass for the document's own structure; other escapes cost more than they tell.
+        # Escape only what would look like a heading or a fence; other escapes would only add noise.
         return re.sub(r"^(\s*)(#{1,6}\s|```)", r"\1\\\2", text)
 
 
-_CONVERTER = _Converter(heading_style="atx", bullets="-", table_infer_header=True, bs4_options="lxml")
+_CONVERTER = _MarkdownWriter(heading_style="atx", bullets="-", table_infer_header=True, bs4_options="lxml")
 
 
 def to_markdown(root: Element, url: str, base: str, *, images: bool) -> str:
@@ -83,7 +83,7 @@ def to_markdown(root: Element, url: str, base: str, *, images: bool) -> str:
     for block in list(root.iter("pre")):
         _flatten_code(block)
     for table in reversed(list(root.iter("table"))):
-        lay_out(table)
+        normalize_table(table)
     for ordered in root.iter("ol"):
         start = re.fullmatch("[0-9]{1,9}", ordered.get("start", ""))
         for number, item in enumerate(ordered.iterchildren("li"), int(start[0]) if start else 1):
@@ -98,7 +98,7 @@ def to_markdown(root: Element, url: str, base: str, *, images: bool) -> str:
 
 
 def _tidy(text: str) -> str:
-    """Remove the spaces and blank lines that say nothing. Not for code."""
+    """Remove redundant spaces and blank lines. Not for code."""
     text = re.sub(r"(?<=\S) +$|(?<=\S )  ?(?=\S)|^ (?=\S)|^ +$", "", text, flags=re.M)
     return re.sub(r"^(- .*\n)\n(?=- )", r"\1", re.sub(r"\n{3,}", "\n\n", text), flags=re.M)
 
@@ -134,15 +134,15 @@ def _flatten_code(block: Element) -> None:
 
 
 def _simplify(root: Element) -> None:
-    """Leave markdownify only the elements that it writes something for: it is slow, and it recurses."""
+    """Unwrap every element that has no Markdown form, because markdownify is slow and recursive."""
     sizes = measure(root)
-    pictured = {outer for image in root.iter("img") for outer in lineage(image)}
+    pictured = {outer for image in root.iter("img") for outer in ancestry(image)}
     for element in list(root.iterdescendants()):
         tag, parent = element.tag, next(element.iterancestors())
         keep_attributes(element, _KEPT_ATTRIBUTES)
-        if _stands_beside_next(element, sizes):
+        if _needs_space_after(element, sizes):
             element.tail = " "
-        if tag in _EMPHASIS and (not is_line(element) or element.find(".//br") is not None):
+        if tag in _EMPHASIS and (not is_inline_only(element) or element.find(".//br") is not None):
             element.tag = "span"
         elif tag in ("br", "td", "th", "tr") or (
             (sizes[element].text or element in pictured) and tag in _KEPT
@@ -166,12 +166,16 @@ def _simplify(root: Element) -> None:
             element.text = element.text and _SPACES.sub(" ", element.text)
 
 
-def _stands_beside_next(element: Element, sizes: Sizes) -> bool:
-    """Two boxes with no space between them, which only a style sheet keeps apart."""
+def _needs_space_after(element: Element, sizes: TextSizes) -> bool:
+    """True if this element and the next look like separate words that only CSS keeps apart."""
     following, parent = element.getnext(), next(element.iterancestors())
     if element.tail or following is None or element.tag not in _BOXES or following.tag not in _BOXES:
         return False
-    if parent.tag in ("p", "code", *HEADINGS, *_EMPHASIS) or weight(parent.text) or sizes[element].text < 2:
+    if (
+        parent.tag in ("p", "code", *HEADINGS, *_EMPHASIS)
+        or text_length(parent.text)
+        or sizes[element].text < 2
+    ):
         return False
     # Within a line of styled pieces, only a capital or a digit starts a new word.
     return bool(re.match(r"[A-Z0-9$€£(]" if parent.tag == "span" else r"[\w$€£(]", text_of(following)))

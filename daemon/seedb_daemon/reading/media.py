@@ -1,4 +1,4 @@
-"""What a response's type and status mean for `read`. The daemon imports this, so it stays light."""
+"""Content types and error statuses. The daemon imports this, so it avoids heavy imports."""
 
 import mimetypes
 import shlex
@@ -38,7 +38,7 @@ def download_hint(url: str) -> str:
 
 
 def check_status(status: int, url: str, said: str = "") -> None:
-    """`said` is the start of the error page's text, which may tell more than its status."""
+    """Raise the error for an HTTP error status. `said` is the start of the error page's text."""
     answer = f"{url} answered {status}" + (f": {said[:200]}" if said else "")
     if status in (404, 410):
         raise Error(Code.NOT_FOUND, answer, "check the address, or find the page from the site's own links")

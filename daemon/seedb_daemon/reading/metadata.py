@@ -15,14 +15,14 @@ from seedb_daemon.reading.tree import Element, text_of
 
 _TITLE_PARTS = re.compile(r"\s+[-|–—·•»:/]+\s+|\s*[|_｜]\s*|(?<=[\u3400-\u9fff])-+|-+(?=[\u3400-\u9fff])")
 _DATE = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})")
-# The things that a page can be about, as opposed to its site, its breadcrumbs or its publisher.
+# schema.org types that describe a page's subject, and not its site, breadcrumbs or publisher.
 _SUBJECT = re.compile(r"Article|Posting|Product|Recipe|Event|Question|Course|Book|Movie|Application|Report")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 _STATE_NODES = 20_000
 
 
 @dataclass
-class Metadata:
+class PageMetadata:
     title: str = ""
     author: str = ""
     published: str = ""
@@ -34,7 +34,7 @@ class Metadata:
     facts: dict[str, str] = field(default_factory=dict)
 
 
-def declared(root: Element) -> Metadata:
+def read_metadata(root: Element) -> PageMetadata:
     tags: dict[str, str] = {}
     for tag in root.iter("meta"):
         name = tag.get("property") or tag.get("name") or tag.get("itemprop") or ""
@@ -50,8 +50,8 @@ def declared(root: Element) -> Metadata:
     types.add("og:" + meta("og:type").lower())
     subjects = [thing for thing in things if _SUBJECT.search(" ".join(_types(thing)))]
     # Several products side by side are a list's items; the price of one is not the page's.
-    goods = {_plain(thing.get("name")) for thing in subjects if "Product" in _types(thing)}
-    if len(goods) > 2:
+    products = {_plain(thing.get("name")) for thing in subjects if "Product" in _types(thing)}
+    if len(products) > 2:
         subjects = [thing for thing in subjects if "Product" not in _types(thing)]
         types = types - {"Product"} | {"ItemList"}
     subject = subjects[0] if subjects else {}
@@ -70,7 +70,7 @@ def declared(root: Element) -> Metadata:
         subject.get("author"),
         meta("author", "article:author", "citation_author", "dc.creator"),
         state.get("author"),
-        _sole(root, "//a[@rel='author']"),
+        _only_value(root, "//a[@rel='author']"),
     )
     dates = (
         subject.get("datePublished") or subject.get("datePosted") or subject.get("dateCreated"),
@@ -85,9 +85,9 @@ def declared(root: Element) -> Metadata:
             "citation_date",
         ),
         next((value for key, value in state.items() if re.match(r"publish|date$|datePub|created", key)), ""),
-        _sole(root, "//time[@itemprop='datePublished' or @pubdate]/@datetime"),
+        _only_value(root, "//time[@itemprop='datePublished' or @pubdate]/@datetime"),
     )
-    return Metadata(
+    return PageMetadata(
         title=title or _plain(state.get("title")),
         author=next(
             (name for name in map(_plain, authors) if re.search(r"[^\W\d]", name) and "://" not in name), ""
@@ -103,12 +103,12 @@ def declared(root: Element) -> Metadata:
 
 
 def _shares_words(name: str, title: str) -> bool:
-    """Whether they may name the same thing. A missing one may."""
+    """True if the two may name the same thing, or one is empty."""
     one, other = (set(_WORD.findall(text.casefold())) for text in (name, title))
     return 3 * len(one & other) >= min(len(one), len(other))
 
 
-def _sole(root: Element, path: str) -> str:
+def _only_value(root: Element, path: str) -> str:
     """The one value at this path. Several would belong to a list's items, and not to the page."""
     found = root.xpath(path)
     assert isinstance(found, list)
@@ -167,7 +167,7 @@ def _linked_data(root: Element) -> Iterator[dict[str, Any]]:
 
 
 def _framework_state(root: Element, title: str) -> dict[str, Any]:
-    """The record in the page's embedded state that bears the page's own title."""
+    """The record in the page's embedded state whose title is the page's title."""
 
     def records() -> Iterator[dict[str, Any]]:
         queue = deque(_json(script) for script in root.iterfind(".//script[@type='application/json'][@id]"))
@@ -226,17 +226,17 @@ def _title(root: Element, headline: str, shared: str, site: str) -> str:
     window = next(
         (text_of(title) for title in root.iter("title") if next(title.iterancestors("svg"), None) is None), ""
     )
-    claims = [claim for claim in (headline, shared, window) if claim]
+    declared = [name for name in (headline, shared, window) if name]
     first, second = ([text_of(one).strip(" ¶#") for one in islice(root.iter(tag), 5)] for tag in ("h1", "h2"))
 
-    def agrees(heading: str, claim: str) -> bool:
-        leads = claim.startswith(heading) and re.match(r"\s*[-|–—·:_｜]", claim[len(heading) :])
-        return bool(leads) or (heading in claim and 2 * len(heading) > len(claim))
+    def agrees(heading: str, name: str) -> bool:
+        leads = name.startswith(heading) and re.match(r"\s*[-|–—·:_｜]", name[len(heading) :])
+        return bool(leads) or (heading in name and 2 * len(heading) > len(name))
 
     for heading in [*sorted(first, key=len, reverse=True), *second]:
-        if heading and heading != site and any(agrees(heading, claim) for claim in claims):
+        if heading and heading != site and any(agrees(heading, name) for name in declared):
             return heading[:300]
-    title = next(iter(claims or first), "")
+    title = next(iter(declared or first), "")
     last = _TITLE_PARTS.split(title)[-1]
     if site and last != title and last.casefold() == site.casefold():
         title = title.removesuffix(last).rstrip(" -|–—·•»:/_｜")

@@ -1,49 +1,53 @@
-"""Tidying a page that is not one run of prose."""
+"""Trimming a page that is not an article: its outer wrappers and its duplicated blocks."""
 
-from seedb_daemon.reading.cards import CARD, LONGEST_CARD, PRICE, repeated
+from seedb_daemon.reading.cards import CARD, LONGEST_CARD, PRICE, repeated_siblings
 from seedb_daemon.reading.tree import (
     HEADINGS,
     INLINE,
     Element,
+    ancestry,
     drop,
-    lineage,
     measure,
     text_of,
-    title_lineage,
+    title_ancestry,
 )
 
 _CONTAINERS = ("div", "main", "section", "article", "form")
 
 
-def narrow(root: Element, cards: list[Element]) -> Element:
-    """The innermost element that still holds the title and nearly all that the page has to say."""
+def innermost_content(root: Element, cards: list[Element]) -> Element:
+    """The innermost element that still holds the title and nearly all of the content."""
     sizes = measure(root)
-    worth = {element: size.prose for element, size in sizes.items()}
+    content = {element: size.prose for element, size in sizes.items()}
     for element in [*(card for card in cards if card in sizes), *root.iter("pre", "tr", *HEADINGS)]:
-        for outer in lineage(element):
-            if outer in worth:
-                worth[outer] += sizes[element].text - sizes[element].prose
-    titled = title_lineage(root)
+        for outer in ancestry(element):
+            if outer in content:
+                content[outer] += sizes[element].text - sizes[element].prose
+    titled = title_ancestry(root)
     frames = [frame for frame in root.iterfind(".//*[@frame]") if sizes[frame].unlinked]
     inner = root
     while len(inner):
-        child = max(inner, key=worth.__getitem__)
-        holds_all = worth[child] > max(500, 0.9 * worth[root]) and sizes[child].text > 0.4 * sizes[root].text
+        child = max(inner, key=content.__getitem__)
+        holds_all = (
+            content[child] > max(500, 0.9 * content[root]) and sizes[child].text > 0.4 * sizes[root].text
+        )
         if not holds_all or (titled and child not in titled) or child.tag not in _CONTAINERS:
             break
-        if any(child not in lineage(frame) for frame in frames):
+        if any(child not in ancestry(frame) for frame in frames):
             break
         inner = child
     return inner
 
 
-def remove_doubles(root: Element) -> None:
-    """Blocks that stand twice, once for each screen size.
+def remove_duplicates(root: Element) -> None:
+    """Remove blocks that the page has twice, once for each screen size.
 
-    What two items of a list share is no double, nor is a line that comes again under another heading.
+    Text shared by two items of a list stays, and so does a line repeated under another heading.
     """
     sizes = measure(root)
-    items = {item for group in repeated(sizes) for item in group if sizes[item].text < 2 * LONGEST_CARD}
+    items = {
+        item for group in repeated_siblings(sizes) for item in group if sizes[item].text < 2 * LONGEST_CARD
+    }
     seen: set[tuple[Element | None, str, str]] = set()
     stack: list[tuple[Element, Element, Element | None]] = [(child, root, None) for child in reversed(root)]
     heading = ""

@@ -1,22 +1,22 @@
-"""Tables as Markdown can hold them: a plain grid, or no table at all."""
+"""Rewriting tables for Markdown, which has neither spans nor nested tables."""
 
 import re
 from bisect import bisect_left
 
 from lxml import etree
 
-from seedb_daemon.reading.tree import HEADINGS, Element, empty, is_line, text_of
+from seedb_daemon.reading.tree import HEADINGS, Element, empty, is_inline_only, text_of
 
 _WIDEST_SPAN = 50
 
 Rows = list[list[Element]]
 
 
-def lay_out(table: Element) -> None:
-    """Keep a table of data, with every cell in its column, and dissolve one that only places things."""
+def normalize_table(table: Element) -> None:
+    """Make a data table a plain grid, and replace a layout table by its content."""
     rows = [[cell for cell in row if cell.tag in ("td", "th")] for row in table.iter("tr")]
     if not _holds_data(table, rows):
-        _dissolve(table)
+        _unwrap_layout(table)
         return
     grid = [line for line in _grid(rows) if any(map(_filled, line))]
     for caption in table.findall("caption"):
@@ -47,34 +47,34 @@ def _holds_data(table: Element, rows: Rows) -> bool:
     )
 
 
-def _dissolve(table: Element) -> None:
+def _unwrap_layout(table: Element) -> None:
     for part in list(table.iter("tr", "td", "th", "caption")):
         if next(part.iterancestors("table")) is table:
-            part.tag = "span" if part.tag in ("td", "th") and is_line(part) else "div"
+            part.tag = "span" if part.tag in ("td", "th") and is_inline_only(part) else "div"
             part.tail = " " + (part.tail or "")
     table.tag = "div"
 
 
 def _grid(rows: Rows) -> Rows:
-    """A cell that spans rows is said again in each; one that spans columns is followed by empty ones."""
-    hanging: dict[int, tuple[int, str]] = {}
+    """The rows without spans: a rowspan repeats its text, and a colspan is padded with empty cells."""
+    row_spans: dict[int, tuple[int, str]] = {}
     grid: Rows = []
     for row in rows:
         line: list[Element] = []
-        waiting = row[::-1]
-        while waiting or len(line) in hanging:
-            if len(line) in hanging:
+        pending = row[::-1]
+        while pending or len(line) in row_spans:
+            if len(line) in row_spans:
                 cell = etree.Element("td")
-                left, cell.text = hanging.pop(len(line))
+                left, cell.text = row_spans.pop(len(line))
                 across, down = 1, left
             else:
-                cell = waiting.pop()
+                cell = pending.pop()
                 across, down = (
                     _span(cell, name) if len(line) < _WIDEST_SPAN else 1 for name in ("colspan", "rowspan")
                 )
             for extra in range(across):
                 if down > 1:
-                    hanging[len(line)] = (down - 1, "" if extra else text_of(cell)[:80])
+                    row_spans[len(line)] = (down - 1, "" if extra else text_of(cell)[:80])
                 line.append(etree.Element("td") if extra else cell)
         grid.append(line)
     return grid

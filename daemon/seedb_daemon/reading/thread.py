@@ -8,25 +8,25 @@ from itertools import islice, takewhile
 from lxml import etree
 
 from seedb_daemon.reading.article import locate_article
-from seedb_daemon.reading.boilerplate import remove_controls, remove_menus, remove_surroundings
+from seedb_daemon.reading.boilerplate import remove_boilerplate, remove_controls, remove_menus
 from seedb_daemon.reading.tree import (
     HEADINGS,
     SENTENCE,
     Element,
-    Sizes,
+    TextSizes,
+    ancestry,
     drop,
-    gather,
-    lineage,
     measure,
-    names,
+    name_words,
     outermost,
     prune,
-    shape,
+    template_key,
     text_of,
     word_set,
+    wrap,
 )
 
-_WHO = word_set("author username user hnuser nickname nick poster creator auth membername")
+_AUTHOR_NAME = re.compile(r"(?:author|user|(?:user|member|nick)name)\b|\b(?:nick|poster|creator|auth)\b")
 _PROFILE = re.compile(r"(?:^|/)(?:u|users?|members?|people|profiles?|author)[/?.]|[-?&]uid[-=]|/@\w+/?$")
 _NOT_A_NAME = word_set("menu time title rank badge stats avatar")
 _ROLE = re.compile(
@@ -37,17 +37,18 @@ _ROLE = re.compile(
 )
 _MEMBER_SINCE = re.compile(r"(?:join|regist|since|注册)\D{0,12}(?:\d{4})?$", re.I)
 _NEVER_BODY = ("a", "li", "pre", "code", "ul", "ol", "table", "tr", *HEADINGS)
-_BESIDE = word_set("sidebar related recommended similar signature modal")
-_ONLOOKERS = word_set("react reactions likes liked thanks")
-_WHEN = word_set("date time timestamp age ago datetime")
+_SIDEBAR_WORDS = word_set("sidebar related recommended similar signature modal")
+_REACTION_WORDS = word_set("react reactions likes liked thanks")
+_DATE_WORDS = word_set("date time timestamp age ago datetime")
 _DATE = re.compile(
     r"\d{4}[-/年.]\d{1,2}[-/月.]\d{1,2}日?(?:,? \d{1,2}:\d\d)?|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}"
     r"|(?:\d{1,2} )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov"
     r"|Dec)[a-z]*\.? (?:\d{1,2}\w{0,2},? )?'?\d{2,4}\b"
     r"|\d+ ?\w+ ago|\d+\s*(?:年|个月|天|小时|分钟)前"
 )
-_BODY = word_set("body content text message cooked prose markdown md commtext post comment reply")
-_AROUND_POST = word_set(
+# Also at the end of a compound, as in `postbody`.
+_BODY_NAME = re.compile(r"(?:body|content|text|message)\b|\b(?:prose|markdown|post|comment|reply)\b")
+_POST_CHROME_WORDS = word_set(
     "signature sig sign reactions likes actions controls footer menu share edited lastedit"
 )
 
@@ -56,25 +57,28 @@ _AROUND_POST = word_set(
 class Post:
     body: Element
     # The body with its byline and buttons.
-    frame: Element
-    signer: Element | None = None
+    container: Element
+    author: Element | None = None
     date: str = ""
 
 
-def find_posts(body: Element, sizes: Sizes) -> list[Post]:
-    """Blocks of one shape whose text varies, each with a name and a date beside it, in page order."""
+def find_posts(body: Element, sizes: TextSizes) -> list[Post]:
+    """The posts in page order: blocks from one template, each with an author and a date nearby."""
     # Those who liked or were quoted in a post did not write it.
     mentions = outermost(
-        body, lambda one: one.tag == "blockquote" or (bool(names(one) & _ONLOOKERS) and sizes[one].text < 300)
+        body,
+        lambda one: (
+            one.tag == "blockquote" or (bool(name_words(one) & _REACTION_WORDS) and sizes[one].text < 300)
+        ),
     )
     mentioned = {part for element in mentions for part in element.iter()}
     people = {element for element in sizes if element not in mentioned and _is_author(element, sizes)}
     if len(people) < 2:
         return []
-    signed = {outer for person in people for outer in lineage(person)}
-    beside = {
+    author_ancestors = {outer for person in people for outer in ancestry(person)}
+    in_sidebar = {
         part
-        for element in outermost(body, _is_beside_thread)
+        for element in outermost(body, _is_sidebar)
         if sizes[element].text < 0.4 * sizes[body].text
         for part in element.iter()
     }
@@ -83,49 +87,54 @@ def find_posts(body: Element, sizes: Sizes) -> list[Post]:
         if (
             size.unlinked
             and element.tag not in _NEVER_BODY
-            and element not in beside
+            and element not in in_sidebar
             and (element.get("class") or element.get("itemprop"))
         ):
-            groups[shape(element)].append(element)
+            groups[template_key(element)].append(element)
 
-    def promise(group: list[Element]) -> float:
+    def text_score(group: list[Element]) -> float:
         return sum(sizes[element].unlinked ** 0.7 for element in group if element not in people)
 
-    def merit(posts: list[Post]) -> float:
+    def thread_score(posts: list[Post]) -> float:
         texts = {text_of(post.body): post.body for post in posts}
         dated = sum(bool(post.date) for post in posts) / len(posts)
-        named = 1.2 if names(posts[0].body) & _BODY else 1.0
+        named = 1.2 if _BODY_NAME.search(" ".join(name_words(posts[0].body))) else 1.0
         # Each wrapper adds a little text, and the innermost that has nearly all of it is the body.
-        depth = len(lineage(posts[0].body))
-        return promise(list(texts.values())) * (0.3 + dated) * named * 1.04**depth
+        depth = len(ancestry(posts[0].body))
+        return text_score(list(texts.values())) * (0.3 + dated) * named * 1.04**depth
 
-    likely = sorted((group for group in groups.values() if len(group) > 1), key=promise, reverse=True)[:25]
-    threads = [posts for group in likely if (posts := _posts_around(group, body, sizes, people, signed))]
+    likely = sorted((group for group in groups.values() if len(group) > 1), key=text_score, reverse=True)[:25]
+    threads = [
+        posts for group in likely if (posts := _posts_around(group, body, sizes, people, author_ancestors))
+    ]
     if not threads:
         return []
-    posts, *others = sorted(threads, key=merit, reverse=True)
-    # Remarks under answers are posts of a second shape, by other people.
-    for remarks in others:
-        taken = {part for post in posts for part in (*post.body.iter(), *lineage(post.body), post.signer)}
-        if names(remarks[0].body) & {"comment", "reply"} and all(
-            post.date and post.body not in taken and post.signer not in taken for post in remarks
+    posts, *others = sorted(threads, key=thread_score, reverse=True)
+    # Comments under answers use a second template.
+    for comments in others:
+        taken = {part for post in posts for part in (*post.body.iter(), *ancestry(post.body), post.author)}
+        if name_words(comments[0].body) & {"comment", "reply"} and all(
+            post.date and post.body not in taken and post.author not in taken for post in comments
         ):
-            posts += remarks
+            posts += comments
             break
     order = {element: number for number, element in enumerate(sizes)}
     return sorted(posts, key=lambda post: order[post.body])
 
 
-def _is_beside_thread(element: Element) -> bool:
-    return element.tag in ("nav", "aside", "footer") or bool(names(element) & _BESIDE)
+def _is_sidebar(element: Element) -> bool:
+    return element.tag in ("nav", "aside", "footer") or bool(name_words(element) & _SIDEBAR_WORDS)
 
 
-def _is_author(element: Element, sizes: Sizes) -> bool:
+def _is_author(element: Element, sizes: TextSizes) -> bool:
     if not 1 < sizes[element].text < 60:
         return False
-    words = names(element)
+    words = name_words(element)
     if (
-        not (words & _WHO or (element.tag == "a" and _PROFILE.search(element.get("href", ""))))
+        not (
+            _AUTHOR_NAME.search(" ".join(words))
+            or (element.tag == "a" and _PROFILE.search(element.get("href", "")))
+        )
         or words & _NOT_A_NAME
     ):
         return False
@@ -142,59 +151,63 @@ def _name(person: Element) -> str:
 
 
 def _posts_around(
-    group: list[Element], body: Element, sizes: Sizes, people: set[Element], signed: set[Element]
+    group: list[Element],
+    body: Element,
+    sizes: TextSizes,
+    people: set[Element],
+    author_ancestors: set[Element],
 ) -> list[Post]:
     members = set(group)
     group = [element for element in group if members.isdisjoint(element.iterancestors())]
-    holds = Counter(outer for element in group for outer in lineage(element))
+    holds = Counter(outer for element in group for outer in ancestry(element))
     posts = []
     for text in group:
         post = Post(text, text)
-        # Widen until the name and the date are in view, but never as far as another post.
+        # Climb until the author and the date are found, but stop before an ancestor of another post.
         for outer in text.iterancestors():
-            if outer not in sizes or (post.signer is not None and post.date):
+            if outer not in sizes or (post.author is not None and post.date):
                 break
             if shared := holds[outer] > 1:
                 around = list(
                     takewhile(
-                        lambda part: part not in holds, islice(post.frame.itersiblings(preceding=True), 3)
+                        lambda part: part not in holds, islice(post.container.itersiblings(preceding=True), 3)
                     )
                 )
             else:
-                around = [part for part in outer if part is not post.frame]
-            if post.signer is None:
-                post.signer = _signer([part for part in around if part in signed], people)
+                around = [part for part in outer if part is not post.container]
+            if post.author is None:
+                post.author = _best_author([part for part in around if part in author_ancestors], people)
             post.date = post.date or next(
                 filter(None, (_date(part, sizes) for part in around if sizes[part].text < 600)), ""
             )
             if shared:
                 break
-            post.frame = outer
+            post.container = outer
         posts.append(post)
-    signed_posts = sum(post.signer is not None for post in posts)
+    authored_posts = sum(post.author is not None for post in posts)
     dated_posts = sum(bool(post.date) for post in posts)
-    return posts if signed_posts > 1 and signed_posts + dated_posts / 2 > 0.6 * len(posts) else []
+    return posts if authored_posts > 1 and authored_posts + dated_posts / 2 > 0.6 * len(posts) else []
 
 
-def _signer(parts: list[Element], people: set[Element]) -> Element | None:
-    """The surest name among these: a link to a profile, say, and not the rank printed under it."""
+def _best_author(parts: list[Element], people: set[Element]) -> Element | None:
+    """The likeliest author in these parts: a profile link, say, rather than the rank under it."""
 
-    def sureness(person: Element) -> tuple[bool, ...]:
-        near = lineage(person)[:4]
+    def confidence(person: Element) -> tuple[bool, ...]:
+        near = ancestry(person)[:4]
         edits = any(_name(outer).lower().startswith("edited") for outer in near[:3])
-        owns = any(names(outer) & {"author", "owner"} for outer in near)
-        named = person.tag == "a" or bool(names(person) & {"name", "username"})
+        owns = any(name_words(outer) & {"author", "owner"} for outer in near)
+        named = person.tag == "a" or bool(name_words(person) & {"name", "username"})
         return not edits, owns, named, people.isdisjoint(person.iterdescendants())
 
     return max(
         (element for part in parts for element in part.iter() if element in people),
-        key=sureness,
+        key=confidence,
         default=None,
     )
 
 
-def _date(part: Element, sizes: Sizes) -> str:
-    for element in part.iter("time", "relative-time"):
+def _date(part: Element, sizes: TextSizes) -> str:
+    for element in (one for one in part.iter() if one.tag == "time" or one.get("datetime")):
         if date := _name(element) or element.get("datetime", "")[:10]:
             return date
     text = " ".join(" ".join(map(str, part.itertext())).split())
@@ -202,45 +215,50 @@ def _date(part: Element, sizes: Sizes) -> str:
         if not _MEMBER_SINCE.search(text[max(0, found.start() - 20) : found.start()]):
             return found[0]
     stamps = (
-        text_of(element) for element in part.iter() if names(element) & _WHEN and 0 < sizes[element].text < 40
+        text_of(element)
+        for element in part.iter()
+        if name_words(element) & _DATE_WORDS and 0 < sizes[element].text < 40
     )
     return next((stamp for stamp in stamps if not _MEMBER_SINCE.search(stamp)), "")
 
 
 def write_posts(body: Element, posts: list[Post], title: str) -> Element:
-    """The opening text, then each post under a heading with its author and date. Takes `body` apart."""
+    """The opening text, then each post under a heading with its author and date. Modifies `body`."""
     thread = etree.Element("div")
     bylines = [
-        " · ".join(filter(None, ("" if post.signer is None else _name(post.signer), post.date)))
+        " · ".join(filter(None, ("" if post.author is None else _name(post.author), post.date)))
         for post in posts
     ]
-    for outer in lineage(posts[0].frame)[:-1]:
+    for outer in ancestry(posts[0].container)[:-1]:
         for later in list(outer.itersiblings()):
             drop(later)
-    drop(posts[0].frame)
+    drop(posts[0].container)
     for post, byline in zip(posts, bylines, strict=True):
         etree.SubElement(thread, "h2").text = byline or "(unsigned)"
         _clean_post(post.body)
         post.body.tag, post.body.tail = "div", None
         thread.append(post.body)
-    thread[:0] = _opening(body, title, bylines[0].partition(" · ")[0])
+    thread[:0] = _opening_post(body, title, bylines[0].partition(" · ")[0])
     return thread
 
 
 def _clean_post(text: Element) -> None:
     sizes = measure(text)
     prune(
-        text, lambda element: bool(names(element) & _AROUND_POST) and sizes[element].text < sizes[text].text
+        text,
+        lambda element: (
+            bool(name_words(element) & _POST_CHROME_WORDS) and sizes[element].text < sizes[text].text
+        ),
     )
     remove_controls(text)
     for heading in text.iter(*HEADINGS):
-        # One person's headings must not pass for the next person's post.
+        # Demote headings inside a post, so that they do not look like the start of the next post.
         heading.tag = f"h{min(6, int(heading.tag[1]) + 2)}"
 
 
-def _opening(before: Element, title: str, first_author: str) -> list[Element]:
-    """A question often has a shape of its own: it is what stands between the title and the first reply."""
-    remove_surroundings(before, measure(before))
+def _opening_post(before: Element, title: str, first_author: str) -> list[Element]:
+    """The content between the title and the first reply. A question often has a template of its own."""
+    remove_boilerplate(before, measure(before))
     remove_controls(before)
     remove_menus(before)
     named = (
@@ -249,15 +267,15 @@ def _opening(before: Element, title: str, first_author: str) -> list[Element]:
         if len(text := text_of(one)) > len(title) / 2 and text in title
     )
     titles = list(named) or [one for one in before.iter("h1") if text_of(one)]
-    for outer in lineage(titles[-1])[:-1] if titles else ():
+    for outer in ancestry(titles[-1])[:-1] if titles else ():
         for earlier in list(outer.itersiblings(preceding=True)):
             drop(earlier)
     if titles and titles[-1].tag != "a":
         drop(titles[-1])
     sizes = measure(before)
-    signers = {_name(element) for element in sizes if _is_author(element, sizes)}
-    is_post = signers and first_author not in signers and _date(before, sizes)
+    authors = {_name(element) for element in sizes if _is_author(element, sizes)}
+    is_post = authors and first_author not in authors and _date(before, sizes)
     if titles and is_post and sizes[before].unlinked - sizes[before].prose < 300:
         before.tag = "div"
         return [before]
-    return [gather(locate_article(before, ""))] if sizes[before].prose > (0 if titles else 200) else []
+    return [wrap(locate_article(before, ""))] if sizes[before].prose > (0 if titles else 200) else []

@@ -1,4 +1,4 @@
-"""Parsing HTML, and the measures that every later step judges an element by."""
+"""HTML parsing, small tree helpers, and the text sizes that the other steps compare."""
 
 import re
 import unicodedata
@@ -27,7 +27,7 @@ INLINE = word_set(
 SENTENCE = 70
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-# Such a class describes the element's state, topic or looks, and not what it is.
+# Classes such as `has-sidebar` or `tag-ads` give a state or a topic, not what the element is.
 _MODIFIER = re.compile(
     r"^(?:has|with|without|no|is|not|show|hide|tag|category|product_cat|product_tag)[-_]|[\[:(]"
 )
@@ -68,7 +68,7 @@ def parse(html: str) -> Element:
     body = root.find("body")
     if body is None:
         body = etree.SubElement(root, "body")
-    # libxml2 builds its tree by the rules of HTML 4: newer elements stay in <head>, and some never close.
+    # libxml2 follows HTML 4: it leaves newer elements in <head>, and does not know the newer void tags.
     strays = [element for element in root.iterfind("head/*") if element.tag not in _HEAD]
     if strays:
         strays[-1].tail, body.text = (strays[-1].tail or "") + (body.text or ""), None
@@ -77,8 +77,8 @@ def parse(html: str) -> Element:
     return root
 
 
-def gather(parts: list[Element]) -> Element:
-    """Move elements into a new one, without the text that followed each."""
+def wrap(parts: list[Element]) -> Element:
+    """A new `<div>` that the parts are moved into, without their tail text."""
     holder = etree.Element("div")
     for part in parts:
         part.tail = None
@@ -90,8 +90,8 @@ def text_of(element: Element) -> str:
     return " ".join(etree.tostring(element, method="text", encoding="unicode", with_tail=False).split())
 
 
-def weight(text: str | None) -> int:
-    """Length in UTF-8, where a Han character rightly weighs as much as three letters."""
+def text_length(text: str | None) -> int:
+    """Length in UTF-8 bytes, so that a Han character counts as three letters."""
     return len(" ".join(text.split()).encode()) if text and not text.isspace() else 0
 
 
@@ -102,8 +102,8 @@ def _words(names: str) -> frozenset[str]:
     return frozenset(word.lower() for word in _WORD.findall(kept))
 
 
-def names(element: Element) -> frozenset[str]:
-    """The words that the page's author named this element with: `siteFooter x-2` is site, footer and x."""
+def name_words(element: Element) -> frozenset[str]:
+    """The words in an element's class, id and similar names: `siteFooter x-2` gives site, footer and x."""
     tag, get = element.tag, element.get
     custom = tag if "-" in tag else ""
     return _words(
@@ -111,8 +111,8 @@ def names(element: Element) -> frozenset[str]:
     )
 
 
-def shape(element: Element) -> tuple[str, str]:
-    """What elements made from one template have in common."""
+def template_key(element: Element) -> tuple[str, str]:
+    """The tag and first class without digits, which elements made from one template share."""
     first = next(iter(element.get("class", "").split()), "")
     return element.tag, re.sub(r"\d+", "", first)
 
@@ -148,7 +148,7 @@ def keep_attributes(element: Element, wanted: Iterable[str]) -> None:
 
 
 def outermost(root: Element, test: Callable[[Element], bool]) -> Iterator[Element]:
-    """The descendants that pass, in order, without looking inside them or inside code."""
+    """The descendants that pass the test, in order. It does not look inside those, or inside code."""
     stack = list(reversed(root))
     while stack:
         element = stack.pop()
@@ -163,26 +163,26 @@ def prune(root: Element, test: Callable[[Element], bool]) -> None:
         drop(element)
 
 
-def is_line(element: Element) -> bool:
+def is_inline_only(element: Element) -> bool:
     return all(part.tag in INLINE for part in element.iterdescendants())
 
 
-def lineage(element: Element) -> list[Element]:
+def ancestry(element: Element) -> list[Element]:
     return [element, *element.iterancestors()]
 
 
-def title_lineage(root: Element) -> set[Element]:
-    """The page's first `<h1>` with words, and all that holds it."""
-    return next((set(lineage(title)) for title in root.iter("h1") if text_of(title)), set())
+def title_ancestry(root: Element) -> set[Element]:
+    """The first `<h1>` that has text, and its ancestors."""
+    return next((set(ancestry(title)) for title in root.iter("h1") if text_of(title)), set())
 
 
 @dataclass(slots=True)
-class Size:
+class TextSize:
     text: int = 0
     linked: int = 0
     prose: int = 0
     links: int = 0
-    # Unlinked text that flows in this element's own lines.
+    # Unlinked text directly in this element or in its inline descendants.
     run: int = 0
 
     @property
@@ -194,17 +194,17 @@ class Size:
         return self.text - self.linked
 
 
-Sizes = dict[Element, Size]
+TextSizes = dict[Element, TextSize]
 
 
-def measure(root: Element) -> Sizes:
+def measure(root: Element) -> TextSizes:
     """The size of every element, in one pass from the leaves up."""
-    sizes: Sizes = {element: Size() for element in root.iter()}
+    sizes: TextSizes = {element: TextSize() for element in root.iter()}
     for element, size in reversed(sizes.items()):
-        own = weight(element.text)
+        own = text_length(element.text)
         for child in element:
             part = sizes[child]
-            own += weight(child.tail)
+            own += text_length(child.tail)
             size.text += part.text
             size.linked += part.linked
             size.prose += part.prose

@@ -1,10 +1,10 @@
-"""Removing what a person looking at the page would not see as text."""
+"""Removing hidden elements, and those that hold no readable text."""
 
 import re
 
 from lxml import etree
 
-from seedb_daemon.reading.tree import Element, drop, empty, measure, prune, text_of, weight, word_set
+from seedb_daemon.reading.tree import Element, drop, empty, measure, prune, text_length, text_of, word_set
 
 _NEVER_TEXT = word_set(
     "script style svg canvas iframe frame object video audio map select datalist textarea link meta "
@@ -21,8 +21,8 @@ _HIDING_CLASS = re.compile(
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|contents)")
 
 
-def remove_unseen(body: Element, *, rendered: bool) -> None:
-    """A `rendered` page has lost its hidden parts already; in saved HTML only the markup tells."""
+def remove_hidden(body: Element, *, rendered: bool) -> None:
+    """Remove hidden content. A `rendered` page has none left; saved HTML is judged by its markup."""
     _write_formulas(body)
     etree.strip_elements(body, *_NEVER_TEXT, with_tail=False)
     for template in list(body.iter("template")):
@@ -33,7 +33,7 @@ def remove_unseen(body: Element, *, rendered: bool) -> None:
     sizes = measure(body)
     whole = sizes[body].text
     for fallback in list(body.iter("noscript")):
-        # Without its scripts, such a page consists of the fallback.
+        # A fallback this large is the page's content.
         if sizes[fallback].text > max(300, whole / 2):
             fallback.tag = "div"
         else:
@@ -49,14 +49,14 @@ def remove_unseen(body: Element, *, rendered: bool) -> None:
         prune(
             body,
             lambda element: (
-                _hidden(element)
+                _is_hidden(element)
                 and not (whole > 2000 and sizes[element].text > 0.7 * whole)
-                and not _folded(element, panels)
+                and not _is_closed_panel(element, panels)
             ),
         )
 
 
-def _hidden(element: Element) -> bool:
+def _is_hidden(element: Element) -> bool:
     classes = element.get("class", "")
     return bool(
         element.get("hidden") not in (None, "until-found")
@@ -66,16 +66,16 @@ def _hidden(element: Element) -> bool:
     )
 
 
-def _folded(element: Element, panels: set[str]) -> bool:
-    """The panel of a tab or an accordion, which is the page's text as much as the one that is open."""
+def _is_closed_panel(element: Element, panels: set[str]) -> bool:
+    """True for the closed panel of a tab or an accordion, which is content like the open one."""
     return (
         element.get("role") == "tabpanel"
         or (element.get("id") in panels and element.find(".//p") is not None)
-        or _answers(element)
+        or _follows_question(element)
     )
 
 
-def _answers(element: Element) -> bool:
+def _follows_question(element: Element) -> bool:
     question = element.getprevious()
     return (
         question is not None
@@ -86,10 +86,10 @@ def _answers(element: Element) -> bool:
 
 
 def _write_formulas(body: Element) -> None:
-    """A formula becomes its TeX source, once, in place of its several renderings."""
+    """Replace each formula and all its renderings by its TeX source."""
     for formula in list(body.iter("math")):
         source = formula.get("alttext") or next((text_of(note) for note in formula.iter("annotation")), "")
-        if not weight(source):
+        if not text_length(source):
             formula.tag = "span"
             continue
         holder = formula

@@ -1,4 +1,4 @@
-"""Pages that stand in for the one that was asked for: a login, a challenge, an error, or nothing."""
+"""Walls: a login form, a bot challenge, an error or an empty page shown instead of the content."""
 
 import re
 import shlex
@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from seedb.protocol.errors import Code, Error
 from seedb_daemon.reading.media import check_status, login_hint
-from seedb_daemon.reading.tree import Element, Size, Sizes, measure, text_of
+from seedb_daemon.reading.tree import Element, TextSize, TextSizes, measure, text_of
 
 # A page with more prose than this has something to read, whatever else is on it.
 _WALL_PROSE = 600
@@ -38,7 +38,7 @@ _MUST_LOG_IN = re.compile(
     r"|please (?:log|sign) ?in|请先?登录|登录后(?:才能|可|即可)?(?:查看|继续|访问)",
     re.I,
 )
-_LOGIN_ADDRESS = re.compile(r"/(?:log[-_]?in|sign[-_]?in|sso|authwall)\b", re.I)
+_LOGIN_ADDRESS = re.compile(r"/(?:log[-_]?in|sign[-_]?in|sso|auth\w{0,4})\b", re.I)
 _MISSING = re.compile(
     r"^\W*(?:(?:oops|sorry|error|http)\W+)*(?:404\W*(?:$|error|not|page|file|[-|–])|(?:(?:this "
     r"|the )?(?:page|file) )?(?:not found|(?:does not|doesn.t) exist|(?:can.?t|cannot"
@@ -49,7 +49,7 @@ _MISSING = re.compile(
 
 
 def check_for_wall(body: Element, html: str, title: str, url: str, status: int, *, lenient: bool) -> None:
-    """Raise what the page amounts to, if it is no content. `lenient` lets through all that has text."""
+    """Raise the matching error if the page is a wall. With `lenient`, any page with text passes."""
     text = text_of(body)
     if lenient and text:
         return
@@ -75,8 +75,8 @@ def check_for_wall(body: Element, html: str, title: str, url: str, status: int, 
         raise Error(Code.EMPTY, f"{url} shows " + (f"only {text[:80]!r}" if text else "no text"), hint)
 
 
-def _is_challenge(body: Element, size: Size, labels: list[str], html: str) -> bool:
-    """A challenge says so in its title, or says little else. A login form may have a CAPTCHA too."""
+def _is_challenge(body: Element, size: TextSize, labels: list[str], html: str) -> bool:
+    """True if the title names a challenge, or the page has little else. A login's CAPTCHA does not count."""
     if size.unlinked > _WALL_TEXT or body.find(_PASSWORD) is not None:
         return False
     titled = any((found := _CHALLENGE.search(label)) and len(label) < len(found[0]) + 16 for label in labels)
@@ -85,8 +85,8 @@ def _is_challenge(body: Element, size: Size, labels: list[str], html: str) -> bo
     return bool(titled or (terse and _CHALLENGE.search(text_of(body))) or only_widget)
 
 
-def _is_login(body: Element, sizes: Sizes, labels: list[str], url: str) -> bool:
-    """A page that is named for logging in and has the form, or holds nothing but the form or the demand."""
+def _is_login(body: Element, sizes: TextSizes, labels: list[str], url: str) -> bool:
+    """True for a login page with its form, or a page with only a login form or a request to log in."""
     size, text = sizes[body], text_of(body)
     password = body.find(_PASSWORD)
     if _LOG_OUT.search(text):
