@@ -7,16 +7,14 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from seedb.protocol.errors import Code as Code
-    from seedb.protocol.errors import Error as Error
+    from seedb.common.errors import Code as Code
+    from seedb.common.errors import Error as Error
     from seedb.sdk.browser import open as open
     from seedb.sdk.browser import read as read
     from seedb.sdk.browser import tab as tab
     from seedb.sdk.browser import tabs as tabs
     from seedb.sdk.context import args as args
     from seedb.sdk.context import sleep as sleep
-    from seedb.sdk.dates import iso_date as iso_date
-    from seedb.sdk.dates import now as now
     from seedb.sdk.flow import each as each
     from seedb.sdk.flow import paged as paged
     from seedb.sdk.flow import take as take
@@ -24,32 +22,34 @@ if TYPE_CHECKING:
     from seedb.sdk.http import fetch as fetch
     from seedb.sdk.http import request as request
     from seedb.sdk.page import Tab as Tab
-    from seedb.sdk.response import Response as Response
-    from seedb.sdk.shapes import changed as changed
-    from seedb.sdk.shapes import dig as dig
-    from seedb.sdk.shapes import embedded_json as embedded_json
-    from seedb.sdk.shapes import find_all as find_all
-    from seedb.sdk.shapes import find_id as find_id
-    from seedb.sdk.shapes import record as record
-    from seedb.sdk.shapes import validate as validate
-    from seedb.sdk.text import html_markdown as html_markdown
-    from seedb.sdk.text import html_text as html_text
-    from seedb.sdk.text import parse_count as parse_count
-    from seedb.sdk.text import parse_feed as parse_feed
-    from seedb.sdk.text import parse_html as parse_html
+    from seedb.web.dates import iso_date as iso_date
+    from seedb.web.dates import now as now
+    from seedb.web.response import Response as Response
+    from seedb.web.shapes import changed as changed
+    from seedb.web.shapes import dig as dig
+    from seedb.web.shapes import embedded_json as embedded_json
+    from seedb.web.shapes import find_all as find_all
+    from seedb.web.shapes import find_id as find_id
+    from seedb.web.shapes import record as record
+    from seedb.web.shapes import validate as validate
+    from seedb.web.text import html_markdown as html_markdown
+    from seedb.web.text import html_text as html_text
+    from seedb.web.text import parse_count as parse_count
+    from seedb.web.text import parse_feed as parse_feed
+    from seedb.web.text import parse_html as parse_html
 else:
     _EXPORTS = {
-        "protocol.errors": "Code Error",
+        "common.errors": "Code Error",
         "sdk.browser": "open read tab tabs",
         "sdk.context": "args sleep",
-        "sdk.dates": "iso_date now",
+        "web.dates": "iso_date now",
         "sdk.flow": "each paged take",
         "sdk.functions": "lib",
         "sdk.http": "fetch request",
         "sdk.page": "Tab",
-        "sdk.response": "Response",
-        "sdk.shapes": "changed dig embedded_json find_all find_id record validate",
-        "sdk.text": "html_markdown html_text parse_count parse_feed parse_html",
+        "web.response": "Response",
+        "web.shapes": "changed dig embedded_json find_all find_id record validate",
+        "web.text": "html_markdown html_text parse_count parse_feed parse_html",
     }
     _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
     __all__ = sorted(_HOMES)

@@ -5,8 +5,8 @@ import logging
 import os
 import sys
 
-from seedb.protocol.errors import Error
-from seedb.protocol.places import Places
+from seedb.common.errors import Error
+from seedb.common.places import Places
 from seedb_daemon.server.lifetime import serve
 
 

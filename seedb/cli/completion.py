@@ -5,10 +5,10 @@ from typing import Any
 import typer
 from typer.completion import completion_init, shell_complete  # type: ignore[attr-defined]
 
-from seedb.cli import app
+from seedb.cmdline import app
+from seedb.protocol.caller import Options
 from seedb.protocol.catalog import commands
 from seedb.protocol.parameters import parameters, summary
-from seedb.protocol.settings import Options
 
 VARIABLE = "_SEEDB_COMPLETE"
 

@@ -10,7 +10,7 @@ import os
 import sys
 
 from seedb import __version__
-from seedb.protocol.address import address, is_ours
+from seedb.common.socket_address import address, is_ours
 
 _REFUSED = -32001
 _INTERRUPTED = 130
@@ -80,7 +80,7 @@ def _call(env: dict[str, str], cwd: str) -> bytes:
     ).encode()
 
 
-class _Json:
+class _ScannerContext:
     """What the C scanner asks of a decoder."""
 
     strict = False
@@ -90,7 +90,7 @@ class _Json:
 
 
 def _follow(daemon: _socket.socket) -> int | None:
-    scan = _json.make_scanner(_Json)  # type: ignore[arg-type]
+    scan = _json.make_scanner(_ScannerContext)  # type: ignore[arg-type]
     pending = bytearray()
     while piece := _receive(daemon):
         pending += piece

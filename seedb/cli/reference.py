@@ -1,10 +1,10 @@
 """Prints docs/commands.md from the request types."""
 
-from seedb.cli.help import explanation, usage
+from seedb.cmdline.help import explanation, usage
+from seedb.common.errors import CODES_BY_EXIT
+from seedb.protocol.caller import Options
 from seedb.protocol.catalog import by_topic
-from seedb.protocol.errors import CODES_BY_EXIT
-from seedb.protocol.parameters import Parameter, description, parameters
-from seedb.protocol.settings import Options
+from seedb.protocol.parameters import CommandParameter, description, parameters
 
 
 def reference() -> str:
@@ -20,7 +20,7 @@ def reference() -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _table(declared: list[Parameter]) -> str:
+def _table(declared: list[CommandParameter]) -> str:
     cells = [(f"`{one.usage}`", explanation(one)) for one in declared]
     rows = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in cells]
     return "\n".join(["| Parameter | Meaning |", "|---|---|", *rows]) if rows else ""

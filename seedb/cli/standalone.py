@@ -8,10 +8,10 @@ from typing import Any
 
 from seedb.cli import local
 from seedb.cli.launcher import read_stdin, write
-from seedb.cli.parsing import parse, wants_json
-from seedb.cli.printer import Printer, Screen, error_text
-from seedb.protocol import client
-from seedb.protocol.errors import Code, Error
+from seedb.client import calls
+from seedb.cmdline.parser import parse, wants_json
+from seedb.cmdline.printer import Printer, Screen, error_text
+from seedb.common.errors import Code, Error
 
 
 class OwnStreams:
@@ -56,7 +56,7 @@ def run(words: list[str]) -> int:
 
 def report_daemon_fault(error: dict[str, str] | None, words: list[str]) -> int:
     """Print the error that ended the launcher's call. None means that the daemon went away."""
-    return _report(Error(**error) if error else client.lost(), words)
+    return _report(Error(**error) if error else calls.lost(), words)
 
 
 async def _run(words: list[str], env: dict[str, str]) -> int:
@@ -69,7 +69,7 @@ async def _run(words: list[str], env: dict[str, str]) -> int:
     printer = Printer(invocation, OwnStreams(), screen)
     request, caller = invocation.request, invocation.caller
     caller.terminal = request.needs_terminal and os.isatty(0)
-    running: Any = local.run(invocation, printer) if request.local else client.call(request, caller, printer)
+    running: Any = local.run(invocation, printer) if request.local else calls.call(request, caller, printer)
     return await printer.show(running)
 
 

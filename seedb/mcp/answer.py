@@ -10,20 +10,21 @@ from mcp import types
 from mcp.server.session import ServerSession
 from msgspec.structs import replace
 
-from seedb.cli.parsing import Invocation
-from seedb.cli.printer import Printer, Screen, error_text
-from seedb.protocol import client, limits
+from seedb.client import calls
+from seedb.cmdline.parser import Invocation
+from seedb.cmdline.printer import Printer, Screen, error_text
+from seedb.common import limits
+from seedb.common.errors import Code, Error
 from seedb.protocol.base import Channel, Progress
+from seedb.protocol.caller import Caller
 from seedb.protocol.data import Exists, Shot
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.settings import Caller
 
 _PROGRESS_SECONDS = 1
 _SMALLER_QUALITY = 50
 _IMAGES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".webp": "image/webp"}
 
 
-class _Kept:
+class _CappedText:
     """Stdout and stderr in one text, up to the limit of a result."""
 
     def __init__(self, stdin: bytes) -> None:
@@ -49,7 +50,7 @@ class _Kept:
         return piece
 
 
-class _Watched(Printer):
+class _ToolChannel(Printer):
     doing: str | None = None
 
     async def emit(self, item: Any) -> None:
@@ -59,14 +60,14 @@ class _Watched(Printer):
 
 
 async def answer(invocation: Invocation, stdin: bytes, session: ServerSession) -> types.CallToolResult:
-    kept = _Kept(stdin)
-    printer = _Watched(invocation, kept, Screen())
+    kept = _CappedText(stdin)
+    printer = _ToolChannel(invocation, kept, Screen())
     images: list[types.ContentBlock] = []
     failed = True
 
     async def run() -> Any:
         nonlocal failed
-        result = await client.call(invocation.request, invocation.caller, printer)
+        result = await calls.call(invocation.request, invocation.caller, printer)
         if isinstance(invocation.request, Shot):
             images.extend(await _image(Path(result.path), invocation.request, invocation.caller, printer))
         failed = False
@@ -97,7 +98,7 @@ def refusal(error: Error) -> types.CallToolResult:
 async def _image(path: Path, shot: Shot, caller: Caller, channel: Channel) -> list[types.ImageContent]:
     if path.stat().st_size > limits.MCP_IMAGE_BYTES and not shot.file:
         path = path.with_suffix(".jpg")
-        await client.call(replace(shot, file=str(path), quality=_SMALLER_QUALITY), caller)
+        await calls.call(replace(shot, file=str(path), quality=_SMALLER_QUALITY), caller)
     if path.stat().st_size > limits.MCP_IMAGE_BYTES:
         channel.note("the picture is too large to show; take a part of the page with `target`")
         return []

@@ -17,12 +17,12 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from seedb import __version__
-from seedb.cli.parsing import Invocation
+from seedb.cmdline.parser import Invocation
+from seedb.common import files, limits
+from seedb.common.errors import Code, Error
 from seedb.mcp.server import Context, make_server
-from seedb.protocol import files, limits
 from seedb.protocol.agents import Mcp
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.settings import Caller
+from seedb.protocol.caller import Caller
 
 _HOSTS = ["127.0.0.1:*", "localhost:*"]
 _LOOPBACK_ONLY = TransportSecurityMiddleware(

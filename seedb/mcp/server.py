@@ -12,12 +12,12 @@ from mcp.server.stdio import stdio_server
 from msgspec.structs import replace
 
 from seedb import __version__
-from seedb.cli.parsing import Invocation
+from seedb.cmdline.parser import Invocation
+from seedb.common.errors import Error
 from seedb.mcp.answer import answer, refusal
 from seedb.mcp.tools import Tools
 from seedb.protocol.agents import Mcp
-from seedb.protocol.errors import Error
-from seedb.protocol.settings import Caller
+from seedb.protocol.caller import Caller
 
 Context = ServerRequestContext[Any, Any]
 

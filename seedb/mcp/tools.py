@@ -6,18 +6,18 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from seedb.common import limits
+from seedb.common.errors import Code, Error
 from seedb.mcp import offer
 from seedb.mcp.schemas import described_fields
-from seedb.protocol import limits
-from seedb.protocol.acting import Fill
+from seedb.protocol.actions import Fill
 from seedb.protocol.agents import Mcp
 from seedb.protocol.base import Records, Request
+from seedb.protocol.caller import Options
 from seedb.protocol.catalog import Command, commands
-from seedb.protocol.errors import Code, Error
 from seedb.protocol.parameters import description, summary
-from seedb.protocol.piping import Piped
-from seedb.protocol.settings import Options
-from seedb.protocol.sites import Call
+from seedb.protocol.pipes import Piped
+from seedb.protocol.sites import CallFunction
 
 _STDIN = {"type": "string", "description": "Records or lines for `-`, one a line."}
 # Where the command line's help would mislead, or says more than a tool needs.
@@ -103,7 +103,7 @@ class Tools:
 
 def _tool(kind: Command, how: Mcp, one_browser: bool) -> Tool:
     own = described_fields(kind)
-    if kind is Call:
+    if kind is CallFunction:
         own["args"]["description"] = _ARGS
     # Forms that only the command line has.
     for name in ["words"] if kind is Fill else Piped.__struct_fields__ if issubclass(kind, Piped) else []:
@@ -122,7 +122,7 @@ def _tool(kind: Command, how: Mcp, one_browser: bool) -> Tool:
     common = {name: schema for name, schema in described_fields(Options).items() if wanted.get(name)}
     # The server's instructions explain `tab` once for all.
     common |= {"tab": {"type": "string"}} if wanted["tab"] else {}
-    common |= {"stdin": _STDIN} if kind is Call else {}
+    common |= {"stdin": _STDIN} if kind is CallFunction else {}
     return Tool(kind, own, {name: schema for name, schema in common.items() if name not in own})
 
 

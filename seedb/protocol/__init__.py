@@ -1,1 +1,1 @@
-"""What callers and the daemon agree on: one request type a command, error codes and framing."""
+"""What callers and the daemon agree on: one request type for each command, and the framing."""

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from seedb.common.errors import Error
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
-from seedb.protocol.errors import Error
 
 Port = Annotated[int, Meta(ge=0, le=65535)]
 Shell = Annotated[Literal["bash", "zsh", "fish", "powershell"] | None, arg("Default: that of $SHELL.")]
@@ -52,18 +52,18 @@ class Mcp(Records[None]):
     all_tools: Annotated[bool, opt("Offer every command and option, and not only the usual ones.")] = False
 
 
-class Finding(Result):
+class CheckResult(Result):
     check: str
     ok: bool
     message: str
     fix: str | None = None
 
     @classmethod
-    def fine(cls, check: str, message: str) -> "Finding":
+    def fine(cls, check: str, message: str) -> "CheckResult":
         return cls(check=check, ok=True, message=message)
 
     @classmethod
-    def fault(cls, check: str, error: Error) -> "Finding":
+    def fault(cls, check: str, error: Error) -> "CheckResult":
         return cls(check=check, ok=False, message=error.message, fix=error.hint)
 
     def render(self) -> str:
@@ -74,7 +74,7 @@ class Finding(Result):
         return int(not self.ok)
 
 
-class Doctor(Records[Finding]):
+class Doctor(Records[CheckResult]):
     """Check settings, daemon, policy, browser, extension, proxies and modules, with a fix for each fault."""
 
     command = "doctor"
@@ -82,7 +82,7 @@ class Doctor(Records[Finding]):
     prints_text = True
 
 
-class Examine(Records[Finding]):
+class DoctorChecks(Records[CheckResult]):
     """The daemon's part of `doctor`."""
 
     command = "examine"

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, get_args
 import msgspec
 from msgspec import Meta, Struct
 
-from seedb.protocol.errors import Error
+from seedb.common.errors import Error
 
 R = TypeVar("R")
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from seedb.protocol import files
+from seedb.common import files
+from seedb.common.places import Places
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
-from seedb.protocol.places import Places
 
 Kind = Literal["extension", "launched", "remote"]
 Name = Annotated[str, arg("The browser's name.")]
@@ -77,7 +77,7 @@ class BrowserDisconnect(Request[Done]):
     name: Name
 
 
-class Installed(Result):
+class ChromeBuild(Result):
     channel: str
     version: str
     path: str
@@ -96,7 +96,7 @@ class InstalledChrome(files.Stored):
         return places.state / "chrome" / "installed.json"
 
 
-class BrowserInstall(Request[Installed]):
+class BrowserInstall(Request[ChromeBuild]):
     """Download Chrome for Testing, and launch profiles with it from now on."""
 
     command = "browser install"

@@ -12,17 +12,17 @@ Command = type[Request[Any]]
 TOPICS = {
     "Tabs": ["tabs"],
     "Seeing": [
-        "reading",
-        "seeing",
+        "read",
+        "snapshot",
         "data",
     ],
     "Acting": [
-        "acting",
+        "actions",
     ],
-    "Site functions": ["sites", "lending", "piping"],
+    "Site functions": ["sites", "fetch", "pipes"],
     "Network and traces": [
         "network",
-        "tracing",
+        "traces",
     ],
     "Browsers": [
         "browsers",

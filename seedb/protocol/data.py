@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from seedb.protocol.acting import Dialog
+from seedb.protocol.actions import Dialog
 from seedb.protocol.base import Done, Records, Result, TabRequest, arg, opt
-from seedb.protocol.piping import Piped
-from seedb.protocol.seeing import OptionalTarget, Target, Value
+from seedb.protocol.pipes import Piped
+from seedb.protocol.snapshot import OptionalTarget, Target, Value
 from seedb.protocol.tabs import TabInfo
 
 File = Annotated[str | None, arg("Where to save it. Default: under the state folder.")]
@@ -132,7 +132,7 @@ class Pdf(TabRequest[Saved]):
     file: File = None
 
 
-class Logged(Result):
+class ConsoleMessage(Result):
     level: str
     text: str
     source: str | None = None
@@ -142,7 +142,7 @@ class Logged(Result):
         return f"{self.level}: {self.text}{where}"
 
 
-class ConsoleLog(Records[Logged]):
+class ConsoleLog(Records[ConsoleMessage]):
     """Show what the page has logged, with uncaught exceptions."""
 
     command = "console"
@@ -161,12 +161,12 @@ class DialogLog(Records[Dialog]):
     prints_text = True
 
 
-class Entry(Result):
+class StorageEntry(Result):
     key: str
     value: str
 
 
-class StorageList(Records[Entry]):
+class StorageList(Records[StorageEntry]):
     """List the page's localStorage."""
 
     command = "storage list"

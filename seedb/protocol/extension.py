@@ -15,7 +15,7 @@ Collapsed = Annotated[bool, opt("Fold the group up.")]
 Words = Annotated[str, arg("Words that the title or address must have.")]
 
 
-class Installed(Result):
+class ExtensionInstalled(Result):
     path: str
     connected: list[str]
 
@@ -33,7 +33,7 @@ class Installed(Result):
         )
 
 
-class ExtensionInstall(Request[Installed]):
+class ExtensionInstall(Request[ExtensionInstalled]):
     """Copy and pair the extension, and say how to load it. Commands then use the browser that has it."""
 
     command = "extension install"

@@ -7,8 +7,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from seedb.common.errors import Code, Error
 from seedb.protocol.base import Result
-from seedb.protocol.errors import Code, Error
 
 Evidence = Literal["none", "sample", "recorded", "live"]
 EVIDENCE: dict[Evidence, str] = {

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Self
 
 from msgspec import Meta
 
-from seedb.protocol import files, limits
+from seedb.common import files, limits
 from seedb.protocol.base import Done, Records, Result, TabRequest, arg, opt
-from seedb.protocol.seeing import Value
+from seedb.protocol.snapshot import Value
 
 _PATTERN = "Text in the address, where * is anything and | separates alternatives."
 Pattern = Annotated[str, arg(_PATTERN, min_length=1)]
@@ -22,7 +22,7 @@ _WIDE_METHODS = re.compile(
 AllHeaders = Annotated[bool, opt("Show every header, and not only the site's own.")]
 
 
-class Line(Result):
+class PreparedText(Result):
     """A result whose text is prepared, and is no part of its data."""
 
     text: str
@@ -34,7 +34,7 @@ class Line(Result):
         return {key: value for key, value in super().plain().items() if key != "text"}
 
 
-class Logged(Line):
+class LoggedRequest(PreparedText):
     id: str
     method: str
     url: str
@@ -46,7 +46,7 @@ class Logged(Line):
     failure: str | None
 
 
-class Shown(Logged):
+class RequestDetails(LoggedRequest):
     request_headers: dict[str, str]
     request_body: str
     response_headers: dict[str, str]
@@ -56,7 +56,7 @@ class Shown(Logged):
     messages: list[dict[str, Any]]
 
 
-class NetLog(Records[Logged]):
+class NetLog(Records[LoggedRequest]):
     """List the requests of the tab, its frames and its workers, without static files and analytics."""
 
     command = "net log"
@@ -68,7 +68,7 @@ class NetLog(Records[Logged]):
     limit: Annotated[int, opt("The most lines, counted from the end; 0 is all.", ge=0)] = 40
 
 
-class NetShow(TabRequest[Shown | Value]):
+class NetShow(TabRequest[RequestDetails | Value]):
     """Show one request: what it sent, the shape of a JSON answer, and the start of the body.
 
     Secrets are masked, unless `--header` or `--path` asks for one by name.
@@ -83,7 +83,7 @@ class NetShow(TabRequest[Shown | Value]):
     body: Annotated[bool, opt("Print only the body, whole.")] = False
 
 
-class NetWait(TabRequest[Shown]):
+class NetWait(TabRequest[RequestDetails]):
     """Wait for a response and show it. One that came since the last action or `eval` counts, once."""
 
     command = "net wait"

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 
-class Parameter(Struct, frozen=True):
+class CommandParameter(Struct, frozen=True):
     name: str
     # str, int, float or bool; `many` if it is a list of them.
     kind: type
@@ -33,7 +33,7 @@ class Parameter(Struct, frozen=True):
 
 
 @functools.cache
-def parameters(kind: type[Struct]) -> list[Parameter]:
+def parameters(kind: type[Struct]) -> list[CommandParameter]:
     """The fields that are marked with `arg` or `opt`, arguments first. The rest are for programs."""
     found = [_parameter(field) for field in msgspec.structs.fields(kind)]
     return sorted((one for one in found if one), key=lambda one: not one.positional)
@@ -47,7 +47,7 @@ def description(kind: type) -> str:
     return inspect.cleandoc(kind.__doc__ or "")
 
 
-def _parameter(field: msgspec.structs.FieldInfo) -> Parameter | None:
+def _parameter(field: msgspec.structs.FieldInfo) -> CommandParameter | None:
     marks = [mark for mark in get_args(field.type) if isinstance(mark, Meta) and mark.extra]
     if not marks:
         return None
@@ -61,7 +61,7 @@ def _parameter(field: msgspec.structs.FieldInfo) -> Parameter | None:
     if "flags" in extra and not any(flag.startswith("--") for flag in flags):
         flags = (*flags, "--" + field.name.replace("_", "-"))
     plain = "N" if kind in (int, float) and flags else field.name.upper()
-    return Parameter(
+    return CommandParameter(
         name=field.name,
         kind=str if choices else kind,
         many=many,

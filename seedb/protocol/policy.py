@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from seedb.common.places import Places
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
-from seedb.protocol.places import Places
 
 # The HTTP methods that count as reading.
 SAFE_VERBS = ("GET", "HEAD")
@@ -97,7 +97,7 @@ class ApprovalsDeny(Request[Done]):
     id: Id
 
 
-class Deed(Result):
+class AuditEntry(Result):
     time: str
     agent: str
     command: str
@@ -120,7 +120,7 @@ class Deed(Result):
         return " ".join(filter(None, [self.time, f"{self.agent}:", *what]))
 
 
-class Audit(Records[Deed]):
+class Audit(Records[AuditEntry]):
     """List what agents did or were refused, and where, oldest first. Nothing that they typed is kept."""
 
     command = "audit"

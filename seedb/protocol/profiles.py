@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import Annotated
 
-from seedb.protocol import files
+from seedb.common import files
+from seedb.common.errors import Code, Error
+from seedb.common.places import Places
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.places import Places
 
 Name = Annotated[str, arg("The profile.")]
 Yes = Annotated[bool, opt("Do not ask first.", "-y")]

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Raw, Struct
 
-from seedb.protocol import limits
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.settings import Caller
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.protocol.caller import Caller
 
 T = TypeVar("T")
 Id = int | str | None

@@ -4,12 +4,12 @@ from typing import Annotated, Any, Literal
 
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
 from seedb.protocol.modules import Module
-from seedb.protocol.piping import Concurrency, Field, Keep
+from seedb.protocol.pipes import Concurrency, Field, Keep
 
 Site = Annotated[str, arg("A site such as news.ycombinator.com, or the address of one of its pages.")]
 
 
-class Call(Records[dict[str, Any]]):
+class CallFunction(Records[dict[str, Any]]):
     """Run a site's function and stream its records.
 
     `seedb call SITE FUNCTION --help` shows a function's own arguments. With `-` as the first one, it

@@ -3,9 +3,9 @@
 import asyncio
 import sys
 
-from seedb.protocol import limits
-from seedb.protocol.address import is_ours
-from seedb.protocol.errors import Code, Error
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.common.socket_address import is_ours
 
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 

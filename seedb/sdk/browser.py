@@ -5,15 +5,15 @@ import re
 from typing import Unpack
 from urllib.parse import urlsplit
 
-from seedb.protocol import client
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.reading import Read, Reading
+from seedb.client import calls
+from seedb.common.errors import Code, Error
+from seedb.protocol.read import Read, Reading
 from seedb.protocol.tabs import TabCurrent, TabInfo, TabList, TabOpen
 from seedb.sdk import context
 from seedb.sdk.http import take_turn
 from seedb.sdk.page import Tab
 from seedb.sdk.page_data import ReadOptions
-from seedb.sdk.response import web_address
+from seedb.web.response import web_address
 
 
 async def tab(site: str | None = None) -> Tab:
@@ -59,7 +59,7 @@ async def read(url: str, **options: Unpack[ReadOptions]) -> Reading:
 
 async def tabs() -> list[TabInfo]:
     """Every tab."""
-    return [found async for found in client.records(TabList(), context.current().as_caller())]
+    return [found async for found in calls.records(TabList(), context.current().as_caller())]
 
 
 def _refuse_offline(now: context.Context) -> None:

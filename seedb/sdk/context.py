@@ -5,18 +5,17 @@ import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
-from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
-from seedb.protocol import client
+from seedb.client import calls
 from seedb.protocol.base import Request
-from seedb.protocol.settings import Caller
+from seedb.protocol.caller import Caller
 
 if TYPE_CHECKING:
-    from seedb.sdk.har import Har
-    from seedb.sdk.recorder import Recorder
+    from seedb.web.har import Har
+    from seedb.web.recorder import Recorder
 
 R = TypeVar("R")
 
@@ -45,7 +44,6 @@ class Context(msgspec.Struct, kw_only=True):
     har: "Har | None" = None
     har_path: str | None = None
     recorder: "Recorder | None" = None
-    moment: datetime | None = None
     clock: Clock | None = None
     # The tabs lent to this call, and how to give each back.
     tabs: dict[Any, Any] = {}
@@ -59,7 +57,7 @@ class Context(msgspec.Struct, kw_only=True):
             await self.endings.pop()()
 
     async def call(self, request: Request[R], **settings: Any) -> R:
-        return await client.call(request, self.as_caller(**settings))
+        return await calls.call(request, self.as_caller(**settings))
 
     def as_caller(self, once: str | None = None, **settings: Any) -> Caller:
         caller = (self.caller or Caller.here()).having(**settings)

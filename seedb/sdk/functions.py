@@ -12,11 +12,11 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from seedb.protocol.errors import Code, Error
+from seedb.common.errors import Code, Error
+from seedb.common.streams import iterate
 from seedb.protocol.modules import Function, Module
 from seedb.protocol.sites import LibFind
 from seedb.sdk import browser, context
-from seedb.sdk.flow import iterate
 
 # The files whose lines an error names: modules, their helpers and scripts.
 user_files: set[str] = set()
@@ -109,7 +109,7 @@ def records_of(result: Any) -> AsyncGenerator[Any, None]:
     return iterate([] if result is None else [result])
 
 
-class _Call:
+class _FunctionCall:
     """One call of a site's function: await it for the whole result, or iterate it for the records."""
 
     def __init__(self, site: str, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> None:
@@ -166,10 +166,10 @@ class _Site:
     def __init__(self, site: str) -> None:
         self._site = site
 
-    def __getattr__(self, name: str) -> Callable[..., _Call]:
+    def __getattr__(self, name: str) -> Callable[..., _FunctionCall]:
         if name.startswith("_"):
             raise AttributeError(name)
-        return lambda *arguments, **options: _Call(self._site, name, arguments, options)
+        return lambda *arguments, **options: _FunctionCall(self._site, name, arguments, options)
 
     def __await__(self) -> Generator[Any, None, "_Site"]:
         """Every other entry point is awaited, so this one may be too."""

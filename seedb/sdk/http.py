@@ -11,13 +11,13 @@ from weakref import WeakKeyDictionary
 import httpx
 
 from seedb import __version__
-from seedb.protocol import limits
-from seedb.protocol.errors import Code, Error
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.protocol.caller import Caller
 from seedb.protocol.policy import PolicyCheck, policy_file
-from seedb.protocol.settings import Caller
 from seedb.protocol.sites import Pace
 from seedb.sdk import context
-from seedb.sdk.response import Exchange, Response, retry_after, too_large
+from seedb.web.response import Exchange, Response, retry_after, too_large
 
 T = TypeVar("T")
 Transport = Callable[[str, str, dict[str, str], bytes], Awaitable[Response]]
@@ -25,7 +25,7 @@ _USER_AGENT = f"Mozilla/5.0 (compatible; seedb/{__version__})"
 _clients: WeakKeyDictionary[asyncio.AbstractEventLoop, httpx.AsyncClient] = WeakKeyDictionary()
 
 
-class Options(TypedDict, total=False):
+class RequestOptions(TypedDict, total=False):
     """What a request can have besides its address."""
 
     # Added to the address's query. None leaves a parameter out; a list repeats it.
@@ -41,10 +41,10 @@ class Options(TypedDict, total=False):
 
 
 @overload
-async def fetch(url: str, *, shape: type[T], **options: Unpack[Options]) -> T: ...
+async def fetch(url: str, *, shape: type[T], **options: Unpack[RequestOptions]) -> T: ...
 @overload
-async def fetch(url: str, *, shape: Any = None, **options: Unpack[Options]) -> Any: ...
-async def fetch(url: str, *, shape: Any = None, **options: Unpack[Options]) -> Any:
+async def fetch(url: str, *, shape: Any = None, **options: Unpack[RequestOptions]) -> Any: ...
+async def fetch(url: str, *, shape: Any = None, **options: Unpack[RequestOptions]) -> Any:
     """One plain HTTP request, with no browser and no login. Gives parsed JSON, or text.
 
     `shape` validates the JSON; `str` and `bytes` ask for the body as it is. A refusal raises its code.
@@ -52,12 +52,12 @@ async def fetch(url: str, *, shape: Any = None, **options: Unpack[Options]) -> A
     return (await request(url, **options)).check().parsed(shape)
 
 
-async def request(url: str, **options: Unpack[Options]) -> Response:
+async def request(url: str, **options: Unpack[RequestOptions]) -> Response:
     """Like `fetch`, but gives the whole response whatever its status."""
     return await send(context.current(), _plain, url, options)
 
 
-async def send(now: context.Context, transport: Transport, url: str, options: Options) -> Response:
+async def send(now: context.Context, transport: Transport, url: str, options: RequestOptions) -> Response:
     method, url, headers, body = _prepare(url, options)
     if now.har:
         known = now.har.answer(method, url, body)
@@ -101,8 +101,8 @@ def with_params(url: str, params: Mapping[str, Any] | None) -> str:
     return f"{address}{'&' if '?' in address else '?'}{query}{mark}{fragment}" if query else url
 
 
-def _prepare(url: str, options: Options) -> tuple[str, str, dict[str, str], bytes]:
-    if unknown := options.keys() - Options.__annotations__.keys():
+def _prepare(url: str, options: RequestOptions) -> tuple[str, str, dict[str, str], bytes]:
+    if unknown := options.keys() - RequestOptions.__annotations__.keys():
         raise TypeError(f"a request has no option {unknown.pop()!r}")
     data = options.get("data")
     method = options.get("method") or ("GET" if data is None and options.get("json") is None else "POST")

@@ -9,20 +9,20 @@ from urllib.parse import urljoin, urlsplit
 
 from msgspec.structs import replace
 
-from seedb.protocol import client
-from seedb.protocol.acting import Changes, Goto, Wait
+from seedb.client import calls
+from seedb.common.errors import Code, Error
+from seedb.protocol.actions import Changes, Goto, Wait
 from seedb.protocol.base import Records, Request
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.lending import TabCookies, TabFetch, TabLend, TabResponse
-from seedb.protocol.reading import Read, Reading
-from seedb.protocol.seeing import Eval
+from seedb.protocol.fetch import TabCookies, TabFetch, TabLend, TabResponse
+from seedb.protocol.read import Read, Reading
+from seedb.protocol.snapshot import Eval
 from seedb.protocol.tabs import TabClose
 from seedb.sdk import http
 from seedb.sdk.context import Context
 from seedb.sdk.page_actions import PageActions
 from seedb.sdk.page_data import ReadOptions
 from seedb.sdk.page_network import PageNetwork
-from seedb.sdk.response import Exchange, Response, origin_of
+from seedb.web.response import Exchange, Response, origin_of
 
 T = TypeVar("T")
 # In a recording, this query marks a page as the browser rendered it, beside what the server sent.
@@ -101,14 +101,14 @@ class Tab(PageActions, PageNetwork):
         )
 
     @overload
-    async def fetch(self, url: str, *, shape: type[T], **options: Unpack[http.Options]) -> T: ...
+    async def fetch(self, url: str, *, shape: type[T], **options: Unpack[http.RequestOptions]) -> T: ...
     @overload
-    async def fetch(self, url: str, *, shape: Any = None, **options: Unpack[http.Options]) -> Any: ...
-    async def fetch(self, url: str, *, shape: Any = None, **options: Unpack[http.Options]) -> Any:
+    async def fetch(self, url: str, *, shape: Any = None, **options: Unpack[http.RequestOptions]) -> Any: ...
+    async def fetch(self, url: str, *, shape: Any = None, **options: Unpack[http.RequestOptions]) -> Any:
         """Like `seedb.fetch`, but from this site's page and with the user's login."""
         return (await self.request(url, **options)).check().parsed(shape)
 
-    async def request(self, url: str, **options: Unpack[http.Options]) -> Response:
+    async def request(self, url: str, **options: Unpack[http.RequestOptions]) -> Response:
         """Like `fetch`, but gives the whole response whatever its status."""
 
         async def transport(method: str, url: str, headers: dict[str, str], body: bytes) -> Response:
@@ -162,7 +162,7 @@ class Tab(PageActions, PageNetwork):
 
     async def _records(self, request: Records[T]) -> list[T]:
         await self._drive()
-        return [record async for record in client.records(request, self._now.as_caller(tab=self.id))]
+        return [record async for record in calls.records(request, self._now.as_caller(tab=self.id))]
 
     async def _drive(self) -> None:
         await self._open("warm" if self.url == self._home else "fresh")
@@ -181,7 +181,7 @@ class Tab(PageActions, PageNetwork):
             if load == "fresh":
                 await http.take_turn(self._now, self.url)
             asked = self.url
-            loan = client.records(
+            loan = calls.records(
                 TabLend(url=asked, load=load, har=self._now.har_path, keep=not self._now.reading),
                 self._now.as_caller(tab=None),
             )

@@ -7,15 +7,15 @@ from typing import Literal, TypedDict, TypeVar, Unpack
 
 from msgspec.structs import replace
 
-from seedb.protocol import acting
-from seedb.protocol.acting import Changes
+from seedb.protocol import actions
+from seedb.protocol.actions import Changes
 from seedb.protocol.base import Request
 
 T = TypeVar("T")
 Button = Literal["left", "right", "middle"]
 
 
-class Acting(TypedDict, total=False):
+class ActionOptions(TypedDict, total=False):
     """The options of every action."""
 
     snap: bool
@@ -29,21 +29,21 @@ class PageActions(ABC):
     @abstractmethod
     async def send(self, request: Request[T], timeout: float | None = None, once: str | None = None) -> T: ...
 
-    async def _act(self, action: acting.Action, how: Acting) -> Changes:
+    async def _act(self, action: actions.Action, how: ActionOptions) -> Changes:
         fields = {name: value for name, value in how.items() if name != "once"}
         return await self.send(replace(action, **fields), once=how.get("once"))
 
-    async def back(self, **how: Unpack[Acting]) -> Changes:
+    async def back(self, **how: Unpack[ActionOptions]) -> Changes:
         """Go back one page."""
-        return await self._act(acting.Back(), how)
+        return await self._act(actions.Back(), how)
 
-    async def forward(self, **how: Unpack[Acting]) -> Changes:
+    async def forward(self, **how: Unpack[ActionOptions]) -> Changes:
         """Go forward one page."""
-        return await self._act(acting.Forward(), how)
+        return await self._act(actions.Forward(), how)
 
-    async def reload(self, *, force: bool = False, **how: Unpack[Acting]) -> Changes:
+    async def reload(self, *, force: bool = False, **how: Unpack[ActionOptions]) -> Changes:
         """Load the page again; with `force`, even if that sends a form again."""
-        return await self._act(acting.Reload(force=force), how)
+        return await self._act(actions.Reload(force=force), how)
 
     async def click(
         self,
@@ -55,10 +55,10 @@ class PageActions(ABC):
         modifiers: str = "",
         download: bool = False,
         save: str | None = None,
-        **how: Unpack[Acting],
+        **how: Unpack[ActionOptions],
     ) -> Changes:
         """Click an element."""
-        click = acting.Click(
+        click = actions.Click(
             target=target,
             double=double,
             right=right,
@@ -75,7 +75,7 @@ class PageActions(ABC):
         value: str | float | bool | None = None,
         *,
         submit: bool = False,
-        **how: Unpack[Acting],
+        **how: Unpack[ActionOptions],
     ) -> Changes:
         """Set a field, or several given as `{target: value}`, and read each back."""
         pairs = [(target, value)] if isinstance(target, str) else list(target.items())
@@ -84,69 +84,80 @@ class PageActions(ABC):
         fields = [
             (name, str(given).lower() if isinstance(given, bool) else str(given)) for name, given in pairs
         ]
-        return await self._act(acting.Fill(fields=fields, submit=submit), how)
+        return await self._act(actions.Fill(fields=fields, submit=submit), how)
 
     async def type(
-        self, text: str, *, into: str | None = None, submit: bool = False, **how: Unpack[Acting]
+        self, text: str, *, into: str | None = None, submit: bool = False, **how: Unpack[ActionOptions]
     ) -> Changes:
         """Type text key by key, adding to what is there."""
-        return await self._act(acting.Type(text=text, into=into, submit=submit), how)
+        return await self._act(actions.Type(text=text, into=into, submit=submit), how)
 
-    async def press(self, key: str, **how: Unpack[Acting]) -> Changes:
+    async def press(self, key: str, **how: Unpack[ActionOptions]) -> Changes:
         """Press a key or chord."""
-        return await self._act(acting.Press(key=key), how)
+        return await self._act(actions.Press(key=key), how)
 
-    async def key_down(self, key: str, **how: Unpack[Acting]) -> Changes:
+    async def key_down(self, key: str, **how: Unpack[ActionOptions]) -> Changes:
         """Hold a key down."""
-        return await self._act(acting.KeyDown(key=key), how)
+        return await self._act(actions.KeyDown(key=key), how)
 
-    async def key_up(self, key: str, **how: Unpack[Acting]) -> Changes:
+    async def key_up(self, key: str, **how: Unpack[ActionOptions]) -> Changes:
         """Let a held key go."""
-        return await self._act(acting.KeyUp(key=key), how)
+        return await self._act(actions.KeyUp(key=key), how)
 
-    async def select(self, target: str, *options: str, **how: Unpack[Acting]) -> Changes:
+    async def select(self, target: str, *options: str, **how: Unpack[ActionOptions]) -> Changes:
         """Choose options, by label and else by value."""
-        return await self._act(acting.Select(target=target, options=list(options)), how)
+        return await self._act(actions.Select(target=target, options=list(options)), how)
 
-    async def check(self, target: str, **how: Unpack[Acting]) -> Changes:
+    async def check(self, target: str, **how: Unpack[ActionOptions]) -> Changes:
         """Turn a checkbox, radio button or switch on."""
-        return await self._act(acting.Check(target=target), how)
+        return await self._act(actions.Check(target=target), how)
 
-    async def uncheck(self, target: str, **how: Unpack[Acting]) -> Changes:
+    async def uncheck(self, target: str, **how: Unpack[ActionOptions]) -> Changes:
         """Turn a checkbox or switch off."""
-        return await self._act(acting.Uncheck(target=target), how)
+        return await self._act(actions.Uncheck(target=target), how)
 
-    async def hover(self, target: str, **how: Unpack[Acting]) -> Changes:
+    async def hover(self, target: str, **how: Unpack[ActionOptions]) -> Changes:
         """Move the pointer over an element."""
-        return await self._act(acting.Hover(target=target), how)
+        return await self._act(actions.Hover(target=target), how)
 
-    async def focus(self, target: str, **how: Unpack[Acting]) -> Changes:
+    async def focus(self, target: str, **how: Unpack[ActionOptions]) -> Changes:
         """Give an element the keyboard focus."""
-        return await self._act(acting.Focus(target=target), how)
+        return await self._act(actions.Focus(target=target), how)
 
     async def scroll(
-        self, to: str = "down", *, px: int | None = None, within: str | None = None, **how: Unpack[Acting]
+        self,
+        to: str = "down",
+        *,
+        px: int | None = None,
+        within: str | None = None,
+        **how: Unpack[ActionOptions],
     ) -> Changes:
         """Scroll up, down, left, right, to the top or bottom, or to a target."""
-        return await self._act(acting.Scroll(to=to, px=px, within=within), how)
+        return await self._act(actions.Scroll(to=to, px=px, within=within), how)
 
-    async def upload(self, target: str, *files: str | PathLike[str], **how: Unpack[Acting]) -> Changes:
+    async def upload(self, target: str, *files: str | PathLike[str], **how: Unpack[ActionOptions]) -> Changes:
         """Give files to a file field, a chooser or a drop zone."""
-        return await self._act(acting.Upload(target=target, files=list(map(str, files))), how)
+        return await self._act(actions.Upload(target=target, files=list(map(str, files))), how)
 
-    async def drag(self, source: str, to: str, **how: Unpack[Acting]) -> Changes:
+    async def drag(self, source: str, to: str, **how: Unpack[ActionOptions]) -> Changes:
         """Drag one element onto another."""
-        return await self._act(acting.Drag(source=source, to=to), how)
+        return await self._act(actions.Drag(source=source, to=to), how)
 
     async def mouse_click(
-        self, x: float, y: float, *, button: Button = "left", double: bool = False, **how: Unpack[Acting]
+        self,
+        x: float,
+        y: float,
+        *,
+        button: Button = "left",
+        double: bool = False,
+        **how: Unpack[ActionOptions],
     ) -> Changes:
         """Click at a point."""
-        return await self._act(acting.MouseClick(x=x, y=y, button=button, double=double), how)
+        return await self._act(actions.MouseClick(x=x, y=y, button=button, double=double), how)
 
-    async def mouse_move(self, x: float, y: float, **how: Unpack[Acting]) -> Changes:
+    async def mouse_move(self, x: float, y: float, **how: Unpack[ActionOptions]) -> Changes:
         """Move the pointer to a point."""
-        return await self._act(acting.MouseMove(x=x, y=y), how)
+        return await self._act(actions.MouseMove(x=x, y=y), how)
 
     async def mouse_down(
         self,
@@ -154,10 +165,10 @@ class PageActions(ABC):
         y: float | None = None,
         *,
         button: Button = "left",
-        **how: Unpack[Acting],
+        **how: Unpack[ActionOptions],
     ) -> Changes:
         """Hold a button down."""
-        return await self._act(acting.MouseDown(x=x, y=y, button=button), how)
+        return await self._act(actions.MouseDown(x=x, y=y, button=button), how)
 
     async def mouse_up(
         self,
@@ -165,20 +176,20 @@ class PageActions(ABC):
         y: float | None = None,
         *,
         button: Button = "left",
-        **how: Unpack[Acting],
+        **how: Unpack[ActionOptions],
     ) -> Changes:
         """Let a held button go."""
-        return await self._act(acting.MouseUp(x=x, y=y, button=button), how)
+        return await self._act(actions.MouseUp(x=x, y=y, button=button), how)
 
-    async def mouse_wheel(self, x: float, y: float, *deltas: float, **how: Unpack[Acting]) -> Changes:
+    async def mouse_wheel(self, x: float, y: float, *deltas: float, **how: Unpack[ActionOptions]) -> Changes:
         """Turn the wheel at a point, by `dy` or by `dx, dy`."""
-        return await self._act(acting.MouseWheel(x=x, y=y, deltas=list(deltas)), how)
+        return await self._act(actions.MouseWheel(x=x, y=y, deltas=list(deltas)), how)
 
     async def mouse_drag(
-        self, x: float, y: float, to_x: float, to_y: float, **how: Unpack[Acting]
+        self, x: float, y: float, to_x: float, to_y: float, **how: Unpack[ActionOptions]
     ) -> Changes:
         """Drag from one point to another."""
-        return await self._act(acting.MouseDrag(x=x, y=y, to_x=to_x, to_y=to_y), how)
+        return await self._act(actions.MouseDrag(x=x, y=y, to_x=to_x, to_y=to_y), how)
 
     async def wait(
         self,
@@ -194,5 +205,5 @@ class PageActions(ABC):
     ) -> None:
         """Wait until every given condition holds; `timeout` is in seconds."""
         await self.send(
-            acting.Wait(text=text, target=target, gone=gone, url=url, js=js, load=load, ms=ms), timeout
+            actions.Wait(text=text, target=target, gone=gone, url=url, js=js, load=load, ms=ms), timeout
         )

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Literal, TypedDict, TypeVar
 
-from seedb.protocol import data, seeing
-from seedb.protocol.acting import Dialog
+from seedb.protocol import data
+from seedb.protocol.actions import Dialog
 from seedb.protocol.base import Records, Request
+from seedb.protocol.snapshot import Eval, Find, Match, Snapshot, Tree
 
 T = TypeVar("T")
 
@@ -32,7 +33,7 @@ class PageData(ABC):
 
     async def eval(self, js: str, target: str | None = None, *, args: Sequence[Any] = ()) -> Any:
         """The value of an expression, statements or a function, which is called with `args`."""
-        return (await self.send(seeing.Eval(js=js, target=target, args=list(args)))).value
+        return (await self.send(Eval(js=js, target=target, args=list(args)))).value
 
     async def snapshot(
         self,
@@ -41,17 +42,15 @@ class PageData(ABC):
         interactive: bool = False,
         diff: bool = False,
         budget: int = 12_000,
-    ) -> seeing.Tree:
+    ) -> Tree:
         """The page as a tree with refs; `.tree` is its text."""
-        return await self.send(
-            seeing.Snapshot(target=target, interactive=interactive, diff=diff, budget=budget)
-        )
+        return await self.send(Snapshot(target=target, interactive=interactive, diff=diff, budget=budget))
 
     async def find(
         self, text: str | None = None, *, role: str | None = None, value: str | None = None, limit: int = 20
-    ) -> list[seeing.Match]:
+    ) -> list[Match]:
         """The snapshot lines that match, each with its `ref`."""
-        return (await self.send(seeing.Find(text=text, role=role, value=value, limit=limit))).matches
+        return (await self.send(Find(text=text, role=role, value=value, limit=limit))).matches
 
     async def get(
         self,
@@ -100,7 +99,7 @@ class PageData(ABC):
 
     async def console(
         self, *, errors: bool = False, limit: int = 0, clear: bool = False
-    ) -> list[data.Logged]:
+    ) -> list[data.ConsoleMessage]:
         """What the page has logged, with uncaught exceptions."""
         return await self._records(data.ConsoleLog(errors=errors, limit=limit, clear=clear))
 

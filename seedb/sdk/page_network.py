@@ -33,7 +33,7 @@ class PageNetwork(PageData):
 
     async def net_log(
         self, filter: str | None = None, *, grep: str | None = None, all: bool = False, limit: int = 0
-    ) -> list[network.Logged]:
+    ) -> list[network.LoggedRequest]:
         """The tab's requests."""
         return await self._records(network.NetLog(filter=filter, grep=grep, all=all, limit=limit))
 
@@ -41,7 +41,7 @@ class PageNetwork(PageData):
         """One request of the log as a dict, with secrets masked; or the one header that is named."""
         return (await self.send(network.NetShow(id=id, path=path, header=header, budget=0))).plain()
 
-    async def net_wait(self, pattern: str, *, timeout: float | None = None) -> network.Shown:
+    async def net_wait(self, pattern: str, *, timeout: float | None = None) -> network.RequestDetails:
         """Wait for a response, with secrets masked. `wait_response` gives it as it came."""
         return await self.send(network.NetWait(pattern=pattern, budget=0), timeout)
 

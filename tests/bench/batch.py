@@ -9,8 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from seedb.protocol.settings import Caller
-from seedb_daemon.browsers.finding import find_chrome
+from seedb.protocol.caller import Caller
+from seedb_daemon.browsers.executable import find_chrome
 from tests.bench._form import FORM, job
 from tests.bench._timing import medians, report
 from tests.site.cli import scratch_seedb

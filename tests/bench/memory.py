@@ -83,7 +83,7 @@ def main(commands=10_000):
             "growth from the first of those to the last", 100 * (sizes[-1] / sizes[0] - 1), "%", "under 10"
         )
         report_idle(daemon, "straight after the run", goal="")
-        eventually(lambda: not processes.below(daemon, "reading.worker"), 90)
+        eventually(lambda: not processes.below(daemon, "extract.worker"), 90)
         report_idle(daemon, "idle for a minute")
 
 

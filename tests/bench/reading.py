@@ -12,10 +12,10 @@ import sys
 import time
 from pathlib import Path
 
-from seedb.protocol.errors import Error
-from seedb_daemon.reading.document import Source
-from seedb_daemon.reading.formats import extract
-from seedb_daemon.reading.worker import prepare_process
+from seedb.common.errors import Error
+from seedb_daemon.extract.document import Source
+from seedb_daemon.extract.formats import extract
+from seedb_daemon.extract.worker import prepare_process
 
 SENTENCE = "The ferry to the outer islands left on time, in spite of the wind, and nobody was left behind. "
 SHAPES = {

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from seedb import __version__
-from seedb.protocol.address import address
+from seedb.common.socket_address import address
 from tests.site.cli import HEEDING_CTRL_C
 from tests.site.desktop import eventually
 from tests.site.processes import is_alive

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from seedb.protocol import limits
+from seedb.common import limits
 from tests.site import processes
 from tests.site.desktop import eventually
 from tests.site.faults import NUISANCES

@@ -9,9 +9,9 @@ import threading
 import pytest
 
 from seedb import __version__
-from seedb.protocol import limits
-from seedb.protocol.settings import Caller
-from seedb_daemon.browsers.finding import find_chrome
+from seedb.common import limits
+from seedb.protocol.caller import Caller
+from seedb_daemon.browsers.executable import find_chrome
 from tests.site import processes
 from tests.site.desktop import eventually
 from tests.site.faults import Trap

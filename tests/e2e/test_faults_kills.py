@@ -241,7 +241,7 @@ def test_a_read_whose_process_is_killed_fails_and_leaves_no_worker(rig, victim):
     cli = rig.cli
     (cli.home / "page.html").write_text(f"<p>Green tea is steeped for two minutes. {'a' * 80}")
     cli("read", "--html", "page.html")
-    workers = processes.below(processes.daemon_of(cli), "reading.worker")
+    workers = processes.below(processes.daemon_of(cli), "extract.worker")
     spent = lambda: sum(one.cpu_times().user for one in workers)  # noqa: E731
     before = spent()
     stuck = cli.start("read", "--html", "page.html", "--grep", "(a|aa)+b", "-o", "json", "--timeout", "80")
@@ -256,7 +256,7 @@ def test_a_read_whose_process_is_killed_fails_and_leaves_no_worker(rig, victim):
 
 def test_a_reading_worker_ends_quietly_when_its_daemon_dies_halfway_through_a_job():
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen([sys.executable, "-m", "seedb_daemon.reading.worker"], **pipes) as worker:
+    with subprocess.Popen([sys.executable, "-m", "seedb_daemon.extract.worker"], **pipes) as worker:
         worker.stdout.close()
         worker.stdin.write((1000).to_bytes(8) + b"half")
         worker.stdin.close()

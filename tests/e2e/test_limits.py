@@ -11,7 +11,7 @@ import psutil
 import pypdf
 import pytest
 
-from seedb.protocol import limits
+from seedb.common import limits
 from tests.site import processes
 from tests.site.cli import scratch_seedb
 from tests.site.modules import install

@@ -10,7 +10,7 @@ import threading
 import httpx
 import pytest
 
-from seedb.protocol import limits
+from seedb.common import limits
 from tests.site.cli import SEEDB, scratch_seedb
 from tests.site.mcp import ref, refused, served, stdio, use
 from tests.site.shop import PASSWORD

@@ -12,8 +12,8 @@ import zipfile
 import pytest
 
 from seedb.cli.local.browser import this_platform
-from seedb.protocol.settings import Caller
-from seedb_daemon.browsers.finding import find_chrome
+from seedb.protocol.caller import Caller
+from seedb_daemon.browsers.executable import find_chrome
 from tests.site.cli import scratch_seedb
 from tests.site.server import OFFLINE_FLAGS, Reply
 from tests.site.terminal import on_terminal

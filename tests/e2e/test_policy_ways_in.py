@@ -10,8 +10,8 @@ import sys
 import msgspec
 import pytest
 
-from seedb.cli.parsing import parse_request
-from seedb.protocol.acting import Action
+from seedb.cmdline.parser import parse_request
+from seedb.protocol.actions import Action
 from seedb.protocol.catalog import commands
 from tests.site.mcp import refused, stdio
 from tests.site.policy import FORM, RULES, did, seedb_with_policy
@@ -69,7 +69,7 @@ ELSEWHERE = re.compile(
 EACH_REQUEST = '''"""Sends each line as its request type."""
 import os, shlex
 import seedb
-from seedb.cli.parsing import parse_request
+from seedb.cmdline.parser import parse_request
 
 async def each(lines: str, *, page: str):
     """Give each one's error code."""

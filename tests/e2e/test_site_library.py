@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
-from seedb.protocol.places import Places
+from seedb.common.places import Places
 from seedb_daemon.browsers.launched import profile_folder
 from tests.site.cli import SEEDB
 from tests.site.modules import install, log_in

@@ -1,6 +1,6 @@
 import threading
 
-from seedb.protocol.places import bundled
+from seedb.common.places import bundled
 from tests.site.server import Reply
 
 SKILL = bundled("skill") / "seedb"

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from seedb.protocol.settings import Caller
+from seedb.protocol.caller import Caller
+from seedb_daemon.browsers.executable import find_chrome
 from seedb_daemon.browsers.extension.folder import origin
-from seedb_daemon.browsers.finding import find_chrome
 from tests.site.cli import scratch_seedb
 from tests.site.desktop import can_have_screen, eventually, virtual_screen
 from tests.site.server import OFFLINE_FLAGS

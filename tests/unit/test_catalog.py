@@ -4,13 +4,14 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from seedb.cli.help import help_text
-from seedb.cli.parsing import parse_request
 from seedb.cli.reference import reference
+from seedb.cmdline.help import help_text
+from seedb.cmdline.parser import parse_request
+from seedb.protocol.caller import Options
 from seedb.protocol.catalog import by_topic, commands, methods
 from seedb.protocol.parameters import parameters, summary
-from seedb.protocol.settings import Options
-from seedb_daemon.server import dispatch, handlers
+from seedb_daemon.core import call
+from seedb_daemon.server import wiring
 
 KINDS = [kind for kinds in by_topic().values() for kind in kinds]
 
@@ -45,11 +46,11 @@ def test_every_request_and_result_can_be_decoded(kind):
 
 
 def test_every_command_has_a_handler():
-    handlers.load_all()
+    wiring.load_all()
 
     def is_handled(kind):
         if not kind.local:
-            return kind in dispatch._handlers
+            return kind in call._handlers
         group, _, name = kind.command.partition(" ")
         return hasattr(importlib.import_module(f"seedb.cli.local.{group}"), name or "run")
 

@@ -4,9 +4,9 @@ import string
 
 import pytest
 
+from seedb.common.errors import Error
 from seedb.protocol.cookies import Cookie
-from seedb.protocol.errors import Error
-from seedb_daemon.cookies.formats import Contents, parse, render
+from seedb_daemon.cookies.formats import CookieFileContents, parse, render
 
 CLEAN = "#HttpOnly_.shop.test\tTRUE\t/\tTRUE\t2000000000\tsid\ta b=c\n"
 CLEAN += "shop.test\tFALSE\t/cart\tFALSE\t0\tempty\t\n"
@@ -84,4 +84,4 @@ def test_what_is_written_reads_back_the_same(kind):
         )
         for _ in range(200)
     ]
-    assert parse(render(Contents(kind, cookies)), "file") == Contents(kind, cookies)
+    assert parse(render(CookieFileContents(kind, cookies)), "file") == CookieFileContents(kind, cookies)

@@ -7,7 +7,7 @@ import re
 import pytest
 import yaml
 
-from seedb.cli.formats import FORMATS, pick
+from seedb.cmdline.formats import FORMATS, pick
 
 STEERS_A_TERMINAL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 PIECES = [

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from seedb.protocol import limits
+from seedb.common import limits
 
 
 def spellings(name, value):

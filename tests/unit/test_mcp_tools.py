@@ -4,13 +4,13 @@ from typing import Annotated
 import jsonschema
 import pytest
 
+from seedb.common import limits
+from seedb.common.errors import Error
 from seedb.mcp import tools
-from seedb.protocol import limits
 from seedb.protocol.agents import Mcp
 from seedb.protocol.base import Done, Request, opt
 from seedb.protocol.catalog import commands
-from seedb.protocol.errors import Error
-from seedb.protocol.seeing import Snapshot
+from seedb.protocol.snapshot import Snapshot
 
 
 def listed(one_browser=False, **how):

@@ -4,8 +4,8 @@ from urllib.parse import quote
 import msgspec
 import pytest
 
-from seedb.protocol import limits
-from seedb.protocol.errors import Error
+from seedb.common import limits
+from seedb.common.errors import Error
 from seedb_daemon.network.bodies import Bodies
 from seedb_daemon.network.entry import NOT_JSON, Entry, parse_json
 from seedb_daemon.network.noise import is_noise

@@ -3,9 +3,9 @@ import random
 import msgspec
 import pytest
 
-from seedb.cli.parsing import parse_request, wants_json
+from seedb.cmdline.parser import parse_request, wants_json
+from seedb.common.errors import Error
 from seedb.protocol.catalog import commands
-from seedb.protocol.errors import Error
 
 
 def parsed(*words):

@@ -1,6 +1,6 @@
 import pytest
 
-from seedb_daemon.server.policy.rules import parse
+from seedb_daemon.guard.rules import parse
 
 CLEAN = """[sites]
 "bank.example" = "deny"

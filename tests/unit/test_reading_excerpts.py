@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from seedb.protocol.errors import Error
-from seedb.protocol.reading import Read
-from seedb_daemon.reading.document import Document
-from seedb_daemon.reading.excerpt import excerpt
+from seedb.common.errors import Error
+from seedb.protocol.read import Read
+from seedb_daemon.extract.document import Document
+from seedb_daemon.extract.excerpt import excerpt
 
 TEXT = (
     "Opening.\n\n## Fares\n\nAdults pay 9.\n\n### [Bikes](https://h.test/b)\n\nBikes pay 2.\n\n```sh\n"

@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from seedb.protocol.errors import Error
-from seedb_daemon.reading.document import Source
-from seedb_daemon.reading.formats import extract
+from seedb.common.errors import Error
+from seedb_daemon.extract.document import Source
+from seedb_daemon.extract.formats import extract
 from tests.site.documents import FEED, pdf
 
 

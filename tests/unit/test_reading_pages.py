@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from seedb.protocol.errors import Error
-from seedb.protocol.limits import READ_DEPTH, READ_ELEMENTS
-from seedb_daemon.reading.page import read_page
+from seedb.common.errors import Error
+from seedb.common.limits import READ_DEPTH, READ_ELEMENTS
+from seedb_daemon.extract.page import read_page
 
 URL = "https://harbour.test/a/page"
 MENU = "<nav>" + "".join(f"<a href='/m{n}'>Menu {n}</a>" for n in range(8)) + "</nav>"

@@ -8,7 +8,7 @@ import pytest
 from msgspec import Struct
 
 import seedb
-from seedb.sdk import context
+from seedb.web.dates import FROZEN_NOW
 
 
 def listed(records):
@@ -54,11 +54,11 @@ def test_importing_seedb_imports_nothing_else_and_every_name_resolves():
     ],
 )
 def test_dates(value, tz, expected):
-    token = context.CURRENT.set(context.Context(moment=datetime(2026, 1, 10, 12, tzinfo=UTC)))
+    token = FROZEN_NOW.set(datetime(2026, 1, 10, 12, tzinfo=UTC))
     try:
         assert seedb.iso_date(value, tz=tz) == expected
     finally:
-        context.CURRENT.reset(token)
+        FROZEN_NOW.reset(token)
 
 
 def test_counts():

@@ -1,7 +1,8 @@
 import pytest
 
-from seedb.protocol.errors import Error
-from seedb.protocol.settings import Options, resolve
+from seedb.common.errors import Error
+from seedb.common.settings import resolve
+from seedb.protocol.caller import Options
 
 
 @pytest.fixture
@@ -9,7 +10,9 @@ def settings(tmp_path):
     def resolved(config=None, options=None, **variables):
         if config is not None:
             (tmp_path / "config.toml").write_bytes(config.encode() if isinstance(config, str) else config)
-        return resolve(options or Options(), {"SEEDB_HOME": str(tmp_path), **variables}, "/")[0]
+        return resolve((options or Options()).as_settings(), {"SEEDB_HOME": str(tmp_path), **variables}, "/")[
+            0
+        ]
 
     return resolved
 

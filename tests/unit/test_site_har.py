@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 import pytest
 
 import seedb
-from seedb.sdk import har
-from seedb.sdk.recorder import Recorder
-from seedb.sdk.response import Exchange, Response
+from seedb.web import har
+from seedb.web.recorder import Recorder
+from seedb.web.response import Exchange, Response
 
 API = "https://a.example/api"
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import seedb
-from seedb.protocol import limits
+from seedb.common import limits
 from seedb_daemon.sites.inputs import batches
 
 RECORDS = [

@@ -7,10 +7,10 @@ import shlex
 import pytest
 import yaml
 
-from seedb.cli.parsing import parse_request
-from seedb.protocol.errors import Code
-from seedb.protocol.places import bundled
-from seedb.protocol.settings import Caller, Options
+from seedb.cmdline.parser import parse_request
+from seedb.common.errors import Code
+from seedb.common.places import bundled
+from seedb.protocol.caller import Caller, Options
 from seedb_daemon.sites.arguments import bind
 from seedb_daemon.sites.library import Library
 

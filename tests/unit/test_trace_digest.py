@@ -7,12 +7,12 @@ from urllib.parse import urlencode
 
 import pytest
 
-from seedb.protocol.errors import Error
+from seedb.common.errors import Error
 from seedb_daemon.network.entry import Entry
 from seedb_daemon.tracing.digest import digest
-from seedb_daemon.tracing.events import Step, Trace, View
+from seedb_daemon.tracing.events import TextSeen, Trace, TraceStep
 from seedb_daemon.tracing.export import lib, script
-from seedb_daemon.tracing.fields import Sent, endpoint
+from seedb_daemon.tracing.fields import RequestFields, endpoint
 from seedb_daemon.tracing.report import report
 
 HOME = "https://shop.example"
@@ -35,15 +35,17 @@ class Visit:
         return 1_700_000_000 + len(self.events) / 10
 
     def step(self, action, **facts):
-        number = 1 + sum(isinstance(one, Step) for one in self.events)
-        self.events.append(Step(time=self.now, number=number, tab="t1", by="seedb", action=action, **facts))
+        number = 1 + sum(isinstance(one, TraceStep) for one in self.events)
+        self.events.append(
+            TraceStep(time=self.now, number=number, tab="t1", by="seedb", action=action, **facts)
+        )
 
     def answer(self, path, body, shown=(), **facts):
         mime, text = ("text/html", body) if isinstance(body, str) else ("application/json", json.dumps(body))
         facts = {"page": HOME + "/", **facts, "status": 200, "mime": mime, "body": text, "size": len(text)}
         self.events.append(Entry(number=len(self.events), url=HOME + path, started=self.now, **facts))
         lines = [one["name"] if isinstance(one, dict) else one for one in shown]
-        self.events.append(View(time=self.now, tab="t1", url=HOME, lines=lines))
+        self.events.append(TextSeen(time=self.now, tab="t1", url=HOME, lines=lines))
 
     def pages(self, address, target=NEXT["target"]):
         for page in range(3):
@@ -213,8 +215,8 @@ def test_requests_that_differ_in_ids_have_one_endpoint():
 def test_a_request_is_taken_apart_through_its_encodings():
     body = urlencode({"tag": ["a", "b"], "call": json.dumps({"params": "q=a+b&page=2"})}, doseq=True)
     headers = {"content-type": "application/x-www-form-urlencoded"}
-    sent = Sent(Entry(number=1, url=HOME, request_body=body, request_headers=headers))
-    legacy = Sent(Entry(number=1, url=f"{HOME}/?q=%BC%FC%C5%CC", body="<meta charset=gb2312>"))
+    sent = RequestFields(Entry(number=1, url=HOME, request_body=body, request_headers=headers))
+    legacy = RequestFields(Entry(number=1, url=f"{HOME}/?q=%BC%FC%C5%CC", body="<meta charset=gb2312>"))
 
     assert sent.tree["form"] == {"tag": ["a", "b"], "call": {"params": {"q": "a b", "page": "2"}}}
     assert legacy.tree["query"] == {"q": "键盘"}

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from seedb.protocol.errors import Error
-from seedb.protocol.settings import Caller
+from seedb.common.errors import Error
+from seedb.protocol.caller import Caller
 from seedb_daemon.tracing import steps
-from seedb_daemon.tracing.events import Step, Trace
-from seedb_daemon.tracing.preparing import Variables, load, prepare
+from seedb_daemon.tracing.events import Trace, TraceStep
+from seedb_daemon.tracing.replay_plan import Variables, load, prepare
 
 FILE = {"variables": {"city": "Zürich"}, "steps": [{"command": "fill", "target": "#a", "value": "{{city}}"}]}
 TEXT = json.dumps(FILE, indent=1, ensure_ascii=False)
@@ -17,7 +17,8 @@ TEXT = json.dumps(FILE, indent=1, ensure_ascii=False)
 
 def by_person(*actions, **facts):
     return [
-        Step(time=n, number=n, tab="t1", by="person", action=one, **facts) for n, one in enumerate(actions, 1)
+        TraceStep(time=n, number=n, tab="t1", by="person", action=one, **facts)
+        for n, one in enumerate(actions, 1)
     ]
 
 

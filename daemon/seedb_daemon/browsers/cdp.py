@@ -10,9 +10,10 @@ from typing import Any
 import msgspec
 from pyee import EventEmitter
 
-from seedb.protocol import limits, rpc
-from seedb.protocol.errors import Code, Error
-from seedb_daemon import debug
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.protocol import rpc
+from seedb_daemon.util import debug
 
 Json = dict[str, Any]
 
@@ -40,7 +41,7 @@ _DOCUMENT_GONE = (
 )
 
 
-class Refused(Error):
+class CdpError(Error):
     """Chrome answered a command with an error."""
 
     def __init__(self, method: str, reason: str) -> None:
@@ -121,7 +122,7 @@ class Session(EventEmitter):
         self.remove_all_listeners()
 
 
-class _Message(msgspec.Struct, rename="camel"):
+class _CdpMessage(msgspec.Struct, rename="camel"):
     id: int | None = None
     method: str = ""
     session_id: str | None = None
@@ -141,7 +142,7 @@ class Connection:
 
     def receive(self, data: bytes) -> None:
         try:
-            message = rpc.decode(data, _Message)
+            message = rpc.decode(data, _CdpMessage)
             if message.id is not None:
                 self._settle(message, message.id)
             elif session := self.sessions.get(message.session_id):
@@ -152,7 +153,7 @@ class Connection:
     def skip(self, start: bytes) -> None:
         """In place of `receive`, for a message that is too large. A reply fails, and an event is lost."""
         if found := re.match(rb'{"id":(\d+)', start):
-            self._settle(_Message(error={"message": _TOO_LARGE}), int(found[1]))
+            self._settle(_CdpMessage(error={"message": _TOO_LARGE}), int(found[1]))
 
     def close(self, fault: Error) -> None:
         self.root.close(fault)
@@ -161,9 +162,9 @@ class Connection:
         if reason == _TOO_LARGE:
             message = f"the browser's answer is over {limits.BROWSER_MESSAGE_BYTES // limits.MIB} MiB"
             return Error(Code.TOO_LARGE, message, "ask for a part of it")
-        return DocumentGone() if reason.startswith(_DOCUMENT_GONE) else Refused(method, reason)
+        return DocumentGone() if reason.startswith(_DOCUMENT_GONE) else CdpError(method, reason)
 
-    def _settle(self, message: _Message, number: int) -> None:
+    def _settle(self, message: _CdpMessage, number: int) -> None:
         # The reply to a command for a session that has just ended names no session.
         likely = [self.sessions[message.session_id]] if message.session_id in self.sessions else []
         session = next((one for one in (*likely, *self.sessions.values()) if number in one.pending), None)

@@ -4,9 +4,9 @@ import asyncio
 import contextlib
 from pathlib import Path
 
-from seedb.protocol.errors import Code, Error
+from seedb.common.errors import Code, Error
 from seedb_daemon.browsers.browser import Browser, Target
-from seedb_daemon.browsers.cdp import Connection, Json, Refused, Session
+from seedb_daemon.browsers.cdp import CdpError, Connection, Json, Session
 from seedb_daemon.browsers.downloads import Downloads
 
 
@@ -35,7 +35,7 @@ class DevtoolsBrowser(Browser):
     async def windows(self) -> dict[int, list[str]]:
         found: dict[int, list[str]] = {}
         for target in await self.targets():
-            with contextlib.suppress(Refused):
+            with contextlib.suppress(CdpError):
                 window = await self.root.send("Browser.getWindowForTarget", targetId=target.key)
                 found.setdefault(window["windowId"], []).append(target.key)
         return found
@@ -44,14 +44,14 @@ class DevtoolsBrowser(Browser):
         where = {"newWindow": True} if new_window else {}
         try:
             made = await self.root.send("Target.createTarget", url="about:blank", background=True, **where)
-        except Refused as fault:
+        except CdpError as fault:
             if "Failed to open" not in fault.reason:
                 raise
             raise Error(Code.BROWSER_GONE, f"the browser {self.name} is closing", "try again") from fault
         return self._target({"targetId": made["targetId"], "url": "about:blank", "title": ""})
 
     async def close_tab(self, key: str) -> None:
-        with contextlib.suppress(Refused):
+        with contextlib.suppress(CdpError):
             await self.root.send("Target.closeTarget", targetId=key)
 
     async def activate(self, key: str) -> None:
@@ -61,7 +61,7 @@ class DevtoolsBrowser(Browser):
     async def attach(self, key: str) -> Session:
         try:
             attached = await self.root.send("Target.attachToTarget", targetId=key, flatten=True)
-        except Refused as fault:
+        except CdpError as fault:
             raise Error(Code.NO_TAB, "the tab was closed", "see the others: seedb tab list") from fault
         return self.root.child(attached["sessionId"], "page")
 

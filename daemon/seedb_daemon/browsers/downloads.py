@@ -4,10 +4,10 @@ import asyncio
 import contextlib
 from pathlib import Path
 
-from seedb.protocol import limits
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.files import numbered, private_folder
-from seedb_daemon.browsers.cdp import Json, Refused, Session
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.common.files import numbered, private_folder
+from seedb_daemon.browsers.cdp import CdpError, Json, Session
 
 
 class Downloads:
@@ -25,7 +25,7 @@ class Downloads:
     async def start(self) -> None:
         folder = str(private_folder(self._folder))
         # Electron and some hosted browsers have no such command.
-        with contextlib.suppress(Refused):
+        with contextlib.suppress(CdpError):
             await self._root.send(
                 "Browser.setDownloadBehavior",
                 behavior="allowAndName",

@@ -12,19 +12,19 @@ import subprocess
 import sys
 from pathlib import Path
 
-from seedb.protocol import limits
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.common.files import private_folder, set_aside, write_whole
+from seedb.common.places import Places
 from seedb.protocol.browsers import BrowserInfo
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.files import private_folder, set_aside, write_whole
-from seedb.protocol.places import Places
+from seedb.protocol.caller import Caller
 from seedb.protocol.profiles import Profile, profile_folder
-from seedb.protocol.settings import Caller
 from seedb_daemon.browsers import pipe
-from seedb_daemon.browsers.cdp import Connection, Refused
+from seedb_daemon.browsers.cdp import CdpError, Connection
 from seedb_daemon.browsers.devtools import DevtoolsBrowser
-from seedb_daemon.browsers.finding import find_chrome
+from seedb_daemon.browsers.executable import find_chrome
 from seedb_daemon.browsers.proxy import Proxy
-from seedb_daemon.tasks import spawn
+from seedb_daemon.util.tasks import spawn
 
 _EXIT_SECONDS = 10
 _START_SECONDS = 60
@@ -110,7 +110,7 @@ class LaunchedBrowser(DevtoolsBrowser):
         for folder in self.profile.extensions:
             try:
                 await self.root.send("Extensions.loadUnpacked", path=folder)
-            except Refused as fault:
+            except CdpError as fault:
                 hint = f"mend it, or leave it out: seedb profile update {self.name} --extension ''"
                 raise Error(
                     Code.PROFILE, f"cannot load the extension {folder}: {fault.reason}", hint

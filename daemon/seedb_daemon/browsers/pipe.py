@@ -9,11 +9,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO
 
-from seedb.protocol import limits
+from seedb.common import limits
 from seedb_daemon.browsers.cdp import Connection
 
 
-class _Frames(asyncio.Protocol):
+class _MessageSplitter(asyncio.Protocol):
     """Splits what Chrome writes at each NUL, and keeps no message that is over the limit."""
 
     def __init__(self, connection: Connection, ended: Callable[[], None]) -> None:
@@ -58,17 +58,17 @@ async def start(
         writer = ThreadPoolExecutor(1)
         connection = Connection(lambda message: writer.submit(writing.write, message + b"\0"))
         connection.root.on("closed", lambda: writer.submit(writing.close))
-        frames = _Frames(connection, lambda: ended(connection))
+        frames = _MessageSplitter(connection, lambda: ended(connection))
         threading.Thread(target=_pump, args=(reading, frames, loop), daemon=True).start()
     else:
         transport, _ = await loop.connect_write_pipe(asyncio.Protocol, writing)
         connection = Connection(lambda message: transport.write(message + b"\0"))
         connection.root.on("closed", transport.close)
-        await loop.connect_read_pipe(lambda: _Frames(connection, lambda: ended(connection)), reading)
+        await loop.connect_read_pipe(lambda: _MessageSplitter(connection, lambda: ended(connection)), reading)
     return process, connection
 
 
-def _pump(reading: IO[bytes], frames: _Frames, loop: asyncio.AbstractEventLoop) -> None:
+def _pump(reading: IO[bytes], frames: _MessageSplitter, loop: asyncio.AbstractEventLoop) -> None:
     with reading:
         while data := reading.read(1 << 18):
             loop.call_soon_threadsafe(frames.data_received, data)

@@ -4,9 +4,9 @@ from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct
 
-from seedb.protocol import limits
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.masking import MASK
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.web.redact import MASK
 from seedb_daemon.browsers.cdp import Json, Session
 
 _SCHEMES = ("http", "https", "socks4", "socks5")

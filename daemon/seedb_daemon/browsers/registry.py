@@ -5,14 +5,14 @@ import contextlib
 
 from pyee import EventEmitter
 
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.places import Places
+from seedb.common.errors import Code, Error
+from seedb.common.places import Places
+from seedb.protocol.caller import Caller
 from seedb.protocol.profiles import profile_folder
-from seedb.protocol.settings import Caller
 from seedb_daemon.browsers.browser import Browser
 from seedb_daemon.browsers.extension.paired import Paired
 from seedb_daemon.browsers.launched import LaunchedBrowser
-from seedb_daemon.tasks import spawn
+from seedb_daemon.util.tasks import spawn
 
 DEFAULT_PROFILE = "default"
 

@@ -11,13 +11,13 @@ import httpx
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
-from seedb.protocol import limits
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.places import Places
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.common.places import Places
 from seedb_daemon.browsers.browser import Target
-from seedb_daemon.browsers.cdp import Connection, Refused
+from seedb_daemon.browsers.cdp import CdpError, Connection
 from seedb_daemon.browsers.devtools import DevtoolsBrowser
-from seedb_daemon.tasks import spawn
+from seedb_daemon.util.tasks import spawn
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -62,7 +62,7 @@ class RemoteBrowser(DevtoolsBrowser):
     async def open_tab(self, owner: str, *, new_window: bool = False) -> Target:
         try:
             return await super().open_tab(owner, new_window=new_window)
-        except Refused as fault:
+        except CdpError as fault:
             hint = "use one that it has: `seedb tab list`, then `seedb tab use TAB`"
             raise Error(Code.UNSUPPORTED, f"{self.name} opens no new tabs: {fault.reason}", hint) from fault
 

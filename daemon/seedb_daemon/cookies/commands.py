@@ -8,7 +8,8 @@ from typing import Any
 
 import msgspec
 
-from seedb.protocol import files, limits
+from seedb.common import files, limits
+from seedb.common.errors import Code, Error
 from seedb.protocol.base import Done
 from seedb.protocol.cookies import (
     Cookie,
@@ -21,13 +22,13 @@ from seedb.protocol.cookies import (
     CookiesSet,
     CookiesWatch,
 )
-from seedb.protocol.errors import Code, Error
+from seedb.web.urls import to_url
 from seedb_daemon.cookies import formats, local_storage
 from seedb_daemon.cookies.jar import Jar, Key, key_of, opened
-from seedb_daemon.hosts import canonical, host_of, is_within
-from seedb_daemon.page.addresses import to_url
-from seedb_daemon.server.dispatch import Call, handles
-from seedb_daemon.server.policy.rules import sites_of
+from seedb_daemon.core.call import Call, handles
+from seedb_daemon.guard.gate import Gate
+from seedb_daemon.guard.rules import sites_of
+from seedb_daemon.util.hosts import canonical, host_of, is_within
 
 # CDP has no event for a cookie's change.
 _WATCH_SECONDS = 0.2
@@ -40,11 +41,11 @@ class Scope:
     def __init__(self, url: str | None, everything: bool, call: Call) -> None:
         if url and everything:
             raise Error(Code.USAGE, "a site and --all cannot both be meant", "leave one out")
-        self.url = "" if everything else to_url(url, call.caller) if url else _current_url(call)
+        self.url = "" if everything else to_url(url, call.caller.cwd) if url else _current_url(call)
         self.host = host_of(self.url)
-        self._policy = call.gate.policy
-        call.trail.url = self.url or None
-        call.gate.refuse_denied(sites_of(self.url))
+        self._policy = Gate.of(call).policy
+        call.progress.url = self.url or None
+        Gate.of(call).refuse_denied(sites_of(self.url))
         if not everything and not self.host:
             raise Error(Code.BAD_VALUE, f"{self.url[:100]} is on no site, so it has no cookies", _NAME_A_SITE)
 
@@ -143,7 +144,9 @@ async def export(request: CookiesExport, call: Call) -> CookieFile:
     async with opened(call) as jar:
         cookies = list((await scope.cookies(jar)).values())
     storage = await local_storage.exchange(await _origins(scope, call), call) if kind == "playwright" else {}
-    await asyncio.to_thread(files.write_whole, path, formats.render(formats.Contents(kind, cookies, storage)))
+    await asyncio.to_thread(
+        files.write_whole, path, formats.render(formats.CookieFileContents(kind, cookies, storage))
+    )
     message = f"saved {_count(len(cookies))} of {scope}{_and_storage(storage)} to {path}"
     return CookieFile(path=str(path), format=kind, cookies=len(cookies), message=message)
 
@@ -175,8 +178,8 @@ def _changes(before: dict[Key, Cookie], now: dict[Key, Cookie]) -> Iterator[Cook
 async def _permit(cookies: list[Cookie], call: Call, more: Iterable[str] = ()) -> None:
     """Put a change to these cookies, and on any more sites, to the policy."""
     domains = dict.fromkeys(cookie.domain for cookie in cookies)
-    sites = [site for domain in domains for site in call.gate.policy.reached_by_cookie(domain)]
-    await call.gate.permit([*sites, *more], [_names(cookies)])
+    sites = [site for domain in domains for site in Gate.of(call).policy.reached_by_cookie(domain)]
+    await Gate.of(call).permit([*sites, *more], [_names(cookies)])
 
 
 def _current_url(call: Call) -> str:

@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from seedb.protocol import limits
+from seedb.common import limits
+from seedb.common.errors import Code, Error
 from seedb.protocol.cookies import Cookie, FileFormat, SameSite
-from seedb.protocol.errors import Code, Error
-from seedb_daemon.hosts import canonical, host_of
+from seedb_daemon.util.hosts import canonical, host_of
 
 # localStorage by origin.
 Storage = dict[str, dict[str, str]]
@@ -28,13 +28,13 @@ _SAME_SITE |= {"none": "None", "": None}
 _LAST_SECOND = 253402300799
 
 
-class Contents(Struct):
+class CookieFileContents(Struct):
     format: FileFormat
     cookies: list[Cookie]
     storage: Storage = {}
 
 
-class _Entry(Struct, rename="camel"):
+class _JsonCookie(Struct, rename="camel"):
     """A cookie in either kind of JSON."""
 
     name: str
@@ -52,27 +52,27 @@ class _Entry(Struct, rename="camel"):
     partition_key: str | dict[str, Any] | None = None
 
 
-class _Item(Struct):
+class _StorageItem(Struct):
     name: str
     value: str
 
 
-class _Origin(Struct, rename="camel"):
+class _OriginStorage(Struct, rename="camel"):
     origin: str
-    local_storage: list[_Item] = []
+    local_storage: list[_StorageItem] = []
 
 
-class _State(Struct):
+class _StorageState(Struct):
     cookies: list[Any]
-    origins: list[_Origin] = []
+    origins: list[_OriginStorage] = []
 
 
-def parse(data: bytes, source: str) -> Contents:
+def parse(data: bytes, source: str) -> CookieFileContents:
     """All of the file, or an error that names the first bad line or cookie. No error quotes a value."""
     try:
         text = data.decode("utf-8-sig")
         is_json = text.lstrip().startswith(("[", "{"))
-        contents = _from_json(text) if is_json else Contents("netscape", list(_from_lines(text)))
+        contents = _from_json(text) if is_json else CookieFileContents("netscape", list(_from_lines(text)))
         if not contents.cookies and not contents.storage:
             raise ValueError("it holds no cookies")
     except (ValueError, RecursionError, msgspec.DecodeError) as fault:
@@ -110,17 +110,17 @@ def checked(cookie: Cookie) -> Cookie:
     return msgspec.structs.replace(cookie, domain=domain, same_site=same_site, **trimmed)
 
 
-def render(contents: Contents) -> bytes:
+def render(contents: CookieFileContents) -> bytes:
     cookies = contents.cookies
     if contents.format == "netscape":
         return "".join(["# Netscape HTTP Cookie File\n", *map(_to_line, cookies)]).encode()
     data: Any = [_to_editor(cookie) for cookie in cookies]
     if contents.format == "playwright":
         origins = [
-            _Origin(origin, [_Item(*item) for item in items.items()])
+            _OriginStorage(origin, [_StorageItem(*item) for item in items.items()])
             for origin, items in contents.storage.items()
         ]
-        data = _State([_to_playwright(cookie) for cookie in cookies], origins)
+        data = _StorageState([_to_playwright(cookie) for cookie in cookies], origins)
     return msgspec.json.format(msgspec.json.encode(data)) + b"\n"
 
 
@@ -157,13 +157,13 @@ def _from_line(line: str, http_only: bool) -> Cookie:
     )
 
 
-def _from_json(text: str) -> Contents:
+def _from_json(text: str) -> CookieFileContents:
     data = json.loads(text)
-    state = _State(data) if isinstance(data, list) else msgspec.convert(data, _State)
+    state = _StorageState(data) if isinstance(data, list) else msgspec.convert(data, _StorageState)
     cookies = []
     for number, entry in enumerate(state.cookies, 1):
         try:
-            cookies.append(checked(_from_entry(msgspec.convert(entry, _Entry, strict=False))))
+            cookies.append(checked(_from_entry(msgspec.convert(entry, _JsonCookie, strict=False))))
         except (ValueError, msgspec.ValidationError) as fault:
             raise ValueError(f"cookie {number}: {fault}") from fault
     storage = {}
@@ -171,10 +171,10 @@ def _from_json(text: str) -> Contents:
         if not re.fullmatch(r"https?://[^/?#@\s]+/?", origin.origin):
             raise ValueError(f"origin {number}: it is not like https://example.com")
         storage[origin.origin.rstrip("/")] = {item.name: item.value for item in origin.local_storage}
-    return Contents("editor" if isinstance(data, list) else "playwright", cookies, storage)
+    return CookieFileContents("editor" if isinstance(data, list) else "playwright", cookies, storage)
 
 
-def _from_entry(entry: _Entry) -> Cookie:
+def _from_entry(entry: _JsonCookie) -> Cookie:
     domain = entry.domain.strip() or host_of(entry.url)
     if entry.host_only is not None:
         domain = "." * (not entry.host_only) + domain.lstrip(".")

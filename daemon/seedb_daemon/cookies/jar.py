@@ -3,12 +3,12 @@
 import contextlib
 from collections.abc import AsyncIterator, Iterable
 
+from seedb.common.errors import Code, Error
 from seedb.protocol.cookies import Cookie
-from seedb.protocol.errors import Code, Error
-from seedb_daemon.browsers.cdp import Json, Refused, Session
+from seedb_daemon.browsers.cdp import CdpError, Json, Session
 from seedb_daemon.browsers.devtools import DevtoolsBrowser
 from seedb_daemon.cookies.formats import common_fields
-from seedb_daemon.server.dispatch import Call
+from seedb_daemon.core.call import Call
 
 Key = tuple[str, str, str, str | None]
 
@@ -45,7 +45,7 @@ class Jar:
     async def _send(self, cookies: list[Json]) -> None:
         try:
             await self._session.send("Storage.setCookies", cookies=cookies)
-        except Refused as fault:
+        except CdpError as fault:
             message = f"Chrome set none of the cookies: {fault.reason}"
             raise Error(Code.BAD_VALUE, message, "check their names, domains and paths") from fault
 

@@ -2,9 +2,9 @@
 
 from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.cookies.formats import Storage
-from seedb_daemon.page.frames import Frames
-from seedb_daemon.page.navigation import navigate
-from seedb_daemon.server.dispatch import Call
+from seedb_daemon.core.call import Call
+from seedb_daemon.interact.navigation import navigate
+from seedb_daemon.tabs.frames import Frames
 
 
 async def exchange(storage: Storage, call: Call) -> Storage:

@@ -3,8 +3,8 @@
 from collections import deque
 from typing import Literal
 
-from seedb.protocol import limits
-from seedb_daemon.network.entry import Entry, Message
+from seedb.common import limits
+from seedb_daemon.network.entry import Entry, StreamMessage
 
 _Piece = Literal["body", "sent"]
 
@@ -21,7 +21,7 @@ class Bodies:
         entry.request_body = body[: limits.SENT_BODY_BYTES]
         self._count(entry, "sent", len(entry.request_body))
 
-    def keep_message(self, entry: Entry, message: Message) -> None:
+    def keep_message(self, entry: Entry, message: StreamMessage) -> None:
         message.data = message.data[: limits.MESSAGE_CHARACTERS]
         entry.messages.append(message)
         del entry.messages[: -limits.STREAM_MESSAGES]

@@ -9,20 +9,29 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from seedb.protocol import files
-from seedb.protocol.acting import Action
+from seedb.common import files
+from seedb.common.errors import Code, Error
+from seedb.protocol.actions import Action
 from seedb.protocol.base import Done, Note
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.network import HarSaved, Logged, NetClear, NetHar, NetLog, NetShow, NetWait, Shown
-from seedb.protocol.patterns import url_matches
-from seedb.protocol.seeing import Eval, Value
-from seedb_daemon.network import har, shapes, showing
+from seedb.protocol.network import (
+    HarSaved,
+    LoggedRequest,
+    NetClear,
+    NetHar,
+    NetLog,
+    NetShow,
+    NetWait,
+    RequestDetails,
+)
+from seedb.protocol.snapshot import Eval, Value
+from seedb.web.url_patterns import url_matches
+from seedb_daemon.core.call import Call, Proceed, handles
+from seedb_daemon.network import har, render, shapes
 from seedb_daemon.network.entry import NOT_JSON, Entry, parse_json
 from seedb_daemon.network.log import Log
 from seedb_daemon.network.noise import is_noise
 from seedb_daemon.network.secrets import Secrets
-from seedb_daemon.page.tab import Part, Tab
-from seedb_daemon.server.dispatch import Call, Proceed, handles, intercepts
+from seedb_daemon.tabs.tab import Part, Tab
 
 _KEPT_REPEATS = 3
 # Chrome never finishes some responses that the page does not read.
@@ -38,8 +47,7 @@ class _Waits(Part):
         self.given: set[int] = set()
 
 
-@intercepts(60)
-async def _mark_the_log(call: Call, proceed: Proceed) -> Any:
+async def mark_request_log(call: Call, proceed: Proceed) -> Any:
     if isinstance(call.request, Action | Eval):
         with contextlib.suppress(Error):
             tab = call.daemon.tabs.meant_by(call.caller)
@@ -49,7 +57,7 @@ async def _mark_the_log(call: Call, proceed: Proceed) -> Any:
 
 
 @handles(NetLog)
-async def list_requests(request: NetLog, call: Call) -> AsyncIterator[Logged | Note]:
+async def list_requests(request: NetLog, call: Call) -> AsyncIterator[LoggedRequest | Note]:
     tab = await call.tab()
     log = tab.part(Log)
     chosen = [entry for entry in log.entries.values() if url_matches(request.filter or "", entry.url)]
@@ -73,16 +81,16 @@ async def list_requests(request: NetLog, call: Call) -> AsyncIterator[Logged | N
         yield Note("no request matches" if log.entries else "the log is empty")
 
 
-def _lines(entries: list[Entry], page: str) -> list[Logged]:
+def _lines(entries: list[Entry], page: str) -> list[LoggedRequest]:
     secrets = Secrets()
     for entry in entries:
         secrets.learn(replace(entry, body=None, messages=[]))
-    return [showing.line(replace(entry, url=secrets.mask_url(entry.url)), page) for entry in entries]
+    return [render.line(replace(entry, url=secrets.mask_url(entry.url)), page) for entry in entries]
 
 
 def _without_repeats(entries: list[Entry], surplus: int) -> list[Entry]:
     """Drop up to so many early rounds of polls, which would otherwise push out all else."""
-    forms = [re.sub(r"\d+", "", f"{one.method} {one.url} {showing.operation(one)}") for one in entries]
+    forms = [re.sub(r"\d+", "", f"{one.method} {one.url} {render.operation(one)}") for one in entries]
     left = Counter(forms)
     kept = []
     for entry, form in zip(entries, forms, strict=True):
@@ -95,7 +103,7 @@ def _without_repeats(entries: list[Entry], surplus: int) -> list[Entry]:
 
 
 @handles(NetShow)
-async def show(request: NetShow, call: Call) -> Shown | Value:
+async def show(request: NetShow, call: Call) -> RequestDetails | Value:
     log = (await call.tab()).part(Log)
     entry = log.get(request.id)
     if request.header:
@@ -107,21 +115,21 @@ async def show(request: NetShow, call: Call) -> Shown | Value:
     return await asyncio.to_thread(_shown, await log.with_body(entry), request)
 
 
-def _shown(entry: Entry, request: NetShow) -> Shown | Value:
-    if request.path and not isinstance(found := showing.part(entry, request.path), dict | list):
+def _shown(entry: Entry, request: NetShow) -> RequestDetails | Value:
+    if request.path and not isinstance(found := render.part(entry, request.path), dict | list):
         return Value(value=found)
     entry = Secrets().clean(entry)
     if not request.body:
-        return showing.in_full(entry, path=request.path, budget=request.budget, headers=request.headers)
+        return render.in_full(entry, path=request.path, budget=request.budget, headers=request.headers)
     if entry.body is None or entry.binary:
         message = f"the body of {entry.id} is {'binary' if entry.binary else 'not kept'}"
         raise Error(Code.BAD_VALUE, message, "get it with `seedb fetch` or `seedb download`")
-    data = showing.part(entry, request.path) if request.path else parse_json(entry.body)
+    data = render.part(entry, request.path) if request.path else parse_json(entry.body)
     return Value(value=entry.body if data is NOT_JSON else data)
 
 
 @handles(NetWait)
-async def wait(request: NetWait, call: Call) -> Shown:
+async def wait(request: NetWait, call: Call) -> RequestDetails:
     tab = await call.tab()
     log, waits = tab.part(Log), tab.part(_Waits)
     after = waits.after
@@ -147,7 +155,7 @@ async def wait(request: NetWait, call: Call) -> Shown:
     waits.given.add(entry.number)
     await tab.until(lambda: entry.ended or entry.streams, min(_BODY_SECONDS, call.remaining * 0.8))
     whole = await log.with_body(entry)
-    return await asyncio.to_thread(lambda: showing.in_full(Secrets().clean(whole), budget=request.budget))
+    return await asyncio.to_thread(lambda: render.in_full(Secrets().clean(whole), budget=request.budget))
 
 
 @handles(NetClear)

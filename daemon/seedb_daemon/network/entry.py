@@ -10,13 +10,13 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from seedb.protocol import limits
+from seedb.common import limits
 
 NOT_JSON: Any = msgspec.UNSET
 _JSON_GUARD = re.compile(r"\ufeff?(\)\]\}',?|while\(1\);|for ?\(;;\);)?")
 
 
-class Message(Struct, omit_defaults=True):
+class StreamMessage(Struct, omit_defaults=True):
     """A WebSocket frame or a server-sent event."""
 
     time: float
@@ -53,7 +53,7 @@ class Entry(Struct, kw_only=True, omit_defaults=True, tag="request"):
     waited: float | None = None
     seconds: float | None = None
     failure: str | None = None
-    messages: list[Message] = []
+    messages: list[StreamMessage] = []
 
     @property
     def id(self) -> str:

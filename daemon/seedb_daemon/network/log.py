@@ -9,21 +9,21 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from seedb.protocol import limits
-from seedb.protocol.errors import Code, Error
-from seedb_daemon.browsers.cdp import Json, Refused, Session
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb_daemon.browsers.cdp import CdpError, Json, Session
 from seedb_daemon.network.bodies import Bodies
-from seedb_daemon.network.entry import Entry, Message
+from seedb_daemon.network.entry import Entry, StreamMessage
 from seedb_daemon.network.noise import is_static
 from seedb_daemon.network.streams import EventStream
-from seedb_daemon.page.frames import Frames
-from seedb_daemon.page.tab import SEEDB, Part, Tab
-from seedb_daemon.tasks import spawn
+from seedb_daemon.tabs.frames import Frames
+from seedb_daemon.tabs.tab import SEEDB, Part, Tab
+from seedb_daemon.util.tasks import spawn
 
 _SENDERS = {"page": "", "iframe": "frame"}
 
 
-class _Flight:
+class _RedirectChain:
     """What Chrome calls one request: every hop of its redirects."""
 
     def __init__(self, id: str, session: Session) -> None:
@@ -49,15 +49,15 @@ class _Flight:
 
 class Log(Part):
     """Makes the tab emit "logged" as each `Entry` starts, "answered" once it has ended and its body is
-    kept, and "message" with a stream's entry and each `Message`."""
+    kept, and "message" with a stream's entry and each `StreamMessage`."""
 
     def __init__(self, tab: Tab) -> None:
         super().__init__(tab)
         self.entries: dict[int, Entry] = {}
         self.last = 0
         self._page = tab.target.url
-        self._flights: dict[str, _Flight] = {}
-        self._flight_of: dict[int, _Flight] = {}
+        self._flights: dict[str, _RedirectChain] = {}
+        self._flight_of: dict[int, _RedirectChain] = {}
         self._static: deque[int] = deque()
         self._bodies = Bodies()
         tab.on("Page.frameNavigated", self._navigated)
@@ -114,7 +114,7 @@ class Log(Part):
         await self.tab.until(lambda: flight.hops[-1].ended)
         return await self.with_body(flight.hops[-1])
 
-    def _follow(self, name: str, listener: Callable[[_Flight, Json], None]) -> None:
+    def _follow(self, name: str, listener: Callable[[_RedirectChain, Json], None]) -> None:
         def heard(event: Json, session: Session) -> None:
             if (flight := self._flights.get(event["requestId"])) and flight.hops:
                 # The document of a frame, or the script of a worker, ends in that one's own session.
@@ -135,16 +135,16 @@ class Log(Part):
         frame = self.tab.part(Frames).by_id.get(event.get("frameId", ""))
         return bool(frame and not frame.parent_id)
 
-    def _flight(self, event: Json, session: Session) -> _Flight:
+    def _flight(self, event: Json, session: Session) -> _RedirectChain:
         id = event["requestId"]
         if id not in self._flights:
             if len(self._flights) >= limits.LOGGED_ENTRIES:
                 done = (old for old, one in self._flights.items() if not one.is_open_stream)
                 del self._flights[next(done, next(iter(self._flights)))]
-            self._flights[id] = _Flight(id, session)
+            self._flights[id] = _RedirectChain(id, session)
         return self._flights[id]
 
-    def _add(self, flight: _Flight, entry: Entry) -> None:
+    def _add(self, flight: _RedirectChain, entry: Entry) -> None:
         self.last = entry.number
         flight.hops.append(entry)
         flight.merge()
@@ -204,7 +204,7 @@ class Log(Part):
         entry.started = time.time()
         self._add(self._flight(event, session), entry)
 
-    def _handshake(self, flight: _Flight, event: Json) -> None:
+    def _handshake(self, flight: _RedirectChain, event: Json) -> None:
         flight.clock = event["timestamp"]
         flight.hops[-1].request_headers = _lower(event["request"]["headers"])
 
@@ -218,7 +218,7 @@ class Log(Part):
         flight.received.append(event["headers"])
         flight.merge()
 
-    def _answered(self, flight: _Flight, event: Json) -> None:
+    def _answered(self, flight: _RedirectChain, event: Json) -> None:
         entry, response = flight.hops[-1], event["response"]
         entry.status, entry.status_text = response["status"], response["statusText"]
         entry.mime, entry.protocol = response.get("mimeType", ""), response.get("protocol", "")
@@ -228,26 +228,26 @@ class Log(Part):
             flight.stream = EventStream()
             spawn(self._read_stream(flight, flight.stream))
 
-    def _data(self, flight: _Flight, event: Json) -> None:
+    def _data(self, flight: _RedirectChain, event: Json) -> None:
         flight.hops[-1].size += event["dataLength"]
         if flight.stream and "data" in event:
             self._note(flight, *flight.stream.feed(base64.b64decode(event["data"])))
 
-    def _event(self, flight: _Flight, event: Json) -> None:
+    def _event(self, flight: _RedirectChain, event: Json) -> None:
         name = "" if event["eventName"] == "message" else event["eventName"]
-        self._note(flight, Message(time.time(), "receive", event["data"], name))
+        self._note(flight, StreamMessage(time.time(), "receive", event["data"], name))
 
-    def _frame(self, flight: _Flight, event: Json, *, sent: bool) -> None:
+    def _frame(self, flight: _RedirectChain, event: Json, *, sent: bool) -> None:
         data, binary = event["response"]["payloadData"], event["response"]["opcode"] != 1
         flight.hops[-1].size += len(data)
-        self._note(flight, Message(time.time(), "send" if sent else "receive", data, binary=binary))
+        self._note(flight, StreamMessage(time.time(), "send" if sent else "receive", data, binary=binary))
 
-    def _note(self, flight: _Flight, *messages: Message) -> None:
+    def _note(self, flight: _RedirectChain, *messages: StreamMessage) -> None:
         for message in messages:
             self._bodies.keep_message(flight.hops[-1], message)
             self.tab.emit("message", flight.hops[-1], message)
 
-    def _finished(self, flight: _Flight, event: Json) -> None:
+    def _finished(self, flight: _RedirectChain, event: Json) -> None:
         entry = flight.hops[-1]
         if entry.ended:
             return
@@ -259,12 +259,12 @@ class Log(Part):
             return
         spawn(self._keep_body(flight, entry, seconds))
 
-    async def _keep_body(self, flight: _Flight, entry: Entry, seconds: float) -> None:
+    async def _keep_body(self, flight: _RedirectChain, entry: Entry, seconds: float) -> None:
         await self._read_body(flight, entry)
         self._bodies.keep(entry)
         self._end(entry, seconds)
 
-    def _failed(self, flight: _Flight, event: Json) -> None:
+    def _failed(self, flight: _RedirectChain, event: Json) -> None:
         entry = flight.hops[-1]
         if entry.ended:
             return
@@ -280,24 +280,24 @@ class Log(Part):
         self.tab.emit("answered", entry)
         self.tab.wake()
 
-    async def _read_body(self, flight: _Flight, entry: Entry) -> None:
+    async def _read_body(self, flight: _RedirectChain, entry: Entry) -> None:
         if entry.size > limits.RESPONSE_BYTES or entry.kind == "websocket":
             return
         with contextlib.suppress(Error):
             found = await flight.session.send("Network.getResponseBody", requestId=flight.id)
             entry.set_body(found["body"], binary=found["base64Encoded"])
 
-    async def _read_sent(self, flight: _Flight, entry: Entry) -> None:
+    async def _read_sent(self, flight: _RedirectChain, entry: Entry) -> None:
         found = await flight.session.send("Network.getRequestPostData", requestId=flight.id)
         if not found.get("base64Encoded"):
             self._bodies.keep_sent(entry, found["postData"])
 
-    async def _read_stream(self, flight: _Flight, stream: EventStream) -> None:
+    async def _read_stream(self, flight: _RedirectChain, stream: EventStream) -> None:
         """Chrome reports the events of an `EventSource` only, and not those that `fetch` reads."""
         try:
             found = await flight.session.send("Network.streamResourceContent", requestId=flight.id)
             start = base64.b64decode(found["bufferedData"])
-        except Refused:
+        except CdpError:
             # It has ended already.
             await self._read_body(flight, copy := replace(flight.hops[-1]))
             start = copy.content

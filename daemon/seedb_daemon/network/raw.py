@@ -8,18 +8,19 @@ from typing import Any
 
 import msgspec
 
-from seedb.protocol import limits
+from seedb.common import limits
+from seedb.common.errors import Code, Error
 from seedb.protocol.base import Done, Note
-from seedb.protocol.errors import Code, Error
 from seedb.protocol.network import Cdp, InjectAdd, Injection, InjectList, InjectRemove
-from seedb.protocol.seeing import Value
-from seedb_daemon.browsers.cdp import Json, Refused, Session
+from seedb.protocol.snapshot import Value
+from seedb_daemon.browsers.cdp import CdpError, Json, Session
+from seedb_daemon.core.call import Call, handles
+from seedb_daemon.guard.gate import Gate
 from seedb_daemon.network.routes import chosen, to_each
 from seedb_daemon.network.shapes import cut
-from seedb_daemon.page.frames import Frames
-from seedb_daemon.page.tab import Part, Tab
-from seedb_daemon.server.dispatch import Call, handles
-from seedb_daemon.tasks import spawn
+from seedb_daemon.tabs.frames import Frames
+from seedb_daemon.tabs.tab import Part, Tab
+from seedb_daemon.util.tasks import spawn
 
 
 class Scripts(Part):
@@ -80,7 +81,7 @@ async def inject(request: InjectAdd, call: Call) -> Injection:
         raise Error(Code.JS_ERROR, message, "mend the script; a file is given as @FILE")
     injection = Injection(id=f"script{next(scripts.numbers)}", js=request.js)
     scripts.injected[injection.id] = injection
-    await scripts.add(injection.id, call.gate.fence_script() + request.js)
+    await scripts.add(injection.id, Gate.of(call).fence_script() + request.js)
     return injection
 
 
@@ -117,7 +118,7 @@ async def cdp(request: Cdp, call: Call) -> Value:
     session = _session_of(tab, request.frame) if request.frame else tab.session
     try:
         return Value(value=await session.send(request.name, **params))
-    except Refused as fault:
+    except CdpError as fault:
         hint = "see the method at chromedevtools.github.io/devtools-protocol"
         raise Error(Code.BAD_VALUE, fault.message, hint) from fault
 

@@ -10,17 +10,17 @@ from typing import Any
 
 from msgspec import Struct
 
-from seedb.protocol import limits
+from seedb.common import limits
+from seedb.common.errors import Code, Error
 from seedb.protocol.base import Done, Note
-from seedb.protocol.errors import Code, Error
 from seedb.protocol.network import RouteAdd, RouteInfo, RouteList, RouteRemove
-from seedb.protocol.patterns import url_matches
+from seedb.web.url_patterns import url_matches
 from seedb_daemon.browsers.cdp import DocumentGone, Json, Session
+from seedb_daemon.core.call import Call, handles
 from seedb_daemon.network.entry import NOT_JSON, parse_json
-from seedb_daemon.network.showing import size_text
-from seedb_daemon.page.tab import Part, Tab
-from seedb_daemon.server.dispatch import Call, handles
-from seedb_daemon.tasks import spawn
+from seedb_daemon.network.render import size_text
+from seedb_daemon.tabs.tab import Part, Tab
+from seedb_daemon.util.tasks import spawn
 
 _HEADER = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+)\s*[:=]\s*([^\r\n\0]*?)\s*")
 # Chrome fails a request in which one of these was set, or ignores it.
@@ -30,7 +30,7 @@ _OWN_HEADER = re.compile(
 _TYPES_BY_KIND = {"Document": "text/html", "Script": "text/javascript", "Stylesheet": "text/css"}
 
 
-class Answer(Struct):
+class RouteAnswer(Struct):
     status: int = 200
     headers: dict[str, str] = {}
     content: bytes = b""
@@ -39,7 +39,7 @@ class Answer(Struct):
 class _Route(Struct):
     info: RouteInfo
     abort: bool
-    answer: Answer | None
+    answer: RouteAnswer | None
     request_headers: dict[str, str]
 
 
@@ -49,7 +49,7 @@ class Routes(Part):
         self.all: dict[str, _Route] = {}
         self.numbers = itertools.count(1)
         # Takes the `Fetch.requestPaused` events that no route does, in place of the network. None fails one.
-        self.fallback: Callable[[Json], Answer | None] | None = None
+        self.fallback: Callable[[Json], RouteAnswer | None] | None = None
         self._active = False
         tab.on("Fetch.requestPaused", self._paused)
 
@@ -84,7 +84,7 @@ class Routes(Part):
             matching = []
         route = next((one for one in reversed(matching) if one.abort or one.answer), None)
         if (route or self.fallback) and "access-control-request-method" in asked:
-            _fulfil(event, session, Answer(204), asked)
+            _fulfil(event, session, RouteAnswer(204), asked)
             return
         for one in [route] if route else matching:
             one.info.hits += 1
@@ -119,7 +119,7 @@ def _listed(headers: dict[str, str]) -> list[Json]:
     return [{"name": name, "value": value.replace("\n", ", ")} for name, value in headers.items()]
 
 
-def _fulfil(event: Json, session: Session, answer: Answer, asked: dict[str, str]) -> None:
+def _fulfil(event: Json, session: Session, answer: RouteAnswer, asked: dict[str, str]) -> None:
     kind = _TYPES_BY_KIND.get(event["resourceType"], "text/plain")
     headers = {"content-type": f"{kind}; charset=utf-8"}
     if "origin" in asked:
@@ -157,7 +157,7 @@ async def add(request: RouteAdd, call: Call) -> RouteInfo:
     answer, action = None, "abort" if request.abort else f"send {', '.join(headers)}"
     if answers:
         typed = {} if parse_json(request.body or "") is NOT_JSON else {"content-type": "application/json"}
-        answer = Answer(request.status or 200, typed | headers, (request.body or "").encode())
+        answer = RouteAnswer(request.status or 200, typed | headers, (request.body or "").encode())
         action = f"answer {answer.status}, {size_text(len(answer.content))}"
     elif own := next(filter(_OWN_HEADER.fullmatch, headers), None):
         hint = "use `seedb cookies set`" if "cookie" in own else "leave it out"

@@ -12,7 +12,7 @@ from urllib.parse import quote, quote_plus, unquote, unquote_plus
 
 from msgspec.structs import replace
 
-from seedb.protocol import limits
+from seedb.common import limits
 from seedb_daemon.network.entry import Entry
 
 STAND_IN = re.compile(r"masked-\d+")

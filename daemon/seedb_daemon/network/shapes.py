@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from seedb.protocol.errors import Code, Error
+from seedb.common.errors import Code, Error
 
 Path = tuple[str | int, ...]
 _SAMPLED_ITEMS = 50

@@ -3,8 +3,8 @@
 import re
 import time
 
-from seedb.protocol import limits
-from seedb_daemon.network.entry import Message
+from seedb.common import limits
+from seedb_daemon.network.entry import StreamMessage
 
 _BLANK_LINE = re.compile(rb"\r?\n\r?\n")
 
@@ -14,12 +14,12 @@ class EventStream:
         self._rest = b""
         self._begun = False
 
-    def begin(self, start: bytes) -> list[Message]:
+    def begin(self, start: bytes) -> list[StreamMessage]:
         """Take what came before all that has been fed."""
         self._rest, self._begun = start + self._rest, True
         return self.feed(b"")
 
-    def feed(self, data: bytes) -> list[Message]:
+    def feed(self, data: bytes) -> list[StreamMessage]:
         self._rest += data
         if not self._begun:
             return []
@@ -28,8 +28,12 @@ class EventStream:
         return [message for event in events if (message := _message(event))]
 
 
-def _message(event: bytes) -> Message | None:
+def _message(event: bytes) -> StreamMessage | None:
     lines = (line.decode(errors="replace").partition(":") for line in event.splitlines())
     fields = [(name, value.removeprefix(" ")) for name, _, value in lines]
     data = [value for name, value in fields if name == "data"]
-    return Message(time.time(), "receive", "\n".join(data), dict(fields).get("event", "")) if data else None
+    return (
+        StreamMessage(time.time(), "receive", "\n".join(data), dict(fields).get("event", ""))
+        if data
+        else None
+    )

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import msgspec
 
+from seedb.common.errors import Code, Error
 from seedb.protocol.base import Done
-from seedb.protocol.errors import Code, Error
 from seedb.protocol.profiles import (
     Profile,
     ProfileClear,
@@ -26,9 +26,9 @@ from seedb.protocol.profiles import (
 from seedb_daemon.browsers.launched import LaunchedBrowser, wait_for_profile
 from seedb_daemon.browsers.proxy import Proxy
 from seedb_daemon.browsers.registry import DEFAULT_PROFILE
+from seedb_daemon.core.call import Call, handles
+from seedb_daemon.core.prompt import confirm
 from seedb_daemon.profiles.values import changed
-from seedb_daemon.server.asking import agrees
-from seedb_daemon.server.dispatch import Call, handles
 
 
 @handles(ProfileList)
@@ -87,7 +87,7 @@ async def _remove(doomed: Path, question: str, request: ProfileRemoval, call: Ca
         f"nothing was removed, since {request.command} needs a yes",
         f"if the user wants it: seedb {request.command} {request.name} --yes",
     )
-    if not request.yes and not await agrees(call, question):
+    if not request.yes and not await confirm(call, question):
         raise unconfirmed
     call.if_late = None
     await wait_for_profile(request.name, folder / "chrome")

@@ -5,8 +5,8 @@ from typing import Any
 
 from seedb_daemon.browsers.cdp import Session
 from seedb_daemon.browsers.launched import LaunchedBrowser
-from seedb_daemon.page.tab import Part
 from seedb_daemon.profiles.values import geolocation, viewport
+from seedb_daemon.tabs.tab import Part
 
 
 class Emulation(Part):

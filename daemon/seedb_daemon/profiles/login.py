@@ -2,21 +2,21 @@
 
 import asyncio
 
+from seedb.common.errors import Code, Error
 from seedb.protocol.base import Done
-from seedb.protocol.errors import Code, Error
 from seedb.protocol.profiles import Login
+from seedb.web.urls import to_url
 from seedb_daemon.browsers.browser import Browser
 from seedb_daemon.browsers.launched import LaunchedBrowser, has_display
-from seedb_daemon.page.addresses import to_url
-from seedb_daemon.page.navigation import navigate
-from seedb_daemon.page.tab import SEEDB, USER, Tab
-from seedb_daemon.server.dispatch import Call, handles
-from seedb_daemon.tasks import spawn
+from seedb_daemon.core.call import Call, handles
+from seedb_daemon.interact.navigation import navigate
+from seedb_daemon.tabs.tab import SEEDB, USER, Tab
+from seedb_daemon.util.tasks import spawn
 
 
 @handles(Login)
 async def login(request: Login, call: Call) -> Done:
-    url = to_url(request.url, call.caller)
+    url = to_url(request.url, call.caller.cwd)
     browser = await call.browser()
     was_headless = isinstance(browser, LaunchedBrowser) and browser.headless
     if was_headless:

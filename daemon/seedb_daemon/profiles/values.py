@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 import msgspec
 
-from seedb.protocol import limits
-from seedb.protocol.errors import Code, Error
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.protocol.caller import Caller
 from seedb.protocol.profiles import Profile, ProfileChange
-from seedb.protocol.settings import Caller
 from seedb_daemon.browsers.proxy import Proxy
 
 _OWN_FLAGS = ("--user-data-dir", "--remote-debugging-pipe", "--headless")

@@ -1,1 +1,1 @@
-"""The socket, dispatch and the daemon's lifetime."""
+"""The socket, the daemon's lifetime, and the wiring of handlers and interceptors."""

@@ -2,22 +2,22 @@
 
 from msgspec import Struct
 
-from seedb.cli.parsing import parse, wants_json
-from seedb.cli.printer import ERR, Printer, Screen, Streams, error_text
+from seedb.cmdline.parser import parse, wants_json
+from seedb.cmdline.printer import ERR, Printer, Screen, Streams, error_text
+from seedb.common.errors import Error
 from seedb.protocol.base import Records
-from seedb.protocol.errors import Error
-from seedb_daemon.server.daemon import Daemon
-from seedb_daemon.server.dispatch import Call
+from seedb_daemon.core.call import Call
+from seedb_daemon.core.daemon import Daemon
 
 
-class Line(Struct):
+class CommandLine(Struct):
     words: list[str]
     cwd: str
     env: dict[str, str]
     terminal: bool = False
 
 
-async def run(daemon: Daemon, line: Line, streams: Streams) -> int | None:
+async def run(daemon: Daemon, line: CommandLine, streams: Streams) -> int | None:
     """The exit status, or None if the command must run in the caller's process."""
     try:
         invocation = parse(line.words, line.env, line.cwd)

@@ -14,13 +14,13 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from seedb import __version__
-from seedb.protocol import limits
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.files import is_same_file, private_folder
-from seedb.protocol.lifetime import status
-from seedb.protocol.places import Places
-from seedb_daemon.server import handlers
-from seedb_daemon.server.daemon import Daemon
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.common.files import is_same_file, private_folder
+from seedb.common.places import Places
+from seedb.protocol import transport
+from seedb_daemon.core.daemon import Daemon
+from seedb_daemon.server import wiring
 from seedb_daemon.server.listener import Listener
 from seedb_daemon.server.peer import Peers
 
@@ -34,8 +34,8 @@ async def serve(places: Places, ready: Callable[[], None]) -> None:
         return
     held = os.stat(lock.lock_file)
     _log_to(places)
-    handlers.load_all()
-    daemon = Daemon(places)
+    wiring.load_all()
+    daemon = Daemon(places, wiring.INTERCEPTORS)
     peers = Peers(daemon)
     listener = Listener(places.address, peers.serve)
     await daemon.start()
@@ -65,7 +65,8 @@ async def _take_over(lock: FileLock, places: Places) -> bool:
         with contextlib.suppress(Timeout):
             lock.acquire(timeout=1)
             return True
-        if (await status(places)).running:
+        if connection := await transport.connect(places.address):
+            connection[1].close()
             return False
     raise Error(Code.DAEMON, f"another daemon holds {lock.lock_file} but does not listen")
 

@@ -8,9 +8,9 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
-from seedb.protocol import limits
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.files import is_same_file, private_folder
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.common.files import is_same_file, private_folder
 
 Serve = Callable[[asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
 

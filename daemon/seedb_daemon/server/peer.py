@@ -10,15 +10,15 @@ import msgspec
 from msgspec import Raw
 
 from seedb import __version__
+from seedb.common.errors import Code, Error
 from seedb.protocol import rpc
 from seedb.protocol.base import Event
 from seedb.protocol.catalog import methods
 from seedb.protocol.daemon import Status
-from seedb.protocol.errors import Code, Error
+from seedb_daemon.core.call import Call
+from seedb_daemon.core.daemon import Daemon
 from seedb_daemon.server import command_line
-from seedb_daemon.server.daemon import Daemon
-from seedb_daemon.server.dispatch import Call
-from seedb_daemon.tasks import spawn
+from seedb_daemon.util.tasks import spawn
 
 _DRAIN_SECONDS = 20
 _STOPPED = Error(
@@ -34,11 +34,11 @@ class _Rejected(Exception):
         self.error = Error(Code.DAEMON if code == rpc.REFUSED else Code.USAGE, message, "see `seedb help`")
 
 
-class _Stop(msgspec.Struct):
+class _StopParams(msgspec.Struct):
     when_idle: bool = False
 
 
-class Wire:
+class RpcChannel:
     """The `Channel` of one call."""
 
     def __init__(self, writer: asyncio.StreamWriter, id: rpc.Id) -> None:
@@ -81,7 +81,7 @@ class Peers:
         self._stoppers: list[tuple[asyncio.StreamWriter, rpc.Id]] = []
 
     async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        running: dict[rpc.Id, tuple[asyncio.Task[None], Wire]] = {}
+        running: dict[rpc.Id, tuple[asyncio.Task[None], RpcChannel]] = {}
         try:
             while line := await reader.readline():
                 self._receive(rpc.decode(line, rpc.Message), writer, running)
@@ -112,7 +112,7 @@ class Peers:
         self,
         message: rpc.Message,
         writer: asyncio.StreamWriter,
-        running: dict[rpc.Id, tuple[asyncio.Task[None], Wire]],
+        running: dict[rpc.Id, tuple[asyncio.Task[None], RpcChannel]],
     ) -> None:
         if message.jsonrpc != "2.0" or message.method is None or message.id in running:
             raise msgspec.ValidationError("it needs version 2.0, a method, and an id that is not in use")
@@ -128,16 +128,16 @@ class Peers:
             status = Status(running=True, pid=os.getpid(), version=__version__)
             writer.write(rpc.line(id=message.id, result=status))
         elif message.method == "daemon.stop":
-            spawn(self._stop(rpc.decode(message.params, _Stop | None), writer, message.id))  # type: ignore[arg-type]
+            spawn(self._stop(rpc.decode(message.params, _StopParams | None), writer, message.id))  # type: ignore[arg-type]
         elif message.id is not None:
-            wire = Wire(writer, message.id)
+            wire = RpcChannel(writer, message.id)
             task = spawn(self._answer(message, writer, wire))
             running[message.id] = task, wire
             self.calls.add(task)
             task.add_done_callback(self.calls.discard)
             task.add_done_callback(lambda _: running.pop(message.id))
 
-    async def _stop(self, how: _Stop | None, writer: asyncio.StreamWriter, id: rpc.Id) -> None:
+    async def _stop(self, how: _StopParams | None, writer: asyncio.StreamWriter, id: rpc.Id) -> None:
         logging.info("asked to stop, with %d commands running", len(self.calls))
         if how and how.when_idle:
             try:
@@ -152,7 +152,7 @@ class Peers:
         self._stoppers.append((writer, id))
         self.daemon.stopping.set()
 
-    async def _answer(self, message: rpc.Message, writer: asyncio.StreamWriter, wire: Wire) -> None:
+    async def _answer(self, message: rpc.Message, writer: asyncio.StreamWriter, wire: RpcChannel) -> None:
         try:
             result = await self._run(message.method or "", message.params, wire)
             reply = rpc.bounded(rpc.line(id=message.id, result=result), "result")
@@ -172,13 +172,15 @@ class Peers:
         if not writer.is_closing():
             writer.write(reply)
 
-    async def _run(self, method: str, params: Raw, wire: Wire) -> Any:
+    async def _run(self, method: str, params: Raw, wire: RpcChannel) -> Any:
         try:
             version = rpc.decode(params, _Versioned).version
             if self.daemon.stopping.is_set() or version not in (__version__, None):
                 raise _Rejected(rpc.REFUSED, f"this daemon is of version {__version__}, or is stopping")
             if method == "cli":
-                status = await command_line.run(self.daemon, rpc.decode(params, command_line.Line), wire)
+                status = await command_line.run(
+                    self.daemon, rpc.decode(params, command_line.CommandLine), wire
+                )
                 if status is None:
                     raise _Rejected(rpc.REFUSED, "this command runs in the caller's process")
                 return status

@@ -11,7 +11,7 @@ from asyncio import windows_events, windows_utils
 from ctypes import wintypes
 from typing import Any
 
-from seedb.protocol import limits
+from seedb.common import limits
 from seedb_daemon.server.listener import Serve
 
 _OWNER_ONLY = "D:P(A;;GA;;;OW)"

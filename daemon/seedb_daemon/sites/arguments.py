@@ -7,7 +7,7 @@ import math
 import shlex
 from typing import Any
 
-from seedb.protocol.errors import Code, Error
+from seedb.common.errors import Code, Error
 from seedb.protocol.modules import Function, Parameter
 
 _SWITCH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

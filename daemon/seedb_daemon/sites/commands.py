@@ -9,25 +9,27 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from seedb.protocol import files, sites
+from seedb.common import files
+from seedb.common.errors import Code, Error
+from seedb.protocol import sites
 from seedb.protocol.base import Done, Output
-from seedb.protocol.errors import Code, Error
 from seedb.protocol.modules import Module, Parameter
-from seedb.sdk.response import origin_of, web_address
-from seedb.sdk.worker.messages import CallJob, Item
-from seedb_daemon.hosts import canonical
-from seedb_daemon.server.dispatch import Call, handles
+from seedb.protocol.worker import CallJob, Item
+from seedb.web.response import origin_of, web_address
+from seedb_daemon.core.call import Call, handles
+from seedb_daemon.guard.gate import Gate
 from seedb_daemon.sites import arguments, inputs
-from seedb_daemon.sites.calling import Calls, Entry
 from seedb_daemon.sites.examples import Examples
 from seedb_daemon.sites.library import PROJECT_FOLDER, Library
+from seedb_daemon.sites.runner import Calls, Entry
 from seedb_daemon.sites.workers import Workers
+from seedb_daemon.util.hosts import canonical
 
 _HELP = ("--help", "-h")
 
 
-@handles(sites.Call)
-async def call_function(request: sites.Call, call: Call) -> None:
+@handles(sites.CallFunction)
+async def call_function(request: sites.CallFunction, call: Call) -> None:
     library = Library(call.caller)
     module = library.named(request.site)
     words = request.args[: request.args.index("--")] if "--" in request.args else request.args
@@ -44,13 +46,13 @@ async def call_function(request: sites.Call, call: Call) -> None:
     given, piped = arguments.bind(module.site, function, request.args)
     if not piped and (request.field or request.keep):
         raise Error(Code.USAGE, "--field and --keep are for piped input", "give - as the first argument")
-    call.trail.details.append(f"{module.site} {function.name}")
+    call.progress.details.append(f"{module.site} {function.name}")
     if not request.har:
         # Each request of the function is judged too. One approval of a `@writes` function covers them all.
         sites = [canonical(module.site)]
-        call.trail.url = f"https://{module.site}"
-        call.gate.refuse_denied(sites)
-        await call.gate.permit(sites if function.writes else [], [function.help])
+        call.progress.url = f"https://{module.site}"
+        Gate.of(call).refuse_denied(sites)
+        await Gate.of(call).permit(sites if function.writes else [], [function.help])
     job = CallJob(
         caller=call.caller,
         timeout=call.timeout or 0,

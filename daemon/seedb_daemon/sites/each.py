@@ -6,15 +6,15 @@ from typing import Any
 
 import msgspec
 
+from seedb.common.errors import Code, Error
+from seedb.common.streams import in_order
 from seedb.protocol.base import Failure, Progress
 from seedb.protocol.catalog import commands
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.piping import Each, Piped
+from seedb.protocol.pipes import Each, Piped
 from seedb.protocol.sites import Pace
-from seedb.sdk.flow import in_order
-from seedb.sdk.response import web_address
-from seedb.sdk.shapes import with_kept
-from seedb_daemon.server.dispatch import Call, handles
+from seedb.web.response import web_address
+from seedb.web.shapes import with_kept
+from seedb_daemon.core.call import Call, handles
 from seedb_daemon.sites import inputs
 
 

@@ -10,14 +10,14 @@ from typing import Any
 
 import msgspec
 
+from seedb.common.errors import Code, Error
+from seedb.common.streams import in_order, iterate
 from seedb.protocol.base import Channel, Note, Progress
-from seedb.protocol.errors import Code, Error
+from seedb.protocol.caller import Caller
 from seedb.protocol.modules import Function, Module
-from seedb.protocol.settings import Caller
 from seedb.protocol.sites import LibTest, Outcome
-from seedb.sdk import har
-from seedb.sdk.flow import in_order, iterate
-from seedb.sdk.worker.messages import ExampleJob
+from seedb.protocol.worker import ExampleJob
+from seedb.web import har
 from seedb_daemon.sites import junit, recordings
 from seedb_daemon.sites.arguments import bind_example
 from seedb_daemon.sites.library import Library

@@ -9,10 +9,10 @@ from typing import Any
 
 import msgspec
 
-from seedb.cli.formats import pick
-from seedb.protocol import limits
+from seedb.cmdline.formats import pick
+from seedb.common import limits
+from seedb.common.errors import Code, Error
 from seedb.protocol.base import Channel, Failure
-from seedb.protocol.errors import Code, Error
 
 _ARRAY = re.compile(r'\[\s*(\Z|[{"\]]|-?\d+\s*(,|\]\s*\Z))')
 _BETWEEN = re.compile(r"[\s,]*")

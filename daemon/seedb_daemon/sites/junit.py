@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from seedb.protocol import files
+from seedb.common import files
 from seedb.protocol.sites import Outcome
 
 _ELEMENTS = {"broken": "failure", "needs_login": "error", "blocked": "error", "skipped": "skipped"}

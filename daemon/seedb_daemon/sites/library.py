@@ -9,11 +9,11 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from seedb.protocol import files, limits
-from seedb.protocol.errors import Code, Error
+from seedb.common import files, limits
+from seedb.common.errors import Code, Error
+from seedb.common.places import bundled
+from seedb.protocol.caller import Caller
 from seedb.protocol.modules import Evidence, Module
-from seedb.protocol.places import bundled
-from seedb.protocol.settings import Caller
 from seedb_daemon.sites import recordings
 from seedb_daemon.sites.arguments import example_line
 from seedb_daemon.sites.signatures import Outline, outline

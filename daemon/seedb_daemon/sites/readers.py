@@ -7,14 +7,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from seedb.common.errors import Code, Error
 from seedb.protocol.base import Collector, Jsonl, Note
-from seedb.protocol.errors import Code, Error
 from seedb.protocol.modules import Function, Module
-from seedb.sdk.worker.messages import CallJob, Item
-from seedb_daemon.reading.document import Document
-from seedb_daemon.server.dispatch import Call
-from seedb_daemon.sites.calling import Calls, Entry
+from seedb.protocol.worker import CallJob, Item
+from seedb_daemon.core.call import Call
+from seedb_daemon.extract.document import Document
 from seedb_daemon.sites.library import Library
+from seedb_daemon.sites.runner import Calls, Entry
 from seedb_daemon.sites.workers import Workers
 
 # With any other error the page itself may still be readable.
@@ -26,7 +26,7 @@ class _Later(Struct):
     title: str = ""
 
 
-class _Page(Struct):
+class _ReaderResult(Struct):
     content: str
     title: str | None = None
     author: str | None = None
@@ -95,7 +95,7 @@ class SiteReader:
                 document.content, document.on_demand, document.section = part.content, {}, section
         return document
 
-    async def _ask(self, module: Module, function: Function, options: dict[str, Any]) -> _Page | None:
+    async def _ask(self, module: Module, function: Function, options: dict[str, Any]) -> _ReaderResult | None:
         call, heard = self._call, Collector()
         job = CallJob(
             caller=call.caller,
@@ -115,7 +115,7 @@ class SiteReader:
                 call.note(note.text)
         lines = next((item.lines for item in heard.items if isinstance(item, Jsonl)), None)
         try:
-            return msgspec.json.decode(lines.partition("\n")[0], type=_Page) if lines else None
+            return msgspec.json.decode(lines.partition("\n")[0], type=_ReaderResult) if lines else None
         except msgspec.ValidationError as fault:
             message = f"{module.path}: read gave no page: {fault}"
             raise Error(Code.SCRIPT_ERROR, message, "return None, or a dict with `content`") from None

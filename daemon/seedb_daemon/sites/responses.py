@@ -4,22 +4,22 @@ from collections import deque
 
 from msgspec import Struct
 
-from seedb.protocol import limits
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.lending import Caught, TabResponse
-from seedb.protocol.patterns import url_matches
-from seedb.sdk.har import text_response
-from seedb.sdk.response import Exchange, Response
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.protocol.fetch import CapturedResponse, TabResponse
+from seedb.web.har import text_response
+from seedb.web.response import Exchange, Response
+from seedb.web.url_patterns import url_matches
 from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.core.call import Call, handles
 from seedb_daemon.network.log import Log
-from seedb_daemon.page.tab import Part, Tab
-from seedb_daemon.server.dispatch import Call, handles
+from seedb_daemon.tabs.tab import Part, Tab
 
 _DATA = {"XHR", "Fetch"}
 _KINDS = {*_DATA, "Document", "Script", "Stylesheet"}
 
 
-class Seen(Struct):
+class SeenResponse(Struct):
     id: str
     kind: str
     loader: str
@@ -39,10 +39,10 @@ class Seen(Struct):
 class Responses(Part):
     def __init__(self, tab: Tab) -> None:
         super().__init__(tab)
-        self.finished: deque[Seen] = deque(maxlen=limits.LOGGED_ENTRIES)
+        self.finished: deque[SeenResponse] = deque(maxlen=limits.LOGGED_ENTRIES)
         # seedb's own requests, by the fragment that marks each. They are not the page's.
-        self.own: dict[str, Seen | None] = {}
-        self._open: dict[str, Seen] = {}
+        self.own: dict[str, SeenResponse | None] = {}
+        self._open: dict[str, SeenResponse] = {}
         self._count = 0
         tab.on("Network.requestWillBeSent", self._started)
         tab.on("Network.responseReceived", self._answered)
@@ -61,7 +61,9 @@ class Responses(Part):
         if id in self._open:
             self._open[id].url = request["url"]
         elif event.get("type") in _KINDS and request["url"].startswith("http"):
-            seen = self._open[id] = Seen(id, event["type"], event["loaderId"], request, request["url"])
+            seen = self._open[id] = SeenResponse(
+                id, event["type"], event["loaderId"], request, request["url"]
+            )
             if request.get("urlFragment") in self.own:
                 self.own[request["urlFragment"]], seen.kind = seen, "own"
             if len(self._open) > limits.LOGGED_ENTRIES:
@@ -84,13 +86,13 @@ class Responses(Part):
 
 
 @handles(TabResponse)
-async def next_response(request: TabResponse, call: Call) -> Caught | None:
+async def next_response(request: TabResponse, call: Call) -> CapturedResponse | None:
     tab = await call.tab()
     responses = tab.part(Responses)
     kinds = _KINDS if request.everything else _DATA
     looked = request.after
 
-    def find() -> Seen | None:
+    def find() -> SeenResponse | None:
         nonlocal looked
         for seen in responses.finished:
             if seen.number > looked:
@@ -101,10 +103,14 @@ async def next_response(request: TabResponse, call: Call) -> Caught | None:
 
     await tab.until(find, request.wait)
     seen = find()
-    return Caught(seen.number, await _exchange(tab, seen, may_be_lost=request.everything)) if seen else None
+    return (
+        CapturedResponse(seen.number, await _exchange(tab, seen, may_be_lost=request.everything))
+        if seen
+        else None
+    )
 
 
-async def _exchange(tab: Tab, seen: Seen, *, may_be_lost: bool) -> Exchange:
+async def _exchange(tab: Tab, seen: SeenResponse, *, may_be_lost: bool) -> Exchange:
     assert seen.response
     status, headers = seen.response["status"], seen.headers
     entry = await tab.part(Log).by_request(seen.id)

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import msgspec
 
-from seedb.protocol import files, limits, sites
+from seedb.common import files, limits
+from seedb.common.errors import Code, Error
+from seedb.protocol import sites
 from seedb.protocol.base import Output
-from seedb.protocol.errors import Code, Error
-from seedb.sdk.worker.messages import ScriptJob
-from seedb_daemon.server.dispatch import Call, handles
+from seedb.protocol.worker import ScriptJob
+from seedb_daemon.core.call import Call, handles
 from seedb_daemon.sites.workers import Workers
 
 

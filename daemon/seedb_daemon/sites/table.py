@@ -3,8 +3,9 @@
 import os
 from collections import Counter
 
+from seedb.common.settings import Settings
+from seedb.protocol.caller import Caller
 from seedb.protocol.modules import EVIDENCE, Module
-from seedb.protocol.settings import Caller, Settings
 from seedb_daemon.sites.library import Library
 
 _OPENING = """# Built-in sites

@@ -15,11 +15,11 @@ from typing import Any
 
 import msgspec
 
-from seedb.protocol import limits
+from seedb.common import limits
+from seedb.common.errors import Code, Error
 from seedb.protocol.base import Channel, Note
-from seedb.protocol.errors import Code, Error
-from seedb.sdk.worker.messages import Born, Finished, Job, Printed, Report, timed_out
-from seedb_daemon.server.daemon import Daemon, Service
+from seedb.protocol.worker import Finished, Job, Printed, Report, WorkerStarted, timed_out
+from seedb_daemon.core.daemon import Daemon, Service
 
 _COMMAND = (sys.executable, "-P", "-m", "seedb.sdk.worker")
 # A worker times its own steps. This much later, it counts as stuck.
@@ -28,7 +28,7 @@ _LAST_WORDS_SECONDS = 0.5
 _reports = msgspec.json.Decoder(Report)
 
 
-class Lost(Error):
+class WorkerLost(Error):
     """The worker crashed or is stuck, so it can take no more."""
 
 
@@ -58,12 +58,14 @@ class Worker:
                 while data and not data.endswith(b"\n"):
                     data += await self._rest_of_line()
         except TimeoutError:
-            raise Lost(**timed_out(self.timeout).to_dict()) from None
+            raise WorkerLost(**timed_out(self.timeout).to_dict()) from None
         except asyncio.IncompleteReadError:
             data = data.rpartition(b"\n")[0]
         if not data:
             message = "the worker process crashed or was ended, so its outcome is unknown"
-            raise Lost(Code.SCRIPT_ERROR, message, "see what it printed last, and check before repeating it")
+            raise WorkerLost(
+                Code.SCRIPT_ERROR, message, "see what it printed last, and check before repeating it"
+            )
         messages = [line if line[:1] == b"{" else _reports.decode(line) for line in data.splitlines()]
         # A script that only prints is not getting on.
         only_printed = all(isinstance(message, Printed) for message in messages)
@@ -115,7 +117,7 @@ class Workers(Service):
             relay = asyncio.create_task(_relay(worker.stderr, channel))
             try:
                 (born,) = await worker.receive()
-                assert isinstance(born, Born)
+                assert isinstance(born, WorkerStarted)
                 worker.pid, worker.timeout = born.pid, job.timeout
                 worker.send(job)
                 yield worker

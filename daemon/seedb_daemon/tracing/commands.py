@@ -8,26 +8,27 @@ from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 from typing import Any
 
-from seedb.protocol import files, tracing
+from seedb.common import files
+from seedb.common.errors import Code, Error
+from seedb.protocol import traces
 from seedb.protocol.base import Done, Note
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.network import Shown
-from seedb.protocol.seeing import Value
-from seedb.protocol.tracing import Exported, Found, Report, TraceInfo
-from seedb_daemon.network import showing
-from seedb_daemon.page.tab import Tab
-from seedb_daemon.server.dispatch import Call, handles
-from seedb_daemon.tasks import spawn
-from seedb_daemon.tracing import looking, steps
+from seedb.protocol.network import RequestDetails
+from seedb.protocol.snapshot import Value
+from seedb.protocol.traces import Exported, Found, Report, TraceInfo
+from seedb_daemon.core.call import Call, handles
+from seedb_daemon.network import render
+from seedb_daemon.tabs.tab import Tab
+from seedb_daemon.tracing import lookup, steps
 from seedb_daemon.tracing.digest import digest
-from seedb_daemon.tracing.events import Mark, Start, Step, Trace
+from seedb_daemon.tracing.events import MarkEvent, StartEvent, Trace, TraceStep
 from seedb_daemon.tracing.export import lib, script
 from seedb_daemon.tracing.folder import Folder
-from seedb_daemon.tracing.recording import Recording, Recordings
+from seedb_daemon.tracing.recorder import Recording, Recordings
 from seedb_daemon.tracing.report import report
+from seedb_daemon.util.tasks import spawn
 
 
-def _info(name: str, start: Start | None, **facts: Any) -> TraceInfo:
+def _info(name: str, start: StartEvent | None, **facts: Any) -> TraceInfo:
     started = datetime.fromtimestamp(start.time, UTC).isoformat(timespec="seconds") if start else ""
     facts.setdefault("text", f"{name} {facts['state']} {started}")
     return TraceInfo(name=name, goal=start.goal if start else "", started=started, **facts)
@@ -61,8 +62,8 @@ async def read(name: str, call: Call) -> Trace:
     return await asyncio.to_thread(folder.read)
 
 
-@handles(tracing.TraceStart)
-async def start(request: tracing.TraceStart, call: Call) -> TraceInfo:
+@handles(traces.TraceStart)
+async def start(request: traces.TraceStart, call: Call) -> TraceInfo:
     folder = Folder(call.daemon.places.state, request.name)
     recordings, tab = call.daemon.service(Recordings), None
     try:
@@ -86,8 +87,8 @@ async def start(request: tracing.TraceStart, call: Call) -> TraceInfo:
     return _status(recording)
 
 
-@handles(tracing.TraceStatus)
-async def status(request: tracing.TraceStatus, call: Call) -> TraceInfo | Done:
+@handles(traces.TraceStatus)
+async def status(request: traces.TraceStatus, call: Call) -> TraceInfo | Done:
     recording = call.daemon.service(Recordings).by_agent.get(call.agent)
     if not recording:
         return Done(message="this agent is recording no trace")
@@ -95,16 +96,16 @@ async def status(request: tracing.TraceStatus, call: Call) -> TraceInfo | Done:
     return _status(recording)
 
 
-@handles(tracing.TraceMark)
-async def mark(request: tracing.TraceMark, call: Call) -> Done:
+@handles(traces.TraceMark)
+async def mark(request: traces.TraceMark, call: Call) -> Done:
     recording = call.daemon.service(Recordings).of(call.agent)
-    recording.writer.add(Mark(time=time.time(), note=request.note))
+    recording.writer.add(MarkEvent(time=time.time(), note=request.note))
     await recording.writer.flush()
     return Done(message=f"marked, after step {recording.steps}")
 
 
-@handles(tracing.TraceAdd)
-async def add(request: tracing.TraceAdd, call: Call) -> TraceInfo:
+@handles(traces.TraceAdd)
+async def add(request: traces.TraceAdd, call: Call) -> TraceInfo:
     tab = await call.use(call.daemon.tabs.get(request.id))
     recording = call.daemon.service(Recordings).of(call.agent)
     if tab not in recording.tabs:
@@ -113,8 +114,8 @@ async def add(request: tracing.TraceAdd, call: Call) -> TraceInfo:
     return _status(recording)
 
 
-@handles(tracing.TraceStop)
-async def stop(request: tracing.TraceStop, call: Call) -> Report:
+@handles(traces.TraceStop)
+async def stop(request: traces.TraceStop, call: Call) -> Report:
     recordings = call.daemon.service(Recordings)
     recording = recordings.named(request.name) if request.name else recordings.of(call.agent)
     if not recording:
@@ -125,8 +126,8 @@ async def stop(request: tracing.TraceStop, call: Call) -> Report:
     return await asyncio.to_thread(lambda: _conclude(recording.folder, recording.folder.read(), fresh=True))
 
 
-@handles(tracing.TraceDigest)
-async def digest_again(request: tracing.TraceDigest, call: Call) -> Report:
+@handles(traces.TraceDigest)
+async def digest_again(request: traces.TraceDigest, call: Call) -> Report:
     trace = await read(request.name, call)
     folder = Folder(call.daemon.places.state, request.name)
     return await asyncio.to_thread(_conclude, folder, trace, fresh=not folder.steps.exists())
@@ -145,8 +146,8 @@ def _conclude(folder: Folder, trace: Trace, *, fresh: bool) -> Report:
     )
 
 
-@handles(tracing.TraceList)
-async def list_traces(request: tracing.TraceList, call: Call) -> AsyncIterator[TraceInfo]:
+@handles(traces.TraceList)
+async def list_traces(request: traces.TraceList, call: Call) -> AsyncIterator[TraceInfo]:
     for folder in Folder.all(call.daemon.places.state):
         if running := call.daemon.service(Recordings).named(folder.name):
             yield _status(running)
@@ -156,25 +157,25 @@ async def list_traces(request: tracing.TraceList, call: Call) -> AsyncIterator[T
             yield _info(folder.name, began, state="stopped" if stopped else "interrupted")
 
 
-@handles(tracing.TraceShow)
-async def show(request: tracing.TraceShow, call: Call) -> Shown | Value:
+@handles(traces.TraceShow)
+async def show(request: traces.TraceShow, call: Call) -> RequestDetails | Value:
     return await asyncio.to_thread(_shown, await read(request.name, call), request)
 
 
-def _shown(trace: Trace, request: tracing.TraceShow) -> Shown | Value:
+def _shown(trace: Trace, request: traces.TraceShow) -> RequestDetails | Value:
     if not request.id:
         return Value(value=report(digest(trace)))
-    found = looking.by_id(trace, request.id)
-    if isinstance(found, Step):
-        return Value(value=looking.step_text(trace, found))
-    if request.path and not isinstance(value := showing.part(found, request.path), dict | list):
+    found = lookup.by_id(trace, request.id)
+    if isinstance(found, TraceStep):
+        return Value(value=lookup.step_text(trace, found))
+    if request.path and not isinstance(value := render.part(found, request.path), dict | list):
         return Value(value=value)
-    return showing.in_full(found, path=request.path, budget=request.budget, headers=request.headers)
+    return render.in_full(found, path=request.path, budget=request.budget, headers=request.headers)
 
 
-@handles(tracing.TraceFind)
-async def find(request: tracing.TraceFind, call: Call) -> AsyncIterator[Found | Note]:
-    holding = looking.holding(await read(request.name, call), request.text)
+@handles(traces.TraceFind)
+async def find(request: traces.TraceFind, call: Call) -> AsyncIterator[Found | Note]:
+    holding = lookup.holding(await read(request.name, call), request.text)
     found = await asyncio.to_thread(
         lambda: list(itertools.islice(holding, request.limit + 1 if request.limit else None))
     )
@@ -186,16 +187,16 @@ async def find(request: tracing.TraceFind, call: Call) -> AsyncIterator[Found | 
         yield Note("there are more: --limit 0")
 
 
-@handles(tracing.TraceRemove)
-async def remove(request: tracing.TraceRemove, call: Call) -> Done:
+@handles(traces.TraceRemove)
+async def remove(request: traces.TraceRemove, call: Call) -> Done:
     folder = Folder.existing(call.daemon.places.state, request.name)
     _refuse_if_running(request.name, call)
     await asyncio.to_thread(folder.remove)
     return Done(message=f"removed {request.name}")
 
 
-@handles(tracing.TraceExport)
-async def export(request: tracing.TraceExport, call: Call) -> Exported:
+@handles(traces.TraceExport)
+async def export(request: traces.TraceExport, call: Call) -> Exported:
     trace = await read(request.name, call)
     if request.kind == "script":
         return Exported(code=await asyncio.to_thread(script.script, trace))

@@ -9,11 +9,11 @@ from msgspec import Struct
 from seedb_daemon.network.entry import Entry
 from seedb_daemon.network.noise import is_noise
 from seedb_daemon.network.shapes import Path
-from seedb_daemon.tracing import paging, sources
+from seedb_daemon.tracing import pagination, sources
 from seedb_daemon.tracing.events import Trace
-from seedb_daemon.tracing.fields import Sent, endpoint
+from seedb_daemon.tracing.fields import RequestFields, endpoint
 from seedb_daemon.tracing.origins import Origin, Origins
-from seedb_daemon.tracing.pages import Page
+from seedb_daemon.tracing.pages import ListPage
 
 _STUDIED_SOURCES = 8
 _STUDIED_WRITES = 6
@@ -25,9 +25,9 @@ _GRAPHQL = re.compile(r'"query":\s*"(?:\s|\\n)*(query\b|mutation\b|\{)')
 
 
 class Finding(Struct):
-    source: sources.Source
-    run: list[Page]
-    paging: paging.Paging | None
+    source: sources.DataSource
+    run: list[ListPage]
+    paging: pagination.Paging | None
     origins: dict[Path, Origin] = {}
 
     @property
@@ -35,13 +35,13 @@ class Finding(Struct):
         return sum(len(page.items or []) for page in self.run)
 
     @property
-    def model(self) -> Sent:
+    def model(self) -> RequestFields:
         """The request that stands for them all: the last, unless the site gave its address."""
         return self.run[0 if self.paging and self.paging.kind == "address" else -1].sent
 
 
 class Write(Struct):
-    sent: Sent
+    sent: RequestFields
     times: int
     origins: dict[Path, Origin]
 
@@ -68,7 +68,7 @@ def digest(trace: Trace) -> Digest:
         # A list's first page often has another path than the rest.
         entries = documents if source.best.kind == "document" else by_endpoint[source.endpoint]
         answered = [one for one in entries if one.text and (one.status or 0) // 100 == 2]
-        findings.append(Finding(source, *paging.find(source, answered, trace)))
+        findings.append(Finding(source, *pagination.find(source, answered, trace)))
     findings.sort(key=_rank, reverse=True)
     distinct: dict[tuple[int, bool], Finding] = {}
     for finding in (one for one in findings if one.run[-1].entry.started >= _beginning(trace)):
@@ -86,7 +86,7 @@ def digest(trace: Trace) -> Digest:
     ]
     writes = []
     for group in [group for group in groups if group][-5 * _STUDIED_WRITES :]:
-        sent = Sent(group[-1])
+        sent = RequestFields(group[-1])
         writes.append(Write(sent, len(group), explain([sent], origins)))
     # What carries typed text is what the visit was for; the rest may be the page's housekeeping.
     writes.sort(key=lambda one: not any(origin.kind == "typed" for origin in one.origins.values()))
@@ -112,7 +112,7 @@ def _origins_of(finding: Finding, origins: Origins) -> dict[Path, Origin]:
     return found
 
 
-def explain(run: list[Sent], origins: Origins, but: Container[Path] = ()) -> dict[Path, Origin]:
+def explain(run: list[RequestFields], origins: Origins, but: Container[Path] = ()) -> dict[Path, Origin]:
     slots = list(dict.fromkeys(slot for sent in run for slot in sent.values if slot not in but))
     slots.sort(key=lambda slot: slot[0] in ("json", "form"))
     return {slot: origins.of(slot, run) for slot in slots[:EXPLAINED_SLOTS]}

@@ -7,8 +7,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from seedb.protocol.errors import Code, Error
-from seedb_daemon.network.entry import Entry, Message
+from seedb.common.errors import Code, Error
+from seedb_daemon.network.entry import Entry, StreamMessage
 
 FORMAT = 1
 TYPED_FIELDS = {"fill": "value", "type": "text", "select": "options", "upload": "files"}
@@ -16,17 +16,19 @@ TYPED_FIELDS = {"fill": "value", "type": "text", "select": "options", "upload": 
 _CAUSE_SECONDS = 4
 
 
-class _Event(Struct, kw_only=True, omit_defaults=True, tag=str.lower):
+class _Event(Struct, kw_only=True, omit_defaults=True):
+    """Each kind names its tag, which is stored and so must never change."""
+
     time: float
 
 
-class Start(_Event):
+class StartEvent(_Event, tag="start"):
     format: int
     name: str
     goal: str = ""
 
 
-class Step(_Event):
+class TraceStep(_Event, tag="step"):
     """A later line with the same number replaces this one, as typing goes on or the outcome is known."""
 
     number: int
@@ -55,11 +57,11 @@ class Step(_Event):
         return value if isinstance(value, str) else None
 
 
-class Mark(_Event):
+class MarkEvent(_Event, tag="mark"):
     note: str
 
 
-class View(_Event):
+class TextSeen(_Event, tag="view"):
     """The lines of text that a tab showed, and had not at the look before."""
 
     tab: str
@@ -68,12 +70,12 @@ class View(_Event):
     lines: list[str] = []
 
 
-class Streamed(_Event):
+class StreamEvent(_Event, tag="streamed"):
     request: int
-    message: Message
+    message: StreamMessage
 
 
-class Kept(_Event):
+class StoredHeader(_Event, tag="kept"):
     """The page's storage held this value of a header: under a key, and there at a path if it is JSON."""
 
     value: str
@@ -83,44 +85,44 @@ class Kept(_Event):
     parsed: bool = False
 
 
-class Stop(_Event):
+class StopEvent(_Event, tag="stop"):
     # Why it is not complete.
     problem: str = ""
 
 
-Event = Start | Step | Mark | View | Streamed | Kept | Stop | Entry
+Event = StartEvent | TraceStep | MarkEvent | TextSeen | StreamEvent | StoredHeader | StopEvent | Entry
 decode = msgspec.json.Decoder(Event).decode
 
 
 class Trace:
     def __init__(self, events: Iterable[Event]) -> None:
-        self.start = Start(time=0, format=FORMAT, name="")
-        self.stop: Stop | None = None
-        self.marks: list[Mark] = []
-        self.views: list[View] = []
-        self.kept: dict[str, Kept] = {}
-        steps: dict[int, Step] = {}
+        self.start = StartEvent(time=0, format=FORMAT, name="")
+        self.stop: StopEvent | None = None
+        self.marks: list[MarkEvent] = []
+        self.views: list[TextSeen] = []
+        self.kept: dict[str, StoredHeader] = {}
+        steps: dict[int, TraceStep] = {}
         requests: dict[int, Entry] = {}
-        messages: dict[int, list[Message]] = {}
+        messages: dict[int, list[StreamMessage]] = {}
         for event in events:
             match event:
                 case Entry():
                     requests[event.number] = event
-                case Step():
+                case TraceStep():
                     steps[event.number] = event
-                case View():
+                case TextSeen():
                     self.views.append(event)
-                case Streamed():
+                case StreamEvent():
                     messages.setdefault(event.request, []).append(event.message)
-                case Mark():
+                case MarkEvent():
                     self.marks.append(event)
-                case Kept():
+                case StoredHeader():
                     self.kept[event.value] = event
-                case Stop():
+                case StopEvent():
                     self.stop = event
-                case Start() if event.format > FORMAT:
+                case StartEvent() if event.format > FORMAT:
                     raise Error(Code.UNSUPPORTED, "a newer seedb made this trace", "upgrade seedb")
-                case Start():
+                case StartEvent():
                     self.start = event
         for number in messages.keys() & requests.keys():
             requests[number].messages = messages[number]
@@ -128,7 +130,7 @@ class Trace:
         self.requests = [requests[number] for number in sorted(requests)]
         self._causes = sorted((step for step in self.steps if step.command != "wait"), key=lambda s: s.time)
 
-    def step_before(self, time: float) -> Step | None:
+    def step_before(self, time: float) -> TraceStep | None:
         index = bisect.bisect_right(self._causes, time, key=lambda step: step.time)
         return self._causes[index - 1] if index else None
 
@@ -137,7 +139,7 @@ class Trace:
         step = self.cause(entry)
         return bool(step and step.command in ("goto", "reload"))
 
-    def cause(self, entry: Entry) -> Step | None:
+    def cause(self, entry: Entry) -> TraceStep | None:
         step = self.step_before(entry.started)
         if step and entry.started - max(step.time, step.until) <= _CAUSE_SECONDS:
             return step

@@ -7,8 +7,8 @@ from typing import Any, Literal
 from urllib.parse import parse_qsl, unquote, unquote_to_bytes, urlsplit
 
 from seedb_daemon.network.entry import NOT_JSON, Entry, parse_json
+from seedb_daemon.network.render import BROWSER_HEADER, operation
 from seedb_daemon.network.shapes import Path, dotted, to_json
-from seedb_daemon.network.showing import BROWSER_HEADER, operation
 
 _ID_SEGMENT = re.compile(r"\d+|[\da-f-]{16,}|masked-\d+")
 # As in list_2.html, page2 and 2.json.
@@ -85,7 +85,7 @@ def _charset(entry: Entry, fields: str) -> str:
     return "latin-1" if name == "utf-8" and not is_utf8 else "gb18030" if name.startswith("gb") else name
 
 
-class Sent:
+class RequestFields:
     """`tree` has the places path, query, header and one of json, form and raw."""
 
     def __init__(self, entry: Entry) -> None:

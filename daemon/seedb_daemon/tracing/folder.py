@@ -8,10 +8,10 @@ from pathlib import Path
 
 import msgspec
 
-from seedb.protocol import files
-from seedb.protocol.errors import Code, Error
+from seedb.common import files
+from seedb.common.errors import Code, Error
 from seedb_daemon.tracing import events
-from seedb_daemon.tracing.events import Event, Start, Stop, Trace
+from seedb_daemon.tracing.events import Event, StartEvent, StopEvent, Trace
 
 _NAME = re.compile(r"\w([\w.-]{0,58}\w)?")
 
@@ -60,7 +60,7 @@ class Folder:
     def read(self) -> Trace:
         return Trace(self._events())
 
-    def ends(self) -> tuple[Start | None, bool]:
+    def ends(self) -> tuple[StartEvent | None, bool]:
         """How it began and whether it was stopped, without reading it all."""
         found: list[Event] = []
         with self.events.open("rb") as file:
@@ -69,8 +69,8 @@ class Folder:
             for line in [first, *file.read().splitlines()[-1:]]:
                 with contextlib.suppress(msgspec.DecodeError, UnicodeError):
                     found.append(events.decode(line))
-        start = next((event for event in found if isinstance(event, Start)), None)
-        return start, any(isinstance(event, Stop) for event in found)
+        start = next((event for event in found if isinstance(event, StartEvent)), None)
+        return start, any(isinstance(event, StopEvent) for event in found)
 
     def _events(self) -> Iterator[Event]:
         with self.events.open("rb") as file:

@@ -8,8 +8,8 @@ from typing import Any
 
 import lxml.etree
 
-from seedb.sdk.shapes import embedded_json
-from seedb.sdk.text import parse_html
+from seedb.web.shapes import embedded_json
+from seedb.web.text import parse_html
 
 _STATE = re.compile(
     r"""<script[^>]*?\sid=["']?([\w-]+)[^>]*>\s*[{\[]|type=["']?(application/(?:ld\+)?json)[^>]*>\s*[{\[]"""

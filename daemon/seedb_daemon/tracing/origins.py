@@ -12,7 +12,7 @@ from seedb_daemon.network.noise import JSONP
 from seedb_daemon.network.secrets import STAND_IN, cookies, named_tags
 from seedb_daemon.network.shapes import Path, cut, dotted
 from seedb_daemon.tracing.events import Trace
-from seedb_daemon.tracing.fields import Sent, as_number, as_text, endpoint, leaves, name_of
+from seedb_daemon.tracing.fields import RequestFields, as_number, as_text, endpoint, leaves, name_of
 
 _SIGNATURE = re.compile(r"(?<![a-z])(sig|sign|signature|hmac|mac|checksum|digest|nonce|bogus|w_rid)$|x-[st]$")
 _UUID = re.compile(r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}")
@@ -62,7 +62,7 @@ class Origins:
         typed = (step for step in trace.steps if step.typed and not step.error and step.command != "upload")
         self._typed = [step for step in typed if step.typed not in ("true", "false")]
 
-    def of(self, slot: Path, run: list[Sent]) -> Origin:
+    def of(self, slot: Path, run: list[RequestFields]) -> Origin:
         """`run` has requests to one endpoint, whose values together can show a counter or a signature."""
         run = [sent for sent in run if slot in sent.values]
         texts = [as_text(sent.values[slot]) for sent in run]
@@ -93,7 +93,7 @@ class Origins:
             "computed", "computed by the page for each request" + " (a signature)" * _signs(slot, texts)
         )
 
-    def _of_one(self, slot: Path, text: str, sent: Sent, *, steady: bool) -> Origin:
+    def _of_one(self, slot: Path, text: str, sent: RequestFields, *, steady: bool) -> Origin:
         secret = STAND_IN.search(text)
         value = secret[0] if secret else text
         found = self._typed_in(slot, text, sent.entry) if text else None
@@ -180,7 +180,7 @@ def _signs(slot: Path, texts: list[str]) -> bool:
     return bool(_SIGNATURE.search(name_of(slot).lower())) or all(map(is_opaque, texts))
 
 
-def _clock(texts: list[str], run: list[Sent]) -> Origin | None:
+def _clock(texts: list[str], run: list[RequestFields]) -> Origin | None:
     for ticks, unit in ((1, "seconds"), (1000, "milliseconds")):
         gaps = (
             (as_number(text) or 0) / ticks - sent.entry.started for text, sent in zip(texts, run, strict=True)
@@ -190,7 +190,7 @@ def _clock(texts: list[str], run: list[Sent]) -> Origin | None:
     return None
 
 
-def _in_address(slot: Path, value: str, sent: Sent) -> Origin | None:
+def _in_address(slot: Path, value: str, sent: RequestFields) -> Origin | None:
     address = urlsplit(sent.entry.page)
     for name, given in parse_qsl(address.query) + parse_qsl(address.fragment.partition("?")[2]):
         if given == value and (name == name_of(slot) or len(value) >= 3):

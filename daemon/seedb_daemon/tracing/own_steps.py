@@ -9,33 +9,32 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from seedb.protocol.acting import Action, Changes, Fill, Goto, Wait, fill_pairs
-from seedb.protocol.errors import Error
-from seedb.protocol.seeing import Eval
+from seedb.common.errors import Error
+from seedb.protocol.actions import Action, Changes, Fill, Goto, Wait, fill_pairs
+from seedb.protocol.snapshot import Eval
 from seedb.protocol.tabs import TabOpen
+from seedb.web.urls import to_url
 from seedb_daemon.browsers.cdp import Json
+from seedb_daemon.core.call import Call, Proceed
 from seedb_daemon.network.secrets import is_secret_name
-from seedb_daemon.page.addresses import to_url
-from seedb_daemon.page.frames import Frame, Frames
-from seedb_daemon.page.model.locate import Element, resolve
-from seedb_daemon.page.model.locators import is_ref
-from seedb_daemon.page.model.view import look
-from seedb_daemon.server.dispatch import Call, Proceed, intercepts
-from seedb_daemon.tasks import spawn
-from seedb_daemon.tracing.events import TYPED_FIELDS, Step
-from seedb_daemon.tracing.recording import Recordings, Traced
+from seedb_daemon.tabs.frames import Frame, Frames
+from seedb_daemon.tabs.model.element import Element, resolve
+from seedb_daemon.tabs.model.locators import is_ref
+from seedb_daemon.tabs.model.view import look
+from seedb_daemon.tracing.events import TYPED_FIELDS, TraceStep
+from seedb_daemon.tracing.recorder import Recordings, TracedTab
 from seedb_daemon.tracing.steps import LOCATOR_FIELDS
+from seedb_daemon.util.tasks import spawn
 
 _KEPT_CHANGES = 12
 # The key for the element that keys go to.
 _FOCUSED = ""
 
 
-@intercepts(50)
-async def record(call: Call, proceed: Proceed) -> Any:
+async def record_step(call: Call, proceed: Proceed) -> Any:
     if not isinstance(call.request, Action | Wait | Eval) or not (traced := await _traced_tab(call)):
         return await proceed()
-    taking = _Taking(call, traced)
+    taking = _StepRecorder(call, traced)
     try:
         with taking.listening():
             await taking.locate_refs()
@@ -48,7 +47,7 @@ async def record(call: Call, proceed: Proceed) -> Any:
     return result
 
 
-async def _traced_tab(call: Call) -> Traced | None:
+async def _traced_tab(call: Call) -> TracedTab | None:
     recordings, tabs = call.daemon.service(Recordings), call.daemon.tabs
     if not recordings.by_agent or (call.parent and isinstance(call.parent.request, Action | Wait)):
         return None
@@ -67,10 +66,10 @@ async def _traced_tab(call: Call) -> Traced | None:
     return recordings.tracing(tab)
 
 
-class _Taking:
+class _StepRecorder:
     """One command's steps. `fill` has one for each field."""
 
-    def __init__(self, call: Call, traced: Traced) -> None:
+    def __init__(self, call: Call, traced: TracedTab) -> None:
         self._call = call
         self._traced = traced
         self._writer = traced.recording.writer
@@ -80,7 +79,7 @@ class _Taking:
         self._facts: dict[str, Json] = {}
         self._paused: set[Frame] = set()
 
-    def _next_steps(self) -> list[Step]:
+    def _next_steps(self) -> list[TraceStep]:
         traced = self._traced
         traced.person.interrupt()
         return [traced.recording.step(traced.tab, "seedb", action) for action in _actions(self._call)]
@@ -132,7 +131,7 @@ class _Taking:
                 learn
             )
 
-    def _with_field(self, step: Step) -> Step:
+    def _with_field(self, step: TraceStep) -> TraceStep:
         facts = self._facts.get(_field_target(step))
         key = step.action.get("key", "")
         if facts and facts["secret"] and step.command == "press" and len(key) == 1:
@@ -167,7 +166,7 @@ class _Taking:
             self._writer.add(done)
 
 
-def _field_target(step: Step) -> str:
+def _field_target(step: TraceStep) -> str:
     return _FOCUSED if step.command in ("type", "press") else str(step.action.get("target"))
 
 
@@ -177,7 +176,7 @@ def _actions(call: Call) -> list[dict[str, Any]]:
         name: value for name, value in msgspec.to_builtins(request).items() if name not in ("snap", "once")
     }
     if isinstance(request, Goto):
-        fields["url"] = to_url(request.url, call.caller)
+        fields["url"] = to_url(request.url, call.caller.cwd)
     if "files" in fields:
         fields["files"] = [str(call.caller.path(name)) for name in fields["files"]]
     if not isinstance(request, Fill):

@@ -9,12 +9,12 @@ from urllib.parse import parse_qsl, unquote, urljoin
 from msgspec import Struct
 from msgspec.structs import replace
 
-from seedb.sdk.text import parse_html
+from seedb.web.text import parse_html
 from seedb_daemon.network.entry import Entry
 from seedb_daemon.network.secrets import named_tags
 from seedb_daemon.network.shapes import Path
-from seedb_daemon.tracing.events import Step
-from seedb_daemon.tracing.fields import Sent, as_text, leaves, unpacked
+from seedb_daemon.tracing.events import TraceStep
+from seedb_daemon.tracing.fields import RequestFields, as_text, leaves, unpacked
 from seedb_daemon.tracing.sources import EACH, Place
 
 NEXT_LINK = r'<([^>]*)>[^,]*rel="?next'
@@ -35,16 +35,16 @@ class Cursor(Struct, frozen=True):
     attribute: str = ""
 
 
-class Page:
+class ListPage:
     """One answered request of a source."""
 
-    def __init__(self, entry: Entry, place: Place, cause: Step | None) -> None:
+    def __init__(self, entry: Entry, place: Place, cause: TraceStep | None) -> None:
         self.entry = entry
         self.place = place
         self.cause = cause
         # Whether the same click gave the page before or after it, as an arrow with no name does.
         self.repeats = False
-        self.sent = Sent(entry)
+        self.sent = RequestFields(entry)
         self.data = place.data(entry)
         self.items = place.items(self.data)
 

@@ -1,4 +1,4 @@
-"""Turns what a person does in a tab into steps. The page's side is page/js/record.js."""
+"""Turns what a person does in a tab into steps. The page's side is tabs/js/record.js."""
 
 import asyncio
 import time
@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.network.raw import Scripts
 from seedb_daemon.network.secrets import is_secret_name
-from seedb_daemon.page.frames import Frames
-from seedb_daemon.page.tab import Part, Tab
-from seedb_daemon.page.world import WORLD_NAME, bundle
-from seedb_daemon.tasks import spawn
-from seedb_daemon.tracing.events import Step
+from seedb_daemon.tabs.frames import Frames
+from seedb_daemon.tabs.tab import Part, Tab
+from seedb_daemon.tabs.world import WORLD_NAME, bundle
+from seedb_daemon.tracing.events import TraceStep
 from seedb_daemon.tracing.writer import Writer
+from seedb_daemon.util.tasks import spawn
 
 _BINDING = "seedbStep"
 # Typing is written once it pauses for this long.
@@ -34,9 +34,9 @@ class _Binding(Part):
         return [session.send("Runtime.addBinding", name=_BINDING, executionContextName=WORLD_NAME)]
 
 
-class Person:
+class InputRecorder:
     def __init__(
-        self, tab: Tab, writer: Writer, new_step: Callable[..., Step], acted: Callable[[], None]
+        self, tab: Tab, writer: Writer, new_step: Callable[..., TraceStep], acted: Callable[[], None]
     ) -> None:
         # How many of seedb's own commands are at work. Their input is trusted too.
         self.muted = 0
@@ -44,7 +44,7 @@ class Person:
         self._writer = writer
         self._new_step = new_step
         self._acted = acted
-        self._last: Step | None = None
+        self._last: TraceStep | None = None
         self._unwritten: asyncio.TimerHandle | None = None
         self._page_asked = False
 

@@ -5,17 +5,17 @@ from collections.abc import AsyncIterator
 
 from msgspec.structs import replace
 
-from seedb.protocol.acting import Changes, Goto
+from seedb.common.errors import Code, Error
+from seedb.protocol.actions import Changes, Goto
 from seedb.protocol.base import Failure
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.masking import MASK
-from seedb.protocol.tracing import Replay, Replayed
-from seedb_daemon.page.tab import Tab
-from seedb_daemon.server.dispatch import Call, handles
+from seedb.protocol.traces import Replay, Replayed
+from seedb.web.redact import MASK
+from seedb_daemon.core.call import Call, handles
+from seedb_daemon.tabs.tab import Tab
 from seedb_daemon.tracing import steps
 from seedb_daemon.tracing.commands import read
 from seedb_daemon.tracing.folder import Folder, is_name
-from seedb_daemon.tracing.preparing import Prepared, Variables, load, prepare
+from seedb_daemon.tracing.replay_plan import Prepared, Variables, load, prepare
 
 _PATIENCE_SECONDS = 10
 
@@ -28,7 +28,7 @@ async def replay(request: Replay, call: Call) -> AsyncIterator[Replayed | Failur
     file = await _step_file(request.source, call)
     variables = Variables(file, request.var, call.caller.env)
     prepared = await asyncio.to_thread(prepare, file, variables, call.caller)
-    loop, run = asyncio.get_running_loop(), _Run(call)
+    loop, run = asyncio.get_running_loop(), _Replayer(call)
     call.daemon.tabs.on("added", run.note_tab)
     call.cleanup.callback(call.daemon.tabs.remove_listener, "added", run.note_tab)
 
@@ -69,7 +69,7 @@ async def _step_file(source: str, call: Call) -> steps.StepFile:
     return await asyncio.to_thread(load, path)
 
 
-class _Run:
+class _Replayer:
     def __init__(self, call: Call) -> None:
         self._call = call
         patience = call.caller.patience

@@ -6,14 +6,14 @@ from urllib.parse import urlsplit
 
 from seedb_daemon.network.entry import Entry
 from seedb_daemon.network.noise import is_noise
+from seedb_daemon.network.render import operation, outcome, short_url
 from seedb_daemon.network.shapes import Path, cut, dotted
-from seedb_daemon.network.showing import operation, outcome, short_url
 from seedb_daemon.tracing.digest import Digest, Finding
-from seedb_daemon.tracing.events import Step, Trace
-from seedb_daemon.tracing.fields import Sent, as_text, endpoint, label
+from seedb_daemon.tracing.events import Trace, TraceStep
+from seedb_daemon.tracing.fields import RequestFields, as_text, endpoint, label
 from seedb_daemon.tracing.origins import Origin
 from seedb_daemon.tracing.pages import Cursor
-from seedb_daemon.tracing.paging import Paging
+from seedb_daemon.tracing.pagination import Paging
 from seedb_daemon.tracing.steps import describe
 
 _STEPS = 24
@@ -96,7 +96,7 @@ def changes(trace: Trace) -> dict[int, list[str]]:
     return found
 
 
-def step_line(step: Step) -> str:
+def step_line(step: TraceStep) -> str:
     action = dict(step.action)
     if step.secret:
         action |= {key: "•••" for key in ("value", "text") if key in action}
@@ -202,7 +202,7 @@ def _cursor_text(cursor: Cursor) -> str:
     return f"`{cursor.parameter}` in " * bool(cursor.parameter) + (place or f"the {cursor.where} {name}")
 
 
-def _values(sent: Sent, origins: dict[Path, Origin]) -> list[str]:
+def _values(sent: RequestFields, origins: dict[Path, Origin]) -> list[str]:
     lines, constants = [], []
     for slot, origin in origins.items():
         value = as_text(sent.values.get(slot))

@@ -73,7 +73,7 @@ def _joined(groups: list[Any], path: Path) -> list[Any]:
 _Found = Iterator[tuple[Place, dict[str, set[str]]]]
 
 
-class Source(Struct):
+class DataSource(Struct):
     endpoint: str
     place: Place
     # The keys whose values were on the page, how many characters those had, and the best response.
@@ -84,7 +84,7 @@ class Source(Struct):
     varies: bool = False
 
 
-class Shown:
+class PageText:
     """Whether a text was on the page, in constant time: by its words and their neighbours."""
 
     def __init__(self, trace: Trace) -> None:
@@ -108,9 +108,9 @@ class Shown:
         return bool(words) and all(pair in self._known for pair in itertools.pairwise(words))
 
 
-def find(trace: Trace) -> list[Source]:
+def find(trace: Trace) -> list[DataSource]:
     """For each endpoint and form, the place that holds the most of what was shown."""
-    shown = Shown(trace)
+    shown = PageText(trace)
     seen: dict[tuple[str, Place], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     best: dict[tuple[str, Place], Entry] = {}
     varying = set()
@@ -122,10 +122,10 @@ def find(trace: Trace) -> list[Source]:
             best[key] = entry
             for field, texts in values.items():
                 seen[key][field] |= texts
-    chosen: dict[tuple[str, bool], Source] = {}
+    chosen: dict[tuple[str, bool], DataSource] = {}
     for (name, place), values in seen.items():
         weight = sum(min(len(text), 60) for texts in values.values() for text in texts)
-        source = Source(name, place, list(values), weight, best[name, place], (name, place) in varying)
+        source = DataSource(name, place, list(values), weight, best[name, place], (name, place) in varying)
         rival = chosen.get((name, place.form == "html"))
         if not rival or _worth(source) > _worth(rival):
             chosen[name, place.form == "html"] = source
@@ -148,14 +148,14 @@ def _sampled(trace: Trace) -> Iterator[tuple[str, Entry]]:
         yield from ((name, entry) for entry in entries)
 
 
-def _worth(source: Source) -> tuple[bool, float]:
+def _worth(source: DataSource) -> tuple[bool, float]:
     """Lists within a list's items, and one that stands beside every page, have to hold far more."""
     path = source.place.path
     depth = 0.3 if EACH in path else 0.31 if any(isinstance(step, int) for step in path) else 1
     return not source.place.single, source.weight * depth * (10 if source.varies else 1)
 
 
-def _places(entry: Entry, shown: Shown) -> _Found:
+def _places(entry: Entry, shown: PageText) -> _Found:
     if (data := parse_json(entry.text)) is not NOT_JSON:
         yield from _in_json(data, Place("json"), shown)
     elif entry.text.startswith("{") and NOT_JSON not in (data := Place("lines").data(entry)):
@@ -171,7 +171,7 @@ def _places(entry: Entry, shown: Shown) -> _Found:
             yield from _in_list(markup.xml_records(entry.text, tag), Place("xml", rows=tag), shown)
 
 
-def _in_html(text: str, place: Place, shown: Shown) -> _Found:
+def _in_html(text: str, place: Place, shown: PageText) -> _Found:
     for css, rows in markup.row_selectors(text):
         # Parts of a row can be hidden or drawn anew, and what all rows have says nothing of any.
         counts = Counter(text for row in rows for text in row)
@@ -184,13 +184,13 @@ def _in_html(text: str, place: Place, shown: Shown) -> _Found:
             yield replace(place, rows=css), {"text": set().union(*seen)}
 
 
-def _in_json(data: Any, place: Place, shown: Shown) -> _Found:
+def _in_json(data: Any, place: Place, shown: PageText) -> _Found:
     yield from _within(data, place, shown)
     if isinstance(data, dict) and len(values := _shown_values([data], shown)) >= 2:
         yield replace(place, single=True), values
 
 
-def _within(value: Any, place: Place, shown: Shown) -> _Found:
+def _within(value: Any, place: Place, shown: PageText) -> _Found:
     value, path = unpacked(value), place.path
     if isinstance(value, str) and not any(isinstance(step, int) for step in path):
         if len(_ROW_TAG.findall(value)) >= 3:
@@ -218,7 +218,7 @@ def _record_lists(item: Any, path: Path = ()) -> Iterator[Path]:
             yield from _record_lists(inner, (*path, key))
 
 
-def _in_list(items: list[Any], place: Place, shown: Shown) -> _Found:
+def _in_list(items: list[Any], place: Place, shown: PageText) -> _Found:
     values = _shown_values(items[:_SAMPLED_ITEMS], shown)
     # A value that every item has, such as its type, says nothing about where the list came from.
     values = {name: texts for name, texts in values.items() if len(texts) >= min(2, len(items))}
@@ -226,7 +226,7 @@ def _in_list(items: list[Any], place: Place, shown: Shown) -> _Found:
         yield place, values
 
 
-def _shown_values(items: list[Any], shown: Shown) -> dict[str, set[str]]:
+def _shown_values(items: list[Any], shown: PageText) -> dict[str, set[str]]:
     values = defaultdict(set)
     for item in items:
         for path, value in itertools.islice(leaves(item), 200):

@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Container
 from typing import Any
 from urllib.parse import quote
 
-from seedb.protocol import files
+from seedb.common import files
 from seedb_daemon.network.secrets import STAND_IN
-from seedb_daemon.tracing.events import TYPED_FIELDS, Step, Trace
+from seedb_daemon.tracing.events import TYPED_FIELDS, Trace, TraceStep
 
 # Four braces are two literal ones.
 _VARIABLE = re.compile(r"\{\{\{\{|\{\{\s*(\w[\w-]*)\s*\}\}")
@@ -37,9 +37,9 @@ def identifier(words: str, taken: Container[str], default: str = "value") -> str
     return free
 
 
-def essential(trace: Trace) -> list[Step]:
+def essential(trace: Trace) -> list[TraceStep]:
     """The steps that worked, without those that a later one makes pointless."""
-    kept: list[Step] = []
+    kept: list[TraceStep] = []
     for step in trace.steps:
         if step.error:
             continue
@@ -75,7 +75,7 @@ def map_texts(value: Any, change: Callable[[str], Any]) -> Any:
     return change(value) if isinstance(value, str) else value
 
 
-def plan(steps: list[Step], reserved: Collection[str] = ()) -> StepFile:
+def plan(steps: list[TraceStep], reserved: Collection[str] = ()) -> StepFile:
     made = StepFile(steps=[])
     names: dict[tuple[str, str], str] = {}
     tabs: dict[str, int] = {}

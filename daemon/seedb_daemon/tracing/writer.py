@@ -12,11 +12,21 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from seedb.protocol import limits
+from seedb.common import limits
 from seedb_daemon.network.entry import Entry
 from seedb_daemon.network.secrets import Secrets
 from seedb_daemon.tracing import events
-from seedb_daemon.tracing.events import TYPED_FIELDS, Event, Kept, Mark, Start, Step, Stop, Streamed, View
+from seedb_daemon.tracing.events import (
+    TYPED_FIELDS,
+    Event,
+    MarkEvent,
+    StartEvent,
+    StopEvent,
+    StoredHeader,
+    StreamEvent,
+    TextSeen,
+    TraceStep,
+)
 from seedb_daemon.tracing.steps import map_texts
 
 _BACKLOG = 500
@@ -53,7 +63,7 @@ class Writer:
 
     async def close(self, problem: str = "") -> None:
         self._jobs.put(self._sweep)
-        self._jobs.put(lambda: self._write(Stop(time=time.time(), problem=problem or self.problem)))
+        self._jobs.put(lambda: self._write(StopEvent(time=time.time(), problem=problem or self.problem)))
         self._jobs.put(None)
         await asyncio.to_thread(self._thread.join)
 
@@ -75,7 +85,7 @@ class Writer:
                 logging.exception("a trace's event could not be written")
 
     def _write(self, event: Event) -> None:
-        if self._size > limits.TRACE_BYTES and not isinstance(event, Step | Mark | Stop):
+        if self._size > limits.TRACE_BYTES and not isinstance(event, TraceStep | MarkEvent | StopEvent):
             self.problem = f"it reached {limits.TRACE_BYTES >> 20} MiB, after which only steps were kept"
             return
         if isinstance(event, Entry) and (event.binary or len(event.text) > limits.TRACED_BODY_BYTES):
@@ -89,7 +99,7 @@ class Writer:
         match event:
             case Entry():
                 return secrets.clean(event)
-            case Step():
+            case TraceStep():
                 action = dict(event.action)
                 if "url" in action:
                     action["url"] = secrets.mask_url(action["url"])
@@ -99,18 +109,18 @@ class Writer:
                 action = map_texts(action, secrets.mask) | {"command": event.command}
                 changes = map_texts(event.changes, secrets.mask)
                 return replace(event, action=action, changes=changes, error=secrets.mask(event.error))
-            case View():
+            case TextSeen():
                 secrets.learn_text(text := "\n".join(event.lines))
                 url, title = secrets.mask_url(event.url), secrets.mask(event.title)
                 return replace(event, url=url, title=title, lines=secrets.mask(text).splitlines())
-            case Streamed():
+            case StreamEvent():
                 secrets.learn_text(event.message.data)
                 return replace(event, message=replace(event.message, data=secrets.mask(event.message.data)))
-            case Kept():
+            case StoredHeader():
                 return replace(event, value=secrets.mask(event.value), key=secrets.mask(event.key))
-            case Mark():
+            case MarkEvent():
                 return replace(event, note=secrets.mask(event.note))
-            case Start():
+            case StartEvent():
                 return replace(event, goal=secrets.mask(event.goal))
         return event
 

@@ -7,7 +7,7 @@ one-word command is `run`. It takes the request, the invocation and the channel.
 import importlib
 from typing import Any
 
-from seedb.cli.parsing import Invocation
+from seedb.cmdline.parser import Invocation
 from seedb.protocol.base import Channel
 
 

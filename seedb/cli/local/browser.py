@@ -12,11 +12,11 @@ from typing import Annotated
 import httpx
 import msgspec
 
-from seedb.cli.parsing import Invocation
-from seedb.protocol import files, limits
+from seedb.cmdline.parser import Invocation
+from seedb.common import files, limits
+from seedb.common.errors import Code, Error
 from seedb.protocol.base import Channel, Progress
-from seedb.protocol.browsers import BrowserInstall, Installed, InstalledChrome
-from seedb.protocol.errors import Code, Error
+from seedb.protocol.browsers import BrowserInstall, ChromeBuild, InstalledChrome
 
 _HOME = "https://googlechromelabs.github.io/chrome-for-testing"
 _LIST = "last-known-good-versions-with-downloads.json"
@@ -37,7 +37,7 @@ _PLATFORMS = {
 _AGAIN = "try again, or install Chrome or Chromium yourself"
 
 
-class _Download(msgspec.Struct):
+class _Archive(msgspec.Struct):
     platform: str
     url: str
 
@@ -45,7 +45,7 @@ class _Download(msgspec.Struct):
 class _Release(msgspec.Struct):
     # It names a folder.
     version: Annotated[str, msgspec.Meta(pattern=r"^\d+(\.\d+)*\Z")]
-    downloads: dict[str, list[_Download]]
+    downloads: dict[str, list[_Archive]]
 
 
 class _Releases(msgspec.Struct):
@@ -56,7 +56,7 @@ def this_platform() -> str:
     return _PLATFORMS.get((sys.platform, platform.machine()), f"{sys.platform}-{platform.machine()}")
 
 
-async def install(request: BrowserInstall, invocation: Invocation, channel: Channel) -> Installed:
+async def install(request: BrowserInstall, invocation: Invocation, channel: Channel) -> ChromeBuild:
     record = InstalledChrome.file(invocation.caller.places)
     seconds = invocation.caller.settings.timeout
     patience = (request.default_timeout if seconds is None else seconds) or None
@@ -83,7 +83,7 @@ async def install(request: BrowserInstall, invocation: Invocation, channel: Chan
     files.save(record, InstalledChrome(path=str(folder / program)))
     if invocation.caller.settings.chrome:
         channel.note("the setting `chrome` (SEEDB_CHROME) names another browser, which is still the one used")
-    return Installed(channel=request.channel, version=version, path=str(folder / program))
+    return ChromeBuild(channel=request.channel, version=version, path=str(folder / program))
 
 
 async def _look_up(web: httpx.AsyncClient, request: BrowserInstall) -> tuple[str, str]:

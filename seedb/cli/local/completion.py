@@ -3,10 +3,10 @@ from pathlib import Path
 from typer import _completion_shared as scripts
 
 from seedb.cli.completion import VARIABLE
-from seedb.cli.parsing import Invocation
+from seedb.cmdline.parser import Invocation
+from seedb.common.errors import Code, Error
 from seedb.protocol.agents import CompletionInstall, CompletionShow
 from seedb.protocol.base import Channel, Done
-from seedb.protocol.errors import Code, Error
 
 _SHELLS = ("bash", "zsh", "fish", "powershell", "pwsh")
 

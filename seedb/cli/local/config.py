@@ -1,14 +1,14 @@
 import msgspec
 
-from seedb.cli.parsing import Invocation
+from seedb.cmdline.parser import Invocation
+from seedb.common.settings import resolve
 from seedb.protocol.base import Channel
 from seedb.protocol.daemon import ConfigShow, Setting
-from seedb.protocol.settings import resolve
 
 
 async def show(request: ConfigShow, invocation: Invocation, channel: Channel) -> None:
     caller = invocation.caller
-    settings, sources = resolve(invocation.options, caller.env, caller.cwd)
+    settings, sources = resolve(invocation.options.as_settings(), caller.env, caller.cwd)
     for name, value in msgspec.structs.asdict(settings).items():
         await channel.emit(Setting(name=name, value=value, source=sources.get(name, "default")))
     places = caller.places

@@ -1,21 +1,21 @@
 from collections import deque
 
-from seedb.cli.parsing import Invocation
-from seedb.protocol import lifetime
+from seedb.client import daemon
+from seedb.cmdline.parser import Invocation
 from seedb.protocol.base import Channel, Done
 from seedb.protocol.daemon import DaemonLogs, DaemonStart, DaemonStatus, DaemonStop, Status
 
 
 async def start(request: DaemonStart, invocation: Invocation, channel: Channel) -> Status:
-    return await lifetime.ensure_daemon(invocation.caller)
+    return await daemon.ensure_daemon(invocation.caller)
 
 
 async def stop(request: DaemonStop, invocation: Invocation, channel: Channel) -> Done:
-    return Done(message="stopped" if await lifetime.stop(invocation.caller.places) else "not running")
+    return Done(message="stopped" if await daemon.stop(invocation.caller.places) else "not running")
 
 
 async def status(request: DaemonStatus, invocation: Invocation, channel: Channel) -> Status:
-    return await lifetime.status(invocation.caller.places)
+    return await daemon.status(invocation.caller.places)
 
 
 async def logs(request: DaemonLogs, invocation: Invocation, channel: Channel) -> Done:

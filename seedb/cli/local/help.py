@@ -1,5 +1,5 @@
-from seedb.cli.help import help_text
-from seedb.cli.parsing import Invocation
+from seedb.cmdline.help import help_text
+from seedb.cmdline.parser import Invocation
 from seedb.protocol.base import Channel, Done
 from seedb.protocol.daemon import Help
 

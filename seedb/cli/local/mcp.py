@@ -1,4 +1,4 @@
-from seedb.cli.parsing import Invocation
+from seedb.cmdline.parser import Invocation
 from seedb.protocol.agents import Mcp
 from seedb.protocol.base import Channel
 

@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from seedb.cli.parsing import Invocation
+from seedb.cmdline.parser import Invocation
+from seedb.common.files import numbered
+from seedb.common.places import bundled
 from seedb.protocol.agents import SkillInstall, SkillInstalled, SkillShow
 from seedb.protocol.base import Channel, Done
-from seedb.protocol.files import numbered
-from seedb.protocol.places import bundled
 
 _SKILL = bundled("skill") / "seedb"
 

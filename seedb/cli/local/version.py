@@ -1,5 +1,5 @@
 from seedb import __version__
-from seedb.cli.parsing import Invocation
+from seedb.cmdline.parser import Invocation
 from seedb.protocol.base import Channel, Done
 from seedb.protocol.daemon import Version
 

@@ -11,24 +11,24 @@ import socket
 import sys
 from typing import NoReturn
 
+from seedb.protocol.worker import CallJob, ExampleJob, Finished, ScriptJob, WorkerStarted
 from seedb.sdk import http
 from seedb.sdk.functions import as_error
 from seedb.sdk.worker.calls import run_calls, run_example
 from seedb.sdk.worker.link import Link, encode
-from seedb.sdk.worker.messages import Born, CallJob, ExampleJob, Finished, ScriptJob
 from seedb.sdk.worker.scripts import run_script
 
 # What most jobs would otherwise import for themselves.
 _PRELOADED = (
     "anyio._backends._asyncio concurrent.futures.thread feedparser httpcore lxml.cssselect markdownify"
-    " seedb.sdk.text"
+    " seedb.web.text"
 )
 
 
 def work() -> NoReturn:
     link = Link()
     faulthandler.enable()
-    link.send(Born(os.getpid()))
+    link.send(WorkerStarted(os.getpid()))
     job: CallJob | ExampleJob | ScriptJob = link.receive(CallJob | ExampleJob | ScriptJob)  # type: ignore[arg-type]
 
     def finish(line: bytes) -> NoReturn:

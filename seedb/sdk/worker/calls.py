@@ -9,15 +9,17 @@ from typing import Any
 
 import msgspec
 
-from seedb.protocol import limits
-from seedb.protocol.errors import Code, Error
-from seedb.sdk import context, har
-from seedb.sdk.flow import in_order
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.common.streams import in_order
+from seedb.protocol.worker import CallJob, Ended, ExampleJob, Finished, Item, Started
+from seedb.sdk import context
 from seedb.sdk.functions import as_error, invoke, load, records_of
-from seedb.sdk.recorder import Recorder
-from seedb.sdk.shapes import with_kept
 from seedb.sdk.worker.link import Link, Timer, encode
-from seedb.sdk.worker.messages import CallJob, Ended, ExampleJob, Finished, Item, Started
+from seedb.web import har
+from seedb.web.dates import FROZEN_NOW
+from seedb.web.recorder import Recorder
+from seedb.web.shapes import with_kept
 
 _ENDED = encode(Ended())
 
@@ -28,12 +30,13 @@ class _Runner:
             caller=job.caller, site=job.module.site, pace=job.module.pace, writes=job.function.writes
         )
         self.context.reading = job.function.reads_pages
+        self._now: datetime | None = None
         if job.har:
             self.context.har, self.context.har_path = har.load(Path(job.har)), job.har
-            self.context.moment = self.context.har.moment
+            self._now = self.context.har.moment
         if recording:
-            self.context.moment = self.context.moment or datetime.now(UTC).replace(microsecond=0)
-            self.context.recorder = Recorder(self.context.moment)
+            self._now = self._now or datetime.now(UTC).replace(microsecond=0)
+            self.context.recorder = Recorder(self._now)
         self._function = job.function
         self._code = getattr(load(job.module), job.function.name)
         self._timer = Timer(link, job.timeout)
@@ -42,6 +45,7 @@ class _Runner:
     async def call(self, item: Item) -> AsyncGenerator[bytes | Error, None]:
         """One call's records as JSON, and then its error if it has one."""
         clock = self._timer.start()
+        FROZEN_NOW.set(self._now)
         context.CURRENT.set(now := self.context.child(clock=clock))
         try:
             async with aclosing(

@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from seedb.protocol import limits, rpc
-from seedb.protocol.errors import Code, Error
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.protocol import rpc
+from seedb.protocol.worker import Alive, Printed, timed_out
 from seedb.sdk.context import Clock
-from seedb.sdk.worker.messages import Alive, Printed, timed_out
 
 T = TypeVar("T")
 _TICK = 0.1

@@ -13,10 +13,10 @@ import msgspec
 
 import seedb
 from seedb.protocol.base import Result
+from seedb.protocol.worker import Finished, ScriptJob
 from seedb.sdk import context
 from seedb.sdk.functions import records_of, user_files
 from seedb.sdk.worker.link import Link, Timer
-from seedb.sdk.worker.messages import Finished, ScriptJob
 
 _RETURN = "__seedb_return__"
 

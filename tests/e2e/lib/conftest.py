@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from seedb.protocol.places import bundled
-from seedb.sdk import har
+from seedb.common.places import bundled
+from seedb.web import har
 
 _files = itertools.count(1)
 

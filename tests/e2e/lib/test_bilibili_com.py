@@ -1,7 +1,7 @@
 import json
 import runpy
 
-from seedb.protocol.places import bundled
+from seedb.common.places import bundled
 
 SITE = "bilibili.com"
 API = "https://api.bilibili.com"

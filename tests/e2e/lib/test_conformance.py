@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from seedb.protocol.places import bundled
+from seedb.common.places import bundled
 from seedb_daemon.sites import table
 
 LIB = bundled("lib")

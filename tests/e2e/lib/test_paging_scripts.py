@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from seedb.protocol.places import bundled
+from seedb.common.places import bundled
 
 TALL = '<p style="height: 5000px"></p>'
 BOX = 'id="box" style="height: 100px; overflow: auto"'

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from seedb.protocol.places import bundled
+from seedb.common.places import bundled
 
 
 @pytest.mark.parametrize(

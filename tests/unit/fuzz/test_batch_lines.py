@@ -2,9 +2,9 @@ import shlex
 
 import pytest
 
-from seedb.protocol import limits
-from seedb.protocol.errors import Error
-from seedb_daemon.server.batch_lines import split_lines
+from seedb.common import limits
+from seedb.common.errors import Error
+from seedb_daemon.commands.batch_lines import split_lines
 
 LETTERS = [*"ab  '\"\\#$`\t", "é", "\xa0", "\u2028"]
 

@@ -1,7 +1,7 @@
 import string
 
-from seedb.protocol.errors import Error
-from seedb_daemon.page.actions.keys import MODIFIER_BITS, chord, modifiers
+from seedb.common.errors import Error
+from seedb_daemon.interact.actions.keys import MODIFIER_BITS, chord, modifiers
 
 MODIFIERS = {"ctrl": "Control", "Control": "Control", "Cmd": "Meta", "option": "Alt", "SHIFT": "Shift"}
 KEYS = {

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import msgspec
 
 from seedb.protocol import rpc
-from seedb_daemon.browsers.pipe import _Frames
+from seedb_daemon.browsers.pipe import _MessageSplitter
 
 LETTERS = [*'a"\\\n\r\0\u2028', "é", "😀", "ud800", "\\u"]
 HALVES = ["\ud83d", "\ude00", "\udbff", "\udc00"]
@@ -44,7 +44,7 @@ def test_a_damaged_line_is_a_message_or_a_bad_value(mutate):
 def test_chromes_messages_are_the_same_however_the_pipe_cuts_them(chance, noise):
     for _ in range(500):
         messages, received = [noise("{}é\n").encode() for _ in range(chance.randrange(6))], []
-        frames = _Frames(SimpleNamespace(receive=received.append), lambda: None)
+        frames = _MessageSplitter(SimpleNamespace(receive=received.append), lambda: None)
         stream = b"".join(message + b"\0" for message in messages) + b"unfinished"
 
         while stream:

@@ -1,5 +1,5 @@
 import seedb
-from seedb.cli.formats import pick
+from seedb.cmdline.formats import pick
 from seedb_daemon.tracing.export import python
 from seedb_daemon.tracing.fields import at, leaves
 

@@ -3,8 +3,8 @@ import json
 import msgspec
 import pytest
 
-from seedb.protocol.errors import Error
-from seedb_daemon.page.model.locators import Pattern, Step, parse
+from seedb.common.errors import Error
+from seedb_daemon.tabs.model.locators import LocatorStep, Pattern, parse
 
 LETTERS = [*"ab '\"`\\/(){}[],.:=\n\t\r\b\f", "é", "中", "😀", "u0041", "\xa0"]
 PIECES = [*LETTERS, "true", "-1", "9" * 12, "name:", ".nth(", ".first()", "/a/i", "\\u", "\\ud83d", "\\u{"]
@@ -23,14 +23,18 @@ def written(chance, noise):
         text, exact, index = noise(LETTERS), chance.random() < 0.5, chance.randint(-3, 99)
         gap, flag, pattern = noise(" ", 2), json.dumps(exact), Pattern(text, exact)
         choices = {
-            f"getByRole('link',{gap}{{name:{quoted(text)}, exact: {flag}}})": Step("role", "link", pattern),
-            f"getByText({gap}{quoted(text)}, {{ 'exact':{gap}{flag}, }})": Step("text", pattern=pattern),
-            f"getByTestId({quoted(text)}{gap})": Step("attribute", "data-testid", Pattern(text, True)),
-            r"getByLabel(/a[/)]\/'/i)": Step("label", pattern=Pattern(r"a[/)]\/'", flags="i")),
+            f"getByRole('link',{gap}{{name:{quoted(text)}, exact: {flag}}})": LocatorStep(
+                "role", "link", pattern
+            ),
+            f"getByText({gap}{quoted(text)}, {{ 'exact':{gap}{flag}, }})": LocatorStep(
+                "text", pattern=pattern
+            ),
+            f"getByTestId({quoted(text)}{gap})": LocatorStep("attribute", "data-testid", Pattern(text, True)),
+            r"getByLabel(/a[/)]\/'/i)": LocatorStep("label", pattern=Pattern(r"a[/)]\/'", flags="i")),
         }
         if calls:
-            choices[f"nth({gap}{index})"] = Step("nth", index=index)
-            choices[f"filter({{hasText: {quoted(text)}}})"] = Step("filter", pattern=Pattern(text))
+            choices[f"nth({gap}{index})"] = LocatorStep("nth", index=index)
+            choices[f"filter({{hasText: {quoted(text)}}})"] = LocatorStep("filter", pattern=Pattern(text))
         calls.append(chance.choice(list(choices)))
         steps.append(choices[calls[-1]])
     return chance.choice(["", "page."]) + ".".join(calls), steps
@@ -47,7 +51,7 @@ def test_a_damaged_locator_is_refused_or_can_be_sent_to_a_page(chance, noise, mu
     for _ in range(1000):
         try:
             steps = parse(mutate(written(chance, noise)[0], PIECES))
-            outcomes.add(msgspec.json.decode(msgspec.json.encode(steps), type=list[Step]) == steps)
+            outcomes.add(msgspec.json.decode(msgspec.json.encode(steps), type=list[LocatorStep]) == steps)
         except Error as error:
             outcomes.add(error.code)
     assert outcomes == {True, "USAGE"}

@@ -1,8 +1,8 @@
 import random
 
-from seedb_daemon.page.data.download import file_name
-from seedb_daemon.page.model.diffing import brief, compare
-from seedb_daemon.page.model.tree import Node, render
+from seedb_daemon.interact.data.download import file_name
+from seedb_daemon.tabs.model.diff import brief, compare
+from seedb_daemon.tabs.model.tree import Node, render
 
 
 def test_a_difference_leads_from_one_page_to_the_other():

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from seedb.protocol.errors import Code, Error
+from seedb.common.errors import Code, Error
 from seedb_daemon.browsers.browser import Browser, Target
 from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.browsers.extension.refusals import ended

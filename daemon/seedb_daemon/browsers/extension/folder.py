@@ -7,8 +7,8 @@ import json
 from pathlib import Path
 
 from seedb import __version__
-from seedb.protocol import files
-from seedb.protocol.places import bundled
+from seedb.common import files
+from seedb.common.places import bundled
 
 _MANIFEST = "manifest.json"
 _SHIPPED = (".js", ".html", ".css", ".png")

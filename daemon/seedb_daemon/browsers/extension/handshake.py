@@ -15,11 +15,11 @@ _SECONDS = 10
 _Hex = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$")]
 
 
-class _Opening(Struct):
+class _Challenge(Struct):
     nonce: _Hex
 
 
-class _Answer(Struct):
+class _Proof(Struct):
     proof: _Hex
 
 
@@ -33,9 +33,9 @@ async def is_paired(socket: ServerConnection, pairing: Pairing) -> bool:
 
     try:
         async with asyncio.timeout(_SECONDS):
-            theirs = msgspec.json.decode(await socket.recv(), type=_Opening).nonce
+            theirs = msgspec.json.decode(await socket.recv(), type=_Challenge).nonce
             await socket.send(msgspec.json.encode({"nonce": ours, "proof": proof("daemon")}))
-            answer = msgspec.json.decode(await socket.recv(), type=_Answer)
+            answer = msgspec.json.decode(await socket.recv(), type=_Proof)
     except (TimeoutError, msgspec.DecodeError, UnicodeError):
         return False
     return hmac.compare_digest(answer.proof, proof("extension"))

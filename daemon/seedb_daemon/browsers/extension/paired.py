@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec import Struct
 
-from seedb.protocol import files
-from seedb.protocol.errors import Code, Error
-from seedb.protocol.places import Places
+from seedb.common import files
+from seedb.common.errors import Code, Error
+from seedb.common.places import Places
 from seedb_daemon.browsers.browser import Browser, Target
 from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.browsers.extension import folder

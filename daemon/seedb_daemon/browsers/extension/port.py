@@ -12,13 +12,13 @@ from websockets.asyncio.server import Server, ServerConnection, broadcast, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.typing import Origin
 
-from seedb.protocol import files, limits
-from seedb.protocol.errors import Code, Error
+from seedb.common import files, limits
+from seedb.common.errors import Code, Error
 from seedb_daemon.browsers.cdp import Session
 from seedb_daemon.browsers.extension import folder
 from seedb_daemon.browsers.extension.handshake import is_paired
 from seedb_daemon.browsers.extension.refusals import Relay
-from seedb_daemon.tasks import spawn
+from seedb_daemon.util.tasks import spawn
 
 _STRANGER_BYTES = 4096
 # The extension asks with a plain request whether anyone listens, which is no fault worth logging.

@@ -1,6 +1,6 @@
 """What the extension and `chrome.debugger` refuse, as errors that name the way out."""
 
-from seedb.protocol.errors import Code, Error
+from seedb.common.errors import Code, Error
 from seedb_daemon.browsers.cdp import Connection
 
 _ELSEWHERE = "ask the user to do it, or use a launched browser: seedb browser launch"

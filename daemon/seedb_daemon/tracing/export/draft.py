@@ -9,7 +9,7 @@ from seedb_daemon.sites.signatures import RESERVED
 from seedb_daemon.tracing import markup
 from seedb_daemon.tracing.digest import Finding
 from seedb_daemon.tracing.events import Trace
-from seedb_daemon.tracing.export.python import Source, bracketed, call, dig, docstring, indented, literal
+from seedb_daemon.tracing.export.python import Expression, bracketed, call, dig, docstring, indented, literal
 from seedb_daemon.tracing.fields import as_text, at, endpoint
 from seedb_daemon.tracing.report import paging_text, whereabouts
 from seedb_daemon.tracing.sources import EACH
@@ -47,22 +47,22 @@ class Draft:
         self.parameters: dict[tuple[str, str | int], str] = {}
         self._taken = {*_OWN_NAMES.split(), *(name.replace("-", "_") for name in RESERVED)}
 
-    def name(self, words: str) -> Source:
+    def name(self, words: str) -> Expression:
         self._taken.add(name := identifier(words, self._taken))
-        return Source(name)
+        return Expression(name)
 
-    def parameter(self, words: str, value: str | int, in_address: str = "") -> Source:
+    def parameter(self, words: str, value: str | int, in_address: str = "") -> Expression:
         if (in_address, value) not in self.parameters:
             self.parameters[in_address, value] = self.name(words)
-        return Source(self.parameters[in_address, value])
+        return Expression(self.parameters[in_address, value])
 
     def _given(self, name: str, value: str) -> str:
         found = self.parameters.get((name, value)) or self.parameters.get(("", value))
-        return Source(found) if found else value
+        return Expression(found) if found else value
 
-    def first(self, found: str, what: str) -> Source:
+    def first(self, found: str, what: str) -> Expression:
         self.helpers[_FIRST] = None
-        return call("_first", Source(found), what)
+        return call("_first", Expression(found), what)
 
     def pattern(self, entry: Entry) -> str:
         """What picks out the page's requests to this one's endpoint."""
@@ -88,7 +88,7 @@ class Draft:
     def reading(self, *, lenient: bool) -> list[str]:
         """Lines that turn `response` into `data`, and that into the records `found`."""
         place = self.finding.source.place
-        text = Source("response.check().text")
+        text = Expression("response.check().text")
         if place.form == "xml":
             self.imports.add("import lxml.etree")
             self.helpers[_XML_ROW] = None
@@ -144,7 +144,7 @@ class Draft:
             # A few come again where the list moves on meanwhile; all do where each page counts from 1.
             repeats = len(set(texts)) < len(texts) or (texts and seen.issuperset(texts))
             if repeats or any(isinstance(key, dict | list) for key in keys):
-                return {"key": Source("repr")}
+                return {"key": Expression("repr")}
             seen.update(texts)
         return {}
 

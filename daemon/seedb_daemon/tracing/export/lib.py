@@ -1,10 +1,10 @@
 """`--as lib`."""
 
-from seedb.protocol.errors import Code, Error
+from seedb.common.errors import Code, Error
 from seedb_daemon.tracing.digest import Digest
-from seedb_daemon.tracing.export import driving
+from seedb_daemon.tracing.export import from_page
 from seedb_daemon.tracing.export.draft import Draft
-from seedb_daemon.tracing.export.fetching import Fetching, NeedsPage
+from seedb_daemon.tracing.export.from_requests import NeedsPage, RequestFunction
 
 
 def module(digest: Digest) -> str:
@@ -29,7 +29,7 @@ def module(digest: Digest) -> str:
         )
     draft = Draft(digest.trace, findings[0])
     try:
-        return draft.module(Fetching(draft).body())
+        return draft.module(RequestFunction(draft).body())
     except NeedsPage as reason:
         draft = Draft(digest.trace, findings[0])
-        return draft.module(driving.body(draft, digest, str(reason)))
+        return draft.module(from_page.body(draft, digest, str(reason)))

@@ -9,16 +9,16 @@ from seedb_daemon.network.shapes import Path, dotted
 _WIDTH = 100
 
 
-class Source(str):
+class Expression(str):
     """An expression, which `literal` leaves as it is."""
 
 
-class Optional(Source):
+class Optional(Expression):
     """A variable whose key is left out while it is None."""
 
 
 def literal(value: Any) -> str:
-    if isinstance(value, Source):
+    if isinstance(value, Expression):
         return str(value)
     if isinstance(value, str):
         text = repr(value)
@@ -42,20 +42,20 @@ def bracketed(start: str, items: list[str], end: str) -> str:
     return "\n".join([start, *indented([f"{item}," for item in items]), end])
 
 
-def call(function: str, *args: Any, **named: Any) -> Source:
+def call(function: str, *args: Any, **named: Any) -> Expression:
     given = [*map(literal, args), *(f"{name}={literal(value)}" for name, value in named.items())]
-    return Source(bracketed(f"{function}(", given, ")"))
+    return Expression(bracketed(f"{function}(", given, ")"))
 
 
-def joined(*parts: str) -> Source:
-    return Source(" + ".join(literal(part) for part in parts if part) or '""')
+def joined(*parts: str) -> Expression:
+    return Expression(" + ".join(literal(part) for part in parts if part) or '""')
 
 
-def dig(data: str, path: Path, *default: Any) -> Source:
+def dig(data: str, path: Path, *default: Any) -> Expression:
     if not path:
-        return Source(data)
+        return Expression(data)
     plain = all(isinstance(step, int) or (step and "." not in step) for step in path)
-    return call("seedb.dig", Source(data), dotted(path) if plain else path, *default)
+    return call("seedb.dig", Expression(data), dotted(path) if plain else path, *default)
 
 
 def indented(lines: list[str]) -> list[str]:

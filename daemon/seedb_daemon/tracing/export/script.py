@@ -4,7 +4,15 @@ from typing import Any
 
 from seedb_daemon.tracing import steps
 from seedb_daemon.tracing.events import Trace
-from seedb_daemon.tracing.export.python import Source, bracketed, call, docstring, indented, joined, literal
+from seedb_daemon.tracing.export.python import (
+    Expression,
+    bracketed,
+    call,
+    docstring,
+    indented,
+    joined,
+    literal,
+)
 
 # The fields that a `Tab` method takes by position.
 _POSITIONAL = {
@@ -26,9 +34,9 @@ _OWN_NAMES = {"seedb", "os", "tab", "main", "changes", *(f"tab_{number}" for num
 def step_call(action: dict[str, Any], names: dict[str, str], tab: str = "tab") -> str:
     """`names` has the Python name of each variable."""
 
-    def filled(text: str) -> Source:
+    def filled(text: str) -> Expression:
         pairs = steps.pieces(text)
-        return joined(*(part for plain, name in pairs for part in (plain, name and Source(names[name]))))
+        return joined(*(part for plain, name in pairs for part in (plain, name and Expression(names[name]))))
 
     fields = {
         k: steps.map_texts(v, filled) for k, v in action.items() if k not in ("command", "tab", "after_ms")

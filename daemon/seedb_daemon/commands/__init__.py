@@ -1,0 +1,1 @@
+"""Handlers that join several packages."""

@@ -1,0 +1,101 @@
+"""`batch`: many commands in one call."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+import msgspec
+
+from seedb.cmdline import formats
+from seedb.cmdline.parser import parse_request
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.protocol.actions import Batch, BatchStep
+from seedb.protocol.base import Collector, Event, Failure, Jsonl, Records, Request, Result
+from seedb.protocol.caller import Caller, Options
+from seedb_daemon.commands.batch_lines import split_lines
+from seedb_daemon.core.call import Call, handles
+
+
+@handles(Batch)
+async def batch(request: Batch, call: Call) -> AsyncIterator[BatchStep | Event]:
+    text = await _stdin(call) if request.lines is None else "\n".join(request.lines)
+    commands = [(number, *_parsed(number, words, call)) for number, words in split_lines(text)]
+    if not commands:
+        raise Error(Code.USAGE, "batch got no commands", "give one a line on stdin")
+    for done, (number, command, options) in enumerate(commands):
+        channel = Collector()
+        try:
+            result = await call.run(command, _caller(call.caller, options), channel)
+        except Error as error:
+            left = len(commands) - done - 1
+            rest = (
+                f" ({left} later {'command was' if left == 1 else 'commands were'} not run)" if left else ""
+            )
+            raise Error(error.code, f"line {number}: {error.message}{rest}", error.hint) from error
+        events = [item for item in channel.items if isinstance(item, Event) and not isinstance(item, Jsonl)]
+        for event in events:
+            yield event
+        step = _step(number, command, options, _records(channel) if isinstance(command, Records) else result)
+        step.failed = isinstance(result, Result) and bool(result.exit_status())
+        yield step
+        if step.failed or any(isinstance(event, Failure) and not event.harmless for event in events):
+            return
+
+
+async def _stdin(call: Call) -> str:
+    data = bytearray()
+    while piece := await call.read():
+        data += piece
+        if len(data) > limits.BATCH_BYTES:
+            raise Error(
+                Code.TOO_LARGE, f"a batch is at most {limits.BATCH_BYTES // limits.MIB} MiB", "split it"
+            )
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeError as fault:
+        raise Error(Code.BAD_VALUE, "the batch is not UTF-8 text", "save it as UTF-8") from fault
+    if "\0" in text:
+        raise Error(Code.BAD_VALUE, "the batch is not UTF-8 text", "save it as UTF-8")
+    return text
+
+
+def _parsed(number: int, words: list[str], call: Call) -> tuple[Request[Any], Options]:
+    try:
+        command, options = parse_request(words, call.caller.cwd)
+        if command.local or isinstance(command, Batch):
+            raise Error(Code.USAGE, f"{command.command} cannot be in a batch", "run it by itself")
+    except Error as error:
+        raise Error(error.code, f"line {number}: {error.message}; nothing was run", error.hint) from error
+    return command, options
+
+
+def _caller(outer: Caller, options: Options) -> Caller:
+    given = {
+        name: value
+        for name in ("tab", "browser", "agent", "timeout")
+        if (value := getattr(options, name)) is not None
+    }
+    patience = outer.patience if options.timeout is None else options.timeout
+    return msgspec.structs.replace(outer.having(**given), patience=patience, once=options.once)
+
+
+def _records(channel: Collector) -> list[Any]:
+    records: list[Any] = []
+    for item in channel.items:
+        if isinstance(item, Jsonl):
+            records += msgspec.json.Decoder().decode_lines(item.lines)
+        elif not isinstance(item, Event):
+            records.append(item)
+    return records
+
+
+def _step(number: int, command: Request[Any], options: Options, result: Any) -> BatchStep:
+    many = isinstance(command, Records)
+    printed = formats.FORMATS[options.output or ("text" if command.prints_text else "jsonl")](many)
+    values = result if many else [result]
+    if options.columns:
+        columns = [name.strip() for name in options.columns.split(",")]
+        values = [{name: formats.pick(formats.plain(value), name) for name in columns} for value in values]
+    text = "".join([*map(printed.add, values), *printed.end()])
+    plain = list(map(formats.plain, values))
+    return BatchStep(line=number, command=command.command, result=plain if many else plain[0], text=text)

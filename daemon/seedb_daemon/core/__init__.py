@@ -1,0 +1,1 @@
+"""The running command (`Call`) and the state that outlives it (`Daemon`)."""

@@ -1,0 +1,140 @@
+"""Finding an article's text in a page, and removing the clutter inside it."""
+
+import copy
+import re
+from itertools import accumulate
+from typing import Any
+from urllib.parse import urlsplit
+
+from lxml import etree
+from readability import Document
+
+from seedb_daemon.extract.tree import (
+    HEADINGS,
+    INLINE,
+    Element,
+    TextSizes,
+    ancestry,
+    keep_attributes,
+    measure,
+    name_words,
+    outermost,
+    prune,
+    text_length,
+    text_of,
+    word_set,
+)
+
+_FILE = re.compile(r"\.(?:pdf|zip|csv|xlsx?|docx?|gz)$")
+_HAN = re.compile("[\u3040-\u9fff]+")
+_BYLINE_WORDS = word_set("credit byline author bio tags meta timestamp dateline promo prev")
+
+
+class _ReadabilityLocator(Document):  # type: ignore[misc]
+    """Readability, used only to locate the article. Its own cleaning loses headings, lists and tables."""
+
+    def __init__(self, html: str, proximity: list[float]) -> None:
+        super().__init__(html)
+        self._title_proximity = proximity
+        self.found: set[str | None] = set()
+
+    def select_best_candidate(self, candidates: dict[Element, dict[str, Any]]) -> Any:
+        for element, candidate in candidates.items():
+            if candidate["content_score"] > 0:
+                candidate["content_score"] *= self._title_proximity[int(element.get("n", 0))]
+        return super().select_best_candidate(candidates)
+
+    def sanitize(self, node: Element, *_: object) -> str:
+        self.found = {element.get("n") for element in node.iter()}
+        return etree.tostring(node, encoding="unicode", method="text")
+
+
+def locate_article(root: Element, title: str) -> list[Element]:
+    """The elements of `root` that hold the article's text."""
+    draft = copy.deepcopy(root)
+    for number, element in enumerate(draft.iter()):
+        keep_attributes(element, ("class", "id", "itemprop"))
+        element.set("n", str(number))
+    html = etree.tostring(draft, encoding="unicode", method="html", with_tail=False)
+    # Readability counts letters and ASCII commas, so Chinese and Japanese are replaced by letters.
+    html = _HAN.sub(lambda run: "xxx" * len(run[0]), re.sub("[，、。；]", ",", html))
+    locator = _ReadabilityLocator(html, _title_proximity(root, title))
+    locator.summary(html_partial=True)
+    found = {element for number, element in enumerate(root.iter()) if str(number) in locator.found}
+    return [root] if root in found else list(outermost(root, found.__contains__))
+
+
+def with_frames(parts: list[Element], sizes: TextSizes) -> list[Element]:
+    """The parts plus any iframes with text, in page order. A frame that is mostly a link is an ad."""
+    frames = [
+        one for one, size in sizes.items() if one.get("frame") and size.unlinked > max(20, 2 * size.linked)
+    ]
+    chosen = {*parts, *frames}
+    return [one for one in sizes if one in chosen and chosen.isdisjoint(one.iterancestors())]
+
+
+def _title_proximity(root: Element, title: str) -> list[float]:
+    """A factor for each element: 1 right under the title, falling with the text in between."""
+    elements = list(root.iter())
+    starts = list(
+        accumulate((text_length(element.text) + text_length(element.tail) for element in elements), initial=0)
+    )
+    headings = (
+        number
+        for number, element in enumerate(elements)
+        if element.tag in HEADINGS[:3] and len(text := text_of(element)) > 8 and text in title
+    )
+    top = next(headings, None)
+    if top is None:
+        return [1.0] * len(elements)
+    above = set(ancestry(elements[top]))
+    return [
+        1.0 if element in above else max(0.3, 1 / (1 + abs(start - starts[top]) / 2000))
+        for element, start in zip(elements, starts, strict=False)
+    ]
+
+
+def trim_article(article: Element, title: str, url: str) -> Element:
+    """Remove the title, bylines and links to other stories. A caption becomes its picture's description."""
+    sizes = measure(article)
+    whole = sizes[article].text
+    host = urlsplit(url).hostname or ""
+
+    def leaves_site(link: Element) -> bool:
+        other = re.match(r"(?:https?:)?//([^/:?#]+)", link.get("href", ""))
+        return bool(
+            (other and other[1].split(".")[-2:] != host.split(".")[-2:]) or _FILE.search(link.get("href", ""))
+        )
+
+    def is_clutter(element: Element) -> bool:
+        size, words = sizes[element], name_words(element)
+        if element.tag in HEADINGS[:2] and text_of(element) == title:
+            return True
+        if (
+            element.tag in ("table", "tr", "td", "th", "a", "li", "blockquote")
+            or size.text > 0.3 * whole
+            or "embed" in words
+        ):
+            return False
+        if (element.tag == "figcaption" or "caption" in words) and size.text < 800:
+            image = next(
+                (
+                    image
+                    for outer in ancestry(element)[:3]
+                    if sizes.get(outer, size).text < size.text + 100
+                    for image in outer.iter("img")
+                ),
+                None,
+            )
+            if image is not None:
+                image.set("alt", text_of(element) or image.get("alt", ""))
+                if element in image.iterancestors():
+                    element.addprevious(copy.deepcopy(image))
+            return image is not None or element.tag != "figcaption"
+        if words & _BYLINE_WORDS:
+            return size.text < 800
+        teaser = element.tag not in INLINE and size.link_density > 0.7 and whole > 1000
+        return teaser and not all(leaves_site(link) for link in element.iter("a"))
+
+    prune(article, is_clutter)
+    return article

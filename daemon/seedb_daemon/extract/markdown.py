@@ -1,0 +1,181 @@
+"""The chosen elements as Markdown."""
+
+import re
+from typing import Any
+
+from lxml import etree
+from markdownify import MarkdownConverter
+
+from seedb_daemon.extract.cards import CARD
+from seedb_daemon.extract.links import choose_links
+from seedb_daemon.extract.tables import normalize_table
+from seedb_daemon.extract.tree import (
+    HEADINGS,
+    INLINE,
+    Element,
+    TextSizes,
+    ancestry,
+    drop,
+    empty,
+    is_inline_only,
+    keep_attributes,
+    measure,
+    text_length,
+    text_of,
+    word_set,
+)
+
+_EMPHASIS = ("b", "strong", "i", "em")
+_KEPT = {
+    CARD,
+    *HEADINGS,
+    *_EMPHASIS,
+    *word_set("a code kbd samp del s img sup p ul ol li dl dt dd blockquote pre table"),
+}
+_BOXES = ("span", "a", "time", "label", "button")
+_FENCED = re.compile(r"((`{3,})[\w+#-]*\n.*?\n[ >]*\2)", re.S)
+_SPACES = re.compile("[ \t\r\n\xa0]+")
+_KEPT_ATTRIBUTES = {"href", "src", "alt", "number", "code-language"}
+_LANGUAGE = re.compile(
+    r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+)([\w+#-]+)"
+)
+
+
+class _MarkdownWriter(MarkdownConverter):
+    def convert_pre(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        code = el.get_text().strip("\n").rstrip()
+        if "_inline" in parent_tags:
+            return f" `{' '.join(code.split())}` "
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", code))])
+        return f"\n\n{fence}{el.get('code-language', '')}\n{code}\n{fence}\n\n" if code else ""
+
+    def convert_td(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        return " " + " ".join(text.replace("|", "\\|").split()) + " |"
+
+    convert_th = convert_td
+
+    def convert_li(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        # markdownify counts an item's earlier siblings, which makes a long list quadratic.
+        bullet = f"{el['number']}. " if el.get("number") else "- "
+        text = re.sub(r"\n(?=.)", "\n" + " " * len(bullet), text.strip())
+        return f"{bullet}{text}\n" if text else ""
+
+    def convert_seedb_card(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        return f" {text} " if "_inline" in parent_tags else f"\n- {text.strip()}\n"
+
+    def convert_br(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        return " " if "_inline" in parent_tags else "\n"
+
+    def convert_sup(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        # Without a mark, ten squared would read as 102.
+        return f"^{text}" if re.fullmatch(r"[-−+]?\d+", text) else text
+
+    def escape(self, text: str, parent_tags: set[str]) -> str:
+        # Escape only what would look like a heading or a fence; other escapes would only add noise.
+        return re.sub(r"^(\s*)(#{1,6}\s|```)", r"\1\\\2", text)
+
+
+_CONVERTER = _MarkdownWriter(heading_style="atx", bullets="-", table_infer_header=True, bs4_options="lxml")
+
+
+def to_markdown(root: Element, url: str, base: str, *, images: bool) -> str:
+    root.tag = "div"
+    for block in list(root.iter("pre")):
+        _flatten_code(block)
+    for table in reversed(list(root.iter("table"))):
+        normalize_table(table)
+    for ordered in root.iter("ol"):
+        start = re.fullmatch("[0-9]{1,9}", ordered.get("start", ""))
+        for number, item in enumerate(ordered.iterchildren("li"), int(start[0]) if start else 1):
+            item.set("number", str(number))
+    choose_links(root, url, base, images=images)
+    _simplify(root)
+    text = _CONVERTER.convert(etree.tostring(root, encoding="unicode", method="html", with_tail=False))
+    pieces = _FENCED.split(text)
+    pieces[::3] = map(_tidy, pieces[::3])
+    del pieces[2::3]
+    return "".join(pieces).strip()
+
+
+def _tidy(text: str) -> str:
+    """Remove redundant spaces and blank lines. Not for code."""
+    text = re.sub(r"(?<=\S) +$|(?<=\S )  ?(?=\S)|^ (?=\S)|^ +$", "", text, flags=re.M)
+    return re.sub(r"^(- .*\n)\n(?=- )", r"\1", re.sub(r"\n{3,}", "\n\n", text), flags=re.M)
+
+
+def _flatten_code(block: Element) -> None:
+    language = ""
+    for element in (*block.iterchildren("code"), block, *list(block.iterancestors())[:2]):
+        named = _LANGUAGE.search(element.get("class", ""))
+        language = (
+            language
+            or element.get("data-language")
+            or element.get("data-lang")
+            or (named[1] if named else "")
+        )
+    for part in list(block.iterdescendants()):
+        if part.tag == "button" or (
+            re.search(r"lineno|line-?numbers?(?:-rows)?$|gutter", part.get("class", ""))
+            and text_of(part).replace(" ", "").isdigit()
+        ):
+            drop(part)
+        elif part.tag == "br" or (
+            part.tag in ("div", "p", "li")
+            and not len(part.findall(".//br"))
+            and not "".join(map(str, part.itertext())).endswith("\n")
+            and not (part.tail or "").startswith("\n")
+        ):
+            part.tail = "\n" + (part.tail or "")
+    code = "".join(map(str, block.itertext()))
+    empty(block)
+    block.text = code
+    if re.fullmatch(r"[\w+#-]{1,20}", language) and language not in ("default", "none", "text", "plaintext"):
+        block.set("code-language", language)
+
+
+def _simplify(root: Element) -> None:
+    """Unwrap every element that has no Markdown form, because markdownify is slow and recursive."""
+    sizes = measure(root)
+    pictured = {outer for image in root.iter("img") for outer in ancestry(image)}
+    for element in list(root.iterdescendants()):
+        tag, parent = element.tag, next(element.iterancestors())
+        keep_attributes(element, _KEPT_ATTRIBUTES)
+        if _needs_space_after(element, sizes):
+            element.tail = " "
+        if tag in _EMPHASIS and (not is_inline_only(element) or element.find(".//br") is not None):
+            element.tag = "span"
+        elif tag in ("br", "td", "th", "tr") or (
+            (sizes[element].text or element in pictured) and tag in _KEPT
+        ):
+            continue
+        elif tag in INLINE or (sizes[parent].run and ("-" in tag or tag == "button")):
+            element.tag = "span"
+        elif sizes[parent].run and not (len(element) or sizes[element].text):
+            # markdownify writes nothing for an empty block, and joins the words on either side.
+            element.tag, element.text = "span", " "
+        else:
+            element.tag = "div"
+    for element in list(root.iterdescendants("div")):
+        if not sizes[element].run and len(element) and all(child.tag not in INLINE for child in element):
+            element.tag = "wrapper"
+    etree.strip_tags(root, "span", "wrapper")
+    for element in root.iter():
+        # A line break in the source would hide a phrase from `--grep`.
+        element.tail = element.tail and _SPACES.sub(" ", element.tail)
+        if element.tag != "pre":
+            element.text = element.text and _SPACES.sub(" ", element.text)
+
+
+def _needs_space_after(element: Element, sizes: TextSizes) -> bool:
+    """True if this element and the next look like separate words that only CSS keeps apart."""
+    following, parent = element.getnext(), next(element.iterancestors())
+    if element.tail or following is None or element.tag not in _BOXES or following.tag not in _BOXES:
+        return False
+    if (
+        parent.tag in ("p", "code", *HEADINGS, *_EMPHASIS)
+        or text_length(parent.text)
+        or sizes[element].text < 2
+    ):
+        return False
+    # Within a line of styled pieces, only a capital or a digit starts a new word.
+    return bool(re.match(r"[A-Z0-9$€£(]" if parent.tag == "span" else r"[\w$€£(]", text_of(following)))

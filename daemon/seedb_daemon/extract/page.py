@@ -1,0 +1,112 @@
+"""An HTML page as a document: decide what kind of page it is, then take that kind's main content."""
+
+import copy
+
+from seedb_daemon.extract import boilerplate, structure
+from seedb_daemon.extract.article import locate_article, trim_article, with_frames
+from seedb_daemon.extract.cards import find_cards, flatten_cards, priced
+from seedb_daemon.extract.document import Document
+from seedb_daemon.extract.kinds import Hints, PageKind, is_article, is_product, is_thread
+from seedb_daemon.extract.links import absolute, next_page
+from seedb_daemon.extract.markdown import to_markdown
+from seedb_daemon.extract.metadata import read_metadata
+from seedb_daemon.extract.thread import find_posts, write_posts
+from seedb_daemon.extract.tree import Element, drop, measure, parse, text_of, wrap
+from seedb_daemon.extract.unseen import remove_hidden
+from seedb_daemon.extract.walls import check_for_wall
+
+# A page with less text than this is given whole.
+_SMALL_PAGE = 600
+# Prose of this length outside the article is reported in `omitted`.
+_NOTABLE_PROSE = 500
+
+
+def read_page(
+    html: str, url: str, *, status: int = 200, rendered: bool = False, whole: bool = False
+) -> Document:
+    """The page as a document. `rendered` HTML comes from a live tab; `whole` keeps menus and comments."""
+    root = parse(html)
+    metadata = read_metadata(root)
+    base = (
+        next((absolute(url, tag.get("href", "")) for tag in root.iter("base") if tag.get("href")), "") or url
+    )
+    body = next(root.iter("body"))
+    remove_hidden(body, rendered=rendered)
+    check_for_wall(body, html, metadata.title, url, status, lenient=whole)
+    document = Document(
+        url, PageKind.PAGE, "", metadata.title, metadata.author, metadata.published, metadata.facts
+    )
+    if following := next_page(root, base):
+        document.facts["next page"] = following
+    document.via = "page" if rendered else "html"
+    content = body if whole else _main_content(copy.deepcopy(body), Hints(metadata, url), document, rendered)
+    if not text_of(content):
+        content, document.type, document.omitted = body, PageKind.PAGE, []
+    illustrated = document.type in (PageKind.ARTICLE, PageKind.DOCUMENTATION, PageKind.THREAD)
+    document.content = to_markdown(content, url, base, images=illustrated)
+    return document
+
+
+def _main_content(body: Element, hints: Hints, document: Document, rendered: bool) -> Element:
+    """The main content. Modifies `body`, and sets `document.type` and `document.omitted`."""
+    sizes = measure(body)
+    posts = find_posts(body, sizes)
+    if posts and is_thread(posts, sizes[body], sizes, hints):
+        document.type = PageKind.THREAD
+        return write_posts(body, posts, document.title)
+
+    boilerplate.remove_boilerplate(body, sizes)
+    sizes = measure(body)
+    if sizes[body].text < _SMALL_PAGE and not hints.story:
+        document.type = PageKind.PRODUCT if hints.product else PageKind.PAGE
+        flatten_cards(find_cards(sizes))
+        return body
+    commented = (hints.article or not hints.forum) and not hints.documentation
+    if commented and boilerplate.remove_comments(body, boilerplate.COMMENTS):
+        document.omitted.append("comments")
+    if not hints.documentation:
+        boilerplate.remove_related_sections(body)
+    boilerplate.remove_controls(body)
+    main = boilerplate.main_landmark(body, measure(body))
+
+    sizes = measure(main)
+    groups = find_cards(sizes)
+    cards = [card for group in groups for card in group]
+    products = [card for group in groups if priced(group) for card in group]
+
+    def share(elements: list[Element]) -> float:
+        return sum(sizes[element].text for element in elements) / max(1, sizes[main].text)
+
+    if share(products) < 0.5 and is_product(main, products, hints):
+        document.type = PageKind.PRODUCT
+        for card in products:
+            drop(card)
+        if products:
+            document.omitted.append("other products")
+        if boilerplate.remove_comments(main, boilerplate.REVIEWS):
+            document.omitted.append("reviews")
+    elif hints.documentation:
+        document.type, groups = PageKind.DOCUMENTATION, []
+    elif (
+        share(products) < 0.2
+        and not hints.home
+        and sizes[main].prose
+        and is_article(main, parts := locate_article(main, document.title), cards, sizes, hints)
+    ):
+        document.type = PageKind.ARTICLE
+        if sizes[main].prose - sum(sizes[part].prose for part in parts) > _NOTABLE_PROSE:
+            document.omitted.append("text beside the article")
+        return trim_article(wrap(with_frames(parts, sizes)), document.title, document.url)
+    elif share(cards) > 0.3:
+        document.type = PageKind.LISTING
+    elif hints.article:
+        document.type = PageKind.ARTICLE
+
+    main = structure.innermost_content(main, cards)
+    flatten_cards(groups)
+    if not hints.documentation:
+        # A live page has already hidden its layout duplicates, so any that remain are real.
+        if not rendered:
+            structure.remove_duplicates(main)
+        boilerplate.remove_menus(main)
+    return main

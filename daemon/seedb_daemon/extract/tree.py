@@ -1,0 +1,220 @@
+"""HTML parsing, small tree helpers, and the text sizes that the other steps compare."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from lxml import etree
+
+from seedb.common.errors import Code, Error
+from seedb.common.limits import READ_DEPTH, READ_ELEMENTS
+
+Element = etree._Element
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+INLINE = word_set(
+    "a abbr acronym b bdi bdo big br cite code data del dfn em font i img ins kbd label mark nobr q "
+    "rp rt ruby s samp small span strike strong sub sup time tt u var wbr"
+)
+# A block with this much text outside links is prose.
+SENTENCE = 70
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Classes such as `has-sidebar` or `tag-ads` give a state or a topic, not what the element is.
+_MODIFIER = re.compile(
+    r"^(?:has|with|without|no|is|not|show|hide|tag|category|product_cat|product_tag)[-_]|[\[:(]"
+)
+_HASH = re.compile(r"[a-zA-Z]*\d+[a-zA-Z][a-zA-Z\d]*")
+# Control characters, which lxml cannot store, and the private ones of icon fonts.
+_NOT_TEXT = re.compile(
+    "[\\0-\\x08\\x0b\\x0e-\\x1f\\x7f-\\x9f\\xad\\u200b\\u2060\\ud800-\\udfff\\ue000-\\uf8ff\\ufeff\\ufffe\\uffff]"
+    "|&#(?:x0*(?:1?[1-8bcef]|1[09ad]|e[0-9a-f]{3}|f[0-8][0-9a-f]{2}|fff[ef]|200b)(?![0-9a-f])|0*(?:[1-8]|1[124-9]|2\\d|3[01]|6553[45])(?!\\d));?",
+    re.I,
+)
+_HEAD = ("title", "meta", "link", "base", "script", "style", "noscript", "template")
+_EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
+
+
+def parse(html: str) -> Element:
+    """The `<html>` element, which always has a `<body>`."""
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    html = unicodedata.normalize("NFC", html)
+    # A browser reads on after </body>, and lxml cannot store control characters.
+    root = (
+        etree.fromstring(_NOT_TEXT.sub("", _EARLY_END.sub("", html)).replace("\f", " ").encode(), parser)
+        if html
+        else None
+    )
+    if root is None:
+        root = etree.Element("html")
+    depth = count = 0
+    for event, _ in etree.iterwalk(root, events=("start", "end")):
+        depth += 1 if event == "start" else -1
+        count += event == "start"
+        if depth > READ_DEPTH or count > READ_ELEMENTS:
+            cause = (
+                f"is nested over {READ_DEPTH} deep"
+                if depth > READ_DEPTH
+                else f"has over {READ_ELEMENTS:,} elements"
+            )
+            raise Error(Code.TOO_LARGE, f"the page {cause}", "take one part of it: seedb get text TARGET")
+    body = root.find("body")
+    if body is None:
+        body = etree.SubElement(root, "body")
+    # libxml2 follows HTML 4: it leaves newer elements in <head>, and does not know the newer void tags.
+    strays = [element for element in root.iterfind("head/*") if element.tag not in _HEAD]
+    if strays:
+        strays[-1].tail, body.text = (strays[-1].tail or "") + (body.text or ""), None
+        body[:0] = strays
+    etree.strip_tags(body, "embed", "source", "track", "wbr")
+    return root
+
+
+def wrap(parts: list[Element]) -> Element:
+    """A new `<div>` that the parts are moved into, without their tail text."""
+    holder = etree.Element("div")
+    for part in parts:
+        part.tail = None
+        holder.append(part)
+    return holder
+
+
+def text_of(element: Element) -> str:
+    return " ".join(etree.tostring(element, method="text", encoding="unicode", with_tail=False).split())
+
+
+def text_length(text: str | None) -> int:
+    """Length in UTF-8 bytes, so that a Han character counts as three letters."""
+    return len(" ".join(text.split()).encode()) if text and not text.isspace() else 0
+
+
+@lru_cache(maxsize=8192)
+def _words(names: str) -> frozenset[str]:
+    kept = " ".join(name for name in names.split() if not _MODIFIER.search(name))
+    kept = _HASH.sub(" ", kept)
+    return frozenset(word.lower() for word in _WORD.findall(kept))
+
+
+def name_words(element: Element) -> frozenset[str]:
+    """The words in an element's class, id and similar names: `siteFooter x-2` gives site, footer and x."""
+    tag, get = element.tag, element.get
+    custom = tag if "-" in tag else ""
+    return _words(
+        f"{get('class', '')} {get('id', '')} {get('data-testid', '')} {get('itemprop', '')} {custom}"
+    )
+
+
+def template_key(element: Element) -> tuple[str, str]:
+    """The tag and first class without digits, which elements made from one template share."""
+    first = next(iter(element.get("class", "").split()), "")
+    return element.tag, re.sub(r"\d+", "", first)
+
+
+def drop(element: Element) -> None:
+    """Remove an element and keep the text after it."""
+    parent = element.getparent()
+    if parent is None:
+        return
+    tail = element.tail or ""
+    if tail and element.tag not in INLINE:
+        tail = " " + tail
+    if tail:
+        previous = element.getprevious()
+        if previous is None:
+            parent.text = (parent.text or "") + tail
+        else:
+            previous.tail = (previous.tail or "") + tail
+    parent.remove(element)
+
+
+def empty(element: Element) -> None:
+    """Remove an element's content and attributes, and keep the text after it."""
+    tail = element.tail
+    element.clear()
+    element.tail = tail
+
+
+def keep_attributes(element: Element, wanted: Iterable[str]) -> None:
+    kept = [(name, value) for name in wanted if (value := element.get(name))]
+    element.attrib.clear()
+    element.attrib.update(kept)
+
+
+def outermost(root: Element, test: Callable[[Element], bool]) -> Iterator[Element]:
+    """The descendants that pass the test, in order. It does not look inside those, or inside code."""
+    stack = list(reversed(root))
+    while stack:
+        element = stack.pop()
+        if test(element):
+            yield element
+        elif element.tag not in ("pre", "code"):
+            stack.extend(reversed(element))
+
+
+def prune(root: Element, test: Callable[[Element], bool]) -> None:
+    for element in list(outermost(root, test)):
+        drop(element)
+
+
+def is_inline_only(element: Element) -> bool:
+    return all(part.tag in INLINE for part in element.iterdescendants())
+
+
+def ancestry(element: Element) -> list[Element]:
+    return [element, *element.iterancestors()]
+
+
+def title_ancestry(root: Element) -> set[Element]:
+    """The first `<h1>` that has text, and its ancestors."""
+    return next((set(ancestry(title)) for title in root.iter("h1") if text_of(title)), set())
+
+
+@dataclass(slots=True)
+class TextSize:
+    text: int = 0
+    linked: int = 0
+    prose: int = 0
+    links: int = 0
+    # Unlinked text directly in this element or in its inline descendants.
+    run: int = 0
+
+    @property
+    def link_density(self) -> float:
+        return self.linked / self.text if self.text else 0.0
+
+    @property
+    def unlinked(self) -> int:
+        return self.text - self.linked
+
+
+TextSizes = dict[Element, TextSize]
+
+
+def measure(root: Element) -> TextSizes:
+    """The size of every element, in one pass from the leaves up."""
+    sizes: TextSizes = {element: TextSize() for element in root.iter()}
+    for element, size in reversed(sizes.items()):
+        own = text_length(element.text)
+        for child in element:
+            part = sizes[child]
+            own += text_length(child.tail)
+            size.text += part.text
+            size.linked += part.linked
+            size.prose += part.prose
+            size.links += part.links
+            if child.tag in INLINE:
+                size.run += part.run
+        size.text += own
+        size.run += own
+        if element.tag == "a" and element.get("href") is not None:
+            size.linked, size.links, size.run = size.text, 1, 0
+        elif element.tag not in INLINE and size.run >= SENTENCE:
+            size.prose += size.run
+    return sizes

@@ -1,0 +1,100 @@
+"""Removing hidden elements, and those that hold no readable text."""
+
+import re
+
+from lxml import etree
+
+from seedb_daemon.extract.tree import Element, drop, empty, measure, prune, text_length, text_of, word_set
+
+_NEVER_TEXT = word_set(
+    "script style svg canvas iframe frame object video audio map select datalist textarea link meta "
+    "title noembed noframes rp rt annotation-xml"
+)
+_INVISIBLE = re.compile(
+    r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?:px)?\s*(?:;|$))", re.I
+)
+_HIDING_CLASS = re.compile(
+    r"(?:^|\s)(?:\w+[-_]+)?(?:sr-only|visually-?hidden|screen-reader(?:-\w+)?|offscreen"
+    r"|show-for-sr)(?:\s|$)|(?:^|\s)(?:hidden|hide|d-none|is-hidden)(?:\s|$)",
+    re.I,
+)
+_SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|contents)")
+
+
+def remove_hidden(body: Element, *, rendered: bool) -> None:
+    """Remove hidden content. A `rendered` page has none left; saved HTML is judged by its markup."""
+    _write_formulas(body)
+    etree.strip_elements(body, *_NEVER_TEXT, with_tail=False)
+    for template in list(body.iter("template")):
+        if template.get("shadowrootmode"):
+            template.tag = "div"
+        else:
+            drop(template)
+    sizes = measure(body)
+    whole = sizes[body].text
+    for fallback in list(body.iter("noscript")):
+        # A fallback this large is the page's content.
+        if sizes[fallback].text > max(300, whole / 2):
+            fallback.tag = "div"
+        else:
+            whole -= sizes[fallback].text
+            drop(fallback)
+    if not rendered:
+        # A wrapper of nearly everything is only hidden until a script has run.
+        panels = {
+            name
+            for owner in body.iterfind(".//*[@aria-controls]")
+            for name in owner.get("aria-controls", "").split()
+        }
+        prune(
+            body,
+            lambda element: (
+                _is_hidden(element)
+                and not (whole > 2000 and sizes[element].text > 0.7 * whole)
+                and not _is_closed_panel(element, panels)
+            ),
+        )
+
+
+def _is_hidden(element: Element) -> bool:
+    classes = element.get("class", "")
+    return bool(
+        element.get("hidden") not in (None, "until-found")
+        or (element.tag == "dialog" and element.get("open") is None)
+        or _INVISIBLE.search(element.get("style", ""))
+        or (classes and _HIDING_CLASS.search(classes) and not _SHOWN_WHEN_WIDE.search(classes))
+    )
+
+
+def _is_closed_panel(element: Element, panels: set[str]) -> bool:
+    """True for the closed panel of a tab or an accordion, which is content like the open one."""
+    return (
+        element.get("role") == "tabpanel"
+        or (element.get("id") in panels and element.find(".//p") is not None)
+        or _follows_question(element)
+    )
+
+
+def _follows_question(element: Element) -> bool:
+    question = element.getprevious()
+    return (
+        question is not None
+        and element.tag == "div"
+        and len(text := text_of(question)) < 200
+        and text.endswith(("?", "？"))
+    )
+
+
+def _write_formulas(body: Element) -> None:
+    """Replace each formula and all its renderings by its TeX source."""
+    for formula in list(body.iter("math")):
+        source = formula.get("alttext") or next((text_of(note) for note in formula.iter("annotation")), "")
+        if not text_length(source):
+            formula.tag = "span"
+            continue
+        holder = formula
+        for outer in formula.iterancestors("span"):
+            if re.search(r"katex|math", outer.get("class", "")):
+                holder = outer
+        empty(holder)
+        holder.tag, holder.text = "code", f"${source}$"

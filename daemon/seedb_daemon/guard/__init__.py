@@ -1,0 +1,1 @@
+"""What holds for every command: the policy, approvals, the audit, `--once` and confinement."""

@@ -1,0 +1,120 @@
+"""What agents have asked to do on `ask` sites. It is kept in memory, like the pages that it is about."""
+
+import asyncio
+import secrets
+
+from msgspec import Struct
+
+from seedb.common import limits
+from seedb.common.errors import Code, Error
+from seedb.protocol.policy import Approval
+from seedb_daemon.browsers.browser import Browser
+from seedb_daemon.browsers.cdp import Json
+from seedb_daemon.browsers.extension.driver import ExtensionBrowser
+from seedb_daemon.core.daemon import Daemon, Service
+from seedb_daemon.guard.audit import AuditLog
+from seedb_daemon.guard.pages import load_of, state_of
+from seedb_daemon.tabs.tab import Tab
+from seedb_daemon.util.tasks import spawn
+
+
+class PendingApproval(Struct, eq=False):
+    approval: Approval
+    # The same for a repeat of the same command by the same agent.
+    identity: bytes
+    tab: Tab | None
+    # The page's `load_of` and `state_of` when it was asked.
+    load: str
+    state: str
+
+    @property
+    def has_navigated(self) -> bool:
+        return bool(self.tab and load_of(self.tab) != self.load)
+
+
+class Approvals(Service):
+    def __init__(self, daemon: Daemon) -> None:
+        super().__init__(daemon)
+        self.by_id: dict[str, PendingApproval] = {}
+        # The sites that each approved and running command may act on, by its caller's `grant`.
+        self.grants: dict[str, set[str]] = {}
+        daemon.browsers.on("added", self._serve_popup)
+
+    def redeem(self, pending: PendingApproval) -> PendingApproval:
+        """Use up the approval of this very command, or ask for one."""
+        earlier = next((one for one in self.by_id.values() if one.identity == pending.identity), None)
+        lapse = ""
+        if earlier and earlier.approval.status == "denied":
+            raise Error(Code.DENIED, f"the user refused this ({earlier.approval.id})", "do not ask again")
+        if earlier and (earlier.state, earlier.approval.details) != (pending.state, pending.approval.details):
+            self._drop(earlier)
+            lapse = f"; {earlier.approval.id} lapsed, since the page has changed"
+            earlier = None
+        if earlier and earlier.approval.status == "approved":
+            self._drop(earlier)
+            return earlier
+        asked = (earlier or self._add(pending)).approval
+        message = f"{asked.command} on {', '.join(asked.sites)} needs the user's approval {asked.id}{lapse}"
+        hint = f"ask the user to run `seedb approvals approve {asked.id}`, or to use the extension's popup; "
+        raise Error(Code.NEEDS_APPROVAL, message, hint + "then repeat this command unchanged")
+
+    def keep(self, pending: PendingApproval) -> None:
+        self.by_id[pending.approval.id] = pending
+        asyncio.get_running_loop().call_later(limits.APPROVAL_SECONDS, self._drop, pending)
+        self._show()
+
+    def get(self, id: str) -> PendingApproval:
+        if id.strip().lower() not in self.by_id:
+            message = f"there is no approval {id!r}; it may have been used, or have lapsed"
+            raise Error(Code.BAD_VALUE, message, "see: seedb approvals list")
+        return self.by_id[id.strip().lower()]
+
+    async def approve(self, id: str) -> None:
+        pending = self.get(id)
+        # A tab that seedb has let go of is looked at when the command is repeated.
+        tab = pending.tab
+        if tab and (
+            tab.fault or (tab.sessions and await state_of(tab, pending.approval.sites) != pending.state)
+        ):
+            self._drop(pending)
+            raise Error(
+                Code.CHANGED, f"{id} has lapsed, since the page has changed", "the agent must ask again"
+            )
+        self._decided(pending, approved=True)
+
+    def deny(self, id: str) -> None:
+        self._decided(self.get(id), approved=False)
+
+    def _decided(self, pending: PendingApproval, *, approved: bool) -> None:
+        pending.approval.status = "approved" if approved else "denied"
+        self.daemon.service(AuditLog).decided(pending.approval)
+        self._show()
+
+    def _add(self, pending: PendingApproval) -> PendingApproval:
+        if len(self.by_id) >= limits.APPROVALS:
+            self._drop(next(iter(self.by_id.values())))
+        pending.approval.id = f"a{secrets.token_hex(4)}"
+        self.keep(pending)
+        return pending
+
+    def _drop(self, pending: PendingApproval) -> None:
+        if self.by_id.pop(pending.approval.id, None):
+            self._show()
+
+    def _show(self) -> None:
+        waiting = [
+            pending.approval for pending in self.by_id.values() if pending.approval.status == "pending"
+        ]
+        for browser in self.daemon.browsers.connected.values():
+            if isinstance(browser, ExtensionBrowser):
+                browser.show(approvals=[{"id": one.id, "text": one.render()} for one in waiting])
+
+    def _serve_popup(self, browser: Browser) -> None:
+        browser.on("popup", lambda said: spawn(self._hear(said)))
+        self._show()
+
+    async def _hear(self, said: Json) -> None:
+        if "approve" in said:
+            await self.approve(said["approve"])
+        elif "deny" in said:
+            self.deny(said["deny"])

@@ -1,0 +1,1 @@
+"""The commands that see a page, act on it and take data from it."""

@@ -1,0 +1,74 @@
+"""`press`, `key` and `focus`."""
+
+from seedb.common.errors import Code, Error
+from seedb.protocol.actions import Focus, KeyDown, KeyUp, Press
+from seedb_daemon.interact.actions import keys
+from seedb_daemon.interact.actions.act import Act, action
+from seedb_daemon.interact.actions.hit_test import HitTest
+from seedb_daemon.tabs.frames import Frame, Frames
+from seedb_daemon.tabs.model.element import Element
+
+
+async def find_focus(act: Act) -> tuple[Frame, Element | None, bool]:
+    """The frame and the element that keys would go to, and whether that takes text."""
+    frames = act.tab.part(Frames)
+    frame = frames.main
+    while frame.children and (child := frames.by_id.get(await frame.call("focusedFrameId"))):
+        frame = child
+    world = await frame.world()
+    found = await world.call("focusedField")
+    return frame, found and Element(frame, world, **found["element"]), bool(found and found["takesText"])
+
+
+async def focused(act: Act) -> tuple[Element | None, bool]:
+    """Begins the action where keys would go."""
+    frame, element, takes_text = await find_focus(act)
+    await act.begin(element or frame)
+    return element, takes_text
+
+
+@action(Press)
+async def press(request: Press, act: Act) -> str:
+    pressed = keys.chord(request.key)
+    await act.look()
+    before, _ = await focused(act)
+    await act.send(act.keyboard.press(*pressed))
+
+    async def tell_focus() -> None:
+        after = await act.ask(
+            before.world.call("focusedField") if before else act.tab.part(Frames).main.call("focusedField")
+        )
+        if after and (not before or after["element"]["id"] != before.id):
+            frame = before.frame if before else act.tab.part(Frames).main
+            act.notes.append(f"focus: {Element(frame, await frame.world(), **after['element']).listed}")
+            act.expects_change = False
+
+    act.checks.append(tell_focus)
+    return f"pressed {request.key}" + (f" in {before}" if before else "")
+
+
+@action(KeyDown, KeyUp)
+async def key(request: KeyDown | KeyUp, act: Act) -> str:
+    pressed, down = keys.chord(request.key), isinstance(request, KeyDown)
+    await act.look()
+    await focused(act)
+    act.expects_change = False
+    await act.send((act.keyboard.down if down else act.keyboard.up)(*pressed))
+    return f"{request.key} is {'down' if down else 'up'}"
+
+
+@action(Focus)
+async def focus(request: Focus, act: Act) -> str:
+    aim = HitTest(act)
+
+    async def attempt(element: Element) -> str:
+        await aim.reach(element, keyboard=True)
+        await act.begin(element)
+        if not await element.call("takeFocus", "keep"):
+            raise Error(
+                Code.BAD_VALUE, f"{element} does not take the focus", f"try: seedb click {element.ref}"
+            )
+        act.expects_change = False
+        return f"focused {element}"
+
+    return await act.ready(request.target, attempt)

@@ -1,1 +1,0 @@
-"""Tabs and frames: seeing a page and acting on it."""

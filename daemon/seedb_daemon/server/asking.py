@@ -1,9 +1,0 @@
-"""A question that a command puts to whoever typed it."""
-
-from seedb_daemon.server.dispatch import Call
-
-
-async def agrees(call: Call, question: str) -> bool:
-    """Anything but a yes on stdin is a no. The wait is on the clock, since nobody may be there."""
-    call.note(f"{question} [y/N]")
-    return (await call.channel.read()).strip().lower() in (b"y", b"yes")

@@ -1,0 +1,56 @@
+"""What the daemon is made of: the modules that hold handlers, and the interceptors around them."""
+
+import importlib
+
+from seedb_daemon.commands.extension import wait_for_extension
+from seedb_daemon.cookies.flush import flush_cookies
+from seedb_daemon.guard.audit import audit
+from seedb_daemon.guard.confinement import confine
+from seedb_daemon.guard.gate import enforce_policy
+from seedb_daemon.guard.once import act_once
+from seedb_daemon.network.commands import mark_request_log
+from seedb_daemon.sites.tab_pool import mark_altered_tab
+from seedb_daemon.tracing.own_steps import record_step
+
+# Outermost first.
+INTERCEPTORS = [
+    # All the others need the caller's tab, which a new daemon has only once the extension connects.
+    wait_for_extension,
+    # Outside the guards, so that it records their refusals too.
+    audit,
+    # Before `--once`, so that a confined caller gets no stored result.
+    confine,
+    # Outside the policy, so that a repeat needs no second approval.
+    act_once,
+    # Nothing below runs unless the policy allows it.
+    enforce_policy,
+    # Only a command that was allowed becomes a step of a trace.
+    record_step,
+    # Just before the handler, so that `net wait` sees only what this command caused.
+    mark_request_log,
+    # After the handler, when the cookies that it caused are there.
+    flush_cookies,
+    # A pooled tab that a command changes for good is not lent again.
+    mark_altered_tab,
+]
+
+# Importing a module registers its handlers, services and tab parts.
+_MODULES = {
+    "commands": "batch browsers doctor extension groups history policy remote tabs",
+    "cookies": "commands",
+    "interact": "evaluate history navigation snapshot wait",
+    "interact.actions": "check fill keyboard pointer scroll select transfer type_text",
+    "interact.data": "download pictures table values",
+    "network": "commands raw routes",
+    "profiles": "commands emulation login",
+    "read": "command",
+    "sites": "commands each fetch rate_limit scripts",
+    "tabs": "console dialogs foreground idle_detach",
+    "tracing": "commands replay",
+}
+
+
+def load_all() -> None:
+    for package, names in _MODULES.items():
+        for name in names.split():
+            importlib.import_module(f"seedb_daemon.{package}.{name}")

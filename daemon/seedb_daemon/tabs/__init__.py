@@ -1,0 +1,1 @@
+"""Tabs, frames, the page model and the scripts that run in a page."""

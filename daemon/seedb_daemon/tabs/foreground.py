@@ -1,0 +1,68 @@
+"""A tab that is not in front drops input and stops animating, unless it has focus and is being filmed."""
+
+from collections.abc import Awaitable
+from typing import Any
+
+from seedb_daemon.browsers.browser import Target
+from seedb_daemon.browsers.cdp import Session
+from seedb_daemon.tabs.frames import Frames
+from seedb_daemon.tabs.tab import Part, Tab
+from seedb_daemon.util.tasks import spawn
+
+
+class Foreground(Part):
+    def __init__(self, tab: Tab) -> None:
+        super().__init__(tab)
+        # True of a popup until a command other than the one that opened it takes it.
+        self._is_opening = False
+        tab.on("opened", self._opened)
+        tab.on("used", self._used)
+
+    def prepare(self, session: Session) -> list[Awaitable[Any]]:
+        if session.kind == "page" and self.tab.settings.focus_emulation:
+            if self._is_opening:
+                spawn(self._focus_once_open(session))
+            else:
+                _focus(session)
+            # Filming takes a seventh of Chrome's time, so it waits until the tab can be covered.
+            if self.tab.browser.shows_only(self.tab.target.key):
+                self._film_in_company(session)
+            else:
+                _film(session)
+        return []
+
+    def _opened(self, popup: Tab) -> None:
+        popup.part(Foreground)._is_opening = True
+
+    def _used(self) -> None:
+        if self._is_opening and self.tab.users == 1:
+            self._is_opening = False
+            self.tab.wake()
+
+    async def _focus_once_open(self, session: Session) -> None:
+        """Chrome can crash the opener if a popup's first, blank document is replaced with this focus on."""
+        await self.tab.until(lambda: not self._is_opening or self.tab.part(Frames).has_page)
+        _focus(session)
+
+    def _film_in_company(self, session: Session) -> None:
+        browser = self.tab.browser
+
+        def announced(target: Target) -> None:
+            if target.key != self.tab.target.key:
+                stop_listening()
+                _film(session)
+
+        def stop_listening() -> None:
+            browser.remove_listener("target", announced)
+            session.remove_listener("closed", stop_listening)
+
+        browser.on("target", announced)
+        session.on("closed", stop_listening)
+
+
+def _focus(session: Session) -> None:
+    session.send("Emulation.setFocusEmulationEnabled", enabled=True)
+
+
+def _film(session: Session) -> None:
+    session.send("Page.startScreencast", format="jpeg", quality=1, maxWidth=16, maxHeight=16)

@@ -1,0 +1,96 @@
+"""Tells the in-page scripts what they cannot see: closed shadow roots, click listeners and frames' ids."""
+
+import asyncio
+import contextlib
+from collections.abc import Iterable, Iterator
+
+from seedb_daemon.browsers.cdp import CdpError, DocumentGone, Json, Session
+from seedb_daemon.tabs.frames import Frame, Frames
+from seedb_daemon.tabs.world import Handle, World
+
+_CLICKS = {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "drop"}
+_ARGUMENTS_PER_CALL = 500
+
+
+async def uncover(top: Frame) -> None:
+    """Do so for this frame and all others in its process."""
+    frames = [frame for frame in top.tab.part(Frames).by_id.values() if frame.session is top.session]
+    made = await asyncio.gather(*(frame.world() for frame in frames), return_exceptions=True)
+    worlds = {frame: world for frame, world in zip(frames, made, strict=True) if isinstance(world, World)}
+    steps = [step(frame, world) for frame, world in worlds.items() for step in (_listeners, _frames)]
+    outcomes = await asyncio.gather(
+        _closed_roots(top.session, list(worlds.values())), *steps, return_exceptions=True
+    )
+    for outcome in outcomes:
+        # A frame that goes meanwhile is no reason to give up on the page.
+        if isinstance(outcome, BaseException) and not isinstance(outcome, DocumentGone | CdpError):
+            raise outcome
+
+
+async def _listeners(frame: Frame, world: World) -> None:
+    if not frame.context:
+        return
+    if not world.own_document_object:
+        own = await world.session.send(
+            "Runtime.evaluate", expression="document", uniqueContextId=frame.context
+        )
+        world.own_document_object = own["result"]["objectId"]
+    # Asked about an isolated world's document, Chrome mixes the page's wrappers of nodes into that world.
+    found = await world.session.send(
+        "DOMDebugger.getEventListeners", objectId=world.own_document_object, depth=-1, pierce=True
+    )
+    nodes = {one["backendNodeId"] for one in found["listeners"] if one["type"] in _CLICKS}
+    changes, others = (
+        {one["backendNodeId"] for one in found["listeners"] if one["type"] in types}
+        for types in ({"change"}, {"blur", "focusout", "keydown"})
+    )
+    world.awaiting_change = changes - others
+    await _adopt(world, "adoptListeners", nodes)
+
+
+async def _frames(frame: Frame, world: World) -> None:
+    async def adopt(child: Frame) -> None:
+        with contextlib.suppress(DocumentGone, CdpError):
+            owner = await world.session.send("DOM.getFrameOwner", frameId=child.id)
+            await world.call("adoptFrame", await world.node(owner["backendNodeId"]), child.id)
+            world.frame_owners[child.id] = owner["backendNodeId"]
+
+    await asyncio.gather(*(adopt(child) for child in frame.children if child.id not in world.frame_owners))
+
+
+async def _closed_roots(session: Session, worlds: list[World]) -> None:
+    """Fetching the whole DOM is slow, so it is done only when Chrome counts nodes that scripts cannot."""
+    session.send("DOM.enable")
+    searching = session.send("DOM.performSearch", query="<")
+    counts = await asyncio.gather(*(world.call("countNodes") for world in worlds))
+    search = await searching
+    session.send("DOM.discardSearchResults", searchId=search["searchId"])
+    if not worlds or search["resultCount"] - sum(counts) == worlds[0].unexplained_nodes:
+        return
+    for world in worlds:
+        tree = await session.send("DOM.describeNode", objectId=world.document_object, depth=-1, pierce=True)
+        await _adopt(world, "adoptClosedRoots", _closed_in(tree["node"]))
+    recounts = await asyncio.gather(*(world.call("countNodes") for world in worlds))
+    worlds[0].unexplained_nodes = search["resultCount"] - sum(recounts)
+
+
+def _closed_in(document: Json) -> Iterator[int]:
+    nodes = [document]
+    for node in nodes:
+        nodes += node.get("children", []) + node.get("shadowRoots", [])
+        if node.get("shadowRootType") == "closed":
+            yield node["backendNodeId"]
+
+
+async def _adopt(world: World, function: str, nodes: Iterable[int]) -> None:
+    told = world.told.setdefault(function, set())
+    new = set(nodes) - told
+    if not new:
+        return
+    resolved = await asyncio.gather(*(world.node(node) for node in new), return_exceptions=True)
+    handles = [handle for handle in resolved if isinstance(handle, Handle)]
+    for start in range(0, len(handles), _ARGUMENTS_PER_CALL):
+        await world.call(function, *handles[start : start + _ARGUMENTS_PER_CALL])
+    for handle in handles:
+        world.session.send("Runtime.releaseObject", objectId=handle.object_id)
+    told |= new

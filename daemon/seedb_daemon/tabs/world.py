@@ -1,0 +1,123 @@
+"""seedb's scripts in one document, in an isolated world that the page can neither see nor change."""
+
+import asyncio
+import functools
+import re
+import secrets
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from seedb.common.errors import Code, Error
+from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.util import debug
+
+# Each file is one JavaScript expression, which `./dev scripts` builds from the modules in js/.
+_BUNDLES = Path(__file__).parent / "js" / "built"
+# A world lasts through detaching, and so through a daemon restart. The next daemon must not inherit it.
+WORLD_NAME = f"seedb {secrets.token_hex(4)}"
+# Values travel as JSON text, because `chrome.debugger` drops an object's nulls and sorts its keys.
+_CALL = """function (name, ...args) {
+  return this[name](...args.map((arg) => (typeof arg === "string" ? JSON.parse(arg) : arg)));
+}"""
+
+
+class Handle(Struct):
+    """An object in the page, as an argument."""
+
+    object_id: str
+
+
+class World:
+    def __init__(
+        self, session: Session, context_id: int, object_id: str, document: str, document_object: str
+    ) -> None:
+        self.session = session
+        self.context_id = context_id
+        # Unlike a context's number, an object's id means nothing in the next document's process.
+        self.object_id = object_id
+        # Names the document for as long as it lives.
+        self.document = document
+        self.document_object = document_object
+        # What model/uncover.py has told the scripts about this document.
+        self.told: dict[str, set[int]] = {}
+        # Fields that take their value when they are left, and do nothing else then.
+        self.awaiting_change: set[int] = set()
+        self.frame_owners: dict[str, int] = {}
+        self.unexplained_nodes = 0
+        self.own_document_object = ""
+        # It is past the moments in which Chrome drops input to a new page.
+        self.takes_input = False
+
+    @classmethod
+    async def create(cls, session: Session, frame_id: str) -> "World":
+        made = await session.send("Page.createIsolatedWorld", frameId=frame_id, worldName=WORLD_NAME)
+        context = made["executionContextId"]
+        asked = [
+            session.send("Runtime.evaluate", expression=source, contextId=context)
+            for source in (bundle(), "seedb.documentId", "document")
+        ]
+        scripts, name, document = map(_result, await asyncio.gather(*asked))
+        return cls(session, context, scripts["objectId"], name["value"], document["objectId"])
+
+    async def call(self, function: str, *args: Any) -> Any:
+        return _result(await self.send(function, *args, returnByValue=True)).get("value")
+
+    async def handle(self, function: str, *args: Any) -> Handle | None:
+        """Like `call`, for a function that gives an element."""
+        found = _result(await self.send(function, *args, objectGroup="seedb")).get("objectId")
+        return Handle(found) if found else None
+
+    def send(self, function: str, *args: Any, **how: Any) -> asyncio.Future[Json]:
+        if sink := debug.sink.get():
+            sink.log("in page", function)
+        return self.session.send(
+            "Runtime.callFunctionOn",
+            functionDeclaration=_CALL,
+            objectId=self.object_id,
+            arguments=[{"value": function}, *map(_argument, args)],
+            awaitPromise=True,
+            **how,
+        )
+
+    async def node(self, backend_id: int) -> Handle:
+        found = await self.session.send(
+            "DOM.resolveNode",
+            backendNodeId=backend_id,
+            executionContextId=self.context_id,
+            objectGroup="seedb",
+        )
+        return Handle(found["object"]["objectId"])
+
+
+def _argument(value: Any) -> Json:
+    if isinstance(value, Handle):
+        return {"objectId": value.object_id}
+    return {"value": msgspec.json.encode(value).decode()}
+
+
+def _result(reply: Json) -> Json:
+    """A script refuses by throwing a `Refusal`, whose text is its code, message and hint."""
+    if "exceptionDetails" not in reply:
+        return dict(reply["result"])
+    details = reply["exceptionDetails"]
+    text = details.get("exception", {}).get("description") or details["text"]
+    if refusal := re.match(r"Error: ([A-Z_]+)\x1f(.*)\x1f(.*)\x1f", text, re.DOTALL):
+        raise Error(*refusal.groups())
+    raise Error(Code.INTERNAL, f"seedb's script failed in the page: {text[:400]}", "please report it")
+
+
+@functools.cache
+def bundle() -> str:
+    """An expression whose value has all that js/index.js exports. It runs the modules once per world."""
+    exports = (_BUNDLES / "index.js").read_text("utf-8").strip()
+    # An element with the id "seedb" would be a global of that name already, so a symbol marks the real one.
+    return f'globalThis.seedb = globalThis[Symbol.for("seedb")] ??= {exports}'
+
+
+@functools.cache
+def own_world_function(name: str) -> str:
+    """An expression for the default export of a file in js/own/. These run in the page's own world."""
+    return (_BUNDLES / f"{name}.js").read_text("utf-8")

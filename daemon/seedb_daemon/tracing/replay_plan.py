@@ -1,0 +1,146 @@
+"""Checks a step file and its variables, and makes every request before the first one runs."""
+
+import difflib
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from seedb.common import files, limits
+from seedb.common.errors import Code, Error
+from seedb.protocol.actions import Action, Fill, Wait, fill_pairs
+from seedb.protocol.base import Request
+from seedb.protocol.caller import Caller
+from seedb.protocol.catalog import commands
+from seedb.protocol.snapshot import Eval
+from seedb.web.urls import to_url
+from seedb_daemon.interact.actions import keys
+from seedb_daemon.network.shapes import cut
+from seedb_daemon.tabs.model import locators
+from seedb_daemon.tracing import steps
+from seedb_daemon.tracing.fields import as_text
+from seedb_daemon.tracing.steps import LOCATOR_FIELDS, StepFile
+
+
+class _Common(Struct):
+    command: str
+    tab: Annotated[int, Meta(ge=1, le=limits.TABS)] = 1
+    after_ms: Annotated[float, Meta(ge=0, le=86_400_000)] = 0
+
+
+class Prepared(Struct):
+    number: int
+    # As it stands in the file, with its variables not filled in.
+    text: str
+    request: Request[Any]
+    tab: int
+    pause: float
+
+
+def load(path: Path) -> StepFile:
+    if path.stat().st_size > limits.STEP_FILE_BYTES:
+        raise Error(Code.TOO_LARGE, f"{path} is over {limits.STEP_FILE_BYTES >> 20} MiB", "split it")
+    found = files.load(path, StepFile, Code.BAD_VALUE)
+    assert found
+    return found
+
+
+class Variables:
+    """Names are in any case, and a dash is an underscore."""
+
+    def __init__(self, file: StepFile, pairs: list[str], env: dict[str, str]) -> None:
+        self._defaults = {_key(name): value for name, value in file.variables.items()}
+        self._env = env
+        self._given = {}
+        for pair in pairs:
+            name, equals, value = pair.partition("=")
+            if not equals or not name.strip():
+                raise Error(Code.USAGE, "--var takes a name and a value", "write --var NAME=VALUE")
+            self._given[_key(name)] = value
+        self._used: set[str] = set()
+        self._missing: dict[str, None] = {}
+        # The values of those that have no default, such as passwords.
+        self.private: set[str] = set()
+
+    def value(self, name: str, within: tuple[str, ...] = ()) -> str:
+        key = _key(name)
+        self._used.add(key)
+        given, default = (
+            self._given.get(key, self._env.get(f"SEEDB_VAR_{key.upper()}")),
+            self._defaults.get(key),
+        )
+        if given is not None:
+            self.private |= {given} if given and default is None else set()
+            return given
+        if default is None or key in within or len(within) > 2:
+            self._missing[key] = None
+            return "x"
+        return steps.expand(as_text(default), lambda inner: self.value(inner, (*within, key)))
+
+    def check(self) -> None:
+        if self._missing:
+            flags = " ".join(f"--var {name}=…" for name in self._missing)
+            hint = f"give {flags}, or set SEEDB_VAR_{next(iter(self._missing)).upper()}"
+            raise Error(Code.USAGE, f"the steps need {', '.join(self._missing)}; none was run", hint)
+        # With a slip in a name, the recorded value would be sent in place of the one that was meant.
+        if unused := sorted(self._given.keys() - self._used):
+            hint = f"the variables are {', '.join(sorted(self._used))}" if self._used else "leave out --var"
+            raise Error(Code.USAGE, f"no step uses the variable {unused[0]!r}; none was run", hint)
+
+
+def _key(name: str) -> str:
+    return name.strip().lower().replace("-", "_")
+
+
+def prepare(file: StepFile, variables: Variables, caller: Caller) -> list[Prepared]:
+    if not file.steps:
+        raise Error(Code.BAD_VALUE, "there are no steps to run", "record some: seedb trace start NAME")
+    if len(file.steps) > limits.STEPS:
+        raise Error(Code.TOO_LARGE, f"there are over {limits.STEPS} steps", "split the file")
+
+    def fill_in(name: str, value: Any) -> Any:
+        return steps.map_texts(value, lambda text: steps.expand(text, variables.value, name))
+
+    filled = [{name: fill_in(name, value) for name, value in step.items()} for step in file.steps]
+    variables.check()
+    prepared = []
+    for number, (step, fields) in enumerate(zip(file.steps, filled, strict=True), 1):
+        try:
+            common = msgspec.convert(fields, _Common, strict=False)
+            request = _request(common.command, fields, caller)
+        except (msgspec.ValidationError, Error) as fault:
+            cause, hint = (fault.message, fault.hint) if isinstance(fault, Error) else (fault, "")
+            hint = hint or f"see its fields: seedb help {step.get('command', 'replay')}"
+            raise Error(Code.BAD_VALUE, f"step {number}: {cause}; none was run", hint) from None
+        prepared.append(
+            Prepared(number, cut(steps.describe(step), 200), request, common.tab, common.after_ms / 1000)
+        )
+    return prepared
+
+
+def _request(command: str, step: dict[str, Any], caller: Caller) -> Request[Any]:
+    known = {name: kind for name, kind in commands().items() if issubclass(kind, Action | Wait | Eval)}
+    if not (kind := known.get(" ".join(command.lower().split()))):
+        close = difflib.get_close_matches(command, known, 1)
+        hint = f"did you mean {close[0]}?" if close else f"the commands are {', '.join(known)}"
+        raise Error(Code.BAD_VALUE, f"{cut(command, 40)!r} is not a command for a step", hint)
+    fields = {name: value for name, value in step.items() if name not in _Common.__struct_fields__}
+    if kind is Fill and fields.keys() >= {"target", "value"}:
+        fields["fields"] = [[fields.pop("target"), as_text(fields.pop("value"))]]
+    elif kind is Fill and not fields.keys() & {"fields", "words"}:
+        raise Error(Code.BAD_VALUE, "fill needs a `target` and a `value`", "add them")
+    request = msgspec.convert(fields, kind, strict=False)
+    targets = [getattr(request, name, None) for name in LOCATOR_FIELDS]
+    if isinstance(request, Fill):
+        targets += [target for target, _ in request.fields or fill_pairs(request.words)]
+    for target in filter(None, targets):
+        locators.parse(target)
+    if "key" in fields:
+        keys.chord(fields["key"])
+    if kind.command == "goto":
+        to_url(fields["url"], caller.cwd)
+    for name in fields.get("files", []):
+        if not caller.path(name).exists():
+            raise Error(Code.BAD_VALUE, f"there is no file {caller.path(name)}", "check the path")
+    return request

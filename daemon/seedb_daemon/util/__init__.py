@@ -1,0 +1,1 @@
+"""Small helpers that depend on no other part of the daemon."""

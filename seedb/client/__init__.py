@@ -1,0 +1,1 @@
+"""Reaches the daemon, and starts, replaces or stops it."""

@@ -1,0 +1,106 @@
+"""Finds, starts, replaces and stops the daemon.
+
+`daemon.status` and `daemon.stop` keep their form in every version, so any seedb can replace any other.
+"""
+
+import asyncio
+import contextlib
+import subprocess
+import sys
+from typing import Any
+
+from seedb import __version__
+from seedb.common.errors import Code, Error
+from seedb.common.files import private_folder
+from seedb.common.places import Places
+from seedb.protocol import rpc, transport
+from seedb.protocol.caller import Caller
+from seedb.protocol.daemon import Status
+
+_START_SECONDS = 60
+_ANSWER_SECONDS = 30
+
+
+async def status(places: Places) -> Status:
+    answer = await _ask(places, "daemon.status")
+    return rpc.decode(answer.result, Status) if answer and not answer.error else Status(running=False)
+
+
+async def stop(places: Places, *, when_idle: bool = False) -> bool:
+    """Stop the daemon and wait until its browsers are closed. False if none was running."""
+    answer = await _ask(places, "daemon.stop", when_idle=when_idle)
+    if answer and answer.error:
+        raise Error(**answer.error.data or {})
+    return answer is not None
+
+
+async def ensure_daemon(caller: Caller) -> Status:
+    """See that a daemon of this version listens. Callers take turns, so racing ones get the same."""
+    from filelock import AsyncFileLock, Timeout
+
+    places = caller.places
+    try:
+        lock = AsyncFileLock(private_folder(places.state) / "start.lock", timeout=2 * _START_SECONDS)
+        async with lock:
+            found = await status(places)
+            if found.version == __version__:
+                return found
+            if found.running:
+                await stop(places, when_idle=True)
+            return await _start(caller)
+    except Timeout as fault:
+        raise Error(Code.DAEMON, "another command is stuck starting the daemon", _SEE_LOGS) from fault
+    except OSError as fault:
+        hint = "point SEEDB_HOME at a folder that you can write to"
+        raise Error(Code.DAEMON, f"cannot start the daemon: {fault}", hint) from fault
+
+
+_SEE_LOGS = "see `seedb daemon logs`"
+
+
+async def _start(caller: Caller) -> Status:
+    places = caller.places
+    env = dict(caller.env)
+    if env.get("SEEDB_HOME"):
+        env["SEEDB_HOME"] = str(places.config)
+    detached: dict[str, Any] = {"start_new_session": True}
+    if sys.platform == "win32":
+        detached = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
+    with places.log.open("ab") as log:
+        daemon = subprocess.Popen(
+            [sys.executable, "-P", "-m", "seedb_daemon"],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            cwd=places.state,
+            env=env,
+            **detached,
+        )
+    assert daemon.stdout
+    # It prints why it cannot start, or closes stdout once it listens.
+    with daemon.stdout:
+        complaint = (await asyncio.to_thread(daemon.stdout.read)).decode(errors="replace").strip()
+    # It outlives this process, which must not warn about that.
+    daemon.returncode = 0
+    found = await status(places)
+    if not found.running:
+        raise Error(Code.DAEMON, f"the daemon did not start: {complaint or 'it crashed'}", _SEE_LOGS)
+    return found
+
+
+async def _ask(places: Places, method: str, **params: Any) -> rpc.Message | None:
+    connection = await transport.connect(places.address)
+    if not connection:
+        return None
+    reader, writer = connection
+    try:
+        with contextlib.suppress(ConnectionError, asyncio.IncompleteReadError):
+            writer.write(rpc.line(id=1, method=method, params=params))
+            async with asyncio.timeout(_ANSWER_SECONDS):
+                return rpc.decode(await reader.readuntil(b"\n"), rpc.Message)
+        return None
+    except TimeoutError as fault:
+        hint = "end its process; `seedb daemon logs` has its pid"
+        raise Error(Code.DAEMON, "the daemon does not answer", hint) from fault
+    finally:
+        writer.close()

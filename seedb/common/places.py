@@ -1,0 +1,39 @@
+"""The folders of one seedb home."""
+
+import os
+from pathlib import Path
+
+from msgspec import Struct
+
+from seedb.common.socket_address import address
+
+
+class Places(Struct, frozen=True):
+    config: Path
+    state: Path
+    address: str
+
+    @classmethod
+    def of(cls, env: dict[str, str], cwd: str) -> "Places":
+        if home := env.get("SEEDB_HOME"):
+            folder = absolute(home, cwd)
+            return cls(folder, folder / "state", address(env, cwd))
+        import platformdirs
+
+        folders = platformdirs.PlatformDirs("seedb", appauthor=False)
+        return cls(folders.user_config_path, folders.user_state_path, address(env, cwd))
+
+    @property
+    def log(self) -> Path:
+        return self.state / "daemon.log"
+
+
+def absolute(name: str, cwd: str) -> Path:
+    """A path as someone in the directory `cwd` means it."""
+    return Path(os.path.normpath(Path(cwd, os.path.expanduser(name))))
+
+
+def bundled(name: str) -> Path:
+    """The `extension`, `lib` or `skill` folder: data in a wheel, the top level in a checkout."""
+    package = Path(__file__).parent.parent
+    return package / "_data" / name if (package / "_data").is_dir() else package.parent / name

@@ -1,0 +1,1 @@
+"""HTTP and HTML facts that the SDK and the daemon both need."""
