@@ -1,6 +1,6 @@
 // CDP names a download's tab and chrome.downloads its file, with no id in common. They are paired by address.
 
-import { tell } from "./link.js";
+import { sendEvent } from "./connection.js";
 import { attached } from "./sessions.js";
 
 const PAIRING_MS = 10_000;
@@ -8,20 +8,20 @@ const REMEMBERED = 1000;
 // Chrome shortens the address of a large data: download.
 const ADDRESS_LENGTH = 1000;
 
-/** @typedef {{urls: string[], time: number, guid?: string, id?: number}} Half */
+/** @typedef {{urls: string[], time: number, guid?: string, id?: number}} PartialDownload */
 
-/** @type {Half[]} */
+/** @type {PartialDownload[]} */
 let unpaired = [];
-/** Chrome's id for each download that a driven tab began. @type {Map<string, number>} */
+/** Chrome's id for each download from a controlled tab, by CDP's guid. @type {Map<string, number>} */
 const ids = new Map();
 
-/** The last tabs that driven ones opened. One that is a download closes before CDP can tell of it. */
+/** Tabs recently opened by controlled tabs. One that is a download closes before CDP reports it. */
 let opened = /** @type {{url: string, sourceTabId: number}[]} */ ([]);
 
 /** @param {string[]} addresses @param {{guid: string} | {id: number}} known */
 function pair(addresses, known) {
   const time = Date.now();
-  /** @type {Half} */
+  /** @type {PartialDownload} */
   const half = { urls: addresses.map((url) => url.slice(0, ADDRESS_LENGTH)), time, ...known };
   unpaired = unpaired.filter((one) => time - one.time < PAIRING_MS);
   const other = unpaired.findLast(
@@ -39,7 +39,7 @@ function remember(guid, id) {
   if (ids.size > REMEMBERED) ids.delete([...ids.keys()][0]);
 }
 
-/** The download as it stands, once Chrome has listed it. @param {{guid: string}} params */
+/** The download's current state, or null until Chrome has listed it. @param {{guid: string}} params */
 export async function find({ guid }) {
   const id = ids.get(guid);
   return { item: id === undefined ? null : ((await chrome.downloads.search({ id }))[0] ?? null) };
@@ -49,14 +49,14 @@ chrome.debugger.onEvent.addListener((_source, method, /** @type {any} */ params)
   if (method === "Page.downloadWillBegin") pair([params.url], { guid: params.guid });
 });
 chrome.downloads.onCreated.addListener(({ id, url, finalUrl, state }) => {
-  // At start-up Chrome also announces the downloads of earlier days.
+  // At start-up Chrome also announces old downloads.
   if (state !== "in_progress") return;
   pair([url, finalUrl], { id });
   const tab = opened.findLast((one) => one.url === url);
   if (!tab) return;
   opened = opened.filter((one) => one !== tab);
   remember(`opened ${id}`, id);
-  tell("download", { guid: `opened ${id}`, url: finalUrl, frameId: String(tab.sourceTabId) });
+  sendEvent("download", { guid: `opened ${id}`, url: finalUrl, frameId: String(tab.sourceTabId) });
 });
 chrome.webNavigation.onCreatedNavigationTarget.addListener(({ url, sourceTabId }) => {
   if (attached.has(sourceTabId)) opened = [...opened.slice(-20), { url, sourceTabId }];

@@ -1,4 +1,4 @@
-// Shows the worker's state, and sends it the user's wishes.
+// The popup: shows the worker's state, and sends it the user's choices.
 
 /** @typedef {typeof import("./state.js").state & {driven: number[]}} Shown */
 
@@ -38,7 +38,7 @@ function question({ id, text }) {
 }
 
 /**
- * Those that stay are left alone, so that none is replaced under the pointer.
+ * Updates the list in place, so that no button is replaced under the pointer.
  * @param {{id: string, text: string}[]} approvals
  */
 function listApprovals(approvals) {

@@ -1,16 +1,16 @@
 // chrome.debugger, presented as flat CDP sessions.
 
-import { noteInput } from "./front.js";
-import { send, tell } from "./link.js";
+import { send, sendEvent } from "./connection.js";
+import { noteInput } from "./focus.js";
 
-const BROWSERS_OWN = /^(view-source:|(chrome|chrome-\w+|devtools|edge|brave|vivaldi):|about:(?!blank))/i;
-// It gives Chrome's error page, with no request.
-const NOWHERE = "blob:https://seedb.invalid/0";
-// All tabs' events share one queue. A tab is let go once this many of its console messages in a row are late.
+const INTERNAL_URL = /^(view-source:|(chrome|chrome-\w+|devtools|edge|brave|vivaldi):|about:(?!blank))/i;
+// Loading this URL shows Chrome's error page without a network request.
+const ERROR_PAGE_URL = "blob:https://seedb.invalid/0";
+// All tabs share one event queue. A tab is detached after this many late console messages in a row.
 const FLOOD_MESSAGES = 3000;
 const FLOOD_LATE_MS = 1000;
-const REGAIN_TRIES = 20;
-const REGAIN_MS = 100;
+const REATTACH_TRIES = 20;
+const REATTACH_MS = 100;
 // The popup holds the user's switches, so no page of this extension may be driven.
 const OWN_PAGE = "it is a page of the seedb extension";
 /** @param {string | undefined} url */
@@ -18,12 +18,15 @@ const isOwn = (url) => URL.canParse(url ?? "") && new URL(url ?? "").host === ch
 
 /** The page session of each attached tab. @type {Map<number, string>} */
 export const attached = new Map();
-/** Where each session, a page's or a child's, leads. @type {Map<string, chrome.debugger.DebuggerSession>} */
+/** The debugger target of each page or child session. @type {Map<string, chrome.debugger.DebuggerSession>} */
 const targets = new Map();
-/** When each tab was attached, and its run of late messages. @type {Map<number, {since: number, late: number}>} */
+/**
+ * When each tab was attached, and its run of late messages.
+ * @type {Map<number, {since: number, late: number}>}
+ */
 const consoles = new Map();
 /** Fires "change" when a tab is attached or detached. */
-export const driving = new EventTarget();
+export const attachments = new EventTarget();
 
 // A worker that was stopped may have left tabs attached. Only our own attachments can be undone.
 /** @type {Promise<unknown>} */
@@ -42,7 +45,7 @@ export async function attach({ tabId }) {
   attached.set(tabId, sessionId);
   targets.set(sessionId, { tabId });
   consoles.set(tabId, { since: Date.now(), late: 0 });
-  driving.dispatchEvent(new Event("change"));
+  attachments.dispatchEvent(new Event("change"));
   // A tab that Chrome put to sleep has no page to answer.
   if (tab.discarded || tab.status === "unloaded") await chrome.tabs.reload(tabId);
   return { sessionId };
@@ -52,7 +55,7 @@ export async function attach({ tabId }) {
 export async function detach({ tabId, reason }) {
   const sessionId = forget(tabId);
   if (!sessionId) return;
-  tell("detached", { sessionId, reason });
+  sendEvent("detached", { sessionId, reason });
   detaching = Promise.allSettled([detaching, chrome.debugger.detach({ tabId })]);
   await detaching;
 }
@@ -66,17 +69,17 @@ export function detachAll(reason) {
 export async function command(sessionId, method, params) {
   const target = targets.get(sessionId);
   if (!target) throw new Error("Session with given id not found");
-  // Chrome would load it and then throw us out, leaving a tab that no command can reach.
-  if (method === "Page.navigate") refuseBrowsersOwn(params.url);
-  if (method === "Page.navigateToHistoryEntry") refuseBrowsersOwn(await addressOf(target, params.entryId));
+  // Chrome would load the page and then detach us, leaving a tab that no command can reach.
+  if (method === "Page.navigate") refuseInternalUrl(params.url);
+  if (method === "Page.navigateToHistoryEntry") refuseInternalUrl(await addressOf(target, params.entryId));
   if (method.startsWith("Input.") || params?.userGesture) noteInput(target.tabId ?? -1);
   if (method === "Page.navigate" && /^about:blank/i.test(params.url)) return loadBlank(target, params);
   return chrome.debugger.sendCommand(target, method, params);
 }
 
 /** @param {string} url */
-function refuseBrowsersOwn(url) {
-  if (BROWSERS_OWN.test(url))
+function refuseInternalUrl(url) {
+  if (INTERNAL_URL.test(url))
     throw new Error(`Cannot access ${url.slice(0, 200)}, which is a page of the browser's own`);
 }
 
@@ -88,14 +91,17 @@ async function addressOf(target, entryId) {
 }
 
 /**
- * An about:blank that an extension loads shares its origin and process. One that an error page loads does not.
+ * Loads about:blank via an error page. A direct load would share the extension's origin and process.
  * @param {chrome.debugger.DebuggerSession} target @param {object} params
  */
 async function loadBlank(target, params) {
   /** @type {any} */
-  const reply = await chrome.debugger.sendCommand(target, "Page.navigate", { ...params, url: NOWHERE });
+  const reply = await chrome.debugger.sendCommand(target, "Page.navigate", {
+    ...params,
+    url: ERROR_PAGE_URL,
+  });
   if (reply.errorText === "net::ERR_ABORTED") return reply;
-  // It fails as the error page goes, which is the moment to wait for.
+  // The evaluation fails when the error page unloads, which is what we wait for.
   const leave = { expression: 'new Promise(() => location.replace("about:blank"))', awaitPromise: true };
   await chrome.debugger.sendCommand(target, "Runtime.evaluate", leave).catch(() => {});
   return { ...reply, errorText: undefined };
@@ -107,12 +113,15 @@ function forget(tabId) {
   attached.delete(tabId);
   consoles.delete(tabId);
   for (const [id, target] of targets) if (target.tabId === tabId) targets.delete(id);
-  driving.dispatchEvent(new Event("change"));
+  attachments.dispatchEvent(new Event("change"));
   return sessionId;
 }
 
-/** Chrome replays those from before the tab was attached. @param {number} tabId @param {number} logged */
-function floods(tabId, logged) {
+/**
+ * Whether the tab is flooding the console. Messages replayed from before attaching do not count.
+ * @param {number} tabId @param {number} logged
+ */
+function isFlooding(tabId, logged) {
   const seen = consoles.get(tabId);
   if (!seen || logged < seen.since) return false;
   seen.late = Date.now() - logged > FLOOD_LATE_MS ? seen.late + 1 : 0;
@@ -125,26 +134,26 @@ chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, /** @typ
     targets.set(params.sessionId, { tabId, sessionId: params.sessionId });
   if (method === "Target.detachedFromTarget") targets.delete(params.sessionId);
   const logs = method === "Runtime.consoleAPICalled" || method === "Runtime.exceptionThrown";
-  if (logs && floods(tabId, params.timestamp)) detach({ tabId, reason: "flood" });
+  if (logs && isFlooding(tabId, params.timestamp)) detach({ tabId, reason: "flood" });
   else if (method === "Page.frameNavigated" && isOwn(params.frame.url)) detach({ tabId, reason: OWN_PAGE });
   else send({ method, params, sessionId: sessionId ?? attached.get(tabId) });
 });
 
 /**
- * Chrome also lets go when a frame of another extension appears, as its PDF viewer's does for a moment.
- * Gives why the tab is lost, or nothing once it is attached again.
+ * Reattaches a tab. Chrome detaches when another extension's frame appears, as the PDF viewer's does briefly.
+ * Returns why the tab is lost, or "" once it is attached again.
  * @param {number} tabId @param {string} sessionId
  */
-async function regain(tabId, sessionId) {
+async function reattach(tabId, sessionId) {
   for (let tries = 1; ; tries++) {
     const tab = await chrome.tabs.get(tabId).catch(() => null);
     if (!tab || attached.get(tabId) !== sessionId) return "closed";
     try {
       await chrome.debugger.attach({ tabId }, "1.3");
     } catch (fault) {
-      if (tries === REGAIN_TRIES || BROWSERS_OWN.test(tab.url ?? ""))
+      if (tries === REATTACH_TRIES || INTERNAL_URL.test(tab.url ?? ""))
         return /** @type {Error} */ (fault).message;
-      await new Promise((resolve) => setTimeout(resolve, REGAIN_MS));
+      await new Promise((resolve) => setTimeout(resolve, REATTACH_MS));
       continue;
     }
     if (attached.get(tabId) === sessionId) return "";
@@ -155,11 +164,11 @@ async function regain(tabId, sessionId) {
 chrome.debugger.onDetach.addListener(async ({ tabId = -1 }, why) => {
   const sessionId = attached.get(tabId);
   if (!sessionId) return;
-  const reason = why === "canceled_by_user" ? "cancelled" : await regain(tabId, sessionId);
+  const reason = why === "canceled_by_user" ? "cancelled" : await reattach(tabId, sessionId);
   if (attached.get(tabId) !== sessionId) return;
   if (reason) {
     forget(tabId);
-    tell("detached", { sessionId, reason });
+    sendEvent("detached", { sessionId, reason });
   } else {
     send({ method: "Relay.reattached", sessionId });
   }

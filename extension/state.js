@@ -1,16 +1,16 @@
-// What this browser remembers, and what the popup shows.
+// The extension's stored state, and what the popup shows.
 
 export const state = {
-  /** @type {import("./link.js").Status} */
+  /** @type {import("./connection.js").Status} */
   status: "waiting",
-  // Names this browser profile for ever.
+  // A permanent id for this browser profile.
   instance: "",
-  // Names the time until the browser quits, for which its tab numbers hold.
+  // An id for this run of the browser. Tab ids are valid only within one run.
   run: "",
   // The name that the user or the daemon gave; empty before either did.
   name: "",
   paused: false,
-  /** What the daemon has put up for the popup. @type {Record<string, any>} */
+  /** What the daemon has sent for the popup to show. @type {Record<string, any>} */
   shown: {},
 };
 
@@ -23,7 +23,7 @@ export function update(facts) {
   changes.dispatchEvent(new Event("change"));
 }
 
-/** Like `update`, and it lasts through a restart. @param {{name?: string, paused?: boolean}} facts */
+/** Like `update`, but also saved across restarts. @param {{name?: string, paused?: boolean}} facts */
 export function remember(facts) {
   update(facts);
   return chrome.storage.local.set(facts);
@@ -41,7 +41,7 @@ export async function restore() {
   update({ instance, run, name: kept.name ?? "", paused: kept.paused ?? false });
 }
 
-/** Load the files that the daemon has renewed. That empties session storage, though the tabs stay. */
+/** Reloads the extension's files. That clears session storage, so the run's id is carried over. */
 export async function reload() {
   await chrome.storage.local.set({ carriedRun: state.run });
   chrome.runtime.reload();

@@ -1,7 +1,7 @@
-// Opens and closes tabs out of the user's way, and reports all that happens to them.
+// Opens and closes tabs without disturbing the user, and reports tab events.
 
-import { openers, sendBack } from "./front.js";
-import { tell } from "./link.js";
+import { sendEvent } from "./connection.js";
+import { openers, restoreFocus } from "./focus.js";
 import { attach, attached, detach } from "./sessions.js";
 import { state } from "./state.js";
 
@@ -48,7 +48,7 @@ async function usualWindow() {
 let grouping = Promise.resolve();
 
 /**
- * Put a tab in its owner's group. They take turns, or two at once would each make one.
+ * Puts a tab in its owner's group. Calls are queued, or two at once would each create a group.
  * @param {number} tabId @param {number} windowId @param {string} owner
  */
 function gather(tabId, windowId, owner) {
@@ -62,12 +62,12 @@ function gather(tabId, windowId, owner) {
     await chrome.tabGroups.update(made, { title: owner });
     return chrome.storage.session.set({ [key]: made });
   };
-  // Some browsers have no groups, and Chrome refuses while the user drags a tab. The tab goes without.
+  // Some browsers have no groups, and Chrome refuses during a tab drag. The tab then stays ungrouped.
   grouping = grouping.then(join).catch(() => {});
   return grouping;
 }
 
-/** `chrome.tabs.remove` would let the page ask the user to stay. @param {{tabId: number}} params */
+/** Closes a tab. `chrome.tabs.remove` could show its beforeunload prompt. @param {{tabId: number}} params */
 export async function close({ tabId }) {
   try {
     if (!attached.has(tabId)) await attach({ tabId });
@@ -79,14 +79,14 @@ export async function close({ tabId }) {
   }
 }
 
-/** A tab that a driven background tab opens joins its group, and hands the front back. */
+/** A tab opened by a controlled background tab joins its group, and the user's focus is restored. */
 chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId, tabId }) => {
   if (!attached.has(sourceTabId)) return;
   openers.set(tabId, sourceTabId);
   try {
     const [source, tab] = await Promise.all([chrome.tabs.get(sourceTabId), chrome.tabs.get(tabId)]);
-    tell("target", describe(tab));
-    await sendBack(tab, source);
+    sendEvent("target", describe(tab));
+    await restoreFocus(tab, source);
     if (source.windowId === tab.windowId && (source.groupId ?? NO_GROUP) !== NO_GROUP) {
       await chrome.tabs.group({ tabIds: tabId, groupId: source.groupId });
     }
@@ -96,9 +96,9 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId,
 });
 
 chrome.tabs.onUpdated.addListener((_id, change, tab) => {
-  if (change.url || change.title) tell("target", describe(tab));
+  if (change.url || change.title) sendEvent("target", describe(tab));
 });
-chrome.tabs.onRemoved.addListener((tabId) => tell("closed tab", { key: String(tabId) }));
+chrome.tabs.onRemoved.addListener((tabId) => sendEvent("closed tab", { key: String(tabId) }));
 chrome.tabs.onReplaced.addListener((by, tabId) =>
-  tell("replaced tab", { key: String(tabId), by: String(by) }),
+  sendEvent("replaced tab", { key: String(tabId), by: String(by) }),
 );

@@ -1,8 +1,8 @@
 // A relay between the daemon and Chrome's APIs. It knows nothing about pages.
 
+import { reconnect, send, sendEvent, stayConnected } from "./connection.js";
 import * as downloads from "./downloads.js";
-import * as front from "./front.js";
-import { reconnect, send, stayConnected, tell } from "./link.js";
+import * as focus from "./focus.js";
 import * as sessions from "./sessions.js";
 import { changes, reload, remember, restore, state, update } from "./state.js";
 import * as tabs from "./tabs.js";
@@ -21,13 +21,13 @@ const ALWAYS = /** @type {Methods} */ ({
   reload,
   welcome: async ({ name }) => {
     await remember({ name });
-    tell("listed", await tabs.list());
+    sendEvent("listed", await tabs.list());
   },
   show: (parts) => update({ shown: { ...state.shown, ...parts } }),
   detach: sessions.detach,
 });
 
-const PASSED_ON = [
+const ALLOWED_APIS = [
   "bookmarks.getTree",
   "history.search",
   "tabGroups.query",
@@ -42,25 +42,25 @@ const CONTROL = /** @type {Methods} */ ({
   list: tabs.list,
   open: tabs.open,
   close: tabs.close,
-  activate: front.activate,
+  activate: focus.activate,
   download: downloads.find,
   chrome: async ({ api, args }) => {
     const [space, name] = api.split(".");
-    const call = PASSED_ON.includes(api) && /** @type {any} */ (chrome)[space]?.[name];
+    const call = ALLOWED_APIS.includes(api) && /** @type {any} */ (chrome)[space]?.[name];
     if (!call) throw new Error(`this browser has no ${api}`);
     return { value: (await call(...args)) ?? null };
   },
 });
 
-/** @param {import("./link.js").Command} command */
-async function obey({ id, method, params, sessionId }) {
+/** @param {import("./connection.js").Command} command */
+async function handleCommand({ id, method, params, sessionId }) {
   try {
     const always = !sessionId && ALWAYS[method];
     if (state.paused && !always) throw new Error("paused");
     const result = await (sessionId
       ? sessions.command(sessionId, method, params)
       : (always || CONTROL[method])(params));
-    // The switch, or the daemon's leaving, may have overtaken it.
+    // The user may have paused, or the daemon disconnected, during the attach.
     if (method === "attach" && (state.paused || state.status !== "connected")) {
       await sessions.detachAll("paused");
       throw new Error("paused");
@@ -78,25 +78,25 @@ async function obey({ id, method, params, sessionId }) {
   }
 }
 
-/** @param {import("./link.js").Status} status */
+/** @param {import("./connection.js").Status} status */
 function report(status) {
   if (status === state.status) return;
   update({ status, shown: {} });
   if (status !== "connected") sessions.detachAll("closed");
 }
 
-/** @param {{paused?: boolean, name?: string, activate?: number, said?: object}} wish */
-async function grant({ paused, name, activate, said }) {
+/** @param {{paused?: boolean, name?: string, activate?: number, said?: object}} message */
+async function handlePopupMessage({ paused, name, activate, said }) {
   if (paused !== undefined) await Promise.all([remember({ paused }), paused && sessions.detachAll("paused")]);
   if (name !== undefined) await remember({ name }).then(reconnect);
-  if (activate !== undefined) await front.activate({ tabId: activate });
-  if (said) tell("popup", said);
+  if (activate !== undefined) await focus.activate({ tabId: activate });
+  if (said) sendEvent("popup", said);
 }
 
 /** @type {Set<chrome.runtime.Port>} */
 const popups = new Set();
 
-function present() {
+function updateUi() {
   const driven = [...sessions.attached.keys()];
   for (const popup of popups) popup.postMessage({ ...state, driven });
   const busy = state.shown.approvals?.length ? "ask" : String(driven.length || "");
@@ -106,15 +106,15 @@ function present() {
 chrome.runtime.onConnect.addListener((popup) => {
   popups.add(popup);
   popup.onDisconnect.addListener(() => popups.delete(popup));
-  popup.onMessage.addListener(grant);
-  present();
+  popup.onMessage.addListener(handlePopupMessage);
+  updateUi();
 });
-changes.addEventListener("change", present);
-sessions.driving.addEventListener("change", present);
+changes.addEventListener("change", updateUi);
+sessions.attachments.addEventListener("change", updateUi);
 
 // Having a listener is what makes Chrome start this worker: with the browser, and if it was ever stopped.
 chrome.runtime.onStartup.addListener(() => {});
 chrome.alarms.onAlarm.addListener(() => {});
 chrome.alarms.create("wake", { periodInMinutes: 0.5 });
 
-restore().then(() => stayConnected(obey, report));
+restore().then(() => stayConnected(handleCommand, report));

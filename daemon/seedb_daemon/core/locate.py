@@ -63,7 +63,7 @@ async def retry(call: Call, tab: Tab, attempt: Callable[[], Awaitable[T]], secon
                 raise
             call.if_late = error
             with contextlib.suppress(DocumentGone):
-                await tab.part(Frames).main.call("nextChange", min(_LOOK_AGAIN_MS, 20 * tries))
+                await tab.part(Frames).main.call("waitForMutation", min(_LOOK_AGAIN_MS, 20 * tries))
         else:
             if call.if_late is not usual and tries:
                 call.if_late = usual

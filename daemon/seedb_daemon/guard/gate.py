@@ -131,7 +131,7 @@ class Gate:
             return ""
         runs = {site: rule.rule == "allow" for site, rule in self.policy.rules.items()}
         runs |= dict.fromkeys(self._granted(), True)
-        return f"({own_world_function('fence').strip()})({msgspec.json.encode(runs).decode()});\n"
+        return f"({own_world_function('policy_guard').strip()})({msgspec.json.encode(runs).decode()});\n"
 
     def passes(self, item: Any) -> bool:
         """Whether a record may go to the caller."""

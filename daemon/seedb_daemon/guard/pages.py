@@ -42,7 +42,7 @@ async def state_of(tab: Tab, sites: list[str]) -> str:
         frame for frame in _frames(tab) if not frame.parent or set(sites_around(frame)[:1]) <= set(sites)
     ]
     try:
-        contents = await asyncio.gather(*(frame.call("decisiveContent") for frame in frames))
+        contents = await asyncio.gather(*(frame.call("approvalContent") for frame in frames))
     except DocumentGone:
         return ""
     loads = [(frame.loader, frame.url) for frame in frames]
@@ -52,7 +52,7 @@ async def state_of(tab: Tab, sites: list[str]) -> str:
 async def receivers(tab: Tab, x: float | None, y: float | None) -> list[str]:
     """What input that names no target would reach: the element at the point, else the one with the focus."""
     frames = [frame for frame in _frames(tab) if not frame.hidden()][: None if x is None else 1]
-    found = await asyncio.gather(*(frame.call("receiverOfInput", x, y) for frame in frames))
+    found = await asyncio.gather(*(frame.call("describeInputTarget", x, y) for frame in frames))
     return [told for told in found if told]
 
 

@@ -32,9 +32,9 @@ async def capture(tab: Tab, call: Call, *, just_loaded: bool) -> Source:
             check_status((sent and sent.status) or 0, frame.unreachable)
             raise failed(frame.unreachable, (sent and sent.failure) or "the tab shows an error page")
         try:
-            if await frame.call("awaitContent", max(0, deadline - loop.time()) * 1000, just_loaded):
+            if await frame.call("waitForContent", max(0, deadline - loop.time()) * 1000, just_loaded):
                 await settle(tab)
-            shown = await frame.call("shownDocument")
+            shown = await frame.call("documentInfo")
             text = await _written(frame) if shown["text"] is None else shown["text"]
             break
         except DocumentGone:
@@ -48,7 +48,7 @@ async def capture(tab: Tab, call: Call, *, just_loaded: bool) -> Source:
 async def _written(frame: Frame) -> str:
     if not frame.parent or frame.parent.session is not frame.session:
         await uncover(frame)
-    pieces = _FRAME.split(await frame.call("writeVisible", _LIMITS, not frame.parent))
+    pieces = _FRAME.split(await frame.call("visibleHtml", _LIMITS, not frame.parent))
     frames = frame.tab.part(Frames).by_id
     pieces[1::2] = await asyncio.gather(*(_framed(frames.get(id)) for id in pieces[1::2]))
     return "".join(pieces)

@@ -150,7 +150,7 @@ class Frames(Part):
 
     async def _await_parser(self, frame: Frame, loader: str) -> None:
         """The event that it has ended may have come already."""
-        await frame.call("outlastParsing")
+        await frame.call("waitForParser")
         if frame.loader == loader:
             frame.parsing_since = None
             self.tab.wake()

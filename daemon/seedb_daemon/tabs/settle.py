@@ -73,4 +73,4 @@ async def settle(tab: Tab, also: Iterable[Frame] = (), seen: Counter[str] | None
 
 async def _come_to_rest(frame: Frame, seconds: float) -> None:
     with contextlib.suppress(DocumentGone):
-        await frame.call("comeToRest", seconds * 1000)
+        await frame.call("waitForStableDom", seconds * 1000)

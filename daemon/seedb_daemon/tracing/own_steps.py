@@ -105,7 +105,7 @@ class _StepRecorder:
             if (target := getattr(request, name, None)) and is_ref(target):
                 with contextlib.suppress(Error):
                     element = await resolve(tab, await look(await self._call.use(tab)), target)
-                    self._facts[target] = await element.call("stepFacts", True)
+                    self._facts[target] = await element.call("stepInfo", True)
                     await element.frame.call("pauseRecording", False)
 
     def _acting(self, call: Call, element: Element) -> None:
@@ -127,7 +127,7 @@ class _StepRecorder:
         if call is self._call:
             self._paused.add(element.frame)
             # Sent at once, so that it is answered before the input changes the page.
-            element.world.send("stepFacts", element.id, is_ref(target), returnByValue=True).add_done_callback(
+            element.world.send("stepInfo", element.id, is_ref(target), returnByValue=True).add_done_callback(
                 learn
             )
 

@@ -1,4 +1,4 @@
-"""Turns what a person does in a tab into steps. The page's side is tabs/js/record.js."""
+"""Turns what a person does in a tab into steps. The page's side is tabs/js/recorder.js."""
 
 import asyncio
 import time

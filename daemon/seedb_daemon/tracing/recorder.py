@@ -144,7 +144,7 @@ class TracedTab:
         if self.tab.rule_for(url) == "deny":
             return
         others = [one for one in frames.by_id.values() if one.parent and not one.hidden()][:_LOOKED_FRAMES]
-        asked = (frame.call("newlyShown", limits.TRACED_TEXT_CHARACTERS) for frame in [main, *others])
+        asked = (frame.call("newVisibleText", limits.TRACED_TEXT_CHARACTERS) for frame in [main, *others])
         found = [one for one in await asyncio.gather(*asked, return_exceptions=True) if isinstance(one, dict)]
         lines = [line for one in found for line in one["lines"]]
         if found and main.url == url and (lines or url != self._url):
@@ -199,7 +199,7 @@ class TracedTab:
                         spawn(self._find_in_storage(token))
 
     async def _find_in_storage(self, value: str) -> None:
-        if found := await self.tab.part(Frames).main.call("keptAt", value):
+        if found := await self.tab.part(Frames).main.call("findInStorage", value):
             self._writer.add(msgspec.convert({"time": time.time(), "value": value, **found}, StoredHeader))
 
     def _message(self, entry: Entry, message: StreamMessage) -> None:

@@ -144,7 +144,7 @@ class Act:
     async def _outlast_paint_holding(self) -> None:
         world = await self.tab.part(Frames).main.world()
         if not world.takes_input:
-            await world.call("outlastPaintHolding")
+            await world.call("waitForFirstPaint")
             world.takes_input = True
 
     async def send(self, sent: Sent) -> None:
@@ -263,7 +263,7 @@ class Act:
             if not (wait := max([least, *(due + _SECOND_CHANCE_MS for due in dues if due)])):
                 return
             least = 0
-            changes = [self.ask(frame.call("nextChange", wait)) for frame in self._timers]
+            changes = [self.ask(frame.call("waitForMutation", wait)) for frame in self._timers]
             if any(changed is not False for changed in await asyncio.gather(*changes)) or any(dues):
                 await self.rest()
                 self._seen.after = await look(self.tab)

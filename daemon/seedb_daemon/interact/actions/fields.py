@@ -18,12 +18,12 @@ class Field:
 
     @classmethod
     async def of(cls, element: Element) -> "Field":
-        facts = await element.call("fieldFacts")
+        facts = await element.call("fieldInfo")
         return cls(element.sibling(facts.pop("element")), **facts)
 
 
 async def take_focus(element: Element, selection: str) -> None:
-    if not await element.call("takeFocus", selection):
+    if not await element.call("focusElement", selection):
         message = f"{element} does not take the focus"
         raise Error(
             Code.NOT_EDITABLE, message, f"a dialog may be holding it; or try: seedb click {element.ref}"

@@ -98,7 +98,7 @@ async def _holdable(field: Field, value: str, act: Act) -> str:
         raise Error(Code.BAD_VALUE, f"{field.element} cannot hold {value[:80]!r}", "give true or false")
     if field.kind == "file":
         transfer.existing_files([value], act)
-    return str(await field.element.call("holdable", value))
+    return str(await field.element.call("normalizeValue", value))
 
 
 async def _fill_one(target: str, given: str, act: Act, *, submits: bool) -> Field:
@@ -160,7 +160,7 @@ async def _replace(field: Field, value: str, act: Act, commits: bool) -> None:
     if field.kind == "text" and _DATE.match(value):
         await act.rest()
         with contextlib.suppress(Error):
-            await act.ask(element.call("leaveCalendar"))
+            await act.ask(element.call("closeCalendar"))
 
     async def check() -> None:
         nonlocal held
@@ -194,7 +194,7 @@ async def _read(element: Element) -> str | None:
 
 async def _write(field: Field, value: str, act: Act) -> None:
     if field.kind == "picked" or (field.kind == "text" and value.count("\n") > _INSERTED_LINES):
-        await act.send([field.element.world.send("setPicked", field.element.id, value)])
+        await act.send([field.element.world.send("setPickerValue", field.element.id, value)])
     elif value:
         await act.send(act.keyboard.insert(value))
     elif await field.element.call("readField"):

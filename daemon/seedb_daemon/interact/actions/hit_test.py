@@ -26,14 +26,14 @@ class HitTest:
     async def reach(self, element: Element, *, enabled: bool = True, keyboard: bool = False) -> Point:
         """Scroll it into view, and give a point of the tab that belongs to it through every frame above."""
         needs = {"enabled": enabled, "keyboard": keyboard, "attempt": next(self._attempts)}
-        aimed = await _unless_replaced(element, "aim", needs)
+        aimed = await _unless_replaced(element, "findClickPoint", needs)
         _raise_problem(aimed, element, element.frame, element.world)
         if not aimed["spot"]:
             return Point(0, 0)
         point = Point(**aimed["spot"])
         async for parent, child, outer in geometry.climb(element.frame, point):
             world = await parent.world()
-            _raise_problem(await world.call("frameIsAt", child.id, *outer), element, parent, world)
+            _raise_problem(await world.call("hitTestFrame", child.id, *outer), element, parent, world)
             point = outer
         return point
 
@@ -41,7 +41,7 @@ class HitTest:
         point = await self.reach(element, enabled=to_press)
         await self._act.begin(element)
         await asyncio.gather(*self._act.mouse.move(point))
-        if not (held := await _unless_replaced(element, "holdAim", to_press)):
+        if not (held := await _unless_replaced(element, "confirmClickPoint", to_press)):
             raise _unsteady(element)
         self._leaves_field = held["leavesField"]
         return point
@@ -62,14 +62,14 @@ class HitTest:
         mouse = self._act.mouse
         try:
             await self._act.send(mouse.down())
-            if spot := await self._act.ask(element.call("followPress")):
+            if spot := await self._act.ask(element.call("pointAfterMove")):
                 mouse.at = await geometry.to_tab(element.frame, Point(**spot))
         finally:
             released = mouse.up()
         await self._act.send(released)
 
     async def confirm_press(self, element: Element) -> None:
-        verdict = await self._act.ask(element.world.call("pressVerdict"))
+        verdict = await self._act.ask(element.world.call("pressResult"))
         if verdict == "missed":
             # The page saw none of it, so another try is safe.
             raise _unsteady(element)

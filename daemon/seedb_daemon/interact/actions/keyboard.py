@@ -64,7 +64,7 @@ async def focus(request: Focus, act: Act) -> str:
     async def attempt(element: Element) -> str:
         await aim.reach(element, keyboard=True)
         await act.begin(element)
-        if not await element.call("takeFocus", "keep"):
+        if not await element.call("focusElement", "keep"):
             raise Error(
                 Code.BAD_VALUE, f"{element} does not take the focus", f"try: seedb click {element.ref}"
             )

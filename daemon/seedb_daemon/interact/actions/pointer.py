@@ -57,7 +57,7 @@ async def begin_at(act: Act, x: float, y: float) -> Point:
 @action(MouseClick)
 async def mouse_click(request: MouseClick, act: Act) -> str:
     point = await begin_at(act, request.x, request.y)
-    under = await act.tab.part(Frames).main.call("sketchAt", *point)
+    under = await act.tab.part(Frames).main.call("describeElementAt", *point)
     await act.send(act.mouse.move(point) + act.mouse.click(request.button, 1 + request.double))
     return f"clicked at {point.x:g},{point.y:g}, on {under}"
 

@@ -30,7 +30,7 @@ async def scroll(request: Scroll, act: Act) -> str:
     frame = within.frame if within else act.tab.part(Frames).main
     await act.begin(within or frame)
     id = within.id if within else None
-    moved = await frame.call("scrollWay", id, way, request.px)
+    moved = await frame.call("scrollInDirection", id, way, request.px)
     if moved is None:
         return (
             await _turn_wheel(within, way, request.px, act)
@@ -40,7 +40,7 @@ async def scroll(request: Scroll, act: Act) -> str:
 
     async def tell_position() -> None:
         position, end = await frame.call("scrollRange", id, way)
-        if position >= end - 1 and _ENDS[way] == "bottom" and await frame.call("nextChange", _MORE_MS):
+        if position >= end - 1 and _ENDS[way] == "bottom" and await frame.call("waitForMutation", _MORE_MS):
             await act.rest()
             position, end = await frame.call("scrollRange", id, way)
         reached = position <= 0 if way in ("up", "top", "left") else position >= end - 1

@@ -21,7 +21,7 @@ _SCREENS_OF_OPTIONS = 200
 @action(Select)
 async def select(request: Select, act: Act) -> str:
     async def field_of(element: Element) -> Element:
-        facts = await element.call("fieldFacts")
+        facts = await element.call("fieldInfo")
         if facts["kind"] in ("check", "file", "picked", "editor", "slider"):
             raise PermanentError(Code.NOT_EDITABLE, f"{element} has no options", "set it with `seedb fill`")
         if facts["suggests"]:
@@ -164,7 +164,7 @@ class _Dropdown:
         found = await self._look(wanted)
         if not found["matches"] and found["search"]:
             self.searched = self.trigger.sibling(found["search"])
-            await self.searched.call("takeFocus", "all")
+            await self.searched.call("focusElement", "all")
             # Some search boxes listen for keys alone, so the last character is typed.
             inserted = (
                 [self.act.tab.session.send("Input.insertText", text=wanted[:-1])] if wanted[:-1] else []
@@ -177,7 +177,7 @@ class _Dropdown:
             for screen in range(_SCREENS_OF_OPTIONS):
                 if not await self.trigger.call("scrollOptions", screen == 0):
                     break
-                await self.trigger.world.call("comeToRest", 200)
+                await self.trigger.world.call("waitForStableDom", 200)
                 if (await self._look(wanted))["matches"]:
                     break
 
@@ -209,7 +209,7 @@ class _Dropdown:
     async def _put_away(self) -> None:
         """Escape is pressed only while the list is open, since it would otherwise close a dialog."""
         keyboard = self.act.keyboard
-        if self.searched and await self.searched.call("takeFocus", "all"):
+        if self.searched and await self.searched.call("focusElement", "all"):
             await self.act.send(keyboard.press(*keys.chord("Delete")))
         if await self.act.ask(self.trigger.call("isDropdownOpen")):
             await self.act.send(keyboard.press(*keys.chord("Escape")))

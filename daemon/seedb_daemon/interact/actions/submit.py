@@ -27,7 +27,7 @@ async def submit(field: Element, act: Act, *, takes_enter: bool = False) -> bool
     act.expects_change = True
     if button := await now.call("submitButtonFor", takes_enter):
         await act.ready(now.sibling(button), HitTest(act).click)
-    elif await now.call("takeFocus", "keep"):
+    elif await now.call("focusElement", "keep"):
         await act.send(act.keyboard.press(*keys.chord("Enter")))
     else:
         message = f"{_NOT_SENT}: {now} no longer takes the focus"

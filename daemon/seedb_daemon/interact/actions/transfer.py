@@ -41,7 +41,7 @@ async def upload(request: Upload, act: Act) -> str:
     paths = existing_files(request.files, act)
 
     async def route_of(element: Element) -> tuple[Element, Json]:
-        return element, await element.call("uploadRoute")
+        return element, await element.call("uploadTarget")
 
     element, route = await act.ready(request.target, route_of)
     if route["input"]:
@@ -56,7 +56,7 @@ async def upload(request: Upload, act: Act) -> str:
 
 
 async def give_files(field: Element, paths: list[Path], act: Act) -> None:
-    facts = await field.call("fileFieldFacts")
+    facts = await field.call("fileInputInfo")
     if facts["disabled"]:
         raise Error(Code.DISABLED, f"{field} is disabled", "do what the page needs first")
     _check_count(paths, facts["multiple"], field)
@@ -136,7 +136,7 @@ async def _drop(frame: Frame, point: Point, data: Json, act: Act, follow: Follow
     if follow and (moved := await follow()):
         act.mouse.at = moved
         return await _drop(frame, moved, data, act)
-    taken = bool(await frame.call("wouldTakeDrop"))
+    taken = bool(await frame.call("acceptsDrop"))
     await send("drop" if taken else "dragCancel")
     return taken
 
@@ -158,7 +158,7 @@ async def drag(request: Drag, act: Act) -> str:
     source = await act.ready(request.source, grab)
 
     async def destination() -> tuple[Frame, Point]:
-        if not (spot := await goal.call("middleOf")):
+        if not (spot := await goal.call("centerOf")):
             raise PermanentError(
                 Code.NOT_VISIBLE, f"{goal} went out of sight during the drag", "take a new snapshot"
             )
@@ -169,7 +169,7 @@ async def drag(request: Drag, act: Act) -> str:
 
     async def follow() -> Point | None:
         with contextlib.suppress(Error):
-            if not makes_way and await goal.call("hasLeftMiddle"):
+            if not makes_way and await goal.call("hasLeftCenter"):
                 return (await destination())[1]
         return None
 

@@ -67,7 +67,7 @@ class _KeySender:
         if await self._has_navigated():
             return "the page navigated"
         former = self.field
-        if last_typed != "\t" and (not former or await self._says(former, "holdsFocus")):
+        if last_typed != "\t" and (not former or await self._says(former, "hasFocus")):
             return None
         await self._act.ask(self._frame.call("nextFrame"))
         found = await self._act.ask(find_focus(self._act))

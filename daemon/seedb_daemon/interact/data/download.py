@@ -39,7 +39,7 @@ async def download(request: Download, call: Call) -> Downloaded:
         url = urljoin((await call.tab()).part(Frames).main.url, url)
     elif not _ADDRESS.match(url):
         element = await locate(call, request.url)
-        (url, name), referrer = await element.call("fileAddress"), element.frame.url
+        (url, name), referrer = await element.call("fileUrl"), element.frame.url
         if not url:
             click = Click(target=element.ref, download=True, save=request.save)
             report = await call.run(click, call.caller.having(timeout=min(call.timeout or 0, 300)))

@@ -55,7 +55,7 @@ async def shot(request: Shot, call: Call) -> Saved:
 async def _area(tab: Tab, element: Element | None, full: bool, call: Call) -> tuple[Json, bool]:
     """The part of the page to take, at one pixel a CSS pixel, and whether it reaches past the viewport."""
     corners = await _corners(element) if element else []
-    page = await tab.part(Frames).main.call("pageExtent")
+    page = await tab.part(Frames).main.call("pageSize")
     x, y, width, height = page["viewport"]
     beyond = full
     if corners:
@@ -83,12 +83,12 @@ async def _marks(tab: Tab, beyond: bool) -> AsyncIterator[None]:
     worlds, refs = (await look(tab)).worlds.values(), tab.part(Refs)
     try:
         for world in worlds:
-            ids = await world.call("markable", beyond)
-            await world.call("drawMarks", [(id, refs.of(world.document, id)) for id in ids])
+            ids = await world.call("labelableIds", beyond)
+            await world.call("drawLabels", [(id, refs.of(world.document, id)) for id in ids])
         yield
     finally:
         for world in worlds:
-            world.send("eraseMarks")
+            world.send("removeLabels")
 
 
 @handles(Pdf)

@@ -73,7 +73,7 @@ async def _lasting(target: str, call: Call) -> str:
     """A ref would not outlive its page."""
     if not isinstance(locators.parse(target), int):
         return target
-    return str(await (await locate(call, target)).call("lastingList"))
+    return str(await (await locate(call, target)).call("stableListLocator"))
 
 
 async def _pager(target: str, call: Call) -> str:
@@ -81,7 +81,7 @@ async def _pager(target: str, call: Call) -> str:
         return target
     element = await locate(call, target)
     numbered = element.sketch.rstrip('"').rpartition('"')[2].isdecimal()
-    return "auto" if numbered else str(await element.call("lastingLocator"))
+    return "auto" if numbered else str(await element.call("stableLocator"))
 
 
 async def _next_control(tab: Tab, pager: str) -> Element | None:
@@ -94,7 +94,7 @@ async def _next_control(tab: Tab, pager: str) -> Element | None:
         # The same pager above and below a list is one choice.
         if len({element.sketch for element in found}) > 1:
             await resolve(tab, view, pager)
-    return found[0] if found and found[0].shown and not await found[0].call("looksSpent") else None
+    return found[0] if found and found[0].shown and not await found[0].call("isPagerDisabled") else None
 
 
 async def _turn(tab: Tab, pager: str, target: str | None, rows: list[Record], call: Call) -> Json | None:

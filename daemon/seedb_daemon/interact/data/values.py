@@ -24,10 +24,10 @@ async def get(request: data.Get, call: Call) -> Value:
         raise Error(Code.USAGE, f"those are not the arguments of `get {request.what}`", hint)
     if request.target:
         element = await locate(call, request.target)
-        return Value(value=await element.call("getFrom", request.what, request.name))
+        return Value(value=await element.call("getContent", request.what, request.name))
     view = await look(await call.tab())
     worlds = list(view.worlds.values())[: 1 if request.what == "html" else None]
-    texts = [await world.call("getFrom", None, request.what, None) for world in worlds]
+    texts = [await world.call("getContent", None, request.what, None) for world in worlds]
     return Value(value="\n".join(filter(None, texts)))
 
 
@@ -76,7 +76,7 @@ async def dialogs(request: data.DialogLog, call: Call) -> AsyncIterator[Dialog]:
 
 
 async def _storage(call: Call, session: bool, *operation: str) -> Any:
-    return await (await call.tab()).part(Frames).main.call("useStorage", session, *operation)
+    return await (await call.tab()).part(Frames).main.call("accessStorage", session, *operation)
 
 
 @handles(data.StorageList)

@@ -1,8 +1,10 @@
-import { allRoots, focusedElement } from "./dom.js";
-import { sketchAt, sketchOf } from "./look.js";
+// What the user's approval of an action depends on.
 
-/** What a person who approves an action relies on: the text, each field's value, and where things lead. */
-export function decisiveContent() {
+import { describeElement, describeElementAt } from "./describe.js";
+import { allRoots, focusedElement } from "./dom.js";
+
+/** The page content that an approval depends on: its text, field values, and link and form targets. */
+export function approvalContent() {
   /** @type {unknown[]} */
   const facts = [];
   for (const root of allRoots()) {
@@ -18,8 +20,9 @@ export function decisiveContent() {
 }
 
 /** @param {number | null} x @param {number | null} y */
-export function receiverOfInput(x, y) {
-  if (x !== null && y !== null) return `at that point: ${sketchAt(x, y)}, scrolled to ${scrollX},${scrollY}`;
+export function describeInputTarget(x, y) {
+  if (x !== null && y !== null)
+    return `at that point: ${describeElementAt(x, y)}, scrolled to ${scrollX},${scrollY}`;
   const element = focusedElement();
-  return element && element !== document.body ? `with the focus: ${sketchOf(element)}` : "";
+  return element && element !== document.body ? `with the focus: ${describeElement(element)}` : "";
 }

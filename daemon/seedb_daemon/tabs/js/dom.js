@@ -1,24 +1,27 @@
-// The tree as it is drawn: shadow roots stand in for their hosts' children, and slots for what fills them.
+// Helpers for the flat tree, in which shadow roots replace their hosts' children and slots hold their nodes.
 
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
 /** @type {WeakSet<Element>} */
-export const listened = new WeakSet();
+export const hasListener = new WeakSet();
 /** @type {WeakMap<Element, string>} */
 export const frameIds = new WeakMap();
 
-/** What only CDP can see arrives through these three. @param {ShadowRoot[]} roots */
-export function adoptClosedRoots(...roots) {
+/**
+ * The daemon passes in what only CDP can see through this function and the next two.
+ * @param {ShadowRoot[]} roots
+ */
+export function registerClosedRoots(...roots) {
   for (const root of roots) closedRoots.set(root.host, root);
 }
 
 /** @param {Element[]} elements */
-export function adoptListeners(...elements) {
-  for (const element of elements) listened.add(element);
+export function registerListeners(...elements) {
+  for (const element of elements) hasListener.add(element);
 }
 
 /** @param {Element} element @param {string} id */
-export function adoptFrame(element, id) {
+export function registerFrame(element, id) {
   frameIds.set(element, id);
 }
 
@@ -29,17 +32,17 @@ export function shadowOf(element) {
 
 /** A property of an element, even of a form that has a field of that name, such as `children` or `id`.
  * @template {Node} T @template {keyof T} K @param {T} node @param {K} name @returns {T[K]} */
-export function builtIn(node, name) {
+export function nativeProperty(node, name) {
   return Reflect.get(Object.getPrototypeOf(node), name, node);
 }
 
 /** @param {Element} element @param {string} selector */
-export function fits(element, selector) {
+export function matchesSelector(element, selector) {
   return Element.prototype.matches.call(element, selector);
 }
 
 /** @param {Element} element @returns {Node[]} */
-export function drawnChildren(element) {
+export function flatChildren(element) {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   if (assigned.length) return assigned;
   const children = [];
@@ -49,7 +52,7 @@ export function drawnChildren(element) {
 }
 
 /** @param {Node} node @returns {Element | null} */
-export function drawnParent(node) {
+export function flatParent(node) {
   const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
@@ -57,10 +60,10 @@ export function drawnParent(node) {
   return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
 }
 
-/** The element and all above it. @param {Element | null} element */
-export function lineage(element) {
+/** The element and its ancestors in the flat tree, innermost first. @param {Element | null} element */
+export function selfAndAncestors(element) {
   const chain = [];
-  for (let above = element; above; above = drawnParent(above)) chain.push(above);
+  for (let above = element; above; above = flatParent(above)) chain.push(above);
   return chain;
 }
 
@@ -95,7 +98,10 @@ export function focusedElement() {
   return element;
 }
 
-/** The elements that an attribute such as aria-labelledby names. @param {Element} element @param {string} name */
+/**
+ * The elements that an attribute such as aria-labelledby names.
+ * @param {Element} element @param {string} name
+ */
 export function referredTo(element, name) {
   const root = /** @type {Document} */ (element.getRootNode());
   const ids = element.getAttribute(name)?.split(/\s+/) ?? [];
@@ -103,16 +109,16 @@ export function referredTo(element, name) {
 }
 
 /** @param {string | null | undefined} text */
-export function squash(text) {
+export function normalizeSpace(text) {
   return (text ?? "").replace(/[\s\u200b]+/g, " ").trim();
 }
 
 /** @param {string} text @param {number} length */
-export function clip(text, length) {
+export function truncate(text, length) {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 
-/** Whether it is drawn, with a size. @param {Element} element @returns {boolean} */
+/** Whether the element is rendered and has a size. @param {Element} element @returns {boolean} */
 export function isShown(element) {
   if (element instanceof HTMLOptionElement) return isShown(element.closest("select") ?? document.head);
   if (element instanceof HTMLAreaElement || getComputedStyle(element).display === "contents")
@@ -120,13 +126,16 @@ export function isShown(element) {
   return element.checkVisibility({ visibilityProperty: true }) && boxesOf(element).length > 0;
 }
 
-/** Its boxes that have a size, or else those of what it holds. @param {Element} element @returns {DOMRect[]} */
+/**
+ * The element's non-empty rectangles or, if it has none, those of its content.
+ * @param {Element} element @returns {DOMRect[]}
+ */
 export function boxesOf(element) {
   const sized = (/** @type {DOMRectList} */ boxes) => [...boxes].filter((box) => box.width && box.height);
   if (element instanceof HTMLAreaElement) return areaBoxes(element);
   const own = sized(element.getClientRects());
   if (own.length || getComputedStyle(element).overflow !== "visible") return own;
-  return drawnChildren(element).flatMap((node) => {
+  return flatChildren(element).flatMap((node) => {
     if (node instanceof Element) return boxesOf(node);
     const range = new Range();
     range.selectNode(node);
@@ -134,7 +143,7 @@ export function boxesOf(element) {
   });
 }
 
-/** The picture on show that an area of an image map lies on. @param {Element} area */
+/** The visible image that an image map's area belongs to. @param {Element} area */
 export function imageOf(area) {
   const map = area instanceof HTMLAreaElement && area.closest("map");
   if (!map) return undefined;
@@ -153,12 +162,15 @@ function areaBoxes(area) {
   return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
 }
 
-/** Whether it lies far to the left of or above the page, as a trap for robots does. @param {Element} element */
+/**
+ * Whether the element is far to the left of or above the page, as a honeypot field is.
+ * @param {Element} element
+ */
 export function isOffScreen(element) {
   const box = element.getBoundingClientRect();
   if (box.right > -500 && box.bottom > -500) return false;
   const scrolled = (/** @type {"scrollLeft" | "scrollTop"} */ axis) =>
-    lineage(element).reduce((sum, one) => sum + one[axis], 0);
+    selfAndAncestors(element).reduce((sum, one) => sum + one[axis], 0);
   const rightToLeft = getComputedStyle(element).direction === "rtl";
   return (
     (!rightToLeft && box.right + scrolled("scrollLeft") < -500) || box.bottom + scrolled("scrollTop") < -500
@@ -178,7 +190,10 @@ export function elementAt(x, y) {
   return hit;
 }
 
-/** A first letter that floats beside the rest of its word. @param {Element} element @param {CSSStyleDeclaration} style */
+/**
+ * Whether the element is a first letter that floats beside the rest of its word.
+ * @param {Element} element @param {CSSStyleDeclaration} style
+ */
 export function isDropCap(element, style) {
   const rest = element.nextSibling;
   return (

@@ -1,15 +1,25 @@
-// Custom dropdowns. Their options are found by what is shown, since their markup is anyone's guess.
-import { elementAt, fits, focusedElement, isShown, lineage, queryDeep, referredTo, squash } from "./dom.js";
+// Custom dropdowns. Their markup varies, so options are found by what appears when one opens.
+
+import { elementInfo, shownText } from "./describe.js";
+import {
+  elementAt,
+  focusedElement,
+  isShown,
+  matchesSelector,
+  normalizeSpace,
+  queryDeep,
+  referredTo,
+  selfAndAncestors,
+} from "./dom.js";
 import { elementOf } from "./identity.js";
-import { factsOf, shownText } from "./look.js";
-import { scrollsWithin } from "./model.js";
+import { isScrollable } from "./model.js";
 import { isDisabled } from "./roles.js";
 
 const OPTIONS = "[role=option], [role^=menuitem], [role=treeitem]";
 const LIST_ROLES = "[role=listbox], [role=menu], [role=tree]";
-/** What was on show before the dropdown opened, and so is no option of it. @type {Set<Element>} */
+/** Elements that were visible before the dropdown opened, and so are not its options. @type {Set<Element>} */
 let shownBefore = new Set();
-/** The labels that it has offered. @type {Set<string>} */
+/** The option labels seen so far. @type {Set<string>} */
 const offered = new Set();
 
 /** @param {Element} element */
@@ -17,16 +27,19 @@ function hasOwnText(element) {
   return [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
 }
 
-/** Drawn, and not inside a box of no size, where some widgets keep options for screen readers.
+/** Whether it is rendered outside any zero-height box, where some widgets keep options for screen readers.
  * @param {Element} element */
-function isOnShow(element) {
+function isVisibleOption(element) {
   if (!isShown(element)) return false;
-  return !lineage(element)
+  return !selfAndAncestors(element)
     .slice(1, 4)
     .some((above) => !above.clientHeight && getComputedStyle(above).overflow === "hidden");
 }
 
-/** The lists that the control says are its own, with the popups around them. @param {Element} trigger */
+/**
+ * The lists that the control contains or names by ARIA, or their popups if they have no height.
+ * @param {Element} trigger
+ */
 function ownLists(trigger) {
   const speakers = [trigger, ...trigger.querySelectorAll("[aria-controls], [aria-owns]")];
   const lists = speakers.flatMap((one) => [
@@ -37,15 +50,15 @@ function ownLists(trigger) {
   return [...lists, ...inner].map((list) => (list.clientHeight ? list : (list.parentElement ?? list)));
 }
 
-/** Call before opening it. True if its options are on show already. @param {number} id */
+/** Call before opening a dropdown. True if its options are already visible. @param {number} id */
 export function beginDropdown(id) {
   const trigger = elementOf(id);
   const lists = ownLists(trigger).filter(
     (list) => list.querySelector(OPTIONS) && !list.contains(trigger.parentElement),
   );
-  const open = trigger.getAttribute("aria-expanded") !== "false" && lists.some(isOnShow);
+  const open = trigger.getAttribute("aria-expanded") !== "false" && lists.some(isVisibleOption);
   const shown = queryDeep("body *").filter(
-    (one) => (hasOwnText(one) || fits(one, `${OPTIONS}, input`)) && isShown(one),
+    (one) => (hasOwnText(one) || matchesSelector(one, `${OPTIONS}, input`)) && isShown(one),
   );
   shownBefore = new Set(shown.filter((one) => !open || !lists.some((list) => list.contains(one))));
   offered.clear();
@@ -57,8 +70,8 @@ function optionTexts(trigger) {
   const fresh = queryDeep("body *").filter(
     (one) =>
       !shownBefore.has(one) &&
-      (hasOwnText(one) || fits(one, OPTIONS)) &&
-      isOnShow(one) &&
+      (hasOwnText(one) || matchesSelector(one, OPTIONS)) &&
+      isVisibleOption(one) &&
       !one.closest("[aria-live], [role=status]"),
   );
   const own = fresh.filter((one) => ownLists(trigger).some((list) => list.contains(one)));
@@ -66,19 +79,19 @@ function optionTexts(trigger) {
   return marked.length ? marked : own.length ? own : fresh;
 }
 
-/** The options on show, and those that match: by exact label, label in any case, then value.
+/** The visible options, and those that match: by exact label, then label in any case, then value.
  * @param {number} id @param {string} wanted */
 export function findOption(id, wanted) {
   const texts = optionTexts(elementOf(id));
   const optionOf = (/** @type {Element} */ one) => one.closest(OPTIONS) ?? one;
-  const label = squash(wanted);
-  // A search marks the typed part of each label, so a part counts only if it is a block of its own.
+  const label = normalizeSpace(wanted);
+  // A search highlights part of each label, so an inline fragment does not count as a label.
   const whole = texts.filter((one) => one === optionOf(one) || getComputedStyle(one).display !== "inline");
   const parts = whole.filter(
     (one) =>
       getComputedStyle(one).display !== "inline" ||
       shownText(one) === shownText(one.parentElement ?? one) ||
-      fits(one, OPTIONS),
+      matchesSelector(one, OPTIONS),
   );
   /** @type {((one: Element) => boolean)[]} */
   const tests = [
@@ -89,14 +102,14 @@ export function findOption(id, wanted) {
   ];
   const hits = tests.map((test) => parts.filter(test)).find((found) => found.length) ?? [];
   const matches = [...new Set(hits.map(optionOf))].map((option) => ({
-    element: factsOf(option, true),
+    element: elementInfo(option, true),
     label: shownText(hits.find((hit) => optionOf(hit) === option) ?? option),
     disabled:
       isDisabled(option) ||
-      lineage(option)
+      selfAndAncestors(option)
         .slice(0, 2)
         .some((one) => /(^|[-_ ])disabled\b/.test(one.getAttribute("class") ?? "")),
-    selected: lineage(option).slice(0, 2).some(isMarkedChosen),
+    selected: selfAndAncestors(option).slice(0, 2).some(isMarkedChosen),
   }));
   const labels = [...new Set(parts.map((one) => shownText(optionOf(one))))].filter(Boolean);
   for (const one of labels) offered.add(one);
@@ -106,14 +119,17 @@ export function findOption(id, wanted) {
   return {
     matches,
     labels,
-    search: searchable && isPartOf(focused, elementOf(id), texts) ? factsOf(focused) : null,
+    search: searchable && isSearchBoxOf(focused, elementOf(id), texts) ? elementInfo(focused) : null,
   };
 }
 
-/** Whether a focused box is the dropdown's own search box. @param {Element} box @param {Element} trigger @param {Element[]} texts */
-function isPartOf(box, trigger, texts) {
+/**
+ * Whether a focused box is the dropdown's own search box.
+ * @param {Element} box @param {Element} trigger @param {Element[]} texts
+ */
+function isSearchBoxOf(box, trigger, texts) {
   if (!shownBefore.has(box)) return true;
-  const near = lineage(box)
+  const near = selfAndAncestors(box)
     .slice(0, 5)
     .filter((one) => one !== document.body && one !== document.documentElement && one.localName !== "form");
   return near.some(
@@ -129,13 +145,16 @@ function isMarkedChosen(option) {
   );
 }
 
-/** Scroll a list that draws only the options in view. False at its end. @param {number} id @param {boolean} restart */
+/**
+ * Scroll a list that draws only the options in view. False at its end.
+ * @param {number} id @param {boolean} restart
+ */
 export function scrollOptions(id, restart) {
   const first = optionTexts(elementOf(id))[0];
   const clips = (/** @type {Element} */ one) =>
-    scrollsWithin(one, getComputedStyle(one)) ||
+    isScrollable(one, getComputedStyle(one)) ||
     (getComputedStyle(one).overflowY === "hidden" && one.scrollHeight > one.clientHeight + 20);
-  const list = lineage(first ?? null)
+  const list = selfAndAncestors(first ?? null)
     .slice(0, -2)
     .slice(0, 6)
     .find(clips);
@@ -145,7 +164,7 @@ export function scrollOptions(id, restart) {
   return restart || list.scrollTop !== before;
 }
 
-/** Whether any option is still on show and on top. @param {number} id */
+/** Whether any option is still visible and uncovered. @param {number} id */
 export function isDropdownOpen(id) {
   const trigger = elementOf(id);
   if (trigger.matches(LIST_ROLES)) return false;
@@ -156,8 +175,11 @@ export function isDropdownOpen(id) {
   });
 }
 
-/** A dialog that asks to confirm the choice names it too. @param {Element} element @param {Element} trigger */
-function isBeside(element, trigger) {
+/**
+ * False if the element is in another dialog than the trigger: a confirmation may repeat the choice.
+ * @param {Element} element @param {Element} trigger
+ */
+function isInSameDialog(element, trigger) {
   return element.closest("dialog, [role$=dialog]")?.contains(trigger) ?? true;
 }
 
@@ -175,30 +197,30 @@ export function showsChoice(id, label) {
   );
   const popups = ownLists(trigger);
   const asChip = (/** @type {Element} */ one) =>
-    shownText(one) === label && isOnShow(one) && !popups.some((list) => list.contains(one));
-  if (!isDropdownOpen(id) && appeared.some((one) => asChip(one) && isBeside(one, trigger))) return true;
-  // "XL" holds "L", and is another choice.
+    shownText(one) === label && isVisibleOption(one) && !popups.some((list) => list.contains(one));
+  if (!isDropdownOpen(id) && appeared.some((one) => asChip(one) && isInSameDialog(one, trigger))) return true;
+  // Ignore other options' labels, or "XL" would match "L".
   const texts = widgetTexts(id).filter((text) => text === label || !offered.has(text));
   return texts.some(
     (text) => text.includes(label) || (label.startsWith(text) && text.length * 2 > label.length),
   );
 }
 
-/** What the control and its wrapper show. @param {number} id */
+/** The visible texts of the control and its wrapper. @param {number} id */
 export function widgetTexts(id) {
   const trigger = elementOf(id);
   const fields = "[role=combobox], input:not([type=hidden]), textarea";
   const own = (/** @type {Element} */ one) =>
     trigger.contains(one) || trigger.nextElementSibling?.contains(one) || !isShown(one);
-  const around = lineage(trigger)
+  const around = selfAndAncestors(trigger)
     .slice(1, 4)
     .filter((one) => one.getBoundingClientRect().height < 200 && !one.contains(document.body));
   const widget = around.findLast((one) => [...one.querySelectorAll(fields)].every(own)) ?? trigger;
   const shown = [widget, ...widget.querySelectorAll("*")].filter(
-    (one) => isShown(one) && !one.closest(`${LIST_ROLES}, select`) && isBeside(one, trigger),
+    (one) => isShown(one) && !one.closest(`${LIST_ROLES}, select`) && isInSameDialog(one, trigger),
   );
   const texts = shown.map((one) =>
-    squash(one instanceof HTMLInputElement ? one.value : hasOwnText(one) ? shownText(one) : ""),
+    normalizeSpace(one instanceof HTMLInputElement ? one.value : hasOwnText(one) ? shownText(one) : ""),
   );
   return texts.filter(Boolean);
 }

@@ -1,7 +1,7 @@
-import { refusal } from "./refusal.js";
+import { commandError } from "./errors.js";
 
 /** @type {Map<string, AbortController>} */
-const fetchesUnderWay = new Map();
+const pendingFetches = new Map();
 
 /**
  * One request with the page's cookies. Bodies travel as base64; null means that the browser refused or failed.
@@ -10,7 +10,7 @@ const fetchesUnderWay = new Map();
  * @param {Record<string, string>} headers
  * @param {string} body
  * @param {number} limit The most bytes to accept.
- * @param {boolean} blank This document is only a stand-in for the site's own.
+ * @param {boolean} blank True if this is a blank document on the site's origin.
  */
 export async function fetchFromPage(url, method, headers, body, limit, blank) {
   const controller = new AbortController();
@@ -26,9 +26,13 @@ export async function fetchFromPage(url, method, headers, body, limit, blank) {
       ...(blank ? { referrer: "/" } : {}),
     });
   } catch (fault) {
-    throw refusal("BAD_VALUE", String(fault).replace(/.*'Request': /, ""), "check the method and headers");
+    throw commandError(
+      "BAD_VALUE",
+      String(fault).replace(/.*'Request': /, ""),
+      "check the method and headers",
+    );
   }
-  fetchesUnderWay.set(url, controller);
+  pendingFetches.set(url, controller);
   try {
     const response = await fetch(request);
     const pieces = [];
@@ -50,14 +54,14 @@ export async function fetchFromPage(url, method, headers, body, limit, blank) {
   } catch {
     return null;
   } finally {
-    fetchesUnderWay.delete(url);
+    pendingFetches.delete(url);
     controller.abort();
   }
 }
 
 /** @param {string} url */
 export function abortFetch(url) {
-  fetchesUnderWay.get(url)?.abort();
+  pendingFetches.get(url)?.abort();
 }
 
 /** @param {Blob} blob */

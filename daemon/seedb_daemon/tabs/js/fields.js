@@ -1,16 +1,17 @@
-// Filling fields: what each kind can hold, and setting those that take no typed text.
-import { noteTypedIn } from "./aim.js";
-import { focusedElement, isShown, lineage, queryDeep, squash } from "./dom.js";
+// Form fields: their kinds, the values that each accepts, and setting those that take no typed text.
+
+import { describeElement, elementInfo } from "./describe.js";
+import { focusedElement, isShown, normalizeSpace, queryDeep, selfAndAncestors } from "./dom.js";
+import { commandError } from "./errors.js";
+import { noteTypedIn } from "./hit_test.js";
 import { elementOf, idOf } from "./identity.js";
-import { factsOf, sketchOf } from "./look.js";
 import { selectAround } from "./names.js";
-import { refusal } from "./refusal.js";
 import { isDisabled, isEditor, roleOf } from "./roles.js";
 import { noteEdit } from "./rows.js";
-import { checkedState, fieldValue, filled, isSecret } from "./states.js";
+import { checkedState, fieldValue, filledFields, isSecret } from "./states.js";
 
 /** @type {Record<string, string>} */
-const PICKED_FORMS = {
+const PICKER_EXAMPLES = {
   date: "2031-03-09",
   time: "18:45",
   "datetime-local": "2031-03-09T18:45",
@@ -26,7 +27,7 @@ const ANY_FIELD =
 function fieldFor(element) {
   if (element instanceof HTMLLabelElement && element.control) return element.control;
   if (element.matches("input, textarea, select") || checkedState(element) !== null) return element;
-  const editor = lineage(element).find(isEditor);
+  const editor = selfAndAncestors(element).find(isEditor);
   if (editor || /^(combobox|listbox|slider|button)$/.test(roleOf(element))) return editor ?? element;
   const inner = queryDeep(ANY_FIELD, element).filter(
     (one) => isShown(one) || one.matches("[type=checkbox], [type=radio]"),
@@ -35,7 +36,7 @@ function fieldFor(element) {
 }
 
 /** @param {Element} field */
-export function kindOf(field) {
+export function fieldKind(field) {
   if (field instanceof HTMLSelectElement) return "select";
   if (checkedState(field) !== null) return "check";
   if (field instanceof HTMLTextAreaElement) return "text";
@@ -43,7 +44,7 @@ export function kindOf(field) {
   const role = roleOf(field);
   if (field instanceof HTMLInputElement) {
     if (field.type === "file") return "file";
-    if (field.type in PICKED_FORMS) return "picked";
+    if (field.type in PICKER_EXAMPLES) return "picked";
     if (role === "button" || field.type === "hidden") return "none";
     // The search box of a select forgets what was typed unless an option is chosen.
     return selectAround(field) || (role === "combobox" && field.readOnly) ? "dropdown" : "text";
@@ -55,12 +56,12 @@ export function kindOf(field) {
 }
 
 /** @param {number} id */
-export function fieldFacts(id) {
+export function fieldInfo(id) {
   const field = fieldFor(elementOf(id));
-  const kind = kindOf(field);
+  const kind = fieldKind(field);
   const locked = field.hasAttribute("readonly") || field.getAttribute("aria-readonly") === "true";
   return {
-    element: factsOf(field),
+    element: elementInfo(field),
     kind,
     readonly: locked && /text|editor|picked/.test(kind),
     disabled: isDisabled(field),
@@ -70,18 +71,18 @@ export function fieldFacts(id) {
   };
 }
 
-/** The value in the form that the field keeps it in. Refuses one that it cannot hold, touching nothing.
+/** The value as the field would store it. Throws if the field cannot hold it, and changes nothing.
  * @param {number} id @param {string} given */
-export function holdable(id, given) {
+export function normalizeValue(id, given) {
   const field = elementOf(id);
   /** @param {string} cause @param {string} hint */
-  const bad = (cause, hint) => refusal("BAD_VALUE", `${sketchOf(field)} ${cause}`, hint);
+  const bad = (cause, hint) => commandError("BAD_VALUE", `${describeElement(field)} ${cause}`, hint);
   let value = given.replace(/\r\n?/g, "\n");
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return value;
   if (field instanceof HTMLInputElement) {
     value = value.replace(/\n+$/, "");
     if (value.includes("\n")) throw bad("holds one line, and the value has several", "join the lines");
-    if (field.type === "number" || field.type in PICKED_FORMS) {
+    if (field.type === "number" || field.type in PICKER_EXAMPLES) {
       const probe = /** @type {HTMLInputElement} */ (field.cloneNode());
       probe.value = value = value.trim();
       const numeric = field.type === "number" || field.type === "range";
@@ -95,7 +96,7 @@ export function holdable(id, given) {
       const hint =
         field.type === "range"
           ? `give a number ${range}`
-          : `write it like ${PICKED_FORMS[field.type] ?? "-12.5"}`;
+          : `write it like ${PICKER_EXAMPLES[field.type] ?? "-12.5"}`;
       throw bad(`is a ${field.type} field and cannot hold ${JSON.stringify(value.slice(0, 80))}`, hint);
     }
   }
@@ -109,11 +110,11 @@ export function holdable(id, given) {
 
 /** Focus it, with everything selected or the caret at the end. False if the focus went elsewhere.
  * @param {number} id @param {"all" | "end" | "keep"} selection */
-export function takeFocus(id, selection) {
+export function focusElement(id, selection) {
   const element = /** @type {HTMLElement} */ (elementOf(id));
   const had = focusedElement() === element;
   element.focus({ preventScroll: true });
-  if (!lineage(focusedElement()).includes(element)) return false;
+  if (!selfAndAncestors(focusedElement()).includes(element)) return false;
   if (selection === "keep") return true;
   noteEdit(element, false);
   noteTypedIn(element);
@@ -129,23 +130,23 @@ export function takeFocus(id, selection) {
   return true;
 }
 
-/** What has this frame's focus, whether it takes text, and whether it is a field that a person can see. */
+/** The focused element, whether it takes text, and whether a person can see it. */
 export function focusedField() {
   const element = focusedElement();
   if (!element || (element === document.body && !isEditor(element))) return null;
   noteEdit(element, false);
-  const takesText = /text|editor|dropdown/.test(kindOf(element)) && fieldValue(element) !== null;
+  const takesText = /text|editor|dropdown/.test(fieldKind(element)) && fieldValue(element) !== null;
   const plain =
     element.checkVisibility({ opacityProperty: true }) && element.getBoundingClientRect().width > 20;
-  return { element: factsOf(element), takesText, plain };
+  return { element: elementInfo(element), takesText, plain };
 }
 
 /** @param {number} id */
-export function holdsFocus(id) {
+export function hasFocus(id) {
   return elementOf(id) === focusedElement();
 }
 
-/** Whether a form would pass the focus on to it from that field, as it does between the boxes of a code.
+/** Whether a form could have moved the focus here from the former field, as between the boxes of a code.
  * @param {number} id @param {number} formerId */
 export function isNextField(id, formerId) {
   const field = elementOf(id);
@@ -163,44 +164,46 @@ export function commitField(id) {
   if (focusedElement() === document.body) field.focus({ preventScroll: true });
 }
 
-/** Leave a date field whose calendar has popped up, which is how such a field takes its value.
+/** Blurs a date field whose calendar is open, since such a field commits its value on blur.
  * @param {number} id */
-export function leaveCalendar(id) {
+export function closeCalendar(id) {
   const floats = (/** @type {Element} */ one) => /absolute|fixed/.test(getComputedStyle(one).position);
   const open = queryDeep("table, [role=grid], [class*=calendar], [class*=datepicker]").some(
     (one) =>
-      one.textContent?.replace(/\D/g, "").includes("1011121314") && isShown(one) && lineage(one).some(floats),
+      one.textContent?.replace(/\D/g, "").includes("1011121314") &&
+      isShown(one) &&
+      selfAndAncestors(one).some(floats),
   );
   const field = elementOf(id);
   if (open && field instanceof HTMLElement) field.blur();
 }
 
-/** Its value, least and most. @param {number} id */
+/** A slider's value, minimum and maximum. @param {number} id */
 export function sliderRange(id) {
   const { ariaValueNow, ariaValueMin, ariaValueMax } = elementOf(id);
   return [ariaValueNow, ariaValueMin ?? 0, ariaValueMax ?? 100].map(Number);
 }
 
 /** @param {Element} field */
-function announce(field) {
+function dispatchChange(field) {
   noteEdit(field, true);
   field.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
   field.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-/** For dates, colours and ranges, whose pickers take no typed text. A framework sees the change, since
+/** Sets a date, colour or range input, which takes no typed text. A framework sees the change, since
  * its hook on `value` does not exist in this world. @param {number} id @param {string} value */
-export function setPicked(id, value) {
+export function setPickerValue(id, value) {
   const field = /** @type {HTMLInputElement} */ (elementOf(id));
   field.value = value;
-  announce(field);
+  dispatchChange(field);
 }
 
 /** @param {number} id */
 export function readField(id) {
   const field = elementOf(id);
   noteEdit(field, true);
-  filled.add(field);
+  filledFields.add(field);
   return fieldValue(field);
 }
 
@@ -215,7 +218,7 @@ export function optionsOf(id) {
   const select = element instanceof HTMLOptionElement ? element.closest("select") : element;
   if (!(select instanceof HTMLSelectElement)) return null;
   const options = [...select.options].map((option) => ({
-    label: squash(option.label),
+    label: normalizeSpace(option.label),
     value: option.value,
     disabled: option.matches(":disabled"),
     selected: option.selected,
@@ -236,5 +239,5 @@ export function setOptions(id, indexes) {
   noteEdit(select, false);
   if ([...select.options].every((option) => option.selected === indexes.includes(option.index))) return;
   for (const option of select.options) option.selected = indexes.includes(option.index);
-  announce(select);
+  dispatchChange(select);
 }

@@ -1,30 +1,34 @@
-// Gives each control an id that means one thing for the life of the document. The daemon maps ids to refs.
-import { clip, fits, lineage, squash } from "./dom.js";
-import { refusal } from "./refusal.js";
+// Gives each control an id that is stable for the life of the document. The daemon maps ids to refs.
+import { matchesSelector, normalizeSpace, selfAndAncestors, truncate } from "./dom.js";
+import { commandError } from "./errors.js";
 import { FIELD_ROLES } from "./roles.js";
-import { addressesIn, isSameRecord, placeOf, rowsOf, textAround } from "./rows.js";
+import { isSameRecord, placeOf, rowsOf, textAround, urlsIn } from "./rows.js";
 
 /**
  * @typedef {import("./model.js").Control} Control
  * @typedef {import("./rows.js").Row} Row
  *
  * `walk` is the last walk that found it; `moved` says it was found on a new element since it was last used.
- * `text` is set for an element that is no control, which is known only by its node and its text.
+ * `text` is set for an element that is not a control. It is identified by its node and its text alone.
  * @typedef {{id: number, element: WeakRef<Element>, role: string, name: string, field: string,
- *   row?: import("./rows.js").RowFacts, rowElement?: WeakRef<Element>, signature: string, walk: number,
+ *   row?: import("./rows.js").RowInfo, rowElement?: WeakRef<Element>, signature: string, walk: number,
  *   moved: boolean, text?: string, subject?: Subject}} Identity
  *
- * What a button that is in no row acts on. `question` is the text of its dialog.
+ * The context of a button outside any row. `question` is the text of its dialog, and `worked` is true
+ * if seedb last acted inside that dialog.
  * @typedef {{route: string, heading: string, question: string, worked: boolean}} Subject
  */
 
-const MOST_FORGOTTEN = 20000;
+const MAX_STALE_IDS = 20000;
 const COUNTS_DOWN = /\d ?(s\b|sec|秒)|\d:\d\d/;
 /** @type {Map<number, Identity>} */
 const identities = new Map();
-/** What each element has stood for, since a list may reuse it. @type {WeakMap<Element, Identity[]>} */
-const pasts = new WeakMap();
-/** The identity that a role, name and surroundings picked out, if they picked just one. @type {Map<string, Identity>} */
+/**
+ * The identities that each element has had, since a list may reuse elements.
+ * @type {WeakMap<Element, Identity[]>}
+ */
+const identitiesByElement = new WeakMap();
+/** Identities by role, name and surroundings, where these are unique. @type {Map<string, Identity>} */
 const bySignature = new Map();
 let lastId = 0;
 let walks = 0;
@@ -40,7 +44,7 @@ export function placeOfControl(control) {
   return placeFinder(control);
 }
 
-/** Its name may change now, as Follow does to Following. @param {number} id */
+/** Notes the element acted on, whose name may now change, as from Follow to Following. @param {number} id */
 export function noteActedOn(id) {
   actedOn = elementOf(id);
 }
@@ -51,15 +55,18 @@ export function identify(controls, pieces) {
   const rows = rowsOf(controls, pieces);
   placeFinder = (control) => placeOf(control, rows.get(control), pieces);
   const signatures = controls.map((control) => signatureOf(control, rows.get(control), pieces));
-  const bearers = tally(signatures);
-  const namesakes = tally(controls.map(({ line }) => `${line.role} ${line.name}`));
+  const signatureCounts = countEach(signatures);
+  const namesakes = countEach(controls.map(({ line }) => `${line.role} ${line.name}`));
   const subjects = controls.map((control) => (rows.has(control) ? undefined : subjectOf(control, pieces)));
-  const found = controls.map((control, index) => claim(keptBy(control, rows.get(control), subjects[index])));
+  const found = controls.map((control, index) =>
+    claim(existingIdentity(control, rows.get(control), subjects[index])),
+  );
   controls.forEach((control, index) => {
     const { line, box } = control;
     const row = rows.get(control);
-    const signature = bearers.get(signatures[index]) === 1 ? signatures[index] : "";
-    const identity = found[index] ?? claim(foundAgain(signature, box.element, row)) ?? begin(box.element);
+    const signature = signatureCounts.get(signatures[index]) === 1 ? signatures[index] : "";
+    const identity =
+      found[index] ?? claim(replacedIdentity(signature, box.element, row)) ?? newIdentity(box.element);
     if (identity.signature !== signature && bySignature.get(identity.signature) === identity) {
       bySignature.delete(identity.signature);
     }
@@ -79,11 +86,11 @@ export function identify(controls, pieces) {
       line.where = placeOfControl(control);
   });
   formerNames = new Set(controls.map(({ line }) => line.name ?? ""));
-  if (identities.size > controls.length + 2 * MOST_FORGOTTEN) forgetOldest();
+  if (identities.size > controls.length + 2 * MAX_STALE_IDS) forgetOldest();
 }
 
 /** @param {string[]} keys */
-function tally(keys) {
+function countEach(keys) {
   /** @type {Map<string, number>} */
   const counts = new Map();
   for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
@@ -111,10 +118,10 @@ function signatureOf(control, row, pieces) {
     : named
       ? ""
       : textAround(box, pieces).join("\n");
-  return `${line.role}\0${line.name}\0${around}\0${row?.facts.keys.length ? "" : heading}\0${routeNow()}`;
+  return `${line.role}\0${line.name}\0${around}\0${row?.facts.keys.length ? "" : heading}\0${currentRoute()}`;
 }
 
-function routeNow() {
+function currentRoute() {
   return location.pathname + (location.hash.includes("/") ? location.hash : "");
 }
 
@@ -124,20 +131,23 @@ function subjectOf({ line, box, heading }, pieces) {
     return undefined;
   /** @type {import("./model.js").Box | null} */
   let dialog = box;
-  while (dialog && !fits(dialog.element, "dialog, [role$=dialog], [aria-modal=true]")) dialog = dialog.parent;
+  while (dialog && !matchesSelector(dialog.element, "dialog, [role$=dialog], [aria-modal=true]"))
+    dialog = dialog.parent;
   const texts = dialog ? pieces.slice(dialog.from, Math.min(dialog.to, dialog.from + 8)) : [];
   const question = texts.flatMap((piece) => (piece.plain ? piece.text : [])).join("\n");
   const worked =
-    dialog !== null && dialog.element.role !== "alertdialog" && lineage(actedOn).includes(dialog.element);
-  return { route: routeNow(), heading, question, worked };
+    dialog !== null &&
+    dialog.element.role !== "alertdialog" &&
+    selfAndAncestors(actedOn).includes(dialog.element);
+  return { route: currentRoute(), heading, question, worked };
 }
 
-/** An app keeps one Delete button for whichever record is open, and one dialog for all its questions.
+/** True if the button now acts on something else. Apps reuse one Delete button or dialog for many records.
  * @param {Identity} identity @param {Subject | undefined} now */
-function servesAnother({ subject: then, walk }, now) {
+function hasNewSubject({ subject: then, walk }, now) {
   if (!then || !now) return false;
   if (then.route !== now.route && then.heading !== now.heading) return true;
-  // A dialog that is being worked, such as a calendar, may say anything. Else it may only add or count down.
+  // A dialog in use, such as a calendar, may change freely. Any other may only add text or count down.
   const stayed = walk === walks - 1;
   if (stayed && now.worked) return false;
   const kept = now.question.split("\n");
@@ -145,18 +155,19 @@ function servesAnother({ subject: then, walk }, now) {
   return dropped.some((text) => !(stayed && COUNTS_DOWN.test(text)));
 }
 
-/** The identity that this very element still has, if any. @param {Control} control @param {Row | undefined} row
+/** The identity that this same element had before, if it still applies.
+ * @param {Control} control @param {Row | undefined} row
  * @param {Subject | undefined} subject */
-function keptBy(control, row, subject) {
+function existingIdentity(control, row, subject) {
   const { line, box } = control;
   const name = line.name ?? "";
-  const held = (pasts.get(box.element) ?? []).filter((identity) => {
+  const held = (identitiesByElement.get(box.element) ?? []).filter((identity) => {
     if (identity.text !== undefined || identity.element.deref() !== box.element) return false;
-    if (!identity.row) return !servesAnother(identity, subject);
+    if (!identity.row) return !hasNewSubject(identity, subject);
     if (row) return isSameRecord(identity.row, row);
-    // Its peers have gone, so it is in no row now: the element that was its row must still say the same.
+    // The other rows are gone, so it no longer counts as in a row. Its former row must still match.
     const former = identity.rowElement?.deref();
-    if (!identity.row.keys.length) return !former || addressesIn(former) === identity.row.addresses;
+    if (!identity.row.keys.length) return !former || urlsIn(former) === identity.row.addresses;
     return (former?.textContent ?? "").includes(identity.row.keys[0]);
   });
   const same = held.findLast((identity) => identity.name === name && identity.role === line.role);
@@ -169,13 +180,14 @@ function keptBy(control, row, subject) {
   return renamedByUs || sameField || uncounted(latest.name) === uncounted(name) ? latest : undefined;
 }
 
-/** The identity of a replaced element that only this one can be. @param {string} signature @param {Element} element
+/** The identity of an element that this one replaced, found by their unique signature.
+ * @param {string} signature @param {Element} element
  * @param {Row | undefined} row */
-function foundAgain(signature, element, row) {
+function replacedIdentity(signature, element, row) {
   const identity = bySignature.get(signature);
   if (!identity || identity.walk === walks) return undefined;
   const old = identity.element.deref();
-  // One that is only hidden may come back.
+  // A hidden element may reappear, so it keeps its identity.
   if (old?.isConnected && !old.checkVisibility({ visibilityProperty: true })) return undefined;
   if (identity.row && row && !isSameRecord(identity.row, row)) return undefined;
   identity.moved = true;
@@ -183,7 +195,7 @@ function foundAgain(signature, element, row) {
 }
 
 /** @param {Element} element @returns {Identity} */
-function begin(element) {
+function newIdentity(element) {
   const blank = { role: "", name: "", field: "", signature: "", moved: false };
   const identity = { ...blank, id: ++lastId, element: new WeakRef(element), walk: walks };
   identities.set(identity.id, identity);
@@ -193,60 +205,63 @@ function begin(element) {
 /** @param {Identity} identity @param {Element} element */
 function attach(identity, element) {
   identity.element = new WeakRef(element);
-  pasts.set(element, [...(pasts.get(element) ?? []).filter((past) => past !== identity).slice(-4), identity]);
+  identitiesByElement.set(element, [
+    ...(identitiesByElement.get(element) ?? []).filter((past) => past !== identity).slice(-4),
+    identity,
+  ]);
   return identity;
 }
 
 function forgetOldest() {
   const gone = [...identities.values()].filter((identity) => identity.walk !== walks);
-  for (const identity of gone.slice(0, -MOST_FORGOTTEN)) {
+  for (const identity of gone.slice(0, -MAX_STALE_IDS)) {
     identities.delete(identity.id);
     if (bySignature.get(identity.signature) === identity) bySignature.delete(identity.signature);
   }
 }
 
 /** @param {Element} element */
-function markOf(element) {
-  return clip(squash(element.textContent), 300);
+function textKey(element) {
+  return truncate(normalizeSpace(element.textContent), 300);
 }
 
 /** An id for any element, such as one that CSS matched. @param {Element} element */
 export function idOf(element) {
   const current = (/** @type {Identity} */ past) =>
     past.element.deref() === element &&
-    (past.text === undefined ? past.walk === walks : past.text === markOf(element));
-  const known = pasts.get(element)?.findLast(current);
-  return (known ?? Object.assign(begin(element), { text: markOf(element) })).id;
+    (past.text === undefined ? past.walk === walks : past.text === textKey(element));
+  const known = identitiesByElement.get(element)?.findLast(current);
+  return (known ?? Object.assign(newIdentity(element), { text: textKey(element) })).id;
 }
 
-/** The element of an id that the latest walk has vouched for. @param {number} id */
+/** The element with this id. Throws STALE_REF if it has left the page. @param {number} id */
 export function elementOf(id) {
   const element = identities.get(id)?.element.deref();
   if (element?.isConnected) return element;
-  throw refusal("STALE_REF", "the element left the page during the command", "take a new snapshot");
+  throw commandError("STALE_REF", "the element left the page during the command", "take a new snapshot");
 }
 
-/** The text of its row, to see that the row has not changed since. @param {number} id */
+/** The text of the element's row, used to detect that the row has changed. @param {number} id */
 export function rowTextOf(id) {
   return identities.get(id)?.rowElement?.deref()?.textContent ?? "";
 }
 
 /**
- * What became of an id by the latest walk.
+ * The status of an id after the latest walk, and a description of what it referred to.
  * @param {number} id @returns {{fate: "here" | "moved" | "gone" | "reused", was: string}}
  */
-export function fateOf(id) {
+export function statusOf(id) {
   const identity = identities.get(id);
   const element = identity?.element.deref();
-  const row = identity?.row?.keys[0] ? ` in row "${clip(squash(identity.row.keys[0]), 50)}"` : "";
-  const was = identity?.role ? `${identity.role} "${clip(identity.name, 60)}"${row}` : "";
+  const row = identity?.row?.keys[0] ? ` in row "${truncate(normalizeSpace(identity.row.keys[0]), 50)}"` : "";
+  const was = identity?.role ? `${identity.role} "${truncate(identity.name, 60)}"${row}` : "";
   if (!identity || !element?.isConnected) return { fate: "gone", was };
   if (identity.text !== undefined)
-    return { fate: identity.text === markOf(element) ? "here" : "reused", was };
-  // Not in the walk, and not replaced there: it is hidden, which the action will say.
+    return { fate: identity.text === textKey(element) ? "here" : "reused", was };
+  // If the walk missed it and nothing reused its element, it is hidden. The action reports that.
   if (identity.walk !== walks) {
     return {
-      fate: pasts.get(element)?.some((past) => past.walk >= identity.walk && past !== identity)
+      fate: identitiesByElement.get(element)?.some((past) => past.walk >= identity.walk && past !== identity)
         ? "reused"
         : "here",
       was,

@@ -1,16 +1,17 @@
 // The entry point: all that Python may call in a page. `./dev scripts` bundles it into built/.
+
+export { approvalContent, describeInputTarget } from "./approval.js";
 export {
-  aim,
-  followPress,
-  frameIsAt,
-  hasLeftMiddle,
-  holdAim,
-  middleOf,
-  pressVerdict,
-  viewportSize,
-} from "./aim.js";
-export { decisiveContent, receiverOfInput } from "./approval.js";
-export { adoptClosedRoots, adoptFrame, adoptListeners, countNodes } from "./dom.js";
+  describeElementAt,
+  focusedFrameId,
+  frameIdAt,
+  isClosing,
+  readyState,
+  refStatus,
+  showsText,
+  snapshot,
+} from "./describe.js";
+export { countNodes, registerClosedRoots, registerFrame, registerListeners } from "./dom.js";
 export {
   beginDropdown,
   findOption,
@@ -19,61 +20,61 @@ export {
   showsChoice,
   widgetTexts,
 } from "./dropdown.js";
+export { documentId } from "./errors.js";
 export { abortFetch, fetchFromPage } from "./fetch.js";
 export {
+  closeCalendar,
   commitField,
-  fieldFacts,
+  fieldInfo,
+  focusElement,
   focusedField,
-  holdable,
-  holdsFocus,
+  hasFocus,
   isNextField,
-  leaveCalendar,
+  normalizeValue,
   optionsOf,
   readChecked,
   readField,
   setOptions,
-  setPicked,
+  setPickerValue,
   sliderRange,
-  takeFocus,
 } from "./fields.js";
+export {
+  centerOf,
+  confirmClickPoint,
+  findClickPoint,
+  hasLeftCenter,
+  hitTestFrame,
+  pointAfterMove,
+  pressResult,
+  viewportSize,
+} from "./hit_test.js";
 export { elementOf, noteActedOn } from "./identity.js";
-export { lastingLocator } from "./lasting.js";
-export {
-  focusedFrameId,
-  frameIdAt,
-  isClosing,
-  look,
-  readyState,
-  refFate,
-  showsText,
-  sketchAt,
-} from "./look.js";
-export { drawMarks, eraseMarks, markable } from "./marks.js";
 export { query, searchEach } from "./query.js";
-export { awaitContent, shownDocument, writeVisible } from "./reading.js";
 export {
-  keptAt,
-  newlyShown,
+  findInStorage,
+  newVisibleText,
   pauseRecording,
   renderedHtml,
   startRecording,
-  stepFacts,
+  stepInfo,
   stopRecording,
-} from "./record.js";
-export { documentId } from "./refusal.js";
-export {
-  comeToRest,
-  hasMutated,
-  isInTransition,
-  nextChange,
-  nextFrame,
-  outlastPaintHolding,
-  outlastParsing,
-  watchMutations,
-} from "./rest.js";
-export { scrollRange, scrollToElement, scrollWay } from "./scroll.js";
+} from "./recorder.js";
+export { drawLabels, labelableIds, removeLabels } from "./screenshot_labels.js";
+export { scrollInDirection, scrollRange, scrollToElement } from "./scroll.js";
+export { stableLocator } from "./stable_locator.js";
 export { mergeLocalStorage } from "./storage_state.js";
 export { submitButtonFor, submitOutcome, watchSubmit } from "./submit.js";
-export { lastingList, looksSpent, nextPageControl, readRows } from "./tables.js";
-export { fileFieldFacts, isPeerOf, uploadRoute, watchDrags, wouldTakeDrop } from "./transfer.js";
-export { cornersOf, fileAddress, getFrom, pageExtent, pageState, useStorage } from "./values.js";
+export { isPagerDisabled, nextPageControl, readRows, stableListLocator } from "./tables.js";
+export { acceptsDrop, fileInputInfo, isPeerOf, uploadTarget, watchDrags } from "./upload_and_drag.js";
+export { accessStorage, cornersOf, fileUrl, getContent, pageSize, pageState } from "./values.js";
+export { documentInfo, visibleHtml, waitForContent } from "./visible_html.js";
+export {
+  hasMutated,
+  isInTransition,
+  nextFrame,
+  waitForFirstPaint,
+  waitForMutation,
+  waitForParser,
+  waitForStableDom,
+  watchMutations,
+} from "./wait.js";

@@ -1,28 +1,28 @@
 // One walk of the page. Snapshots, locators, refs and change reports all come from it.
 import {
-  builtIn,
-  clip,
-  drawnChildren,
+  flatChildren,
   focusedElement,
   frameIds,
+  hasListener,
   isDropCap,
   isShown,
-  listened,
-  squash,
+  nativeProperty,
+  normalizeSpace,
+  truncate,
 } from "./dom.js";
+import { commandError } from "./errors.js";
 import { identify } from "./identity.js";
-import { clueTo, forgetLabels, labelBeside, labelsOf, nameOf, selectAround } from "./names.js";
-import { refusal } from "./refusal.js";
+import { clearLabelCache, hintFor, labelBeside, labelsOf, nameOf, selectAround } from "./names.js";
 import { CONTROL_ROLES, FIELD_ROLES, GROUP_ROLES, isEditor, NAMED_BY_CONTENT, roleOf } from "./roles.js";
 import { fieldValue, isSecret, statesOf } from "./states.js";
 
 /**
- * A line of the snapshot. Only what is set travels to the daemon; see `Node` in tree.py.
+ * A line of the snapshot. Only the fields that are set are sent to the daemon.
  * @typedef {{role: string, name?: string, id?: number, states?: string[], value?: string, size?: number,
  *   where?: string, options?: string[], frame?: string, children?: Part[]}} Line
  * @typedef {Line | string} Part
  *
- * An element's place: its span of the walk's elements, and of its pieces of text.
+ * An element's position, as ranges of the walk's elements and of its pieces of text.
  * @typedef {{element: Element, parent: Box | null, first: number, last: number, from: number, to: number,
  *   row: Box | null}} Box
  * @typedef {{box: Box, line: Line, heading: string}} Control
@@ -64,7 +64,7 @@ class Walk {
     this.count = 0;
     this.depth = 0;
     this.heading = "";
-    // Inline text gathers here until a block or a line of its own ends it.
+    // Inline text collects here until a block or a snapshot line ends it.
     this.run = "";
     // The role of the innermost control being walked.
     this.within = "";
@@ -72,7 +72,7 @@ class Walk {
   }
 
   endRun() {
-    const text = this.run && squash(this.run);
+    const text = this.run && normalizeSpace(this.run);
     if (text) this.parts.push(text);
     this.run = "";
   }
@@ -90,15 +90,19 @@ class Walk {
   element(element, parent, pointerAbove, handedDown) {
     if (NEVER_DRAWN.has(element.localName)) return;
     if (++this.count > this.limit) {
-      throw refusal("TOO_LARGE", `the page has over ${this.limit} elements`, "take a part with `seedb eval`");
+      throw commandError(
+        "TOO_LARGE",
+        `the page has over ${this.limit} elements`,
+        "take a part with `seedb eval`",
+      );
     }
     const style = getComputedStyle(element);
     const display = style.display;
     const standsIn =
       element instanceof HTMLInputElement
-        ? isWorkedByLabel(element)
+        ? hasVisibleLabel(element)
         : element instanceof HTMLAreaElement && isShown(element);
-    if (!standsIn && (display === "none" || isPutAway(element, style, display))) return;
+    if (!standsIn && (display === "none" || isHiddenOtherwise(element, style, display))) return;
     if (element === this.marked) {
       this.marked = null;
       this.markedParts = this.gather(() => this.element(element, parent, pointerAbove, handedDown));
@@ -116,7 +120,7 @@ class Walk {
     const pointer = style.cursor === "pointer";
     const control = CONTROL_ROLES.has(role);
     const invites =
-      !control && visible && (handedDown || this.invitesClicks(element, pointer && !pointerAbove));
+      !control && visible && (handedDown || this.looksClickable(element, pointer && !pointerAbove));
     // A list that listens for clicks does so on behalf of its items.
     const handsDown = invites && LISTS.has(element.localName);
     const walkChildren = () => this.children(box, style, visible, pointer, handsDown);
@@ -141,15 +145,15 @@ class Walk {
   }
 
   /** @param {Element} element @param {boolean} startsPointer */
-  invitesClicks(element, startsPointer) {
-    if (!startsPointer && !listened.has(element) && element.getAttribute("draggable") !== "true")
+  looksClickable(element, startsPointer) {
+    if (!startsPointer && !hasListener.has(element) && element.getAttribute("draggable") !== "true")
       return false;
     if (element === document.body || element === document.documentElement) return false;
     if (element instanceof HTMLLabelElement && element.control) return false;
     return !this.within || this.within === "clickable" || this.within === "combobox" || this.within === "tab";
   }
 
-  /** The word on the line of what is not a control, or "" if it gets no line.
+  /** The snapshot role of an element that is not a control, or "" if it gets no line.
    * @param {Element} element @param {string} role @param {CSSStyleDeclaration} style @param {boolean} invites */
   otherKind(element, role, style, invites) {
     const tag = element.localName;
@@ -157,7 +161,7 @@ class Walk {
     if (tag === "canvas" || tag === "video" || tag === "audio") return tag;
     if (GROUP_ROLES.has(role) && (!invites || role !== "paragraph")) return role;
     if (invites) return "clickable";
-    return !this.within && scrollsWithin(element, style) ? "scrollable" : "";
+    return !this.within && isScrollable(element, style) ? "scrollable" : "";
   }
 
   /** @param {Box} box @param {CSSStyleDeclaration} style @param {boolean} visible @param {boolean} pointer
@@ -166,7 +170,7 @@ class Walk {
     const { element } = box;
     if (CHILDLESS.has(element.localName) || isEditor(element)) return;
     const folded = element instanceof HTMLDetailsElement && !element.open;
-    for (const node of drawnChildren(element)) {
+    for (const node of flatChildren(element)) {
       if (node instanceof Element) {
         if (!folded || node.localName === "summary") this.element(node, box, pointer, handsDown);
       } else if (node instanceof Text && visible && !folded) {
@@ -176,7 +180,7 @@ class Walk {
     }
   }
 
-  /** The parts that `walk` adds, kept apart from the rest. @param {() => void} walk */
+  /** Runs `walk`, and returns the parts that it adds as a separate list. @param {() => void} walk */
   gather(walk) {
     this.endRun();
     const outer = this.parts;
@@ -215,7 +219,7 @@ class Walk {
       }
     }
     this.describe(line, element, children, inner, actable);
-    if (role === "heading") this.heading = line.name ?? squash(element.textContent);
+    if (role === "heading") this.heading = line.name ?? normalizeSpace(element.textContent);
     if (actable) this.controls.splice(place, 0, { box, line, heading });
     if (actable || line.name || line.children || line.value || line.frame || role.endsWith("cell")) {
       this.parts.push(line);
@@ -230,37 +234,39 @@ class Walk {
     const field = FIELD_ROLES.has(role) || (element instanceof HTMLInputElement && element.type === "file");
     let name = nameOf(element, leaf ? role : "");
     // Some dropdowns are named after their choice, which says nothing of what they are for.
-    if (field && (!name || (role === "combobox" && name === squash(element.textContent)))) {
+    if (field && (!name || (role === "combobox" && name === normalizeSpace(element.textContent)))) {
       name = labelBeside(element) || name;
     }
     let value = actable || role === "progressbar" || role === "meter" ? fieldValue(element) : null;
-    if (role === "combobox") value ||= squash(selectAround(element)?.textContent);
+    if (role === "combobox") value ||= normalizeSpace(selectAround(element)?.textContent);
     if (value && isSecret(element)) value = "••••••";
     else if (value && field) this.pieces.push({ text: value.slice(0, 200), plain: false, field: element });
     if (role === "img" && name) this.pieces.push({ text: name, plain: true });
     if (leaf) {
-      // What it shows is worth saying only where its name does not say it.
-      const shown = children.length ? squash(children.map(ownText).join(" ")) : "";
+      // Report the visible text only if the name does not already contain it.
+      const shown = children.length ? normalizeSpace(children.map(ownText).join(" ")) : "";
       const said =
         NAMED_BY_CONTENT.has(role) && (shown.length < 2 || lettersOf(name).includes(lettersOf(shown)));
       if (!value && shown && !said) value = shown;
       children = inner ? children.filter(holdsControl) : [];
     }
-    if (name) line.name = (leaf || field ? name : clip(name, 60)).toWellFormed();
-    if (value) line.value = clip(value, 2000);
+    if (name) line.name = (leaf || field ? name : truncate(name, 60)).toWellFormed();
+    if (value) line.value = truncate(value, 2000);
     if (value && field && value.length > 200) line.size = value.length;
     if (children.length) line.children = children;
     if (role === "iframe") line.frame = frameIds.get(element) ?? "";
     if (element instanceof HTMLSelectElement) {
-      line.options = [...element.options].slice(0, SHOWN_OPTIONS).map((option) => squash(option.label));
+      line.options = [...element.options]
+        .slice(0, SHOWN_OPTIONS)
+        .map((option) => normalizeSpace(option.label));
     } else if (element instanceof HTMLInputElement && element.list?.options.length) {
       line.options = [...element.list.options].slice(0, SHOWN_OPTIONS).map((option) => option.value);
     }
     const states = actable || role === "row" ? statesOf(element, role) : [];
     if (element instanceof HTMLIFrameElement && element.loading === "lazy") states.push("lazy");
     if (actable && element === this.focused) states.push("focused");
-    if (actable && !name && !value && !children.length && clueTo(element))
-      states.push(`hint: ${clueTo(element)}`);
+    if (actable && !name && !value && !children.length && hintFor(element))
+      states.push(`hint: ${hintFor(element)}`);
     if (states.length) line.states = states;
     if (actable) line.id = 0;
   }
@@ -284,14 +290,17 @@ function holdsControl(part) {
   return typeof part !== "string" && (part.id !== undefined || (part.children ?? []).some(holdsControl));
 }
 
-/** A checkbox or file field that is hidden behind a styled label. @param {HTMLInputElement} input */
-function isWorkedByLabel(input) {
+/**
+ * Whether it is a checkbox, radio or file input with a visible label to click.
+ * @param {HTMLInputElement} input
+ */
+function hasVisibleLabel(input) {
   return /^(checkbox|radio|file)$/.test(input.type) && labelsOf(input).some(isShown);
 }
 
-/** Whether it is out of sight in a way that `display` does not tell.
+/** Whether the element is hidden by something other than `display: none`.
  * @param {Element} element @param {CSSStyleDeclaration} style @param {string} display */
-function isPutAway(element, style, display) {
+function isHiddenOtherwise(element, style, display) {
   if (element.hasAttribute("inert") || element.getAttribute("hidden") === "until-found") return true;
   // Pages forget to clear aria-hidden on open dialogs, so what holds controls stays.
   if (element.getAttribute("aria-hidden") === "true" && !element.querySelector(HOLDS_CONTROLS)) return true;
@@ -301,23 +310,23 @@ function isPutAway(element, style, display) {
     return false;
   }
   if (element.clientHeight && element.clientWidth) return false;
-  return ![...builtIn(element, "children")].some((child) =>
+  return ![...nativeProperty(element, "children")].some((child) =>
     /fixed|absolute/.test(getComputedStyle(child).position),
   );
 }
 
 /** @param {Element} element @param {CSSStyleDeclaration} style */
-export function scrollsWithin(element, style) {
+export function isScrollable(element, style) {
   if (!element.firstElementChild || !/auto|scroll/.test(style.overflowY)) return false;
   return element !== document.documentElement && element.scrollHeight > element.clientHeight + 20;
 }
 
-/** What the latest walk found. @type {Map<Element, Control>} */
+/** The controls that the latest walk found. @type {Map<Element, Control>} */
 export const knownControls = new Map();
 
 /** @param {number} limit The most elements. @param {Element | null} marked Give only this one's parts. */
 export function walkPage(limit, marked = null) {
-  forgetLabels();
+  clearLabelCache();
   const walk = new Walk(limit, marked);
   const parts = walk.gather(
     () => document.documentElement && walk.element(document.documentElement, null, false, false),

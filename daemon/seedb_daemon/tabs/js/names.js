@@ -1,13 +1,25 @@
-import { drawnChildren, drawnParent, fits, isShown, lineage, referredTo, squash } from "./dom.js";
+// Accessible names, and fallbacks for controls that have none.
+import {
+  flatChildren,
+  flatParent,
+  isShown,
+  matchesSelector,
+  normalizeSpace,
+  referredTo,
+  selfAndAncestors,
+} from "./dom.js";
 import { FIELD_ROLES, NAMED_BY_CONTENT, roleOf } from "./roles.js";
 
-/** Reading `labels` of each field searches the whole page each time. @type {Map<Node, Map<Element, Element[]>>} */
+/**
+ * Labels by root and field. Cached, since each read of `labels` searches the page.
+ * @type {Map<Node, Map<Element, Element[]>>}
+ */
 const labelIndex = new Map();
 /** @type {Record<string, string>} */
 const CAPTION_TAGS = { fieldset: "legend", table: "caption", figure: "figcaption" };
-const UNSPOKEN = new Set(["script", "style", "noscript", "template", "desc", "title"]);
+const NAMELESS_TAGS = new Set(["script", "style", "noscript", "template", "desc", "title"]);
 
-export function forgetLabels() {
+export function clearLabelCache() {
   labelIndex.clear();
 }
 
@@ -30,19 +42,19 @@ export function nameOf(element, role) {
   return (
     labelOf(element) ||
     ownName(element) ||
-    (NAMED_BY_CONTENT.has(role) && squash(contentText(element, element))) ||
-    squash(element.getAttribute("title")) ||
-    squash(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder"))
+    (NAMED_BY_CONTENT.has(role) && normalizeSpace(contentText(element, element))) ||
+    normalizeSpace(element.getAttribute("title")) ||
+    normalizeSpace(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder"))
   );
 }
 
 /** The name that aria-labelledby, aria-label or a label gives it. @param {Element} element */
 export function labelOf(element) {
   const spoken = (/** @type {Element[]} */ sources) =>
-    squash(sources.map((source) => spokenText(source, element, true)).join(" "));
+    normalizeSpace(sources.map((source) => nameText(source, element, true)).join(" "));
   return (
     (element.hasAttribute("aria-labelledby") && spoken(referredTo(element, "aria-labelledby"))) ||
-    squash(element.getAttribute("aria-label")) ||
+    normalizeSpace(element.getAttribute("aria-label")) ||
     ("labels" in element ? spoken(labelsOf(element)) : "")
   );
 }
@@ -51,23 +63,23 @@ export function labelOf(element) {
 function ownName(element) {
   const tag = element.localName;
   if (element instanceof HTMLInputElement) {
-    if (element.type === "image") return squash(element.alt || element.value);
-    if (element.type === "submit") return squash(element.getAttribute("value") ?? "Submit");
-    if (element.type === "reset") return squash(element.getAttribute("value") ?? "Reset");
-    return element.type === "button" ? squash(element.value) : "";
+    if (element.type === "image") return normalizeSpace(element.alt || element.value);
+    if (element.type === "submit") return normalizeSpace(element.getAttribute("value") ?? "Submit");
+    if (element.type === "reset") return normalizeSpace(element.getAttribute("value") ?? "Reset");
+    return element.type === "button" ? normalizeSpace(element.value) : "";
   }
-  if (tag === "img" || tag === "area") return squash(element.getAttribute("alt"));
+  if (tag === "img" || tag === "area") return normalizeSpace(element.getAttribute("alt"));
   if (!(element instanceof SVGElement || Object.hasOwn(CAPTION_TAGS, tag))) return "";
   const caption = [...element.children].find((child) => child.localName === (CAPTION_TAGS[tag] ?? "title"));
-  return caption ? squash(contentText(caption, element)) : "";
+  return caption ? normalizeSpace(contentText(caption, element)) : "";
 }
 
 /**
- * What an element adds to the name of `named`. One that was pointed at counts even if it is hidden.
+ * The text that an element adds to the name of `named`. One referred to directly counts even if hidden.
  * @param {Element} element @param {Element} named @param {boolean} pointedAt @returns {string}
  */
-function spokenText(element, named, pointedAt = false) {
-  if ((element === named && !pointedAt) || UNSPOKEN.has(element.localName)) return "";
+function nameText(element, named, pointedAt = false) {
+  if ((element === named && !pointedAt) || NAMELESS_TAGS.has(element.localName)) return "";
   const style = getComputedStyle(element);
   const hidden =
     style.display === "none" || style.visibility !== "visible" || style.contentVisibility === "hidden";
@@ -77,7 +89,7 @@ function spokenText(element, named, pointedAt = false) {
   if (element instanceof HTMLInputElement && FIELD_ROLES.has(roleOf(element))) {
     return /checkbox|radio|password/.test(element.type) || element === named ? "" : ` ${element.value} `;
   }
-  const given = squash(element.getAttribute("aria-label")) || ownName(element);
+  const given = normalizeSpace(element.getAttribute("aria-label")) || ownName(element);
   if (given) return ` ${given} `;
   const text = contentText(element, named) || (element.getAttribute("title") ?? "");
   return style.display === "inline" && element.localName !== "br" ? text : ` ${text} `;
@@ -86,33 +98,36 @@ function spokenText(element, named, pointedAt = false) {
 /** @param {Element} element @param {Element} named @returns {string} */
 function contentText(element, named) {
   let text = "";
-  for (const node of drawnChildren(element)) {
+  for (const node of flatChildren(element)) {
     if (node instanceof Text) text += node.data;
-    else if (node instanceof Element) text += spokenText(node, named);
+    else if (node instanceof Element) text += nameText(node, named);
   }
   return text.trim() ? text : generated(element, "::before") + text + generated(element, "::after");
 }
 
-/** Text that CSS adds, without the private characters of icon fonts. @param {Element} element @param {string} part */
+/**
+ * Text that CSS adds, without the private characters of icon fonts.
+ * @param {Element} element @param {string} part
+ */
 function generated(element, part) {
   return /^"(.*)"$/.exec(getComputedStyle(element, part).content)?.[1].replace(/\p{Co}/gu, "") ?? "";
 }
 
 /** The label that a person sees beside a field that has no name. @param {Element} field */
 export function labelBeside(field) {
-  const replaced = lineage(field)
+  const replaced = selfAndAncestors(field)
     .slice(0, 4)
     .map((one) => one.previousElementSibling)
     .find((one) => one?.matches("select[aria-hidden]"));
   if (replaced && labelOf(replaced)) return labelOf(replaced);
   const cell = field.closest("td");
   const column = cell?.closest("table")?.tHead?.rows[0]?.cells[cell.cellIndex];
-  if (column) return squash(spokenText(column, field));
+  if (column) return normalizeSpace(nameText(column, field));
   const follows = field.matches("[type=checkbox], [type=radio], [role=checkbox], [role=radio]");
   const directions = /** @type {const} */ (["nextSibling", "previousSibling"]);
   /** @type {Element | null} */
   let level = field;
-  for (let depth = 0; level && level !== document.body && depth < 8; depth++, level = drawnParent(level)) {
+  for (let depth = 0; level && level !== document.body && depth < 8; depth++, level = flatParent(level)) {
     for (const direction of follows ? directions : directions.slice(1)) {
       const text = textTowards(level, direction, field);
       if (text) return text.length <= 80 ? text : "";
@@ -132,9 +147,12 @@ const WIDGETS = `${FIELDS}, [role=combobox], [role=menu], [role=listbox]`;
 function textTowards(start, direction, field) {
   for (let node = start[direction]; node; node = node[direction]) {
     if (node instanceof Element) {
-      if (fits(node, "button, a[href], [role=toolbar], [aria-hidden=true]") || !node.checkVisibility())
+      if (
+        matchesSelector(node, "button, a[href], [role=toolbar], [aria-hidden=true]") ||
+        !node.checkVisibility()
+      )
         continue;
-      if (fits(node, WIDGETS) || node.querySelector(WIDGETS)) return "";
+      if (matchesSelector(node, WIDGETS) || node.querySelector(WIDGETS)) return "";
       if (
         node instanceof HTMLLabelElement &&
         node.control?.checkVisibility() &&
@@ -143,26 +161,26 @@ function textTowards(start, direction, field) {
         return "";
       }
     }
-    const text = squash(
-      node instanceof Element ? spokenText(node, field) : node instanceof Text ? node.data : "",
+    const text = normalizeSpace(
+      node instanceof Element ? nameText(node, field) : node instanceof Text ? node.data : "",
     );
     if (/[\p{L}\p{N}]/u.test(text)) return text;
   }
   return "";
 }
 
-/** The box of a select widget whose search box this is, if it is one. @param {Element} field */
+/** The select widget that this search box belongs to, if any. @param {Element} field */
 export function selectAround(field) {
   if (!(field instanceof HTMLInputElement) || field.role !== "combobox") return undefined;
-  const near = lineage(field)
+  const near = selfAndAncestors(field)
     .slice(0, 4)
     .filter((one) => one.clientHeight < 200);
   const parts = near.filter((one) => /select(?!ed)/i.test(one.getAttribute("class") ?? ""));
   return parts.findLast((one) => one.querySelectorAll(FIELDS).length <= 1 && !one.querySelector("label"));
 }
 
-/** Something to tell a nameless control by. @param {Element} element */
-export function clueTo(element) {
+/** A hint that identifies an unnamed control, such as its icon or test id. @param {Element} element */
+export function hintFor(element) {
   const icon = element.querySelector("svg, i, img, [class*=icon]");
   const clues = [
     ...["data-tooltip-content", "data-tooltip", "data-placeholder", "data-testid", "name"].map((name) =>
@@ -174,5 +192,5 @@ export function clueTo(element) {
     element.getAttribute("href")?.slice(-40),
     element.getAttribute("class")?.trim().split(/\s+/).at(-1),
   ];
-  return squash(clues.find(Boolean) || "").slice(0, 40);
+  return normalizeSpace(clues.find(Boolean) || "").slice(0, 40);
 }

@@ -1,9 +1,18 @@
-// Finds what a parsed locator matches; locators.py has the grammar.
-import { drawnChildren, drawnParent, fits, isShown, lineage, queryDeep, squash } from "./dom.js";
-import { factsOf, shownText } from "./look.js";
+// Finds the elements that a locator matches. The daemon has already parsed it into steps.
+
+import { elementInfo, shownText } from "./describe.js";
+import {
+  flatChildren,
+  flatParent,
+  isShown,
+  matchesSelector,
+  normalizeSpace,
+  queryDeep,
+  selfAndAncestors,
+} from "./dom.js";
+import { commandError } from "./errors.js";
 import { knownControls } from "./model.js";
 import { labelOf, nameOf } from "./names.js";
-import { refusal } from "./refusal.js";
 import { FIELD_ROLES, roleOf } from "./roles.js";
 import { checkedState, statesOf } from "./states.js";
 
@@ -21,14 +30,14 @@ function matcher(pattern) {
   if (!pattern) return () => true;
   if (pattern.flags !== null) {
     const regex = compiled(() => new RegExp(pattern.text, pattern.flags?.replace(/[gy]/g, "")), "regex");
-    return (text) => text !== null && regex.test(squash(text));
+    return (text) => text !== null && regex.test(normalizeSpace(text));
   }
-  const wanted = squash(pattern.text);
-  if (pattern.exact) return (text) => text !== null && squash(text) === wanted;
+  const wanted = normalizeSpace(pattern.text);
+  if (pattern.exact) return (text) => text !== null && normalizeSpace(text) === wanted;
   // From the start of a word, so that "OK" is never found in "Book".
   const source = (/^[a-z]/i.test(wanted) ? "(?<![a-z])" : "") + wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const words = new RegExp(source, "i");
-  return (text) => text !== null && words.test(squash(text));
+  return (text) => text !== null && words.test(normalizeSpace(text));
 }
 
 /** @template T @param {() => T} compile @param {string} what */
@@ -38,7 +47,7 @@ function compiled(compile, what) {
   } catch (error) {
     const cause = String(/** @type {Error} */ (error).message).replace(/^Failed to execute .*?: /, "");
     const hint = "use a ref, CSS, text=…, xpath=… or getByRole('button', { name: 'Save' })";
-    throw refusal("USAGE", `bad ${what}: ${cause}`, hint);
+    throw commandError("USAGE", `bad ${what}: ${cause}`, hint);
   }
 }
 
@@ -51,23 +60,23 @@ function byText(top, pattern) {
   function visit(element) {
     if (TEXTLESS.has(element.localName)) return "";
     const before = found.length;
-    let text = fits(element, "input:is([type=submit], [type=button], [type=reset])")
+    let text = matchesSelector(element, "input:is([type=submit], [type=button], [type=reset])")
       ? nameOf(element, "button")
       : "";
-    for (const node of drawnChildren(element)) {
+    for (const node of flatChildren(element)) {
       if (node instanceof Text) text += node.data;
       else if (node instanceof Element)
         text += INLINE.test(node.localName) ? visit(node) : ` ${visit(node)} `;
     }
     if (found.length > before) return "";
     if (text.length < 5000 && matches(text))
-      found.push(element.localName === "slot" ? (drawnParent(element) ?? element) : element);
+      found.push(element.localName === "slot" ? (flatParent(element) ?? element) : element);
     return text;
   }
   visit(top);
-  // The text of a button means the button.
+  // A match on a control's whole text resolves to the control.
   return found.map((element) => {
-    const control = lineage(element)
+    const control = selfAndAncestors(element)
       .slice(0, 4)
       .find((above) => knownControls.has(above));
     return control && shownText(control) === shownText(element) ? control : element;
@@ -126,10 +135,10 @@ function within(step, scope) {
   }
 }
 
-/** In the order they are drawn in, across shadow roots too. @param {Element[]} elements */
+/** Sorts elements in flat tree order, across shadow roots too. @param {Element[]} elements */
 function inOrder(elements) {
   if (elements.length < 2 || elements.every((element) => element.getRootNode() === document)) return elements;
-  const paths = new Map(elements.map((element) => [element, lineage(element).reverse()]));
+  const paths = new Map(elements.map((element) => [element, selfAndAncestors(element).reverse()]));
   return elements.sort((one, other) => {
     const [path, otherPath] = [paths.get(one) ?? [], paths.get(other) ?? []];
     const fork = path.findIndex((element, depth) => element !== otherPath[depth]);
@@ -138,7 +147,7 @@ function inOrder(elements) {
   });
 }
 
-/** Hidden matches count only where none is shown. @param {Element[]} elements */
+/** The visible elements, or all of them if none is visible. @param {Element[]} elements */
 function preferShown(elements) {
   const shown = elements.filter((element) => knownControls.has(element) || isShown(element));
   return shown.length ? shown : elements;
@@ -159,15 +168,18 @@ export function matchSteps(steps) {
   return preferShown(found ?? []);
 }
 
-/** How many match, and facts about `most` of them from `start` on, which counts from the end if negative.
+/** The number of matches, and details of up to `most` from `start`, which counts from the end if negative.
  * @param {Step[]} steps @param {number} start @param {number} most */
 export function query(steps, start, most) {
   const found = matchSteps(steps);
   const picked = found.slice(start).slice(0, most);
-  return { count: found.length, matches: picked.map((element) => factsOf(element, most > 1)) };
+  return { count: found.length, matches: picked.map((element) => elementInfo(element, most > 1)) };
 }
 
-/** Where a regex matches in each text, or -1. @param {string} source @param {string} flags @param {string[]} texts */
+/**
+ * Where a regex matches in each text, or -1.
+ * @param {string} source @param {string} flags @param {string[]} texts
+ */
 export function searchEach(source, flags, texts) {
   const regex = compiled(() => new RegExp(source, flags), "regex");
   return texts.map((text) => text.search(regex));

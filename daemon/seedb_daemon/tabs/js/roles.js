@@ -1,4 +1,5 @@
-import { lineage } from "./dom.js";
+// ARIA roles, explicit and implicit.
+import { selfAndAncestors } from "./dom.js";
 
 /** @param {string} words */
 const setOf = (words) => new Set(words.split(" "));
@@ -115,7 +116,7 @@ function nativeRole(element) {
   }
 }
 
-/** Whether it is the top of a rich editor. @param {Element} element */
+/** Whether the element is the root of a rich text editor. @param {Element} element */
 export function isEditor(element) {
   if (element.localName !== "body" && !element.hasAttribute("contenteditable")) return false;
   if (!(element instanceof HTMLElement) || !element.isContentEditable) return false;
@@ -129,7 +130,7 @@ export function isDisabled(element) {
   return said?.getAttribute("aria-disabled") === "true";
 }
 
-/** The control that it is, or is a part of. @param {Element} element */
+/** The nearest control at or above the element. @param {Element} element */
 export function controlAround(element) {
-  return lineage(element).find((above) => CONTROL_ROLES.has(roleOf(above)));
+  return selfAndAncestors(element).find((above) => CONTROL_ROLES.has(roleOf(above)));
 }

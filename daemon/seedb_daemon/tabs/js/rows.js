@@ -1,5 +1,5 @@
 // Which row, card or form a control belongs to, and whether a row still shows the same record.
-import { clip, squash } from "./dom.js";
+import { normalizeSpace, truncate } from "./dom.js";
 import { fieldValue } from "./states.js";
 
 /**
@@ -7,16 +7,19 @@ import { fieldValue } from "./states.js";
  * @typedef {import("./model.js").Control} Control
  * @typedef {import("./model.js").Piece} Piece
  *
- * `keys` are the texts that tell a row from its peers, the most telling first. `around` sums up its neighbours.
- * A row that has no keys is told by its `addresses`.
- * @typedef {{text: string, keys: string[], around: string, tag: string, addresses: string}} RowFacts
- * @typedef {{box: Box, facts: RowFacts, texts: string[], earlier: string[], counts: Map<string, number>}} Row
+ * `keys` are the texts unique to a row in its list, the best first. `around` sums up its neighbours.
+ * A row with no keys is identified by its `addresses`.
+ * @typedef {{text: string, keys: string[], around: string, tag: string, addresses: string}} RowInfo
+ * @typedef {{box: Box, facts: RowInfo, texts: string[], earlier: string[], counts: Map<string, number>}} Row
  */
 
 const TEXTS_PER_ROW = 16;
 const ROW_TAGS = ["data-id", "data-key", "data-row-key", "data-row-id"];
 
-/** Typing changes a field's value but not its row. @type {WeakMap<EventTarget, {now: string, before: string[]}>} */
+/**
+ * Each edited field's earlier values, so that typing does not make its row look new.
+ * @type {WeakMap<EventTarget, {now: string, before: string[]}>}
+ */
 const edits = new WeakMap();
 
 /** Call before and after seedb changes a field. @param {Element} field @param {boolean} after */
@@ -53,7 +56,9 @@ export function rowsOf(controls, pieces) {
     group.forEach((control, index) => {
       const { row } = control.box;
       const box = owned[index];
-      const twin = [owned[index - 1], owned[index + 1]].some((other) => box && other && areTwins(box, other));
+      const twin = [owned[index - 1], owned[index + 1]].some(
+        (other) => box && other && areSimilar(box, other),
+      );
       if (box && twin && (!row || box.first > row.first)) assign(control, box, group);
       else if (row) assign(control, row, row.parent);
     });
@@ -84,7 +89,7 @@ function ownedBox(group, index) {
 }
 
 /** @param {Box} one @param {Box} other */
-function areTwins(one, other) {
+function areSimilar(one, other) {
   const sameClass = one.element.classList[0] === other.element.classList[0];
   return one.element.localName === other.element.localName && (sameClass || one.parent === other.parent);
 }
@@ -100,7 +105,7 @@ function describeRows(list, pieces) {
   for (const row of texts) for (const text of row) counts.set(text, (counts.get(text) ?? 0) + 1);
   return list.map((box, index) => {
     const own = texts[index].filter((text) => counts.get(text) === 1 && !/\bago$|前$/.test(text));
-    // Bare numbers are often positions, prices or counts, so they tell a row only where no words do.
+    // Bare numbers are often positions, prices or counts, so they are keys only if there are no words.
     const words = own.filter((text) => /\p{L}|\d{5}/u.test(text));
     const around = list.length > 1 ? `${list.length}\0${joined[index - 1]}\0${joined[index + 1]}` : "";
     const tag = ROW_TAGS.map((name) => box.element.getAttribute(name) ?? "").join("");
@@ -108,19 +113,22 @@ function describeRows(list, pieces) {
       const edit = field && edits.get(field);
       return edit?.now === text ? edit.before : [];
     });
-    const addresses = own.length ? "" : addressesIn(box.element);
+    const addresses = own.length ? "" : urlsIn(box.element);
     const facts = { text: joined[index], keys: words.length ? words : own, around, tag, addresses };
     return { box, facts, texts: texts[index], earlier, counts };
   });
 }
 
-/** Its first picture and link. @param {Element} row */
-export function addressesIn(row) {
+/** The URLs of a row's first image and first link. @param {Element} row */
+export function urlsIn(row) {
   const picture = row.querySelector("img[src]:not(button *)")?.getAttribute("src") ?? "";
   return `${picture.length} ${picture.slice(-200)} ${row.querySelector("a[href]")?.getAttribute("href")}`;
 }
 
-/** Whether the row shows the record that it showed when `old` was noted. @param {RowFacts} old @param {Row} row */
+/**
+ * Whether the row shows the record that it showed when `old` was noted.
+ * @param {RowInfo} old @param {Row} row
+ */
 export function isSameRecord(old, row) {
   const { facts, texts, earlier, counts } = row;
   if (old.tag !== facts.tag) return false;
@@ -135,7 +143,7 @@ export function isSameRecord(old, row) {
     const moved = missing.some((key) => counts.has(key));
     return !moved && has(old.keys[0]) && missing.length * 2 < old.keys.length;
   }
-  // Only this row changed: "Kettle × 1" became "Kettle × 2", which "Order 17" among orders may not.
+  // Only this row changed. Its digits may differ ("Kettle × 2") unless they alone identify it ("Order 17").
   const lead = withoutDigits(old.keys[0]);
   const alike = [...counts.keys()].filter((text) => withoutDigits(text) === lead);
   return (
@@ -145,7 +153,7 @@ export function isSameRecord(old, row) {
   );
 }
 
-/** The plain text that a control without a row sits in. @param {Box} box @param {Piece[]} pieces */
+/** The plain text around a control that has no row. @param {Box} box @param {Piece[]} pieces */
 export function textAround(box, pieces) {
   for (let above = box.parent; above; above = above.parent) {
     const whole = above.element === document.body || above.element.localName === "main";
@@ -157,12 +165,18 @@ export function textAround(box, pieces) {
   return [];
 }
 
-/** A few words for where a control sits. @param {Control} control @param {Row | undefined} row @param {Piece[]} pieces */
+/**
+ * A short description of where a control is.
+ * @param {Control} control @param {Row | undefined} row @param {Piece[]} pieces
+ */
 export function placeOf(control, row, pieces) {
   const name = control.line.name;
   const words = row
     ? [...row.facts.keys, ...row.texts]
     : [...textAround(control.box, pieces), control.heading];
-  const text = clip(squash(words.find((word) => word !== name && /[\p{L}\p{N}]/u.test(word))), 50);
+  const text = truncate(
+    normalizeSpace(words.find((word) => word !== name && /[\p{L}\p{N}]/u.test(word))),
+    50,
+  );
   return text && `${row ? "row " : ""}"${text}"`;
 }

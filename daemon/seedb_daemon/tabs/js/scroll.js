@@ -1,6 +1,8 @@
-import { lineage } from "./dom.js";
+// Finds the element that scrolls, and scrolls it.
+
+import { mainScroller } from "./describe.js";
+import { selfAndAncestors } from "./dom.js";
 import { elementOf } from "./identity.js";
-import { mainScroller } from "./look.js";
 
 /** @param {Element} element @param {boolean} sideways */
 function canScroll(element, sideways) {
@@ -22,15 +24,15 @@ function scrollerFor(id, sideways) {
     return [mainScroller()].find(able) ?? largest();
   }
   const element = elementOf(id);
-  const around = lineage(element)
+  const around = selfAndAncestors(element)
     .slice(1)
     .filter((one) => window !== top || one !== document.scrollingElement);
   return [element, ...element.querySelectorAll("*"), ...around].find(able);
 }
 
-/** Gives how far it moved, or null if nothing there scrolls.
+/** Scrolls, and returns the distance moved, or null if nothing there can scroll.
  * @param {number | null} id @param {string} way @param {number | null} pixels */
-export function scrollWay(id, way, pixels) {
+export function scrollInDirection(id, way, pixels) {
   const sideways = way === "left" || way === "right";
   const scroller = scrollerFor(id, sideways);
   if (!scroller) return null;
@@ -45,7 +47,7 @@ export function scrollWay(id, way, pixels) {
   return Math.round(Math.abs(position() - before));
 }
 
-/** Where it stands now, and how far it could go. @param {number | null} id @param {string} way */
+/** The scroll position and its maximum. @param {number | null} id @param {string} way */
 export function scrollRange(id, way) {
   const sideways = way === "left" || way === "right";
   const scroller = scrollerFor(id, sideways) ?? document.documentElement;

@@ -1,13 +1,14 @@
-import { clip, isOffScreen, referredTo, squash } from "./dom.js";
+// The values and states of controls.
+import { isOffScreen, normalizeSpace, referredTo, truncate } from "./dom.js";
 import { FIELD_ROLES, isDisabled, isEditor } from "./roles.js";
 
-const TOLD_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
+const REPORTED_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
 const SECRET_AUTOCOMPLETE = /current-password|cc-csc/;
 /** A field stays secret when "show password" makes it a text field. @type {WeakSet<Element>} */
 const secretFields = new WeakSet();
 
 /** The fields that seedb has changed. @type {WeakSet<Element>} */
-export const filled = new WeakSet();
+export const filledFields = new WeakSet();
 
 /** @param {Element} element */
 export function isSecret(element) {
@@ -27,12 +28,15 @@ export function checkedState(element) {
   return said === "mixed" ? said : said === "true";
 }
 
-/** The bracketed facts on a control's line. @param {Element} element @param {string} role */
+/**
+ * The states shown in brackets on a control's snapshot line.
+ * @param {Element} element @param {string} role
+ */
 export function statesOf(element, role) {
   const states = [];
   const says = (/** @type {string} */ name) => element.getAttribute(`aria-${name}`) === "true";
   if (role !== "link") {
-    if (element instanceof HTMLInputElement && TOLD_TYPES.test(element.type)) states.push(element.type);
+    if (element instanceof HTMLInputElement && REPORTED_TYPES.test(element.type)) states.push(element.type);
     const checked = checkedState(element);
     if (checked) states.push(checked === "mixed" ? checked : says("pressed") ? "pressed" : "checked");
   }
@@ -50,18 +54,18 @@ export function statesOf(element, role) {
     if (element instanceof HTMLTextAreaElement && element.maxLength > 0)
       states.push(`max ${element.maxLength}`);
     if (role === "textbox" && isOffScreen(element)) states.push("off screen");
-    const complaint = complaintAbout(element);
-    if (complaint !== null) states.push(complaint ? `invalid: ${clip(complaint, 200)}` : "invalid");
+    const complaint = validationError(element);
+    if (complaint !== null) states.push(complaint ? `invalid: ${truncate(complaint, 200)}` : "invalid");
   }
   return states;
 }
 
 /** Why a field is invalid: "" if the page does not say, and null if it is valid. @param {Element} element */
-function complaintAbout(element) {
+function validationError(element) {
   // Chrome waits until a field is left before it calls what was typed invalid.
   if (
     element.matches(":user-invalid") ||
-    (filled.has(element) && element.matches(":invalid") && fieldValue(element))
+    (filledFields.has(element) && element.matches(":invalid") && fieldValue(element))
   )
     return /** @type {HTMLInputElement} */ (element).validationMessage;
   if (/^(false)?$/.test(element.getAttribute("aria-invalid") ?? "")) return null;
@@ -69,13 +73,13 @@ function complaintAbout(element) {
   const described = referredTo(element, "aria-describedby").filter((one) => one.checkVisibility());
   const errors = described.filter((one) => /err|invalid|alert/i.test(one.id + one.className + one.role));
   const sources = [pointed, errors, described].find((found) => found.length) ?? [];
-  return squash(sources.map((source) => source.textContent).join(" "));
+  return normalizeSpace(sources.map((source) => source.textContent).join(" "));
 }
 
-/** What a field holds, in full; null for what is no field. @param {Element} element */
+/** A field's whole value, or null if the element is not a field. @param {Element} element */
 export function fieldValue(element) {
   if (element instanceof HTMLSelectElement) {
-    return [...element.selectedOptions].map((option) => squash(option.label)).join(", ");
+    return [...element.selectedOptions].map((option) => normalizeSpace(option.label)).join(", ");
   }
   if (element instanceof HTMLInputElement) {
     if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
@@ -89,7 +93,7 @@ export function fieldValue(element) {
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
 }
 
-/** One line for each of its paragraphs, where innerText would put blank ones between. @param {Element} editor */
+/** An editor's text, one line per paragraph. innerText would add blank lines. @param {Element} editor */
 function editorText(editor) {
   const blocks = [...editor.childNodes].every(
     (node) => node instanceof HTMLElement && /^(p|div)$/.test(node.localName),

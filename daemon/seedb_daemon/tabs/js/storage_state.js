@@ -1,5 +1,5 @@
 /**
- * Set these items of localStorage, and give all that it then holds.
+ * Sets these localStorage items, and returns all of its items.
  * @param {[string, string][]} items
  */
 export function mergeLocalStorage(items) {

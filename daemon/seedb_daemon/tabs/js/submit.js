@@ -1,8 +1,9 @@
-// Sending a field's form, and seeing whether it went.
-import { allRoots, builtIn, isShown } from "./dom.js";
-import { kindOf } from "./fields.js";
+// Finds how to submit a field's form, and watches whether it was submitted.
+
+import { describeElement, elementInfo } from "./describe.js";
+import { allRoots, isShown, nativeProperty } from "./dom.js";
+import { fieldKind } from "./fields.js";
 import { elementOf } from "./identity.js";
-import { factsOf, sketchOf } from "./look.js";
 
 /** @param {Element} field */
 function formAround(field) {
@@ -10,15 +11,15 @@ function formAround(field) {
 }
 
 /** The button that submits the field's form, where Enter in the field would not.
- * @param {number} id @param {boolean} takesEnter It does even if it is no line of text. */
+ * @param {number} id @param {boolean} takesEnter Enter submits it, though it is no text input. */
 export function submitButtonFor(id, takesEnter) {
   const field = elementOf(id);
   const form = formAround(field);
-  const buttons = /** @type {HTMLButtonElement[]} */ (form ? [...builtIn(form, "elements")] : []);
+  const buttons = /** @type {HTMLButtonElement[]} */ (form ? [...nativeProperty(form, "elements")] : []);
   const button = buttons.find((one) => /^(submit|image)$/.test(one.type));
-  const isLine = field instanceof HTMLInputElement && kindOf(field) === "text";
+  const isLine = field instanceof HTMLInputElement && fieldKind(field) === "text";
   const needed = isLine ? button?.disabled : !takesEnter;
-  return button && needed && isShown(button) ? factsOf(button) : null;
+  return button && needed && isShown(button) ? elementInfo(button) : null;
 }
 
 /** @type {{invalid: HTMLInputElement[], sent: boolean, stop: AbortController} | null} */
@@ -43,12 +44,14 @@ export function watchSubmit(id) {
   }
 }
 
-/** Whether the form was sent after its last input, and what the browser said of each field that stopped it. */
+/** Whether the form was submitted after its last input, and the browser's message for each invalid field. */
 export function submitOutcome() {
   const state = submission;
   submission = null;
   state?.stop.abort();
   const invalid = [...new Set(state?.invalid)].filter((field) => field.validationMessage);
-  const complaints = invalid.slice(0, 5).map((field) => `${sketchOf(field)}: ${field.validationMessage}`);
+  const complaints = invalid
+    .slice(0, 5)
+    .map((field) => `${describeElement(field)}: ${field.validationMessage}`);
   return { sent: Boolean(state?.sent), complaints };
 }

@@ -1,10 +1,18 @@
 // Reads a table, an ARIA grid or a repeated list as rows of [name, value] pairs.
-import { drawnChildren, fits, isShown, lineage, queryDeep, squash } from "./dom.js";
+
+import { elementInfo } from "./describe.js";
+import {
+  flatChildren,
+  isShown,
+  matchesSelector,
+  normalizeSpace,
+  queryDeep,
+  selfAndAncestors,
+} from "./dom.js";
 import { elementOf } from "./identity.js";
-import { lastingLocator } from "./lasting.js";
-import { factsOf } from "./look.js";
-import { knownControls, scrollsWithin } from "./model.js";
+import { isScrollable, knownControls } from "./model.js";
 import { isDisabled } from "./roles.js";
+import { stableLocator } from "./stable_locator.js";
 import { checkedState, fieldValue, isSecret } from "./states.js";
 
 /** @typedef {{rows: [string, string][][], weight: number, declared: number}} Rows */
@@ -15,15 +23,15 @@ const ASIDES = "nav, header, footer, aside, [role=navigation], [role=menu], [rol
 const NEXT_WORDS =
   /^(next( page)?|older( posts)?|(load|show) more|下一?页|次へ)\W*$|^\W*(go to )?next page|^[›>→]$/i;
 
-/** Its text as written, with what its fields hold. @param {Element} element @returns {string} */
-function writtenText(element) {
+/** The element's text, including the values of its fields. @param {Element} element @returns {string} */
+function textWithValues(element) {
   const { display, visibility } = getComputedStyle(element);
   if (display === "none" || visibility !== "visible") return "";
-  if (fits(element, "input, select, textarea")) {
+  if (matchesSelector(element, "input, select, textarea")) {
     return ` ${isSecret(element) ? "" : (checkedState(element) ?? fieldValue(element) ?? "")} `;
   }
-  const parts = drawnChildren(element).map((node) =>
-    node instanceof Element ? writtenText(node) : node instanceof Text ? node.data : "",
+  const parts = flatChildren(element).map((node) =>
+    node instanceof Element ? textWithValues(node) : node instanceof Text ? node.data : "",
   );
   const text = parts.join("");
   const said = text.trim() ? text : (element.getAttribute("alt") ?? text);
@@ -39,7 +47,7 @@ function rowsIn(table) {
 }
 
 /** Each row's cells by column, with a cell that spans several in each of them. @param {Element[]} rows */
-function spreadCells(rows) {
+function cellGrid(rows) {
   /** @type {Element[][]} */
   const grid = rows.map(() => []);
   rows.forEach((row, top) => {
@@ -64,18 +72,21 @@ function spreadCells(rows) {
 function isHeading(cells) {
   const heads = (/** @type {Element} */ cell) =>
     cell.matches("th:not([scope=row]), thead td, [role=columnheader]");
-  return cells.some(heads) && cells.every((cell) => heads(cell) || !squash(cell.textContent));
+  return cells.some(heads) && cells.every((cell) => heads(cell) || !normalizeSpace(cell.textContent));
 }
 
-/** A table whose header stays in place is often two tables. @param {Element} table */
+/**
+ * The header rows of the table just before this one. A sticky header is often a separate table.
+ * @param {Element} table
+ */
 function headerBeside(table) {
   const tables =
-    lineage(table)
+    selfAndAncestors(table)
       .slice(1, 4)
       .map((above) => [...above.querySelectorAll("table")])
       .find((found) => found.length > 1) ?? [];
   const other = tables[tables.indexOf(/** @type {HTMLTableElement} */ (table)) - 1];
-  const grid = other ? spreadCells(rowsIn(other)) : [];
+  const grid = other ? cellGrid(rowsIn(other)) : [];
   return grid.every(isHeading) ? grid : [];
 }
 
@@ -91,16 +102,16 @@ function distinct(names) {
 }
 
 /** @param {Element} row @param {[string, string][]} pairs @returns {[string, string][]} */
-function withAddress(row, pairs) {
+function withUrl(row, pairs) {
   const links = /** @type {HTMLAnchorElement[]} */ (
-    [row, ...row.querySelectorAll("a[href]")].filter((one) => fits(one, "a[href]"))
+    [row, ...row.querySelectorAll("a[href]")].filter((one) => matchesSelector(one, "a[href]"))
   );
   const leading = links.filter(
     (link) => /^https?:/.test(link.href) && !link.getAttribute("href")?.startsWith("#"),
   );
   const link =
     leading.find((one) => one.closest("h1, h2, h3, h4") || one.querySelector("h1, h2, h3, h4")) ??
-    leading.find((one) => squash(one.textContent)) ??
+    leading.find((one) => normalizeSpace(one.textContent)) ??
     leading[0];
   return link && !pairs.some(([name]) => name === "url") ? [...pairs, ["url", link.href]] : pairs;
 }
@@ -108,13 +119,13 @@ function withAddress(row, pairs) {
 /** @param {Element} table @returns {Rows} */
 function readTable(table) {
   const rows = rowsIn(table);
-  const grid = spreadCells(rows);
+  const grid = cellGrid(rows);
   let start = 0;
   while (start < grid.length && isHeading(grid[start])) start++;
   const heads = start ? grid.slice(0, start) : headerBeside(table);
   const width = grid.reduce((most, cells) => Math.max(most, cells.length), 0);
   const titleOf = (/** @type {Element | undefined} */ cell) =>
-    cell && !cell.querySelector("input[type=checkbox]") ? squash(writtenText(cell)) : "";
+    cell && !cell.querySelector("input[type=checkbox]") ? normalizeSpace(textWithValues(cell)) : "";
   const titles = Array.from({ length: width }, (_, column) =>
     [...new Set(heads.map((cells) => titleOf(cells[column])))].filter(Boolean).join(" "),
   );
@@ -127,9 +138,10 @@ function readTable(table) {
     (column) => titles[column] || body.some(({ cells }) => titleOf(cells[column])),
   );
   const names = distinct(columns.map((column) => titles[column] || `column ${column + 1}`));
-  const textOf = (/** @type {Element | undefined} */ cell) => (cell ? squash(writtenText(cell)) : "");
+  const textOf = (/** @type {Element | undefined} */ cell) =>
+    cell ? normalizeSpace(textWithValues(cell)) : "";
   const records = body.map(({ cells, row }) =>
-    withAddress(
+    withUrl(
       row,
       columns.map((column, index) => [names[index], textOf(cells[column])]),
     ),
@@ -138,23 +150,26 @@ function readTable(table) {
   const declared = Number(table.getAttribute("aria-rowcount")) - start;
   return {
     rows: records,
-    weight: layout ? 0 : (heads.length ? 2000 : 0) + 3 * squash(table.textContent).length,
+    weight: layout ? 0 : (heads.length ? 2000 : 0) + 3 * normalizeSpace(table.textContent).length,
     declared,
   };
 }
 
-/** Its largest set of children that look alike. @param {Element} parent */
+/** The largest group of children with the same tag and first class. @param {Element} parent */
 function itemsOf(parent) {
-  const children = drawnChildren(parent).filter((node) => node instanceof Element);
+  const children = flatChildren(parent).filter((node) => node instanceof Element);
   const kinds = Map.groupBy(
     children,
     (child) => `${child.localName} ${child.localName === "li" ? "" : (child.classList[0] ?? "")}`,
   );
   const items = [...kinds.values()].reduce((most, kind) => (kind.length > most.length ? kind : most), []);
-  return items.filter((item) => squash(item.textContent) && isShown(item));
+  return items.filter((item) => normalizeSpace(item.textContent) && isShown(item));
 }
 
-/** One item's texts, each named after its class or tag. @param {Element} item @returns {[string, string][]} */
+/**
+ * One item's texts, each named after its class or tag.
+ * @param {Element} item @returns {[string, string][]}
+ */
 function fieldsOfItem(item) {
   /** @type {[string, string][]} */
   const pairs = [];
@@ -171,21 +186,21 @@ function fieldsOfItem(item) {
       element.getAttribute("itemprop") ||
       byClass ||
       (/^h\d$/.test(tag) ? "title" : tag === "time" ? tag : inherited);
-    const children = drawnChildren(element);
-    const own = squash(children.map((node) => (node instanceof Text ? node.data : "")).join(" "));
+    const children = flatChildren(element);
+    const own = normalizeSpace(children.map((node) => (node instanceof Text ? node.data : "")).join(" "));
     const inner = children
       .filter((node) => node instanceof Element)
-      .filter((one) => isShown(one) && !fits(one, "button"));
+      .filter((one) => isShown(one) && !matchesSelector(one, "button"));
     if (own && !inner.some((one) => one.classList.length || getComputedStyle(one).display !== "inline")) {
       pairs.push([
         name,
-        squash(
+        normalizeSpace(
           children
             .map((node) =>
               node instanceof Text
                 ? node.data
                 : inner.includes(/** @type {Element} */ (node))
-                  ? writtenText(/** @type {Element} */ (node))
+                  ? textWithValues(/** @type {Element} */ (node))
                   : "",
             )
             .join(""),
@@ -198,26 +213,31 @@ function fieldsOfItem(item) {
   }
   visit(item, "text");
   const names = distinct(pairs.map(([name]) => name));
-  return withAddress(
+  return withUrl(
     item,
     pairs.map(([, text], index) => [names[index], text]),
   );
 }
 
-/** The element under `scope` whose children make the weightiest list. @param {Element} scope */
-function weightiestList(scope) {
+/**
+ * The element under `scope` whose children score highest as a list, by their number and text length.
+ * @param {Element} scope
+ */
+function bestList(scope) {
   const parents = [scope, ...queryDeep("*", scope)].filter(
     (one) =>
-      one.childElementCount > (fits(one, "ul, ol, [role=list]") ? 0 : 1) &&
+      one.childElementCount > (matchesSelector(one, "ul, ol, [role=list]") ? 0 : 1) &&
       (one === scope || !one.closest(`${ASIDES}, table`)),
   );
   const weighed = parents.map((parent) => {
     const items = itemsOf(parent);
-    const sizes = items.map((item) => squash(item.textContent).length).sort((one, other) => one - other);
+    const sizes = items
+      .map((item) => normalizeSpace(item.textContent).length)
+      .sort((one, other) => one - other);
     const prose = items[0]?.matches("p, span, b, i, em, strong");
     const enough =
       items.length > 2 ||
-      fits(parent, "ul, ol, [role=list]") ||
+      matchesSelector(parent, "ul, ol, [role=list]") ||
       (parent === scope && scope !== document.body);
     return {
       parent,
@@ -233,7 +253,10 @@ function weightiestList(scope) {
   });
 }
 
-/** The table or list that an element is, holds or lies in. @param {Element} scope @returns {{at: Element, read: Rows} | null} */
+/**
+ * The table or list that an element is, holds or lies in.
+ * @param {Element} scope @returns {{at: Element, read: Rows} | null}
+ */
 function rowsAt(scope) {
   if (scope.matches(TABLES)) return { at: scope, read: readTable(scope) };
   const found = queryDeep(TABLES, scope)
@@ -241,7 +264,7 @@ function rowsAt(scope) {
     .map((table) => ({ at: table, read: readTable(table) }));
   const around = scope.closest(TABLES);
   if (!found.length && around && !scope.matches("ul, ol")) return rowsAt(around);
-  const { parent, items, weight } = weightiestList(scope);
+  const { parent, items, weight } = bestList(scope);
   if (weight) found.push({ at: parent, read: { rows: items.map(fieldsOfItem), weight, declared: 0 } });
   const list = scope.parentElement?.closest("ul, ol, [role=list]");
   if (!found.length) return list ? rowsAt(list) : null;
@@ -254,13 +277,16 @@ export function readRows(id) {
   if (!found) return null;
   return {
     ...found.read,
-    declared: Math.max(found.read.declared, rowsToScrollTo(found.at, found.read.rows.length)),
+    declared: Math.max(found.read.declared, estimateVirtualRows(found.at, found.read.rows.length)),
   };
 }
 
-/** About how many rows a list has that draws only those in sight; else 0. @param {Element} list @param {number} drawn */
-function rowsToScrollTo(list, drawn) {
-  const scroller = lineage(list).find((one) => scrollsWithin(one, getComputedStyle(one)));
+/**
+ * An estimate of a virtualized list's total rows, or 0 for any other list.
+ * @param {Element} list @param {number} drawn
+ */
+function estimateVirtualRows(list, drawn) {
+  const scroller = selfAndAncestors(list).find((one) => isScrollable(one, getComputedStyle(one)));
   if (!scroller || drawn > 300) return 0;
   const range = new Range();
   const texts = document.createTreeWalker(scroller, NodeFilter.SHOW_TEXT);
@@ -274,9 +300,12 @@ function rowsToScrollTo(list, drawn) {
   return share > 0 && share < 0.5 ? Math.round(drawn / share) : 0;
 }
 
-/** A locator for the table or list itself, where the element may be just one of its cells. @param {number} id */
-export function lastingList(id) {
-  return lastingLocator(rowsAt(elementOf(id))?.at ?? elementOf(id));
+/**
+ * A locator for the table or list itself, where the element may be just one of its cells.
+ * @param {number} id
+ */
+export function stableListLocator(id) {
+  return stableLocator(rowsAt(elementOf(id))?.at ?? elementOf(id));
 }
 
 /** The link or button for the next page: by `rel`, by its words, or by the number after the present one. */
@@ -284,27 +313,27 @@ export function nextPageControl() {
   const controls = [...knownControls].filter(
     ([element]) => !element.closest(TABLES) || element.closest("tfoot"),
   );
-  const named = (/** @type {(name: string) => boolean} */ fits) =>
+  const named = (/** @type {(name: string) => boolean} */ test) =>
     controls.find(
-      ([element, { line }]) => fits(line.name ?? "") || fits(element.parentElement?.title ?? ""),
+      ([element, { line }]) => test(line.name ?? "") || test(element.parentElement?.title ?? ""),
     )?.[0];
   const marked = queryDeep(
     "[aria-current]:not([aria-current=false]), [class*=current], [class*=active], [class*=this-page]",
   );
-  const present = marked.map((one) => squash(one.textContent)).find((text) => /^\d+$/.test(text));
+  const present = marked.map((one) => normalizeSpace(one.textContent)).find((text) => /^\d+$/.test(text));
   const found =
-    controls.find(([element]) => fits(element, "[rel~=next]"))?.[0] ??
+    controls.find(([element]) => matchesSelector(element, "[rel~=next]"))?.[0] ??
     named((name) => NEXT_WORDS.test(name)) ??
     (present && named((name) => name.replace(/^page /i, "") === String(Number(present) + 1)));
-  return found ? factsOf(found) : null;
+  return found ? elementInfo(found) : null;
 }
 
-/** Whether a pager's control says that there is no further page. @param {number} id */
-export function looksSpent(id) {
+/** Whether a pager's control is disabled, so there is no further page. @param {number} id */
+export function isPagerDisabled(id) {
   const element = elementOf(id);
   return (
     isDisabled(element) ||
-    lineage(element)
+    selfAndAncestors(element)
       .slice(0, 2)
       .some((one) => /(^|[-_ ])disabled\b/.test(one.getAttribute("class") ?? ""))
   );

@@ -1,40 +1,42 @@
-import { boxesOf, drawnChildren, isShown, shadowOf } from "./dom.js";
+// Reads content, storage and geometry from the page.
+
+import { describeElement, mainScroller } from "./describe.js";
+import { boxesOf, flatChildren, isShown, shadowOf } from "./dom.js";
+import { commandError } from "./errors.js";
 import { elementOf } from "./identity.js";
-import { mainScroller, sketchOf } from "./look.js";
-import { refusal } from "./refusal.js";
 import { checkedState, fieldValue } from "./states.js";
 
-/** Like innerText, which knows nothing of shadow roots. @param {Element} element @returns {string} */
-function drawnText(element) {
+/** Like innerText, but it includes shadow roots. @param {Element} element @returns {string} */
+function flatText(element) {
   const hosts = (/** @type {Element} */ one) => Boolean(shadowOf(one)) || one.localName === "slot";
   if (!hosts(element) && ![...element.querySelectorAll("*")].some(hosts)) {
     return element instanceof HTMLElement ? element.innerText : (element.textContent ?? "");
   }
-  const pieces = drawnChildren(element).map((node) => {
+  const pieces = flatChildren(element).map((node) => {
     if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/\s+/g, " ") : "";
     const display = getComputedStyle(node).display;
     return display === "none"
       ? ""
       : /inline|contents/.test(display)
-        ? drawnText(node)
-        : `\n${drawnText(node)}\n`;
+        ? flatText(node)
+        : `\n${flatText(node)}\n`;
   });
   return pieces.join("").replace(/ *\n\s*/g, "\n");
 }
 
 /** @param {number | null} id @param {string} what @param {string | null} name */
-export function getFrom(id, what, name) {
+export function getContent(id, what, name) {
   const element = id === null ? document.documentElement : elementOf(id);
   if (what === "html") return element.outerHTML;
   if (what === "text") {
     return element.matches("input, textarea, select")
       ? (fieldValue(element) ?? "")
-      : drawnText(element).trim();
+      : flatText(element).trim();
   }
   if (what === "attr") {
     const hint = `it has: ${element.getAttributeNames().join(", ") || "none"}`;
     if (!element.hasAttribute(name ?? ""))
-      throw refusal("NOT_FOUND", `${sketchOf(element)} has no attribute ${name}`, hint);
+      throw commandError("NOT_FOUND", `${describeElement(element)} has no attribute ${name}`, hint);
     return element.getAttribute(name ?? "");
   }
   if (element instanceof HTMLSelectElement) {
@@ -42,7 +44,7 @@ export function getFrom(id, what, name) {
   }
   const value = checkedState(element) ?? fieldValue(element);
   if (value === null)
-    throw refusal("BAD_VALUE", `${sketchOf(element)} is not a field`, "use `seedb get text`");
+    throw commandError("BAD_VALUE", `${describeElement(element)} is not a field`, "use `seedb get text`");
   return value;
 }
 
@@ -58,7 +60,7 @@ export function pageState() {
 }
 
 /** @param {boolean} session @param {string} operation @param {string} key @param {string} value */
-export function useStorage(session, operation, key, value) {
+export function accessStorage(session, operation, key, value) {
   try {
     const storage = session ? sessionStorage : localStorage;
     const keys = Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "");
@@ -69,15 +71,19 @@ export function useStorage(session, operation, key, value) {
     return keys.length;
   } catch (error) {
     if (/** @type {Error} */ (error).name === "QuotaExceededError") {
-      throw refusal("TOO_LARGE", "the site's storage is full", "store less, or clear it");
+      throw commandError("TOO_LARGE", "the site's storage is full", "store less, or clear it");
     }
-    throw refusal("UNSUPPORTED", `${location.href.slice(0, 80)} has no storage`, "open a site's page first");
+    throw commandError(
+      "UNSUPPORTED",
+      `${location.href.slice(0, 80)} has no storage`,
+      "open a site's page first",
+    );
   }
 }
 
-/** The address and suggested name of the file that a link or picture leads to; "" if only a click can tell.
+/** The URL and suggested file name of a link or media element. The URL is "" if it takes a click.
  * @param {number} id */
-export function fileAddress(id) {
+export function fileUrl(id) {
   const element = elementOf(id);
   const link = element.closest("a[href]");
   const media = element instanceof HTMLImageElement || element instanceof HTMLMediaElement;
@@ -86,7 +92,7 @@ export function fileAddress(id) {
   return [elsewhere ? url : "", link?.getAttribute("download") ?? ""];
 }
 
-export function pageExtent() {
+export function pageSize() {
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   return {
     viewport: [scrollX, scrollY, innerWidth, innerHeight],
@@ -95,7 +101,7 @@ export function pageExtent() {
   };
 }
 
-/** Scrolls it into view first. @param {number} id */
+/** Scrolls the element into view, and returns the corners of its rectangles. @param {number} id */
 export function cornersOf(id) {
   const element = elementOf(id);
   element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });

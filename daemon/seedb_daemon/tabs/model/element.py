@@ -140,7 +140,7 @@ async def _by_ref(tab: Tab, view: View, number: int) -> Element:
     hint = "take a new snapshot, or look for it: seedb find TEXT"
     for frame, world in view.worlds.items():
         if world.document == document:
-            told = await world.call("refFate", id)
+            told = await world.call("refStatus", id)
             if "facts" in told:
                 return Element(frame, world, **told["facts"], found_again=told["fate"] == "moved")
             was = f" ({told['was']})" if told["was"] else ""

@@ -45,14 +45,14 @@ async def _listeners(frame: Frame, world: World) -> None:
         for types in ({"change"}, {"blur", "focusout", "keydown"})
     )
     world.awaiting_change = changes - others
-    await _adopt(world, "adoptListeners", nodes)
+    await _adopt(world, "registerListeners", nodes)
 
 
 async def _frames(frame: Frame, world: World) -> None:
     async def adopt(child: Frame) -> None:
         with contextlib.suppress(DocumentGone, CdpError):
             owner = await world.session.send("DOM.getFrameOwner", frameId=child.id)
-            await world.call("adoptFrame", await world.node(owner["backendNodeId"]), child.id)
+            await world.call("registerFrame", await world.node(owner["backendNodeId"]), child.id)
             world.frame_owners[child.id] = owner["backendNodeId"]
 
     await asyncio.gather(*(adopt(child) for child in frame.children if child.id not in world.frame_owners))
@@ -69,7 +69,7 @@ async def _closed_roots(session: Session, worlds: list[World]) -> None:
         return
     for world in worlds:
         tree = await session.send("DOM.describeNode", objectId=world.document_object, depth=-1, pierce=True)
-        await _adopt(world, "adoptClosedRoots", _closed_in(tree["node"]))
+        await _adopt(world, "registerClosedRoots", _closed_in(tree["node"]))
     recounts = await asyncio.gather(*(world.call("countNodes") for world in worlds))
     worlds[0].unexplained_nodes = search["resultCount"] - sum(recounts)
 

@@ -67,7 +67,7 @@ async def _walk(
     if first_in_process:
         await uncover(frame)
     world = await frame.world()
-    walked = rpc.decode((await world.call("look", limits.PAGE_ELEMENTS, id)).encode(), _FrameTree)
+    walked = rpc.decode((await world.call("snapshot", limits.PAGE_ELEMENTS, id)).encode(), _FrameTree)
     worlds = {frame: world}
     if frame.children:
         for inner in await asyncio.gather(*(_fill(node, frame) for node in _iframes(walked.parts))):

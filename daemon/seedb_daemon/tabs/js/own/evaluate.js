@@ -2,9 +2,9 @@
  * Runs in the page's own world: turns what the caller's code gave into JSON text.
  * A function is called first, and a promise awaited.
  * @param {unknown} given
- * @param {boolean} truth Give only whether it is true.
+ * @param {boolean} truth Return only whether the value is truthy.
  * @param {number} limit
- * @param {string} json The function's other arguments, as text for the reason that world.py gives.
+ * @param {string} json The function's other arguments, as JSON: `chrome.debugger` drops nulls and sorts keys.
  * @param {Element[]} element
  */
 export default async function finish(given, truth, limit, json, ...element) {
@@ -48,7 +48,7 @@ export default async function finish(given, truth, limit, json, ...element) {
 
   /** @param {any} value */
   function unpack(value) {
-    // By tag, since an object from another frame is no instance of this one's classes.
+    // Test the tag, since `instanceof` fails for an object from another frame.
     const tag = Object.prototype.toString.call(value).slice(8, -1);
     if (tag === "Window" || tag === "Promise") return `[${tag}]`;
     if (tag === "RegExp") return String(value);
@@ -76,7 +76,10 @@ export default async function finish(given, truth, limit, json, ...element) {
     return Object.fromEntries(entries.map(([key, item]) => [key, plain(item)]));
   }
 
-  /** Old libraries give arrays a `toJSON` that would quote them. @param {any} data @returns {string} */
+  /**
+   * JSON.stringify without `toJSON`, which old libraries add to arrays.
+   * @param {any} data @returns {string}
+   */
   function write(data) {
     if (data === null || typeof data !== "object") return JSON.stringify(data);
     if (Array.isArray(data)) return `[${data.map(write).join(",")}]`;

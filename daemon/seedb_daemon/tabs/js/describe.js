@@ -1,23 +1,32 @@
-// What the daemon asks to see the page and its elements.
-import { allRoots, clip, elementAt, focusedElement, frameIds, isShown, lineage, squash } from "./dom.js";
-import { elementOf, fateOf, idOf, placeOfControl } from "./identity.js";
-import { knownControls, scrollsWithin, walkPage } from "./model.js";
-import { clueTo, nameOf } from "./names.js";
+// Describes the page and its elements to the daemon.
+import {
+  allRoots,
+  elementAt,
+  focusedElement,
+  frameIds,
+  isShown,
+  normalizeSpace,
+  selfAndAncestors,
+  truncate,
+} from "./dom.js";
+import { elementOf, idOf, placeOfControl, statusOf } from "./identity.js";
+import { isScrollable, knownControls, walkPage } from "./model.js";
+import { hintFor, nameOf } from "./names.js";
 import { roleOf } from "./roles.js";
 
 /** The page, or one element of it, as JSON text: Chrome copies text far faster than objects.
  * @param {number} limit @param {number | null} id */
-export function look(limit, id) {
+export function snapshot(limit, id) {
   const parts = walkPage(limit, id ? elementOf(id) : null);
   return JSON.stringify({ title: document.title, url: location.href, scroll: scrollPosition(), parts });
 }
 
-/** What scrolls when a person turns the wheel in the middle of the window. */
+/** The element that scrolls when the wheel is turned in the middle of the window. */
 export function mainScroller() {
   const page = document.scrollingElement ?? document.documentElement;
-  const middle = lineage(document.elementFromPoint(innerWidth / 2, innerHeight / 2));
+  const middle = selfAndAncestors(document.elementFromPoint(innerWidth / 2, innerHeight / 2));
   const inner = middle.find(
-    (element) => element !== page && scrollsWithin(element, getComputedStyle(element)),
+    (element) => element !== page && isScrollable(element, getComputedStyle(element)),
   );
   const floats = middle.some((element) => getComputedStyle(element).position === "fixed");
   if (inner && (floats || page.scrollHeight <= page.clientHeight + 1)) return inner;
@@ -30,45 +39,57 @@ export function scrollPosition() {
   return range > 1 ? `scrolled ${Math.round(scroller.scrollTop)} of ${range} px` : "";
 }
 
-/** A few words that name an element. @param {Element} element */
-export function sketchOf(element) {
+/** A short description of an element, such as `button "Save"`. @param {Element} element */
+export function describeElement(element) {
   const line = knownControls.get(element)?.line;
   const role = line?.role ?? roleOf(element);
   const name = line?.name ?? (nameOf(element, role) || (role === "textbox" ? "" : shownText(element)));
   const word = role || element.localName;
-  if (name) return `${word} "${clip(name, 60)}"`;
-  return clueTo(element) ? `${word} (${clueTo(element)})` : word;
+  if (name) return `${word} "${truncate(name, 60)}"`;
+  return hintFor(element) ? `${word} (${hintFor(element)})` : word;
 }
 
 /** @param {Element} element */
 export function shownText(element) {
-  return squash(element instanceof HTMLElement ? element.innerText : element.textContent);
+  return normalizeSpace(element instanceof HTMLElement ? element.innerText : element.textContent);
 }
 
-/** What the daemon keeps about a match. @param {Element} element @param {boolean} placed Say where it sits. */
-export function factsOf(element, placed = false) {
+/**
+ * The id, description and visibility of an element.
+ * @param {Element} element @param {boolean} placed Also say where it is.
+ */
+export function elementInfo(element, placed = false) {
   const control = knownControls.get(element);
   const where = !placed ? "" : control ? placeOfControl(control) : textBeside(element);
-  return { id: idOf(element), sketch: sketchOf(element), shown: Boolean(control) || isShown(element), where };
+  return {
+    id: idOf(element),
+    sketch: describeElement(element),
+    shown: Boolean(control) || isShown(element),
+    where,
+  };
 }
 
 /** @param {Element} element */
 function textBeside(element) {
   const own = shownText(element);
-  const above = lineage(element).find((one) => one !== document.body && shownText(one).length > own.length);
-  return above && above !== document.documentElement ? `"${clip(shownText(above), 50)}"` : "";
+  const above = selfAndAncestors(element).find(
+    (one) => one !== document.body && shownText(one).length > own.length,
+  );
+  return above && above !== document.documentElement ? `"${truncate(shownText(above), 50)}"` : "";
 }
 
-/** What became of a ref's element, with its facts if it is still there. @param {number} id */
-export function refFate(id) {
-  const told = fateOf(id);
-  return /here|moved/.test(told.fate) ? { ...told, facts: { ...factsOf(elementOf(id)), id } } : told;
+/** The status of a ref's element, with its details if it is still there. @param {number} id */
+export function refStatus(id) {
+  const told = statusOf(id);
+  return /here|moved/.test(told.fate) ? { ...told, facts: { ...elementInfo(elementOf(id)), id } } : told;
 }
 
 /** @param {number} x @param {number} y */
-export function sketchAt(x, y) {
+export function describeElementAt(x, y) {
   const hit = elementAt(x, y);
-  return hit ? sketchOf(lineage(hit).find((one) => knownControls.has(one)) ?? hit) : "nothing";
+  return hit
+    ? describeElement(selfAndAncestors(hit).find((one) => knownControls.has(one)) ?? hit)
+    : "nothing";
 }
 
 /** @param {number} x @param {number} y */

@@ -1,4 +1,6 @@
-// Finds a point at which a click reaches an element, and makes sure that it did.
+// Finds a point at which a click reaches an element, and checks that the click landed there.
+
+import { shownText } from "./describe.js";
 import {
   boxesOf,
   elementAt,
@@ -7,17 +9,16 @@ import {
   imageOf,
   isOffScreen,
   isShown,
-  lineage,
+  selfAndAncestors,
 } from "./dom.js";
 import { elementOf, rowTextOf } from "./identity.js";
-import { shownText } from "./look.js";
 import { knownControls } from "./model.js";
 import { labelsOf } from "./names.js";
-import { isVeil, layerOf, obstacle } from "./obstacles.js";
-import { nextFrame, pause } from "./rest.js";
+import { coveredProblem, isBackdrop, overlayOf } from "./overlays.js";
 import { CONTROL_ROLES, controlAround, FIELD_ROLES, isDisabled, roleOf } from "./roles.js";
+import { nextFrame, pause } from "./wait.js";
 
-/** @typedef {{x: number, y: number}} Spot */
+/** @typedef {{x: number, y: number}} Point */
 
 const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
 const POINTER_EVENTS = [
@@ -31,9 +32,9 @@ const POINTER_EVENTS = [
   "contextmenu",
 ];
 
-/** The element that a person sees in place of this one: its label, or the widget that hides a select.
+/** The visible elements that take its clicks: itself, its labels, or the widget that replaces a select.
  * @param {Element} element */
-function standIns(element) {
+function clickSurfaces(element) {
   const tiny = boxesOf(element).every((box) => box.width <= 1 || box.height <= 1);
   const widget = element instanceof HTMLSelectElement && tiny ? element.nextElementSibling : null;
   const labels = element.matches("input:is([type=checkbox], [type=radio], [type=file])")
@@ -44,24 +45,24 @@ function standIns(element) {
 
 /** Whether `hit` is the field's own decoration: a drawn tick, or the text of a chosen option.
  * @param {Element} field @param {Element} hit */
-function decorates(field, hit) {
+function isDecorationOf(field, hit) {
   if (!(field instanceof HTMLInputElement) || !FIELD_ROLES.has(roleOf(field)) || controlAround(hit))
     return false;
-  const wrapper = lineage(field)
+  const wrapper = selfAndAncestors(field)
     .slice(1, 4)
-    .find((above) => lineage(hit).includes(above));
+    .find((above) => selfAndAncestors(hit).includes(above));
   if (!wrapper || wrapper.querySelectorAll("input:not([type=hidden])").length > 1) return false;
-  if (getComputedStyle(layerOf(hit, field)).position === "fixed") return false;
+  if (getComputedStyle(overlayOf(hit, field)).position === "fixed") return false;
   return Math.max(wrapper.getBoundingClientRect().height, hit.getBoundingClientRect().height) <= 64;
 }
 
-/** Whether a click on the first of these elements, which are each other's parents, is one on `element`.
+/** Whether a click with this event path (innermost element first) counts as a click on `element`.
  * With `strict`, a button or link inside it does not count.
  * @param {Element} element @param {Element[]} path @param {boolean} strict */
-function reaches(element, path, strict) {
-  const owners = [element, ...standIns(element), ...("labels" in element ? labelsOf(element) : [])];
+function hitsElement(element, path, strict) {
+  const owners = [element, ...clickSurfaces(element), ...("labels" in element ? labelsOf(element) : [])];
   const depth = path.findIndex((one) => owners.includes(one));
-  if (depth < 0) return path.length > 0 && decorates(element, path[0]);
+  if (depth < 0) return path.length > 0 && isDecorationOf(element, path[0]);
   return !strict || !path.slice(0, depth).some(takesClicks);
 }
 
@@ -70,14 +71,14 @@ function takesClicks(element) {
   return CONTROL_ROLES.has(roleOf(element)) || knownControls.has(element);
 }
 
-/** @param {Element} element @returns {Generator<Spot>} */
-function* spotsOn(element) {
+/** @param {Element} element @returns {Generator<Point>} */
+function* samplePoints(element) {
   const { clientWidth, clientHeight } =
     document.compatMode === "BackCompat" ? document.body : document.documentElement;
   for (const box of boxesOf(element).slice(0, 8)) {
     let [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     let [right, bottom] = [Math.min(box.right, clientWidth), Math.min(box.bottom, clientHeight)];
-    for (const above of lineage(element).slice(1, -2)) {
+    for (const above of selfAndAncestors(element).slice(1, -2)) {
       if (!/auto|scroll/.test(getComputedStyle(above).overflow)) continue;
       const edge = above.getBoundingClientRect();
       if (edge.top >= bottom || edge.bottom <= top || edge.left >= right || edge.right <= left) continue;
@@ -92,26 +93,31 @@ function* spotsOn(element) {
   }
 }
 
-/** @param {Element} element @param {Element} surface @param {number} skip Pass over this many good spots. */
+/** @param {Element} element @param {Element} surface @param {number} skip How many usable points to skip. */
 function search(element, surface, skip) {
-  const spots = [...spotsOn(surface)];
+  const spots = [...samplePoints(surface)];
   const parts = [...surface.querySelectorAll("*")];
   const inner = parts.filter((one) => knownControls.has(one));
-  // What is left of it beside its controls may be too small for those spots to find.
-  if (inner.length) spots.push(...parts.slice(0, 30).flatMap((part) => [...spotsOn(part).take(1)]));
-  // A wrapper that its one control fills is that control.
+  // The area outside its inner controls may be too small for the sample points to find.
+  if (inner.length) spots.push(...parts.slice(0, 30).flatMap((part) => [...samplePoints(part).take(1)]));
+  // A wrapper that holds nothing but one control counts as that control.
   const wraps = inner.length === 1 && [shownText(surface), ""].includes(shownText(inner[0]));
   for (const strict of wraps || surface !== element ? [true, false] : [true]) {
-    const good = spots.values().filter(({ x, y }) => reaches(element, lineage(elementAt(x, y)), strict));
+    const good = spots
+      .values()
+      .filter(({ x, y }) => hitsElement(element, selfAndAncestors(elementAt(x, y)), strict));
     const found = good.take(skip + 1).toArray();
     if (found.length) return { spot: found[skip % found.length], strict };
   }
   return { cover: spots.length ? elementAt(spots[0].x, spots[0].y) : null };
 }
 
-/** @type {{id: number, element: Element, spot: Spot, strict: boolean, place: string, row: string, frame: Promise<unknown>} | null} */
-let aimed = null;
-/** The field that seedb typed in last, whose suggestions may be lying over the page. @type {Element | null} */
+/** @type {{id: number, element: Element, spot: Point, strict: boolean, place: string, row: string, frame: Promise<unknown>} | null} */
+let clickTarget = null;
+/**
+ * The field that seedb typed in last, whose suggestions may be lying over the page.
+ * @type {Element | null}
+ */
 let typedIn = null;
 
 /** @param {Element} element */
@@ -120,24 +126,27 @@ export function noteTypedIn(element) {
 }
 
 /** @param {Element} element */
-function placeNow(element) {
-  return JSON.stringify(standIns(element).map((one) => one.getBoundingClientRect()));
+function rectsKey(element) {
+  return JSON.stringify(clickSurfaces(element).map((one) => one.getBoundingClientRect()));
 }
 
-/** A button that pulses will never be still. @param {Element} element */
-function movesForEver(element) {
-  const running = lineage(element).flatMap((one) => one.getAnimations());
+/**
+ * True if it only has endless animations, so waiting for it to stop is pointless.
+ * @param {Element} element
+ */
+function animatesForever(element) {
+  const running = selfAndAncestors(element).flatMap((one) => one.getAnimations());
   return running.length > 0 && running.every((one) => one.effect?.getComputedTiming().endTime === Infinity);
 }
 
 /**
- * Scroll it into view and find a spot on it. Gives the spot, or the problem.
+ * Scrolls the element into view and returns a point to click, or the problem.
  * @param {number} id @param {{enabled: boolean, keyboard: boolean, attempt: number}} needs With `keyboard`, only
- *   a veil over the page is in the way. Later attempts try other alignments and spots, for a frame's sake.
+ *   a backdrop over the page blocks it. In a frame, later attempts try other alignments and points.
  */
-export function aim(id, { enabled, keyboard, attempt }) {
+export function findClickPoint(id, { enabled, keyboard, attempt }) {
   const element = elementOf(id);
-  const surfaces = standIns(element);
+  const surfaces = clickSurfaces(element);
   if (!surfaces.length) return { problem: "NOT_VISIBLE" };
   if (enabled && isDisabled(controlAround(element) ?? element)) return { problem: "DISABLED" };
   const row = rowTextOf(id);
@@ -150,12 +159,12 @@ export function aim(id, { enabled, keyboard, attempt }) {
       if (block) (imageOf(surface) ?? surface).scrollIntoView({ block, inline: block, behavior: "instant" });
       const { spot, strict, cover: hit } = search(element, surface, window === top ? 0 : attempt >> 2);
       if (spot) {
-        aimed = {
+        clickTarget = {
           id,
           element,
           spot,
           strict: Boolean(strict),
-          place: placeNow(element),
+          place: rectsKey(element),
           row,
           frame: keyboard ? Promise.resolve() : nextFrame(),
         };
@@ -170,27 +179,31 @@ export function aim(id, { enabled, keyboard, attempt }) {
   if (element instanceof HTMLInputElement && element === surfaces[0] && !cover && isOffScreen(element)) {
     return { problem: "NOT_VISIBLE", reason: "it is kept off the screen, where no person would use it" };
   }
-  if (keyboard && !inert && !(cover && !cover.contains(element) && isVeil(layerOf(cover, element))))
+  if (keyboard && !inert && !(cover && !cover.contains(element) && isBackdrop(overlayOf(cover, element))))
     return { spot: null };
   if (!cover) return { problem: "NOT_VISIBLE", reason: "it cannot be scrolled into view" };
-  if (inert && lineage(element).includes(cover) && !document.querySelector(":modal")) {
+  if (inert && selfAndAncestors(element).includes(cover) && !document.querySelector(":modal")) {
     return { problem: "DISABLED", reason: "the page has made it inert" };
   }
   if (getComputedStyle(element).pointerEvents === "none" && !inert) {
     return { problem: "DISABLED", reason: "it ignores the pointer" };
   }
-  if (!inert && lineage(element).includes(cover) && getComputedStyle(cover).position !== "fixed") {
+  if (!inert && selfAndAncestors(element).includes(cover) && getComputedStyle(cover).position !== "fixed") {
     return { problem: "NOT_VISIBLE", reason: "it is clipped by what is around it" };
   }
-  // The click would take the focus from that field anyway, which puts its suggestions away.
-  if (typedIn instanceof HTMLElement && typedIn === focusedElement() && !isVeil(layerOf(cover, element)))
+  // Blur the last typed field to close its suggestions. The click would take its focus anyway.
+  if (
+    typedIn instanceof HTMLElement &&
+    typedIn === focusedElement() &&
+    !isBackdrop(overlayOf(cover, element))
+  )
     typedIn.blur();
-  return obstacle(cover, element);
+  return coveredProblem(cover, element);
 }
 
-/** Whether a child frame is on top at this spot of its parent, or the problem.
+/** Returns {} if the child frame is on top at this point of its parent, and otherwise the problem.
  * @param {string} frameId @param {number} x @param {number} y */
-export function frameIsAt(frameId, x, y) {
+export function hitTestFrame(frameId, x, y) {
   const hit = elementAt(x, y);
   if (hit && frameIds.get(hit) === frameId) return {};
   const frame = [...document.querySelectorAll("iframe, frame, object, embed")].find(
@@ -198,7 +211,7 @@ export function frameIsAt(frameId, x, y) {
   );
   if (!hit || !frame || hit.contains(frame))
     return { problem: "NOT_VISIBLE", reason: "its frame is out of view" };
-  return obstacle(hit, frame);
+  return coveredProblem(hit, frame);
 }
 
 export function viewportSize() {
@@ -209,77 +222,83 @@ export function viewportSize() {
 let guard = null;
 
 /**
- * Once the pointer has moved to the spot: whether the element has stayed still, kept its row and is under it.
- * With `press`, a press that would land on anything else is then swallowed.
+ * Checks, after the pointer has moved, that the element is still under it, unmoved and in the same row.
+ * With `press`, it also installs a guard that blocks a press on any other element.
  * @param {number} id @param {boolean} press
  */
-export async function holdAim(id, press) {
-  const held = aimed;
+export async function confirmClickPoint(id, press) {
+  const held = clickTarget;
   await held?.frame;
   const element = elementOf(id);
   if (held?.id !== id || rowTextOf(id) !== held.row) return false;
-  if (placeNow(element) !== held.place && !movesForEver(element)) return false;
-  if (!reaches(element, lineage(elementAt(held.spot.x, held.spot.y)), held.strict)) return false;
+  if (rectsKey(element) !== held.place && !animatesForever(element)) return false;
+  if (!hitsElement(element, selfAndAncestors(elementAt(held.spot.x, held.spot.y)), held.strict)) return false;
   // Just after a scroll, Chrome can still send the pointer to the frame that used to be there.
   if (window !== top && !document.querySelector(":root:hover")) return false;
-  if (press) arm(id, held.row);
+  if (press) installPressGuard(id, held.row);
   const focused = focusedElement();
   return { leavesField: focused !== null && focused !== element && FIELD_ROLES.has(roleOf(focused)) };
 }
 
-/** While the button is down: a new spot on the element, if it has moved from under the pointer. */
-export function followPress() {
-  if (!aimed || !guard?.seen || guard.missed) return null;
-  const { element, spot } = aimed;
-  if (!element.isConnected || reaches(element, lineage(elementAt(spot.x, spot.y)), false)) return null;
-  if (placeNow(element) === aimed.place) return null;
+/** A new point on the element if it moved away while the button was down, or null. */
+export function pointAfterMove() {
+  if (!clickTarget || !guard?.seen || guard.missed) return null;
+  const { element, spot } = clickTarget;
+  if (!element.isConnected || hitsElement(element, selfAndAncestors(elementAt(spot.x, spot.y)), false))
+    return null;
+  if (rectsKey(element) === clickTarget.place) return null;
   return (
-    standIns(element)
+    clickSurfaces(element)
       .map((surface) => search(element, surface, 0).spot)
       .find(Boolean) ?? null
   );
 }
 
 /**
- * Gives a test of whether a later press would be on another control. A fresh copy of the element is none.
+ * Returns a test of whether an event path hits another control. A re-rendered copy counts as the same one.
  * @param {Element} element @param {string} row
  */
-function strangersTo(element, row) {
-  const [family, text] = [lineage(element), element.textContent];
+function otherControlTest(element, row) {
+  const [family, text] = [selfAndAncestors(element), element.textContent];
   return (/** @type {Element[]} */ path) => {
     const isCopy = path.some((one) => one.localName === element.localName && one.textContent === text);
     const inSameRow = !row || path.some((one) => one.textContent === row);
-    if (reaches(element, path, false) || (isCopy && inSameRow)) return false;
+    if (hitsElement(element, path, false) || (isCopy && inSameRow)) return false;
     return path.some((one) => takesClicks(one) && !family.includes(one) && roleOf(one) !== "textbox");
   };
 }
 
-/** @param {number} id @param {string} row The text of its row when it was aimed at. */
-function arm(id, row) {
+/** @param {number} id @param {string} row The text of its row when the click point was chosen. */
+function installPressGuard(id, row) {
   const element = elementOf(id);
   guard?.stop.abort();
   const state = { seen: false, missed: false, slipped: false, halved: false, stop: new AbortController() };
   guard = state;
-  const isStranger = strangersTo(element, row);
+  const isOtherControl = otherControlTest(element, row);
   /** @param {Event} event */
   function check(event) {
     if (!event.isTrusted || !(event instanceof MouseEvent)) return;
     if (!state.seen) {
       state.seen = true;
-      // From here a closed shadow root shows only its host.
+      // For a listener on the window, the path stops at the host of a closed shadow root.
       const path = event.composedPath().filter((one) => one instanceof Element);
-      const hosted = lineage(element).includes(path[0]) && path[0].getRootNode() !== element.getRootNode();
+      const hosted =
+        selfAndAncestors(element).includes(path[0]) && path[0].getRootNode() !== element.getRootNode();
       const inner = hosted || element.localName === "slot" || element.getRootNode() !== document;
       state.missed =
         rowTextOf(id) !== row ||
-        !reaches(element, inner ? lineage(elementAt(event.clientX, event.clientY)) : path, false);
+        !hitsElement(
+          element,
+          inner ? selfAndAncestors(elementAt(event.clientX, event.clientY)) : path,
+          false,
+        );
     } else if (event.type === "pointerdown") {
-      state.halved = isStranger(lineage(elementAt(event.clientX, event.clientY)));
+      state.halved = isOtherControl(selfAndAncestors(elementAt(event.clientX, event.clientY)));
     }
     if (event.type === "pointerup" && !event.button) {
-      const under = lineage(elementAt(event.clientX, event.clientY));
-      const moved = !element.isConnected || placeNow(element) !== aimed?.place;
-      state.slipped ||= moved && !reaches(element, under, false);
+      const under = selfAndAncestors(elementAt(event.clientX, event.clientY));
+      const moved = !element.isConnected || rectsKey(element) !== clickTarget?.place;
+      state.slipped ||= moved && !hitsElement(element, under, false);
     }
     if (state.missed || state.halved) {
       event.preventDefault();
@@ -293,28 +312,28 @@ function arm(id, row) {
 }
 
 /**
- * "hit", "missed" (and swallowed), "halved" if only the second of two clicks was, "slipped" from under the
- * release, or "unseen" if no press came to this frame's listener.
+ * Removes the guard and returns "hit", "missed" (the press was blocked), "halved" (only the second click
+ * was blocked), "slipped" (the element moved before the release) or "unseen" (no press reached this frame).
  */
-export function pressVerdict() {
+export function pressResult() {
   guard?.stop.abort();
   if (!guard?.seen) return "unseen";
   return guard.missed ? "missed" : guard.halved ? "halved" : guard.slipped ? "slipped" : "hit";
 }
 
-/** @type {Spot | null} */
+/** @type {Point | null} */
 let middle = null;
 
-/** The middle of it, scrolled into view, whatever lies on top. @param {number} id */
-export function middleOf(id) {
+/** Scrolls the element into view and returns its center, even if something covers it. @param {number} id */
+export function centerOf(id) {
   const element = elementOf(id);
   element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  middle = spotsOn(element).next().value ?? null;
+  middle = samplePoints(element).next().value ?? null;
   return middle;
 }
 
-/** Whether it has moved off the spot that `middleOf` gave. @param {number} id */
-export function hasLeftMiddle(id) {
+/** Whether the element has moved off the point that `centerOf` returned. @param {number} id */
+export function hasLeftCenter(id) {
   const { x, y } = middle ?? { x: -1, y: -1 };
   return !boxesOf(elementOf(id)).some(
     (box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom,

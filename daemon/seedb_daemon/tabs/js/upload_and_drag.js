@@ -1,16 +1,20 @@
-// Files and drags.
-import { lineage, queryDeep } from "./dom.js";
+// File uploads, and drag and drop.
+
+import { elementInfo } from "./describe.js";
+import { queryDeep, selfAndAncestors } from "./dom.js";
 import { elementOf } from "./identity.js";
-import { factsOf } from "./look.js";
 import { roleOf } from "./roles.js";
 
-/** The file field that it is, labels or holds; otherwise whether it looks made for clicking. @param {number} id */
-export function uploadRoute(id) {
+/**
+ * The file input that the element is, labels or contains, and whether the element looks clickable.
+ * @param {number} id
+ */
+export function uploadTarget(id) {
   const element = elementOf(id);
   const own = element.closest("label")?.control ?? element;
   const inputs = own.matches("input[type=file]") ? [own] : queryDeep("input[type=file]", element);
   return {
-    input: inputs.length === 1 ? factsOf(inputs[0]) : null,
+    input: inputs.length === 1 ? elementInfo(inputs[0]) : null,
     clicks:
       /^(button|link|menuitem)$/.test(roleOf(element)) || getComputedStyle(element).cursor === "pointer",
     refuses: own.matches("input:not([type=file], [type=button]), select, [type=submit]"),
@@ -30,26 +34,26 @@ export function watchDrags() {
   }
 }
 
-/** Whether the page took the latest dragover, which is how it says that it would take the drop. */
-export function wouldTakeDrop() {
+/** Whether the page would accept a drop: it cancelled the latest dragover, or the target is editable. */
+export function acceptsDrop() {
   const over = dragEvents.at(-1);
   const editable = over?.target instanceof HTMLElement && over.target.matches(":read-write");
   return Boolean(over?.defaultPrevented) || editable;
 }
 
 /** @param {number} id */
-export function fileFieldFacts(id) {
+export function fileInputInfo(id) {
   const field = elementOf(id);
   return { disabled: field.matches(":disabled"), multiple: field.hasAttribute("multiple") };
 }
 
-/** Whether two elements are, or are handles of, items of one kind, as a list's rows or a board's cards are.
+/** Whether two elements belong to items of the same kind, such as a list's rows or a board's cards.
  * @param {number} id @param {number} otherId */
 export function isPeerOf(id, otherId) {
   const pair = [elementOf(id), elementOf(otherId)];
   const height = (/** @type {Element} */ one) => one.getBoundingClientRect().height;
   const [kinds, otherKinds] = pair.map((part, index) =>
-    lineage(part)
+    selfAndAncestors(part)
       .filter((one) => height(one) <= 4 * height(part) && !one.contains(pair[1 - index]))
       .map((one) => `${one.localName}.${one.classList[0]}`),
   );

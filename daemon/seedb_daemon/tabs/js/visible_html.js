@@ -1,8 +1,8 @@
 // The live page as HTML that holds only what a person would see, with shadow DOM written in place.
 
-import { builtIn, fits, frameIds, isDropCap, shadowOf } from "./dom.js";
-import { refusal } from "./refusal.js";
-import { pause } from "./rest.js";
+import { frameIds, isDropCap, matchesSelector, nativeProperty, shadowOf } from "./dom.js";
+import { commandError } from "./errors.js";
+import { pause } from "./wait.js";
 
 const WRITTEN_ATTRIBUTES = new Set(
   `class id role itemprop itemtype data-testid alt colspan rowspan start datetime type for rel aria-expanded
@@ -12,7 +12,7 @@ const UNCLOSED_TAGS = new Set("br hr img input meta".split(" "));
 const TEXTLESS_TAGS = new Set(
   "script style noscript template svg canvas video audio object embed select textarea link meta".split(" "),
 );
-// These stand between two words, whatever the source has around them.
+// These always separate words, even with no space around them in the source.
 const SPACED_TAGS = new Set("input select textarea button".split(" "));
 const PLAIN_INLINE_TAGS = new Set("span font label small time".split(" "));
 const CONSENT_WORDS = /cookie|consent|gdpr/i;
@@ -20,29 +20,32 @@ const STILL_LOADING =
   /^\W*((loading|please wait|加载中|正在加载)( \w+){0,3}|just a moment|checking your browser.*)\W*$/im;
 
 /** @param {string} text */
-const asHtml = (text) => text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+const escapeHtml = (text) => text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 /** @param {HTMLElement} element */
-const seenText = (element) => element.innerText;
+const innerTextOf = (element) => element.innerText;
 
 /** @param {Element} element */
 function writeAttributes(element) {
   let written = "";
-  for (const { name, value } of builtIn(element, "attributes")) {
-    if (WRITTEN_ATTRIBUTES.has(name)) written += ` ${name}="${asHtml(value)}"`;
+  for (const { name, value } of nativeProperty(element, "attributes")) {
+    if (WRITTEN_ATTRIBUTES.has(name)) written += ` ${name}="${escapeHtml(value)}"`;
   }
-  if (element instanceof HTMLAnchorElement && element.href) written += ` href="${asHtml(element.href)}"`;
+  if (element instanceof HTMLAnchorElement && element.href) written += ` href="${escapeHtml(element.href)}"`;
   if (element instanceof HTMLImageElement && !element.src.startsWith("data:")) {
-    written += ` src="${asHtml(element.currentSrc || element.src)}"`;
+    written += ` src="${escapeHtml(element.currentSrc || element.src)}"`;
   }
   return written;
 }
 
-/** Whether nothing inside the element can be seen. @param {Element} element @param {CSSStyleDeclaration} style */
-function isConcealed(element, style) {
+/**
+ * Whether nothing inside the element can be seen.
+ * @param {Element} element @param {CSSStyleDeclaration} style
+ */
+function isHidden(element, style) {
   if (style.display === "none" || style.contentVisibility === "hidden") return true;
   if (style.opacity === "0") {
-    // What fades in as one scrolls is waiting in its place, and is content.
+    // An element that will fade in on scroll is still content.
     const animated =
       style.animationName !== "none" || style.transitionDuration !== "0s" || style.transform !== "none";
     return !(animated && (style.position === "static" || style.position === "relative"));
@@ -63,11 +66,14 @@ function isConcealed(element, style) {
   );
 }
 
-/** Whether the element's own text is invisible. @param {Element} element @param {CSSStyleDeclaration} style */
-function isInkless(element, style) {
+/**
+ * Whether the element's own text is invisible.
+ * @param {Element} element @param {CSSStyleDeclaration} style
+ */
+function hasInvisibleText(element, style) {
   if (style.visibility !== "visible" || Number.parseFloat(style.fontSize) < 2) return true;
   const color = style.color;
-  // Text in the colour of a plain backdrop. Anything positioned may have a picture behind it.
+  // Look for text in its background's colour. A positioned element may have an image behind it.
   for (let outer = /** @type {Element | null} */ (element); outer; outer = outer.parentElement) {
     const { backgroundColor, backgroundImage, position } =
       outer === element ? style : getComputedStyle(outer);
@@ -85,12 +91,14 @@ function isInkless(element, style) {
 }
 
 /** @param {Element} element @param {CSSStyleDeclaration} style */
-function asksConsent(element, style) {
+function isConsentBanner(element, style) {
   const floats =
-    style.position === "fixed" || style.position === "sticky" || fits(element, "dialog, [role$=dialog]");
+    style.position === "fixed" ||
+    style.position === "sticky" ||
+    matchesSelector(element, "dialog, [role$=dialog]");
   if (!floats || !(element instanceof HTMLElement) || element.querySelector("main, article, [role=main]"))
     return false;
-  const text = seenText(element);
+  const text = innerTextOf(element);
   return (
     text.length < 3000 &&
     CONSENT_WORDS.test(text) &&
@@ -103,7 +111,7 @@ function asksConsent(element, style) {
  * @param {{depth: number, elements: number, characters: number}} limits
  * @param {boolean} withHead
  */
-export function writeVisible(limits, withHead) {
+export function visibleHtml(limits, withHead) {
   /** @type {string[]} */
   const out = [];
   let count = 0;
@@ -117,9 +125,9 @@ export function writeVisible(limits, withHead) {
     if (depth > limits.depth) throw tooLargeToRead(`is nested over ${limits.depth} deep`);
     if (tag === "math") return void out.push(element.outerHTML);
     const style = getComputedStyle(element);
-    // A formula's source is kept out of sight beside its picture.
-    if (isConcealed(element, style) && element.firstElementChild?.localName !== "math") return;
-    if (asksConsent(element, style)) return;
+    // Keep a formula's MathML, which is hidden beside its rendering.
+    if (isHidden(element, style) && element.firstElementChild?.localName !== "math") return;
+    if (isConsentBanner(element, style)) return;
     if (tag === "iframe" || tag === "frame" || frameIds.has(element)) {
       const { width, height } = element.getBoundingClientRect();
       if (width >= 100 && height >= 40 && style.visibility === "visible" && frameIds.has(element)) {
@@ -146,8 +154,8 @@ export function writeVisible(limits, withHead) {
         write(child, depth + 1, code, row);
         if (row && !code) out.push(" ");
       } else if (child instanceof Text) {
-        if (child.data.trim() && isInkless(element, style)) continue;
-        const text = asHtml(child.data);
+        if (child.data.trim() && hasInvisibleText(element, style)) continue;
+        const text = escapeHtml(child.data);
         out.push(!code && style.whiteSpace.startsWith("pre") ? text.replaceAll("\n", "<br>") : text);
       }
     }
@@ -157,20 +165,20 @@ export function writeVisible(limits, withHead) {
   if (document.body) write(document.body, 1, false, false);
   const body = out.join("");
   if (body.length > limits.characters) throw tooLargeToRead(`is over ${limits.characters / 2 ** 20} MiB`);
-  return withHead ? `<head>${writeDeclarations()}</head><body>${body}` : body;
+  return withHead ? `<head>${metadataHtml()}</head><body>${body}` : body;
 }
 
 /** @param {string} cause */
 function tooLargeToRead(cause) {
-  return refusal("TOO_LARGE", `the page ${cause}`, "take one part of it: seedb get text TARGET");
+  return commandError("TOO_LARGE", `the page ${cause}`, "take one part of it: seedb get text TARGET");
 }
 
-/** What the page declares about itself. */
-function writeDeclarations() {
-  const tags = [`<title>${asHtml(document.title)}</title>`];
+/** The page's title, meta tags, next link and embedded JSON, as HTML. */
+function metadataHtml() {
+  const tags = [`<title>${escapeHtml(document.title)}</title>`];
   for (const tag of document.querySelectorAll("meta[content]")) tags.push(`<meta${writeAttributes(tag)}>`);
   const next = document.querySelector("link[rel=next]");
-  if (next instanceof HTMLLinkElement) tags.push(`<link rel=next href="${asHtml(next.href)}">`);
+  if (next instanceof HTMLLinkElement) tags.push(`<link rel=next href="${escapeHtml(next.href)}">`);
   for (const script of document.querySelectorAll("script[type$='ld+json'], script[type$='/json'][id]")) {
     const json = script.textContent.replaceAll("<", "\\u003c");
     if (json.length < 4_000_000) tags.push(`<script${writeAttributes(script)}>${json}</script>`);
@@ -179,12 +187,12 @@ function writeDeclarations() {
 }
 
 /** The document's type and status and, unless it is a page, its text. */
-export function shownDocument() {
+export function documentInfo() {
   const type = document.contentType;
   const load = /** @type {PerformanceNavigationTiming | undefined} */ (
     performance.getEntriesByType("navigation")[0]
   );
-  // An app that has moved on from the address it was loaded at has left that status behind.
+  // The load's status no longer applies once an app has changed the URL.
   const status = load?.name.split("#")[0] === location.href.split("#")[0] ? load?.responseStatus : 0;
   if (/html/.test(type)) return { type, status, text: null };
   if (!/xml/.test(type)) return { type, status, text: document.querySelector("pre")?.textContent ?? "" };
@@ -197,25 +205,30 @@ export function shownDocument() {
 function showsPlaceholder() {
   const main = document.querySelector("main, [role=main], #root, #app, #__next, #content") ?? document.body;
   if (!(main instanceof HTMLElement)) return false;
-  const text = seenText(main).trim();
+  const text = innerTextOf(main).trim();
   const marked = main.matches("main, [role=main]");
-  if ((marked ? text : seenText(document.body)).length > 1500) return false;
+  if ((marked ? text : innerTextOf(document.body)).length > 1500) return false;
   const inner = [main, ...main.querySelectorAll("*")];
   if (
     !text &&
-    !inner.some((element) => element.shadowRoot || fits(element, "iframe, frame, img, input, canvas"))
+    !inner.some(
+      (element) => element.shadowRoot || matchesSelector(element, "iframe, frame, img, input, canvas"),
+    )
   )
     return true;
   const busy = inner.some(
     (element) =>
-      fits(element, "[aria-busy=true], [class*=spinner], [class*=skeleton]") &&
+      matchesSelector(element, "[aria-busy=true], [class*=spinner], [class*=skeleton]") &&
       element.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
   );
   return busy || STILL_LOADING.test(text) || STILL_LOADING.test(document.title);
 }
 
-/** By a refresh that is due soon, or a form that is sent on load. @param {PerformanceNavigationTiming | undefined} load */
-function mayForward(load) {
+/**
+ * Whether a meta refresh or an onload handler may soon redirect.
+ * @param {PerformanceNavigationTiming | undefined} load
+ */
+function mayRedirect(load) {
   const refresh = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content") ?? "";
   const seconds = Number(refresh.match(/^\s*([0-3])\s*[;,]\s*\S/)?.[1] ?? Number.NaN);
   if (!load?.loadEventEnd) return seconds >= 0 || document.body.hasAttribute("onload");
@@ -227,7 +240,7 @@ function mayForward(load) {
  * @param {number} limit in ms
  * @param {boolean} justLoaded
  */
-export async function awaitContent(limit, justLoaded) {
+export async function waitForContent(limit, justLoaded) {
   if (!document.body) return false;
   const scripted = document.querySelector("script:not([type*=json])");
   const start = performance.now();
@@ -235,13 +248,13 @@ export async function awaitContent(limit, justLoaded) {
     performance.getEntriesByType("navigation")[0]
   );
   const age = () => performance.now() - (load?.domContentLoadedEventStart ?? 0);
-  // A timer cannot be seen, so a page with next to no text gets a moment for one.
-  const isBare = () => justLoaded && seenText(document.body).length < 300;
+  // Pending timers cannot be detected, so a nearly empty page gets a short wait.
+  const isBare = () => justLoaded && innerTextOf(document.body).length < 300;
   const young = () => age() < 1500 && isBare();
-  // A placeholder that has stood this long is part of the page.
+  // A placeholder that remains after ten seconds is treated as content.
   const mayFill = () => scripted && (young() || (age() < 10_000 && showsPlaceholder()));
   let waited = false;
-  while (performance.now() - start < limit && (mayFill() || (mayForward(load) && isBare()))) {
+  while (performance.now() - start < limit && (mayFill() || (mayRedirect(load) && isBare()))) {
     waited = true;
     // Style sheets and shadow trees change what shows with no mutation to observe.
     await pause(50);

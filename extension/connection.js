@@ -1,9 +1,9 @@
-// The one socket to the daemon: found again whenever it is lost, and trusted only once it proves the secret.
+// The socket to the daemon. It reconnects when lost, and is trusted only after the daemon proves the secret.
 
 const RETRY_MS = 500;
 const HANDSHAKE_MS = 10_000;
 // Chrome stops a worker after 30 s without a message or an API call. Protocol pings do not count.
-const AWAKE_MS = 20_000;
+const KEEPALIVE_MS = 20_000;
 
 /** @typedef {{port: number, secret: string}} Pairing */
 /** @typedef {{id: number, method: string, params: any, sessionId?: string}} Command */
@@ -12,10 +12,13 @@ const AWAKE_MS = 20_000;
 /** @type {WebSocket | null} */
 let trusted = null;
 
-// The daemon's BROWSER_MESSAGE_BYTES. It would hang up on more.
+// The daemon's BROWSER_MESSAGE_BYTES. It closes the socket on a larger message.
 const MESSAGE_BYTES = 128 * 1024 * 1024;
 
-/** A reply that is too large becomes an error, and an event is lost. @param {Record<string, unknown>} message */
+/**
+ * Sends a message. An oversized reply becomes an error, and an oversized event is dropped.
+ * @param {Record<string, unknown>} message
+ */
 export function send(message) {
   const text = JSON.stringify(message);
   if (text.length * 3 <= MESSAGE_BYTES || new Blob([text]).size <= MESSAGE_BYTES) trusted?.send(text);
@@ -23,7 +26,7 @@ export function send(message) {
 }
 
 /** @param {string} method @param {object} params */
-export function tell(method, params) {
+export function sendEvent(method, params) {
   send({ method, params });
 }
 
@@ -31,28 +34,28 @@ export function reconnect() {
   trusted?.close();
 }
 
-/** @param {(command: Command) => void} obey @param {(status: Status) => void} report */
-export async function stayConnected(obey, report) {
-  setInterval(chrome.runtime.getPlatformInfo, AWAKE_MS);
+/** @param {(command: Command) => void} handleCommand @param {(status: Status) => void} report */
+export async function stayConnected(handleCommand, report) {
+  setInterval(chrome.runtime.getPlatformInfo, KEEPALIVE_MS);
   for (;;) {
     const pairing = await readPairing();
     report(pairing ? "waiting" : "unpaired");
     if (pairing && (await isListening(pairing.port))) {
-      await converse(pairing, obey, () => report("connected"));
+      await runConnection(pairing, handleCommand, () => report("connected"));
       report("waiting");
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
 }
 
-/** Read for each try, since the daemon moves when its port is taken. @returns {Promise<Pairing | null>} */
+/** Read on each attempt, since the daemon's port can change. @returns {Promise<Pairing | null>} */
 function readPairing() {
   return fetch("pairing.json", { cache: "no-store" })
     .then((reply) => reply.json())
     .catch(() => null);
 }
 
-/** Chrome slows down sockets that keep failing, but not requests. @param {number} port */
+/** Probes with a request, since Chrome throttles WebSockets that keep failing. @param {number} port */
 function isListening(port) {
   const signal = AbortSignal.timeout(HANDSHAKE_MS);
   return fetch(`http://127.0.0.1:${port}/`, { mode: "no-cors", credentials: "omit", signal }).then(
@@ -62,10 +65,10 @@ function isListening(port) {
 }
 
 /**
- * Ends when the socket closes.
- * @param {Pairing} pairing @param {(command: Command) => void} obey @param {() => void} connected
+ * Connects, authenticates and handles commands until the socket closes.
+ * @param {Pairing} pairing @param {(command: Command) => void} handleCommand @param {() => void} connected
  */
-async function converse(pairing, obey, connected) {
+async function runConnection(pairing, handleCommand, connected) {
   const socket = new WebSocket(`ws://127.0.0.1:${pairing.port}/`);
   socket.binaryType = "arraybuffer";
   const closed = new Promise((resolve) => socket.addEventListener("close", resolve));
@@ -77,7 +80,7 @@ async function converse(pairing, obey, connected) {
     const answer = await answerChallenge(pairing, ours, event.data).catch(() => null);
     if (!answer || socket.readyState !== WebSocket.OPEN) return socket.close();
     clearTimeout(late);
-    socket.onmessage = ({ data }) => obey(decode(data));
+    socket.onmessage = ({ data }) => handleCommand(decode(data));
     trusted = socket;
     send({ proof: answer });
     connected();
@@ -87,7 +90,7 @@ async function converse(pairing, obey, connected) {
 }
 
 /**
- * Our proof, but only if the daemon's is right. Each names the port, so neither can be passed on elsewhere.
+ * Our proof, or null if the daemon's is wrong. Both include the port, so neither can be relayed.
  * @param {Pairing} pairing @param {string} ours @param {ArrayBuffer} challenge
  */
 async function answerChallenge({ port, secret }, ours, challenge) {

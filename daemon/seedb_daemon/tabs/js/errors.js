@@ -1,4 +1,4 @@
-/** Names this document for as long as it lives, so that a ref never reaches into the next one. */
+/** A random id for this document, so that a ref never resolves in the next one. */
 export const documentId = crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 /**
@@ -7,6 +7,6 @@ export const documentId = crypto.getRandomValues(new Uint32Array(2)).join("-");
  * @param {string} message
  * @param {string} hint
  */
-export function refusal(code, message, hint) {
+export function commandError(code, message, hint) {
   return new Error([code, message, hint, ""].join("\x1f"));
 }

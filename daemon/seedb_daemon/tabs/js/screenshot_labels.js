@@ -1,53 +1,56 @@
 // Draws refs over the page for a screenshot.
-import { boxesOf, elementAt, lineage } from "./dom.js";
+import { boxesOf, elementAt, selfAndAncestors } from "./dom.js";
 import { elementOf } from "./identity.js";
 import { knownControls } from "./model.js";
 import { labelsOf } from "./names.js";
-import { nextFrame } from "./rest.js";
+import { nextFrame } from "./wait.js";
 
-const MOST_MARKS = 1000;
+const MAX_LABELS = 1000;
 const [TAG_HEIGHT, TAG_CHARACTER] = [15, 7.3];
 /** @type {HTMLElement | null} */
-let marksLayer = null;
+let labelLayer = null;
 
 /** @param {Element} element */
-function markedBox(element) {
+function labelledBox(element) {
   return [element, ...labelsOf(element)].flatMap(boxesOf).find((box) => box.width > 1);
 }
 
-/** The ids of the controls that a picture would show. @param {boolean} beyond Those out of the viewport too. */
-export function markable(beyond) {
+/**
+ * The ids of the controls visible in a screenshot.
+ * @param {boolean} beyond Include those outside the viewport.
+ */
+export function labelableIds(beyond) {
   const shown = [...knownControls].filter(([element]) => {
-    const box = markedBox(element);
+    const box = labelledBox(element);
     if (!box) return false;
     const hit = elementAt(box.x + box.width / 2, box.y + box.height / 2);
     if (!hit) return beyond;
     const near = [element, element.parentElement, ...labelsOf(element)];
-    return lineage(hit).some((one) => one !== document.body && near.includes(one));
+    return selfAndAncestors(hit).some((one) => one !== document.body && near.includes(one));
   });
-  return shown.slice(0, MOST_MARKS).map(([, control]) => control.line.id);
+  return shown.slice(0, MAX_LABELS).map(([, control]) => control.line.id);
 }
 
 /** In an XML document, `createElement` makes no HTML element. */
 const htmlDiv = () => document.createElementNS("http://www.w3.org/1999/xhtml", "div");
 
 /** @param {[number, string][]} marks */
-export async function drawMarks(marks) {
-  marksLayer = htmlDiv();
-  marksLayer.popover = "manual";
-  marksLayer.style.cssText = "all:initial;position:absolute;left:0;top:0;pointer-events:none";
-  const root = marksLayer.attachShadow({ mode: "closed" });
-  /** @param {DOMRect} box @param {string} look */
-  function draw(box, look, text = "") {
+export async function drawLabels(marks) {
+  labelLayer = htmlDiv();
+  labelLayer.popover = "manual";
+  labelLayer.style.cssText = "all:initial;position:absolute;left:0;top:0;pointer-events:none";
+  const root = labelLayer.attachShadow({ mode: "closed" });
+  /** @param {DOMRect} box @param {string} css */
+  function draw(box, css, text = "") {
     const mark = Object.assign(htmlDiv(), { textContent: text });
     const place = `left:${box.x + scrollX}px;top:${box.y + scrollY}px;width:${box.width}px;height:${box.height}px`;
-    mark.style.cssText = `position:absolute;${place};${look}`;
+    mark.style.cssText = `position:absolute;${place};${css}`;
     root.append(mark);
   }
   /** @type {DOMRect[]} */
   const tags = [];
   for (const [id, ref] of marks) {
-    const box = markedBox(elementOf(id));
+    const box = labelledBox(elementOf(id));
     if (!box) continue;
     const width = ref.length * TAG_CHARACTER + 4;
     const corners = [
@@ -72,12 +75,12 @@ export async function drawMarks(marks) {
       ref,
     );
   }
-  document.documentElement.append(marksLayer);
-  marksLayer.showPopover();
+  document.documentElement.append(labelLayer);
+  labelLayer.showPopover();
   await nextFrame();
 }
 
-export function eraseMarks() {
-  marksLayer?.remove();
-  marksLayer = null;
+export function removeLabels() {
+  labelLayer?.remove();
+  labelLayer = null;
 }

@@ -1,4 +1,6 @@
-/** Unlike a timer, this also ends in a document whose sandbox forbids scripts. @param {number} ms */
+// Waits for frames, paints and DOM changes.
+
+/** Resolves after `ms`. Unlike setTimeout, it works in a sandbox that forbids scripts. @param {number} ms */
 export function pause(ms) {
   return scheduler.postTask(() => false, { delay: ms });
 }
@@ -15,8 +17,8 @@ export function nextFrame() {
   });
 }
 
-/** Until a new page paints some content, for up to 500 ms, Chrome shows the old one and drops input. */
-export async function outlastPaintHolding() {
+/** Waits for a new page's first paint. Until then, for up to 500 ms, Chrome drops input. */
+export async function waitForFirstPaint() {
   const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   const end = (load?.loadEventStart || performance.now()) + 600;
   let isOver = false;
@@ -27,7 +29,7 @@ export async function outlastPaintHolding() {
   }
 }
 
-export async function outlastParsing() {
+export async function waitForParser() {
   if (document.readyState === "loading")
     await new Promise((resolve) => document.addEventListener("readystatechange", resolve));
 }
@@ -49,7 +51,7 @@ function isAnimating() {
  * Resolves once a frame has passed with no change to the DOM, or after `limit` ms.
  * @param {number} limit
  */
-export async function comeToRest(limit) {
+export async function waitForStableDom(limit) {
   const deadline = performance.now() + limit;
   let changed = false;
   const observer = new MutationObserver(() => {
@@ -65,7 +67,7 @@ export async function comeToRest(limit) {
 
 /** Resolves a frame after the DOM next changes, or after `limit` ms. True if it changed.
  * @param {number} limit @returns {Promise<boolean>} */
-export function nextChange(limit) {
+export function waitForMutation(limit) {
   return new Promise((resolve) => {
     const observer = new MutationObserver(() => finish(true));
     pause(limit).then(finish);
@@ -93,7 +95,7 @@ export function hasMutated() {
   return mutated;
 }
 
-/** Whether the page is putting off a navigation of its own. A busy one needs a frame to hear of it. */
+/** Whether a Navigation API transition is pending. A busy page needs a frame to start one. */
 export async function isInTransition() {
   await nextFrame();
   return Boolean(/** @type {any} */ (window).navigation?.transition);

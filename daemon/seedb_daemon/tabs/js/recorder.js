@@ -1,14 +1,14 @@
-// What a trace needs from a page: a person's input as steps, the text on show, and facts about fields.
-import { allRoots, clip, focusedElement, lineage, squash } from "./dom.js";
+// Records a person's input as trace steps, and reports visible text and field details for a trace.
+import { allRoots, focusedElement, normalizeSpace, selfAndAncestors, truncate } from "./dom.js";
 import { elementOf } from "./identity.js";
-import { lastingLocator } from "./lasting.js";
 import { labelBeside, nameOf } from "./names.js";
 import { controlAround, isEditor, roleOf } from "./roles.js";
+import { stableLocator } from "./stable_locator.js";
 import { fieldValue, isSecret } from "./states.js";
 
 const CLICK_SLOP = 6;
 const SCROLL_INTENT_MS = 600;
-const MOST_SHOWN_LINES = 20000;
+const MAX_SHOWN_LINES = 20000;
 const SCROLLING_KEYS = /^(Page(Up|Down)|Home|End|Arrow\w+| )$/;
 const LONE_MODIFIERS = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified|Tab)$/;
 // Their `input` event is the step, and not the click or key that led to it.
@@ -31,27 +31,33 @@ const recording = {
   shown: new Set(),
 };
 
-/** Bare CSS looks only in the top frame. @param {Element | number} element */
+/**
+ * A locator that works in a child frame too. `css=` searches only the top frame.
+ * @param {Element | number} element
+ */
 function locatorInAnyFrame(element) {
-  const locator = lastingLocator(element);
+  const locator = stableLocator(element);
   return window === top || !locator.startsWith("css=")
     ? locator
     : `locator(${JSON.stringify(locator.slice(4))})`;
 }
 
 /** @param {Element} element */
-function fieldNaming(element) {
+function fieldNameInfo(element) {
   const inner = element instanceof HTMLLabelElement ? element.control : element.querySelector("input");
   const field = fieldValue(element) === null && inner ? inner : element;
   const name = field.getAttribute("name") ?? "";
   const label = nameOf(field, roleOf(field)) || labelBeside(field) || name || field.id;
-  return { field: /^[a-z][a-z_-]{2,}$/i.test(name) ? name : clip(label, 80), secret: isSecret(field) };
+  return { field: /^[a-z][a-z_-]{2,}$/i.test(name) ? name : truncate(label, 80), secret: isSecret(field) };
 }
 
-/** For a step of seedb's own, whose input is not a person's. @param {number} id @param {boolean} located */
-export function stepFacts(id, located) {
+/**
+ * Pauses recording while seedb itself acts, and describes the step's target.
+ * @param {number} id @param {boolean} located
+ */
+export function stepInfo(id, located) {
   recording.paused = true;
-  return { ...fieldNaming(elementOf(id)), target: located ? locatorInAnyFrame(id) : "" };
+  return { ...fieldNameInfo(elementOf(id)), target: located ? locatorInAnyFrame(id) : "" };
 }
 
 /** @param {boolean} paused */
@@ -61,12 +67,15 @@ export function pauseRecording(paused) {
 }
 
 /** @param {Record<string, unknown>} action @param {object} facts */
-function tellStep(action, facts = {}) {
+function emitStep(action, facts = {}) {
   /** @type {any} */ (globalThis).seedbStep?.(JSON.stringify({ action, ...facts }));
 }
 
-/** Its locator, worked out once for a run of events, and before the page has reacted. @param {Element} element */
-function touch(element) {
+/**
+ * The element's locator, computed once per run of events, before the page reacts.
+ * @param {Element} element
+ */
+function cachedLocator(element) {
   if (recording.touched?.element !== element)
     recording.touched = { element, target: locatorInAnyFrame(element) };
   return recording.touched.target;
@@ -75,7 +84,9 @@ function touch(element) {
 /** @param {Event} event */
 function eventElement(event) {
   const element = event.composedPath().find((node) => node instanceof Element) ?? document.documentElement;
-  return lineage(element).find(isEditor) ?? controlAround(element) ?? element.closest("svg") ?? element;
+  return (
+    selfAndAncestors(element).find(isEditor) ?? controlAround(element) ?? element.closest("svg") ?? element
+  );
 }
 
 /** @param {MouseEvent | KeyboardEvent} event */
@@ -91,10 +102,13 @@ function onPress(event) {
   recording.touched = recording.pressed = null;
   if (onScrollbar || element === document.documentElement) recording.scrollIntent = Infinity;
   else if (!field.matches(SELF_REPORTING) || element.matches("a, button"))
-    recording.pressed = { target: touch(element), x: event.clientX, y: event.clientY };
+    recording.pressed = { target: cachedLocator(element), x: event.clientX, y: event.clientY };
 }
 
-/** Not `click`, which never comes if the press has removed its element. @param {PointerEvent} event */
+/**
+ * Records a click on pointerup, since `click` never fires if the press removes the element.
+ * @param {PointerEvent} event
+ */
 function onRelease(event) {
   const pressed = recording.pressed;
   recording.pressed = null;
@@ -103,22 +117,22 @@ function onRelease(event) {
   const modifiers = heldModifiers(event).join(",") || undefined;
   const button = [{}, { middle: true }, { right: true }][event.button];
   recording.clicked = pressed.target;
-  if (button) tellStep({ command: "click", target: pressed.target, ...button, modifiers });
+  if (button) emitStep({ command: "click", target: pressed.target, ...button, modifiers });
 }
 
 /** @param {Event} event */
 function onInput(event) {
   const field = eventElement(event);
-  const target = touch(field);
+  const target = cachedLocator(field);
   if (field instanceof HTMLSelectElement) {
-    const options = [...field.selectedOptions].map((option) => squash(option.label));
-    tellStep({ command: "select", target, options }, fieldNaming(field));
+    const options = [...field.selectedOptions].map((option) => normalizeSpace(option.label));
+    emitStep({ command: "select", target, options }, fieldNameInfo(field));
   } else if (field instanceof HTMLInputElement && /^(checkbox|radio)$/.test(field.type)) {
-    tellStep({ command: field.checked ? "check" : "uncheck", target });
+    emitStep({ command: field.checked ? "check" : "uncheck", target });
   } else if (field instanceof HTMLInputElement && field.type === "file") {
-    tellStep({ command: "upload", target, files: [fieldValue(field)] }, fieldNaming(field));
+    emitStep({ command: "upload", target, files: [fieldValue(field)] }, fieldNameInfo(field));
   } else if (fieldValue(field) !== null) {
-    tellStep({ command: "fill", target, value: fieldValue(field) }, fieldNaming(field));
+    emitStep({ command: "fill", target, value: fieldValue(field) }, fieldNameInfo(field));
   }
 }
 
@@ -130,18 +144,18 @@ function onKey(event) {
   const held = heldModifiers(event).filter((name) => name !== "Shift" || key.length > 1);
   const press = () => {
     if (element !== document.body && recording.touched?.element !== element)
-      tellStep({ command: "focus", target: touch(element) });
-    tellStep({ command: "press", key: [...held, key === " " ? "Space" : key].join("+") });
+      emitStep({ command: "focus", target: cachedLocator(element) });
+    emitStep({ command: "press", key: [...held, key === " " ? "Space" : key].join("+") });
   };
   if (fieldValue(element) !== null || element.matches(SELF_REPORTING)) {
     const many = element instanceof HTMLTextAreaElement || isEditor(element);
     const inList = /^Arrow(Up|Down)$/.test(key) && element.matches("[role=combobox], [aria-autocomplete]");
-    // In a box of many lines Enter is text, unless the page takes it to mean "send".
+    // In a multiline field, Enter is text unless the page handles it, as to send a message.
     if (key === "Enter" && many) setTimeout(() => event.defaultPrevented && !event.shiftKey && press());
     else if (key === "Enter" || key === "Escape" || inList) press();
   } else if (/^(Enter| )$/.test(key) && !held.length && /^(button|link)$/.test(roleOf(element))) {
     if (key === "Enter" || roleOf(element) === "button")
-      tellStep({ command: "click", target: touch(element) });
+      emitStep({ command: "click", target: cachedLocator(element) });
   } else if (SCROLLING_KEYS.test(key) && !controlAround(element)) {
     recording.scrollIntent = performance.now();
   } else if (!(held.length && /^[acflrtw]$/.test(key)) && !/^F\d+$/.test(key)) {
@@ -156,9 +170,9 @@ function onScroll(event) {
   const moved = Math.round(scroller.scrollTop - (recording.scrolled.get(scroller) ?? 0));
   recording.scrolled.set(scroller, scroller.scrollTop);
   if (!moved || performance.now() - recording.scrollIntent > SCROLL_INTENT_MS) return;
-  const within = scroller === page ? undefined : touch(scroller);
+  const within = scroller === page ? undefined : cachedLocator(scroller);
   if (within || window === top)
-    tellStep({ command: "scroll", to: moved > 0 ? "down" : "up", px: Math.abs(moved), within });
+    emitStep({ command: "scroll", to: moved > 0 ? "down" : "up", px: Math.abs(moved), within });
 }
 
 export function startRecording() {
@@ -172,16 +186,16 @@ export function startRecording() {
     pointerdown: onPress,
     pointerup: onRelease,
     dblclick: () =>
-      recording.clicked && tellStep({ command: "click", target: recording.clicked, double: true }),
+      recording.clicked && emitStep({ command: "click", target: recording.clicked, double: true }),
     input: onInput,
     keydown: onKey,
     wheel: () => Object.assign(recording, { scrollIntent: performance.now() }),
     scroll: onScroll,
-    dragstart: (event) => Object.assign(recording, { dragged: touch(eventElement(event)) }),
+    dragstart: (event) => Object.assign(recording, { dragged: cachedLocator(eventElement(event)) }),
     dragend: () => Object.assign(recording, { dragged: "" }),
     drop: (event) =>
       recording.dragged &&
-      tellStep({ command: "drag", source: recording.dragged, to: touch(eventElement(event)) }),
+      emitStep({ command: "drag", source: recording.dragged, to: cachedLocator(eventElement(event)) }),
   };
   const how = { capture: true, passive: true, signal: recording.listening.signal };
   for (const [type, listener] of Object.entries(listeners))
@@ -193,15 +207,15 @@ export function stopRecording() {
   recording.listening = null;
 }
 
-/** The lines of text that the page shows and had not at the last call. @param {number} most Characters. */
-export function newlyShown(most) {
+/** The lines of visible text that are new since the last call. @param {number} most Characters. */
+export function newVisibleText(most) {
   const tops = allRoots().flatMap((root) => (root === document ? [document.body] : [...root.children]));
   const drawn = tops.filter((top) => top instanceof HTMLElement && !top.matches("style, script"));
   const text = drawn.map((top) => /** @type {HTMLElement} */ (top).innerText).join("\n");
-  if (recording.shown.size > MOST_SHOWN_LINES) recording.shown.clear();
+  if (recording.shown.size > MAX_SHOWN_LINES) recording.shown.clear();
   const lines = [];
   let left = most;
-  for (const line of text.split("\n").map(squash)) {
+  for (const line of text.split("\n").map(normalizeSpace)) {
     if (!line || recording.shown.has(line) || left <= 0) continue;
     recording.shown.add(line);
     lines.push(line.slice(0, left).toWellFormed());
@@ -210,8 +224,11 @@ export function newlyShown(most) {
   return { title: document.title.toWellFormed(), lines };
 }
 
-/** Where the page's storage holds this value: as an item, or inside one that is JSON. @param {string} value */
-export function keptAt(value) {
+/**
+ * Where the page's storage holds this value: as an item, or inside one that is JSON.
+ * @param {string} value
+ */
+export function findInStorage(value) {
   /** @param {unknown} data @param {number} depth @returns {string[] | null} */
   const pathIn = (data, depth) => {
     if (data === value) return [];
