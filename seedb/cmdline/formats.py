@@ -37,20 +37,6 @@ def plain(value: Any) -> Any:
     return value.plain() if isinstance(value, Result) else msgspec.to_builtins(value)
 
 
-def pick(record: Any, path: str) -> Any:
-    """The value at a dotted path such as `author.name`, `tags.0` or `tags.-1`; None if there is none."""
-    if isinstance(record, dict) and path in record:
-        return record[path]
-    for step in path.split("."):
-        if isinstance(record, list) and re.fullmatch(r"-?\d{1,18}", step):
-            record = record[int(step)] if -len(record) <= int(step) < len(record) else None
-        elif isinstance(record, dict):
-            record = record.get(step)
-        else:
-            return None
-    return record
-
-
 def cell(value: Any) -> str:
     return "" if value is None else harmless(value) if isinstance(value, str) else to_json(value)
 

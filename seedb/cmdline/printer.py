@@ -9,6 +9,7 @@ from seedb.cmdline import formats
 from seedb.cmdline.parser import Invocation
 from seedb.common.errors import Error
 from seedb.protocol.base import Failure, Jsonl, Note, Output, Progress, Records, Result
+from seedb.web.json_path import at
 
 OUT, ERR = 1, 2
 
@@ -112,7 +113,7 @@ class Printer:
         record = formats.plain(value)
         if isinstance(record, list) and not self._many:
             return [self._picked(row) for row in record]
-        picked = {column: formats.pick(record, column) for column in self._columns}
+        picked = {column: at(record, column) for column in self._columns}
         self._unseen_columns -= {column for column, found in picked.items() if found is not None}
         return picked
 

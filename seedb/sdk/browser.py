@@ -13,7 +13,7 @@ from seedb.sdk import context
 from seedb.sdk.http import take_turn
 from seedb.sdk.page import Tab
 from seedb.sdk.page_data import ReadOptions
-from seedb.web.response import web_address
+from seedb.web.urls import web_address
 
 
 async def tab(site: str | None = None) -> Tab:

@@ -14,8 +14,8 @@ from seedb.protocol.base import Request
 from seedb.protocol.caller import Caller
 
 if TYPE_CHECKING:
+    from seedb.sdk.recorder import Recorder
     from seedb.web.har import Har
-    from seedb.web.recorder import Recorder
 
 R = TypeVar("R")
 

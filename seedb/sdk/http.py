@@ -142,7 +142,7 @@ async def _plain(method: str, url: str, headers: dict[str, str], body: bytes) ->
         message = f"the request to {host} failed: {fault or type(fault).__name__}"
         raise Error(Code.NETWORK, message, "check the connection and the address") from None
     if recorder := context.current().recorder:
-        recorder.hide(cookie.value or "" for cookie in _client().cookies.jar)
+        recorder.hide_cookies((cookie.name, cookie.value or "") for cookie in _client().cookies.jar)
     return Response(
         url=str(answer.url),
         status=answer.status_code,

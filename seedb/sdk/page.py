@@ -22,7 +22,8 @@ from seedb.sdk.context import Context
 from seedb.sdk.page_actions import PageActions
 from seedb.sdk.page_data import ReadOptions
 from seedb.sdk.page_network import PageNetwork
-from seedb.web.response import Exchange, Response, origin_of
+from seedb.web.response import Exchange, Response
+from seedb.web.urls import origin_of
 
 T = TypeVar("T")
 # In a recording, this query marks a page as the browser rendered it, beside what the server sent.
@@ -218,7 +219,7 @@ class Tab(PageActions, PageNetwork):
     async def _cookies(self, url: str) -> dict[str, str]:
         cookies = await self._ask(TabCookies(url=url, home=None if self.id else self._home))
         if self._now.recorder:
-            self._now.recorder.hide(cookies.values())
+            self._now.recorder.hide_cookies(cookies.items())
         return cookies
 
     async def _record_page(self) -> None:

@@ -1,4 +1,4 @@
-"""HAR files: reading them, answering requests from them, and writing them."""
+"""Recordings of site functions: loading and saving them, and answering requests from them."""
 
 import base64
 import json
@@ -12,10 +12,11 @@ from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
 import msgspec
 
-from seedb import __version__
 from seedb.common import files, limits
 from seedb.common.errors import Code, Error
+from seedb.web import har_writer
 from seedb.web.response import Exchange, Response
+from seedb.web.traffic import Entry
 from seedb.web.url_patterns import url_matches
 
 FORMAT = 1
@@ -218,44 +219,33 @@ def _from_entry(entry: dict[str, Any]) -> Exchange:
 
 
 def save(path: Path, har: Har) -> None:
-    log: dict[str, Any] = {"version": "1.2", "creator": {"name": "seedb", "version": __version__}}
-    if har.expected:
-        log["_seedb"] = har.expected
-    log["entries"] = [_to_entry(exchange, har.moment) for exchange in har.exchanges]
+    entries = [as_entry(exchange, har.moment) for exchange in har.exchanges]
     try:
-        files.write_whole(path, msgspec.json.format(msgspec.json.encode({"log": log}), indent=1) + b"\n")
+        files.write_whole(
+            path, har_writer.encode(entries, **({"_seedb": har.expected} if har.expected else {}))
+        )
     except OSError as error:
         raise Error(
             Code.BAD_VALUE, f"cannot write {path}: {error.strerror}", "choose another place"
         ) from None
 
 
-def _to_entry(exchange: Exchange, moment: datetime) -> dict[str, Any]:
+def as_entry(exchange: Exchange, moment: datetime) -> Entry:
     response = exchange.response
-    content = {"size": len(response.content), "mimeType": response.headers.get("content-type", "")}
-    text = response.text
-    if text.encode() == response.content:
-        content["text"] = text
-    else:
-        content |= {"encoding": "base64", "text": base64.b64encode(response.content).decode()}
-    unknown = {"httpVersion": "", "cookies": [], "headersSize": -1, "bodySize": -1}
-    request = {"method": exchange.method, "url": exchange.url, "headers": [], "queryString": [], **unknown}
-    if exchange.body:
-        kind = exchange.headers.get("content-type", "")
-        request["postData"] = {"mimeType": kind, "text": exchange.body.decode(errors="replace")}
-    return {
-        "startedDateTime": moment.isoformat(),
-        **({"_page": exchange.page} if exchange.page else {}),
-        "request": request,
-        "response": {
-            "status": response.status,
-            "statusText": "",
-            "headers": [{"name": name, "value": value} for name, value in response.headers.items()],
-            "content": content,
-            "redirectURL": response.headers.get("location", ""),
-            **unknown,
-        },
-        "time": 0,
-        "cache": {},
-        "timings": {"send": 0, "wait": 0, "receive": 0},
-    }
+    # Only UTF-8 is stored as text, so that other charsets come back byte for byte.
+    binary = (text := response.text).encode() != response.content
+    return Entry(
+        number=0,
+        method=exchange.method,
+        url=exchange.url,
+        started=moment.timestamp(),
+        page=exchange.page or "",
+        request_headers={name.lower(): value for name, value in exchange.headers.items()},
+        request_body=exchange.body.decode(errors="replace"),
+        status=response.status,
+        response_headers=response.headers,
+        mime=response.headers.get("content-type", ""),
+        body=base64.b64encode(response.content).decode() if binary else text,
+        binary=binary,
+        size=len(response.content),
+    )

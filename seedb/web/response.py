@@ -3,7 +3,6 @@
 import re
 import time
 from contextlib import suppress
-from email.message import Message
 from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar, overload
 from urllib.parse import urlsplit
@@ -12,12 +11,12 @@ import msgspec
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
+from seedb.web.json_text import without_guard
 from seedb.web.shapes import changed, validate
+from seedb.web.statuses import status_error
+from seedb.web.urls import origin_of
 
 T = TypeVar("T")
-_CODES = {400: Code.BAD_VALUE, 401: Code.NEED_LOGIN, 404: Code.NOT_FOUND, 410: Code.NOT_FOUND}
-_CODES |= {408: Code.NETWORK, 422: Code.BAD_VALUE}
-_CODES |= dict.fromkeys((402, 403, 412, 418, 419, 429, 451, 456), Code.BLOCKED)
 _CHALLENGE_PAGE = re.compile(
     rb"<title>\s*(just a moment|attention required|are you a robot|security check|verify you are human)\W*"
     rb"(cloudflare\s*)?</title>|window\._cf_chl_opt|captcha-delivery\.com/|id=.px-captcha",
@@ -25,8 +24,6 @@ _CHALLENGE_PAGE = re.compile(
 )
 _CHALLENGE_PATH = re.compile(r"/(sorry|captcha|challenge|antispider)(/|$)")
 _LOGIN_PATH = re.compile(r"/(log[-_]?in|sign[-_]?in)(/|\.\w+$|$)", re.IGNORECASE)
-_DECLARED_CHARSET = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)=["']?([\w-]+)""", re.IGNORECASE)
-_JSON_GUARD = re.compile(r"\A(\)\]\}',?|while\(1\);|for ?\(;;\);)")
 
 
 class Response(msgspec.Struct, kw_only=True):
@@ -41,17 +38,12 @@ class Response(msgspec.Struct, kw_only=True):
 
     @property
     def text(self) -> str:
-        """The body in `encoding`, else in the charset that it declares, else in UTF-8."""
-        header = Message()
-        header["content-type"] = self.headers.get("content-type", "")
-        inside = _DECLARED_CHARSET.search(self.content[:2048]) if "ml" in header.get_content_type() else None
-        charset = self.encoding or header.get_content_charset() or (inside[1].decode() if inside else "utf-8")
-        # As in browsers, the older Chinese labels stand for the full character set.
-        charset = "gb18030" if charset.lower() in ("gb2312", "gbk") else charset
-        try:
-            return self.content.decode(charset, "replace").removeprefix("\ufeff")
-        except LookupError:
-            raise changed(f"{self._place} declares the unknown charset {charset!r}") from None
+        """The body in `encoding`, or else decoded as a browser would decode it."""
+        from w3lib.encoding import html_to_unicode, to_unicode  # Slow to import, and most commands need none.
+
+        if self.encoding:
+            return to_unicode(self.content, self.encoding).removeprefix("\ufeff")
+        return html_to_unicode(self.headers.get("content-type"), self.content)[1]
 
     @overload
     def json(self, shape: type[T]) -> T: ...
@@ -60,7 +52,7 @@ class Response(msgspec.Struct, kw_only=True):
     def json(self, shape: Any = Any) -> Any:
         """The body as JSON, validated as `shape` if one is given."""
         try:
-            data = msgspec.json.decode(_JSON_GUARD.sub("", self.text))
+            data = msgspec.json.decode(without_guard(self.text))
         except msgspec.DecodeError:
             raise changed(f"{self._place} did not answer with JSON{self._excerpt}") from None
         return data if shape is Any else validate(data, shape)
@@ -85,21 +77,8 @@ class Response(msgspec.Struct, kw_only=True):
             raise Error(Code.NEED_LOGIN, f"the request was sent on to {self._place}", f"sign in: {login}")
         if self.status < 400:
             return self
-        code = _CODES.get(self.status, Code.NETWORK if self.status >= 500 else Code.CHANGED)
         message = f"{self._place} answered {self.status}{self._excerpt}"
-        if self.status == 429:
-            wait = self.headers.get("retry-after")
-            raise Error(
-                code, message, "too many requests: try later" + (f" (Retry-After: {wait})" if wait else "")
-            )
-        if code is Code.CHANGED:
-            raise changed(message)
-        hints = {
-            Code.NEED_LOGIN: f"sign in: {login}",
-            Code.BLOCKED: f"see what the site wants: {login}",
-            Code.NETWORK: "the site is in trouble: try later",
-        }
-        raise Error(code, message, hints.get(code, "check the address and the arguments"))
+        raise status_error(self.status, message, origin_of(self.url), self.headers.get("retry-after"))
 
     def _is_challenge(self) -> bool:
         return bool(
@@ -144,24 +123,6 @@ def too_large(url: str) -> Error:
     return Error(Code.TOO_LARGE, message, "save it with `seedb download` instead")
 
 
-def web_address(site: str) -> str:
-    """A URL as it is, and a bare host with the scheme that it most likely has."""
-    local = re.match(r"(localhost|[\w.-]+\.localhost|127(\.\d+){3}|\[::1\])([:/]|$)", site)
-    try:
-        parts = urlsplit(site if "://" in site else f"{'http' if local else 'https'}://{site}")
-        if (
-            parts.scheme in ("http", "https")
-            and re.fullmatch(r"[\w.:-]+", parts.hostname or "")
-            and parts.port != 0
-        ):
-            return parts._replace(path=parts.path or "/").geturl()
-    except ValueError:
-        pass
-    raise Error(
-        Code.BAD_VALUE, f"{site[:200]!r} is not a web address", "give one such as https://example.com"
-    )
-
-
 def retry_after(response: Response, attempt: int) -> float | None:
     """The seconds that a site asks a caller to wait, if it does."""
     stated = response.headers.get("retry-after", "").strip()
@@ -172,9 +133,3 @@ def retry_after(response: Response, attempt: int) -> float | None:
     with suppress(ValueError):
         return max(0, parsedate_to_datetime(stated).timestamp() - time.time())
     return float(2**attempt)
-
-
-def origin_of(url: str) -> str:
-    parts = urlsplit(url)
-    host = parts.netloc.rpartition("@")[2].lower()
-    return f"{parts.scheme}://{host.removesuffix(':443' if parts.scheme == 'https' else ':80')}"

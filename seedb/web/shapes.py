@@ -4,13 +4,13 @@ import html
 import json
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any, TypeVar, overload
 from urllib.parse import unquote
 
 import msgspec
 
 from seedb.common.errors import Code, Error
+from seedb.web.json_path import at, dotted, steps_of
 
 T = TypeVar("T")
 _REQUIRED: Any = object()
@@ -44,20 +44,13 @@ def dig(data: Any, path: str | Sequence[str | int], default: Any = _REQUIRED) ->
     The path leads on through a string that holds JSON. Where the value is missing or null, gives
     `default`, or without one raises CHANGED.
     """
-    steps = path.split(".") if isinstance(path, str) else list(map(str, path))
-    for depth, step in enumerate(steps, 1):
-        if isinstance(data, str):
-            with suppress(ValueError):
-                data = json.loads(data)
-        if isinstance(data, list) and re.fullmatch(r"-?\d{1,18}", step):
-            data = data[int(step)] if -len(data) <= int(step) < len(data) else None
-        else:
-            data = data.get(step) if isinstance(data, dict) else None
-        if data is None:
-            if default is _REQUIRED:
-                raise changed(f"the response has no `{'.'.join(steps[:depth])}`")
-            return default
-    return data
+    if (found := at(data, path)) is not None:
+        return found
+    if default is not _REQUIRED:
+        return default
+    steps = steps_of(data, path)
+    depth = next(depth for depth in range(len(steps) + 1) if at(data, steps[:depth]) is None)
+    raise changed(f"the response has no `{dotted(steps[: depth or 1])}`")
 
 
 def find_all(data: Any, *keys: str) -> Iterator[Any]:

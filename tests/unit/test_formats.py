@@ -7,7 +7,8 @@ import re
 import pytest
 import yaml
 
-from seedb.cmdline.formats import FORMATS, pick
+from seedb.cmdline.formats import FORMATS
+from seedb.web.json_path import at
 
 STEERS_A_TERMINAL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 PIECES = [
@@ -99,4 +100,4 @@ def test_a_text_record_is_one_line():
 def test_a_column_is_a_dotted_path():
     record = {"a": {"b": [{"c": 1}]}, "x.y": 2}
 
-    assert [pick(record, path) for path in ["a.b.0.c", "x.y", "a.b.1", "a.b.0.c.d"]] == [1, 2, None, None]
+    assert [at(record, path) for path in ["a.b.0.c", "x.y", "a.b.1", "a.b.0.c.d"]] == [1, 2, None, None]

@@ -6,11 +6,13 @@ import pytest
 
 from seedb.common import limits
 from seedb.common.errors import Error
+from seedb.web.json_path import select
+from seedb.web.json_text import NOT_JSON, parse_json
+from seedb.web.redact import STAND_IN, Redactor
+from seedb.web.traffic import Entry
 from seedb_daemon.network.bodies import Bodies
-from seedb_daemon.network.entry import NOT_JSON, Entry, parse_json
 from seedb_daemon.network.noise import is_noise
-from seedb_daemon.network.secrets import STAND_IN, Secrets
-from seedb_daemon.network.shapes import select, shape
+from seedb_daemon.network.shapes import shape
 
 HOME = "https://shop.example"
 DATA = {"items": [{"id": 1, "name": "Lamp", "tags": ["a"]}, {"id": 2, "name": None}], "a.b": 3}
@@ -72,7 +74,7 @@ def test_noise(url, facts, noise):
     ],
 )
 def test_a_secret_has_one_stand_in_wherever_it_stands_later(facts):
-    secrets = Secrets()
+    secrets = Redactor()
     first = secrets.clean(Entry(number=1, url=HOME, **facts))
     later = secrets.clean(Entry(number=2, url=f"{HOME}/?x={quote(TOKEN, safe='')}", body=f"<b>{TOKEN}</b>"))
 
@@ -82,7 +84,7 @@ def test_a_secret_has_one_stand_in_wherever_it_stands_later(facts):
 
 def test_a_paging_token_is_no_secret():
     body = '{"nextPageToken": "CAoQAA12345"}'
-    assert Secrets().clean(Entry(number=1, url=HOME, body=body)).body == body
+    assert Redactor().clean(Entry(number=1, url=HOME, body=body)).body == body
 
 
 def test_the_oldest_bodies_are_dropped(monkeypatch):

@@ -238,6 +238,8 @@ def test_bodies():
         ).check()
 
     assert response("text/html", b"<title>Just a moment of joy</title>").parsed().endswith("joy</title>")
+    assert response("text/plain; charset=iso-8859-1", "“5 €”".encode("cp1252")).text == "“5 €”"
+    assert response("text/plain; charset=windows-874", "สวัสดี".encode("cp874")).text == "สวัสดี"
     assert response("text/plain; charset=GB2312", "镕".encode("gbk")).parsed() == "镕"
     assert response("text/html", '<meta charset="gbk">茶'.encode("gbk")).text.endswith("茶")
     assert response("application/json", b")]}',\n[1]").parsed() == [1]

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 import pytest
 
 import seedb
+from seedb.sdk.recorder import Recorder
 from seedb.web import har
-from seedb.web.recorder import Recorder
 from seedb.web.response import Exchange, Response
 
 API = "https://a.example/api"
@@ -65,11 +65,13 @@ def test_secrets_leave_a_recording_and_paging_still_fits(tmp_path):
     recorder.add(
         exchange("https://me:SECRETbasic@a.example/", page, {"set-cookie": "sid=SECRETcookie; Path=/"})
     )
-    first = exchange(f"{API}?api_key=SECRET", b'{"next_token": "SECRET\\/next=", "echo": "SECRETbearer"}')
+    first = exchange(f"{API}?api_key=SECRET", b'{"feed_token": "SECRET\\/next=", "echo": "SECRETbearer"}')
     first.headers = {"authorization": "Bearer SECRETbearer"}
     recorder.add(first)
     recorder.add(exchange(f"{API}?after=SECRET%2Fnext%3D", b'"second page"'))
-    recorder.add(exchange(f"{API}/users?key=SECRETkey((", b"{}"))
+    recorder.add(exchange(f"{API}/users?key=SECRETkey8nvpm3EO((", b"{}"))
+    for name in ("pwd", "passphrase", "otp", "private_key"):
+        recorder.add(exchange(f"{API}/in", b"{}", sent=f"{name}=SECRET{name}".encode(), method="POST"))
     recorder.add(exchange(API, b"{}", sent=b'{"user": "me", "password": "SECRET"}', method="POST"))
     expected = har.Expected(format=1, call="items()", sample=False, records=[{"url": "x?t=SECRET/next="}])
     har.save(tmp_path / "kept.har", recorder.finish(expected))
@@ -78,6 +80,6 @@ def test_secrets_leave_a_recording_and_paging_still_fits(tmp_path):
     kept = har.load(tmp_path / "kept.har")
     home = kept.answer("GET", "https://a.example/").content
     assert b"SECRET" not in home and home.endswith(b"\xb2\xe8")
-    token = kept.answer("GET", f"{API}?api_key=other").json()["next_token"]
+    token = kept.answer("GET", f"{API}?api_key=other").json()["feed_token"]
     assert kept.answer("GET", f"{API}?after={token}").json() == "second page"
     assert kept.expected.records == [{"url": f"x?t={token}"}]

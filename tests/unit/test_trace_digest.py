@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import pytest
 
 from seedb.common.errors import Error
-from seedb_daemon.network.entry import Entry
+from seedb.web.traffic import Entry
 from seedb_daemon.tracing.digest import digest
 from seedb_daemon.tracing.events import TextSeen, Trace, TraceStep
 from seedb_daemon.tracing.export import lib, script

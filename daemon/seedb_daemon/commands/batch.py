@@ -12,6 +12,7 @@ from seedb.common.errors import Code, Error
 from seedb.protocol.actions import Batch, BatchStep
 from seedb.protocol.base import Collector, Event, Failure, Jsonl, Records, Request, Result
 from seedb.protocol.caller import Caller, Options
+from seedb.web.json_path import at
 from seedb_daemon.commands.batch_lines import split_lines
 from seedb_daemon.core.call import Call, handles
 
@@ -95,7 +96,7 @@ def _step(number: int, command: Request[Any], options: Options, result: Any) -> 
     values = result if many else [result]
     if options.columns:
         columns = [name.strip() for name in options.columns.split(",")]
-        values = [{name: formats.pick(formats.plain(value), name) for name in columns} for value in values]
+        values = [{name: at(formats.plain(value), name) for name in columns} for value in values]
     text = "".join([*map(printed.add, values), *printed.end()])
     plain = list(map(formats.plain, values))
     return BatchStep(line=number, command=command.command, result=plain if many else plain[0], text=text)

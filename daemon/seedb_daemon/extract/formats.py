@@ -13,10 +13,11 @@ from w3lib.encoding import html_to_unicode
 
 from seedb.common.errors import Code, Error
 from seedb.common.limits import READ_PDF_PAGES
+from seedb.web.statuses import check_status
 from seedb_daemon.extract.document import Document, Source, looks_binary
 from seedb_daemon.extract.links import absolute
 from seedb_daemon.extract.markdown import to_markdown
-from seedb_daemon.extract.media import check_status, download_hint, format_of, unreadable
+from seedb_daemon.extract.media import download_hint, format_of, unreadable
 from seedb_daemon.extract.page import read_page
 from seedb_daemon.extract.tree import HEADINGS, parse, text_of
 from seedb_daemon.extract.unseen import remove_hidden

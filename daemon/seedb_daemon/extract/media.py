@@ -1,4 +1,4 @@
-"""Content types and error statuses. The daemon imports this, so it avoids heavy imports."""
+"""Content types. The daemon imports this, so it avoids heavy imports."""
 
 import mimetypes
 import shlex
@@ -35,20 +35,3 @@ def unreadable(url: str, what: str) -> Error:
 
 def download_hint(url: str) -> str:
     return f"save it: seedb download {shlex.quote(url)}"
-
-
-def check_status(status: int, url: str, said: str = "") -> None:
-    """Raise the error for an HTTP error status. `said` is the start of the error page's text."""
-    answer = f"{url} answered {status}" + (f": {said[:200]}" if said else "")
-    if status in (404, 410):
-        raise Error(Code.NOT_FOUND, answer, "check the address, or find the page from the site's own links")
-    if status in (401, 407):
-        raise Error(Code.NEED_LOGIN, answer, login_hint(url))
-    if status in (403, 429, 451):
-        raise Error(Code.BLOCKED, answer, "wait, then try again" if status == 429 else login_hint(url))
-    if status >= 400:
-        raise Error(Code.NETWORK, answer, "try again later" if status >= 500 else "check the address")
-
-
-def login_hint(url: str) -> str:
-    return f"have the user open it: seedb login {shlex.quote(url)}"

@@ -5,7 +5,7 @@ import shlex
 from urllib.parse import urlsplit
 
 from seedb.common.errors import Code, Error
-from seedb_daemon.extract.media import check_status, login_hint
+from seedb.web.statuses import check_status, login_hint
 from seedb_daemon.extract.tree import Element, TextSize, TextSizes, measure, text_of
 
 # A page with more prose than this has something to read, whatever else is on it.

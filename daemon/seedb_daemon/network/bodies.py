@@ -4,7 +4,7 @@ from collections import deque
 from typing import Literal
 
 from seedb.common import limits
-from seedb_daemon.network.entry import Entry, StreamMessage
+from seedb.web.traffic import Entry, StreamMessage
 
 _Piece = Literal["body", "sent"]
 

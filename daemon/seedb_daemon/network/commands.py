@@ -24,13 +24,15 @@ from seedb.protocol.network import (
     RequestDetails,
 )
 from seedb.protocol.snapshot import Eval, Value
+from seedb.web import har_writer
+from seedb.web.json_text import NOT_JSON, parse_json
+from seedb.web.redact import Redactor
+from seedb.web.traffic import Entry
 from seedb.web.url_patterns import url_matches
 from seedb_daemon.core.call import Call, Proceed, handles
-from seedb_daemon.network import har, render, shapes
-from seedb_daemon.network.entry import NOT_JSON, Entry, parse_json
+from seedb_daemon.network import render, shapes
 from seedb_daemon.network.log import Log
 from seedb_daemon.network.noise import is_noise
-from seedb_daemon.network.secrets import Secrets
 from seedb_daemon.tabs.tab import Part, Tab
 
 _KEPT_REPEATS = 3
@@ -82,7 +84,7 @@ async def list_requests(request: NetLog, call: Call) -> AsyncIterator[LoggedRequ
 
 
 def _lines(entries: list[Entry], page: str) -> list[LoggedRequest]:
-    secrets = Secrets()
+    secrets = Redactor()
     for entry in entries:
         secrets.learn(replace(entry, body=None, messages=[]))
     return [render.line(replace(entry, url=secrets.mask_url(entry.url)), page) for entry in entries]
@@ -118,7 +120,7 @@ async def show(request: NetShow, call: Call) -> RequestDetails | Value:
 def _shown(entry: Entry, request: NetShow) -> RequestDetails | Value:
     if request.path and not isinstance(found := render.part(entry, request.path), dict | list):
         return Value(value=found)
-    entry = Secrets().clean(entry)
+    entry = Redactor().clean(entry)
     if not request.body:
         return render.in_full(entry, path=request.path, budget=request.budget, headers=request.headers)
     if entry.body is None or entry.binary:
@@ -155,7 +157,7 @@ async def wait(request: NetWait, call: Call) -> RequestDetails:
     waits.given.add(entry.number)
     await tab.until(lambda: entry.ended or entry.streams, min(_BODY_SECONDS, call.remaining * 0.8))
     whole = await log.with_body(entry)
-    return await asyncio.to_thread(lambda: render.in_full(Secrets().clean(whole), budget=request.budget))
+    return await asyncio.to_thread(lambda: render.in_full(Redactor().clean(whole), budget=request.budget))
 
 
 @handles(NetClear)
@@ -173,5 +175,5 @@ async def save_har(request: NetHar, call: Call) -> HarSaved:
     if path.is_dir():
         raise Error(Code.BAD_VALUE, f"{path} is a folder", "name a file, such as page.har")
     entries = [await log.with_body(entry) for entry in list(log.entries.values())]
-    await asyncio.to_thread(lambda: files.write_whole(path, har.encode(entries)))
+    await asyncio.to_thread(lambda: files.write_whole(path, har_writer.encode(Redactor().clean_all(entries))))
     return HarSaved(path=str(path), entries=len(entries))

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
+from seedb.web.traffic import Entry, StreamMessage
 from seedb_daemon.browsers.cdp import CdpError, Json, Session
 from seedb_daemon.network.bodies import Bodies
-from seedb_daemon.network.entry import Entry, StreamMessage
 from seedb_daemon.network.noise import is_static
 from seedb_daemon.network.streams import EventStream
 from seedb_daemon.tabs.frames import Frames

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from seedb_daemon.network.entry import Entry
+from seedb.web.traffic import Entry
 
 _STATIC_KINDS = {"stylesheet", "image", "media", "font", "script", "texttrack", "manifest", "prefetch"}
 _STATIC_PATH = re.compile(r"\.(m?js|css|map|wasm|svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|m4s|mp[34])$")

@@ -8,8 +8,10 @@ import msgspec
 
 from seedb.common.errors import Code, Error
 from seedb.protocol.network import LoggedRequest, RequestDetails
+from seedb.web.json_path import select
+from seedb.web.json_text import NOT_JSON, parse_json
+from seedb.web.traffic import Entry, StreamMessage
 from seedb_daemon.network import shapes
-from seedb_daemon.network.entry import NOT_JSON, Entry, StreamMessage, parse_json
 from seedb_daemon.network.shapes import cut
 
 # What a browser, a server or a CDN adds by itself says nothing about an API.
@@ -101,7 +103,7 @@ def part(entry: Entry, path: str) -> Any:
     data = parse_json(entry.text)
     if data is NOT_JSON:
         raise Error(Code.BAD_VALUE, f"{entry.id} has no JSON body", "leave out --path")
-    return shapes.select(data, path)
+    return select(data, path)
 
 
 def _facts(entry: Entry) -> dict[str, Any]:

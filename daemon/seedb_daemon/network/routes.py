@@ -14,10 +14,10 @@ from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb.protocol.base import Done, Note
 from seedb.protocol.network import RouteAdd, RouteInfo, RouteList, RouteRemove
+from seedb.web.json_text import NOT_JSON, parse_json
 from seedb.web.url_patterns import url_matches
 from seedb_daemon.browsers.cdp import DocumentGone, Json, Session
 from seedb_daemon.core.call import Call, handles
-from seedb_daemon.network.entry import NOT_JSON, parse_json
 from seedb_daemon.network.render import size_text
 from seedb_daemon.tabs.tab import Part, Tab
 from seedb_daemon.util.tasks import spawn

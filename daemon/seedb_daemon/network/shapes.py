@@ -1,4 +1,4 @@
-"""The shape of JSON in a few lines, and paths into it."""
+"""The shape of JSON in a few lines, and the lists in it."""
 
 import re
 from collections.abc import Iterator
@@ -6,14 +6,11 @@ from typing import Any
 
 import msgspec
 
-from seedb.common.errors import Code, Error
+from seedb.web.json_path import Path, dotted
 
-Path = tuple[str | int, ...]
 _SAMPLED_ITEMS = 50
 _KEYS = 40
 _LINES = 60
-_STEP = re.compile(r"""\[(["'])(.*?)\1\]|\[(-?\d*|\*)\]|([^.\[\]]+)""")
-_INDEX = re.compile(r"-?\d{1,9}")
 _TYPES = {str: "string", int: "number", float: "number", bool: "boolean", dict: "object", list: "list"}
 
 
@@ -23,10 +20,6 @@ def cut(text: str, length: int) -> str:
 
 def to_json(value: Any) -> str:
     return msgspec.json.encode(value).decode()
-
-
-def dotted(path: Path) -> str:
-    return ".".join(map(str, path))
 
 
 def shape(value: Any) -> str:
@@ -69,53 +62,6 @@ def _lines(label: str, values: list[Any], depth: int) -> Iterator[str]:
         yield from (indent + line for line in _lines(f"{name}: ", found, depth - 1))
     if len(keys) > len(shown):
         yield f"{indent}… {len(keys) - len(shown)} more keys"
-
-
-def select(value: Any, path: str) -> Any:
-    """The part at `items.0.name` or `$.items[0].name`. `*` or `[]` takes every item."""
-    if isinstance(value, dict) and path in value:
-        return value[path]
-    steps = [found[2] or found[4] or found[3] or "*" for found in _STEP.finditer(path.removeprefix("$"))]
-    return _follow(value, steps, "the body")
-
-
-def _follow(value: Any, steps: list[str], place: str) -> Any:
-    for done, step in enumerate(steps, 1):
-        if isinstance(value, dict) and step in value:
-            value = value[step]
-        elif step == "*" and isinstance(value, dict | list):
-            items = value.values() if isinstance(value, dict) else value
-            return _follow_each(list(items), steps[done:], f"an item of {place}")
-        elif isinstance(value, list) and _INDEX.fullmatch(step) and -len(value) <= int(step) < len(value):
-            value = value[int(step)]
-        else:
-            raise _missing(value, step, place)
-        place = f"`{step}`"
-    return value
-
-
-def _follow_each(items: list[Any], steps: list[str], place: str) -> list[Any]:
-    """An item that lacks the path gives None, unless they all do."""
-    found, faults = [], []
-    for item in items:
-        try:
-            found.append(_follow(item, steps, place))
-        except Error as fault:
-            found.append(None)
-            faults.append(fault)
-    if items and len(faults) == len(items):
-        raise faults[0]
-    return found
-
-
-def _missing(value: Any, step: str, place: str) -> Error:
-    if isinstance(value, dict):
-        hint = f"its keys are {cut(', '.join(value), 300)}"
-    elif isinstance(value, list):
-        hint = f"it is a list of {len(value)}: give a number from 0, or * for every item"
-    else:
-        hint = "it is a single value"
-    return Error(Code.BAD_VALUE, f"{place} has no {step!r}", hint)
 
 
 def lists(value: Any, path: Path = ()) -> Iterator[tuple[Path, list[Any]]]:

@@ -4,7 +4,7 @@ import re
 import time
 
 from seedb.common import limits
-from seedb_daemon.network.entry import StreamMessage
+from seedb.web.traffic import StreamMessage
 
 _BLANK_LINE = re.compile(rb"\r?\n\r?\n")
 

@@ -4,10 +4,10 @@ import asyncio
 import re
 
 from seedb.common.limits import READ_BYTES, READ_DEPTH, READ_ELEMENTS
+from seedb.web.statuses import check_status
 from seedb_daemon.browsers.cdp import DocumentGone
 from seedb_daemon.core.call import Call
 from seedb_daemon.extract.document import Source, check_size
-from seedb_daemon.extract.media import check_status
 from seedb_daemon.interact.navigation import failed
 from seedb_daemon.tabs.frames import Frame, Frames
 from seedb_daemon.tabs.model.uncover import uncover

@@ -6,10 +6,11 @@ import os
 from urllib.parse import urlsplit
 
 from seedb.common.errors import Code, Error
+from seedb.web.statuses import check_status
 from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.core.call import Call
 from seedb_daemon.extract.document import Source, check_size
-from seedb_daemon.extract.media import check_status, download_hint, format_of, unreadable
+from seedb_daemon.extract.media import download_hint, format_of, unreadable
 from seedb_daemon.interact.navigation import navigate
 from seedb_daemon.read.live import capture
 from seedb_daemon.tabs import intercepted

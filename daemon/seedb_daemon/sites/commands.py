@@ -15,7 +15,7 @@ from seedb.protocol import sites
 from seedb.protocol.base import Done, Output
 from seedb.protocol.modules import Module, Parameter
 from seedb.protocol.worker import CallJob, Item
-from seedb.web.response import origin_of, web_address
+from seedb.web.urls import origin_of, web_address
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.guard.gate import Gate
 from seedb_daemon.sites import arguments, inputs

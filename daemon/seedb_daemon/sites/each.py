@@ -12,8 +12,8 @@ from seedb.protocol.base import Failure, Progress
 from seedb.protocol.catalog import commands
 from seedb.protocol.pipes import Each, Piped
 from seedb.protocol.sites import Pace
-from seedb.web.response import web_address
 from seedb.web.shapes import with_kept
+from seedb.web.urls import web_address
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.sites import inputs
 

@@ -18,7 +18,8 @@ from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb.protocol.fetch import Fetch, Fetched, TabCookies, TabFetch
 from seedb.protocol.sites import Pace
-from seedb.web.response import Response, origin_of, retry_after, too_large, web_address
+from seedb.web.response import Response, retry_after, too_large
+from seedb.web.urls import origin_of, web_address
 from seedb_daemon.browsers.cdp import DocumentGone
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.sites.responses import Responses

@@ -9,10 +9,10 @@ from typing import Any
 
 import msgspec
 
-from seedb.cmdline.formats import pick
 from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb.protocol.base import Channel, Failure
+from seedb.web.json_path import at
 
 _ARRAY = re.compile(r'\[\s*(\Z|[{"\]]|-?\d+\s*(,|\]\s*\Z))')
 _BETWEEN = re.compile(r"[\s,]*")
@@ -34,7 +34,7 @@ class Input(msgspec.Struct, gc=False):
             raise self.error
         if not isinstance(self.item, dict):
             return self.item
-        found = pick(self.item, field or "url")
+        found = at(self.item, field or "url")
         if found is None:
             hint = f"name one of its fields with --field: {', '.join(list(self.item)[:20])}"
             raise Error(Code.BAD_VALUE, f"the record has no `{field or 'url'}`", hint)
@@ -43,7 +43,7 @@ class Input(msgspec.Struct, gc=False):
     def kept(self, fields: list[str]) -> dict[str, Any]:
         """The fields that `--keep` copies onto the results. A plain line counts as its own `url`."""
         record = self.item if isinstance(self.item, dict) else {"url": self.item}
-        return {field: pick(record, field) for field in fields}
+        return {field: at(record, field) for field in fields}
 
     def failure(self, error: Error) -> Failure:
         numbered = Error(error.code, f"line {self.line}: {error.message}", error.hint)

@@ -12,7 +12,7 @@ from seedb.common.errors import Code, Error
 from seedb.protocol.actions import Goto
 from seedb.protocol.fetch import TabLease, TabLend
 from seedb.web import har
-from seedb.web.response import origin_of
+from seedb.web.urls import origin_of
 from seedb_daemon.browsers.browser import Browser
 from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.core.call import Call, Proceed, handles

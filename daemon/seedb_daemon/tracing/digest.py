@@ -6,9 +6,9 @@ from collections.abc import Container
 
 from msgspec import Struct
 
-from seedb_daemon.network.entry import Entry
+from seedb.web.json_path import Path
+from seedb.web.traffic import Entry
 from seedb_daemon.network.noise import is_noise
-from seedb_daemon.network.shapes import Path
 from seedb_daemon.tracing import pagination, sources
 from seedb_daemon.tracing.events import Trace
 from seedb_daemon.tracing.fields import RequestFields, endpoint

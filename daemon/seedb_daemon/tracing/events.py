@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from seedb.common.errors import Code, Error
-from seedb_daemon.network.entry import Entry, StreamMessage
+from seedb.web.traffic import Entry, StreamMessage
 
 FORMAT = 1
 TYPED_FIELDS = {"fill": "value", "type": "text", "select": "options", "upload": "files"}

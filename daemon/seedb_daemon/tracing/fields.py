@@ -1,20 +1,22 @@
 """A request taken apart into the values that it sends, each at a slot such as ("query", "page")."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from typing import Any, Literal
 from urllib.parse import parse_qsl, unquote, unquote_to_bytes, urlsplit
 
-from seedb_daemon.network.entry import NOT_JSON, Entry, parse_json
+from w3lib.encoding import html_encoding
+
+from seedb.web.json_path import Path, at, dotted
+from seedb.web.json_text import NOT_JSON, parse_json, unpacked
+from seedb.web.traffic import Entry
 from seedb_daemon.network.render import BROWSER_HEADER, operation
-from seedb_daemon.network.shapes import Path, dotted, to_json
+from seedb_daemon.network.shapes import to_json
 
 _ID_SEGMENT = re.compile(r"\d+|[\da-f-]{16,}|masked-\d+")
 # As in list_2.html, page2 and 2.json.
 _NUMBER_IN_SEGMENT = re.compile(r"(?:^|(?<=[-_])|(?<=page)|(?<=^p))\d+(?=(?:\.[a-z]+)?$)")
 _QUERY_STRING = re.compile(r"[\w.%\[\]-]+=[^\s&=]*(&[\w.%\[\]-]+=[^\s&=]*)+")
-_CHARSET = re.compile(r"""charset=["']?([\w-]+)""", re.IGNORECASE)
 _OPENED_DEPTH = 12
 _PART = re.compile(r'name="([^"]*)"\r\n\r\n(.*?)\r\n--', re.DOTALL)
 
@@ -25,22 +27,6 @@ def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
             yield from leaves(inner, (*path, key))
     else:
         yield path, value
-
-
-def at(value: Any, path: Path) -> Any:
-    """The value at the path, or None. The path leads on through a string that holds JSON."""
-    for step in path:
-        value = unpacked(value)
-        if isinstance(value, list) and isinstance(step, int) and -len(value) <= step < len(value):
-            value = value[step]
-        else:
-            value = value.get(step) if isinstance(value, dict) else None
-    return value
-
-
-def unpacked(value: Any) -> Any:
-    packed = isinstance(value, str) and value.startswith(("{", "["))
-    return data if packed and (data := parse_json(value)) is not NOT_JSON else value
 
 
 def as_text(value: Any) -> str:
@@ -75,12 +61,7 @@ def _charset(entry: Entry, fields: str) -> str:
     is_utf8 = content.decode(errors="ignore").encode() == content
     if is_utf8 and not (content.isascii() and entry.kind == "document"):
         return "utf-8"
-    declared = _CHARSET.search(f"{entry.response_headers.get('content-type')} {entry.text[:2048]}")
-    try:
-        name = codecs.lookup(declared[1] if declared else "utf-8").name
-        "".encode(name)
-    except LookupError:
-        name = "utf-8"
+    name = html_encoding(entry.response_headers.get("content-type"), entry.text[:2048].encode())
     # Latin-1 gives any bytes back as they were.
     return "latin-1" if name == "utf-8" and not is_utf8 else "gb18030" if name.startswith("gb") else name
 

@@ -13,10 +13,10 @@ from seedb.common.errors import Error
 from seedb.protocol.actions import Action, Changes, Fill, Goto, Wait, fill_pairs
 from seedb.protocol.snapshot import Eval
 from seedb.protocol.tabs import TabOpen
+from seedb.web.redact import is_secret_name
 from seedb.web.urls import to_url
 from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.core.call import Call, Proceed
-from seedb_daemon.network.secrets import is_secret_name
 from seedb_daemon.tabs.frames import Frame, Frames
 from seedb_daemon.tabs.model.element import Element, resolve
 from seedb_daemon.tabs.model.locators import is_ref

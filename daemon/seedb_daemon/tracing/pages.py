@@ -9,12 +9,13 @@ from urllib.parse import parse_qsl, unquote, urljoin
 from msgspec import Struct
 from msgspec.structs import replace
 
+from seedb.web.json_path import Path
+from seedb.web.json_text import unpacked
+from seedb.web.redact import named_tags
 from seedb.web.text import parse_html
-from seedb_daemon.network.entry import Entry
-from seedb_daemon.network.secrets import named_tags
-from seedb_daemon.network.shapes import Path
+from seedb.web.traffic import Entry
 from seedb_daemon.tracing.events import TraceStep
-from seedb_daemon.tracing.fields import RequestFields, as_text, leaves, unpacked
+from seedb_daemon.tracing.fields import RequestFields, as_text, leaves
 from seedb_daemon.tracing.sources import EACH, Place
 
 NEXT_LINK = r'<([^>]*)>[^,]*rel="?next'

@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from seedb_daemon.network.entry import Entry
-from seedb_daemon.network.shapes import Path
+from seedb.web.json_path import Path
+from seedb.web.traffic import Entry
 from seedb_daemon.tracing.events import Trace
 from seedb_daemon.tracing.fields import as_number, as_text, endpoint, name_of
 from seedb_daemon.tracing.origins import is_opaque

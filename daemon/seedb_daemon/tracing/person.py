@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from seedb.web.redact import is_secret_name
 from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.network.raw import Scripts
-from seedb_daemon.network.secrets import is_secret_name
 from seedb_daemon.tabs.frames import Frames
 from seedb_daemon.tabs.tab import Part, Tab
 from seedb_daemon.tabs.world import WORLD_NAME, bundle

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb.common.settings import Settings
+from seedb.web.traffic import Entry, StreamMessage
 from seedb_daemon.core.daemon import Daemon, Service
-from seedb_daemon.network.entry import Entry, StreamMessage
 from seedb_daemon.network.log import Log
 from seedb_daemon.network.noise import is_noise, is_static
 from seedb_daemon.network.render import BROWSER_HEADER

@@ -10,12 +10,13 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from seedb_daemon.network.entry import NOT_JSON, Entry, parse_json
+from seedb.web.json_path import Path, at, dotted
+from seedb.web.json_text import NOT_JSON, parse_json, unpacked
+from seedb.web.traffic import Entry
 from seedb_daemon.network.noise import is_noise
-from seedb_daemon.network.shapes import Path, dotted
 from seedb_daemon.tracing import markup
 from seedb_daemon.tracing.events import Trace
-from seedb_daemon.tracing.fields import at, endpoint, leaves, unpacked
+from seedb_daemon.tracing.fields import endpoint, leaves
 
 _SAMPLED_ITEMS = 60
 _SAMPLED_ANSWERS = 400

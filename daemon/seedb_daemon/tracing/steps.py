@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from seedb.common import files
-from seedb_daemon.network.secrets import STAND_IN
+from seedb.web.redact import STAND_IN
 from seedb_daemon.tracing.events import TYPED_FIELDS, Trace, TraceStep
 
 # Four braces are two literal ones.

@@ -13,8 +13,8 @@ import msgspec
 from msgspec.structs import replace
 
 from seedb.common import limits
-from seedb_daemon.network.entry import Entry
-from seedb_daemon.network.secrets import Secrets
+from seedb.web.redact import Redactor
+from seedb.web.traffic import Entry
 from seedb_daemon.tracing import events
 from seedb_daemon.tracing.events import (
     TYPED_FIELDS,
@@ -36,7 +36,7 @@ class Writer:
     def __init__(self, file: Path) -> None:
         self.problem = ""
         self._file = file
-        self._secrets = Secrets()
+        self._secrets = Redactor()
         self._size = 0
         self._next_sweep = 0.0
         self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from seedb.web.redact import masked
+from seedb.web.redact import structure_only
 
 _LONGEST_LINE = 400
 
@@ -20,7 +20,7 @@ class Sink:
 
     def log(self, heading: str, value: Any) -> None:
         if self.open:
-            body = msgspec.json.encode(masked(msgspec.to_builtins(value))).decode()
+            body = msgspec.json.encode(structure_only(msgspec.to_builtins(value))).decode()
             self._note(f"debug: {heading} {body}"[:_LONGEST_LINE])
 
 

@@ -15,10 +15,10 @@ from seedb.common.streams import in_order
 from seedb.protocol.worker import CallJob, Ended, ExampleJob, Finished, Item, Started
 from seedb.sdk import context
 from seedb.sdk.functions import as_error, invoke, load, records_of
+from seedb.sdk.recorder import Recorder
 from seedb.sdk.worker.link import Link, Timer, encode
 from seedb.web import har
 from seedb.web.dates import FROZEN_NOW
-from seedb.web.recorder import Recorder
 from seedb.web.shapes import with_kept
 
 _ENDED = encode(Ended())

@@ -1,7 +1,7 @@
 import seedb
-from seedb.cmdline.formats import pick
+from seedb.web.json_path import at, select
 from seedb_daemon.tracing.export import python
-from seedb_daemon.tracing.fields import at, leaves
+from seedb_daemon.tracing.fields import leaves
 
 PLAIN_KEYS = ["a", "b", "0", "-1", "é", "a b"]
 ODD_KEYS = [*PLAIN_KEYS, "", "a.b", "[0]", '"', "\\", "\n", "*"]
@@ -21,7 +21,7 @@ def test_a_dotted_path_leads_to_its_value(chance):
         data = {"top": tree(chance, PLAIN_KEYS)}
         for path, value in leaves(data):
             dotted = ".".join(map(str, path))
-            assert seedb.dig(data, dotted) is pick(data, dotted) is at(data, path) is value
+            assert seedb.dig(data, dotted) is select(data, dotted) is at(data, path) is value
 
 
 def test_columns_and_dig_agree_on_any_path(chance):
@@ -29,7 +29,7 @@ def test_columns_and_dig_agree_on_any_path(chance):
     for _ in range(1000):
         data, path = tree(chance, PLAIN_KEYS, 3), ".".join(chance.choices(steps, k=chance.randint(1, 3)))
 
-        assert pick(data, path) is seedb.dig(data, path, None), (data, path)
+        assert at(data, path) is seedb.dig(data, path, None), (data, path)
 
 
 def test_exported_code_reaches_the_value_whatever_its_keys(chance):

@@ -13,11 +13,11 @@ from seedb.common.files import numbered, private_folder
 from seedb.protocol.actions import Click
 from seedb.protocol.data import Download, Downloaded
 from seedb.web.response import Response
+from seedb.web.statuses import check_status
 from seedb.web.urls import to_url
 from seedb_daemon.browsers.cdp import CdpError, Json, Session
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.core.locate import locate
-from seedb_daemon.extract.media import check_status
 from seedb_daemon.guard.gate import Gate
 from seedb_daemon.guard.rules import sites_of
 from seedb_daemon.interact.navigation import failed

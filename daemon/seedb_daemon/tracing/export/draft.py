@@ -3,14 +3,15 @@
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from seedb_daemon.network.entry import Entry
-from seedb_daemon.network.secrets import STAND_IN
+from seedb.web.json_path import at
+from seedb.web.redact import STAND_IN
+from seedb.web.traffic import Entry
 from seedb_daemon.sites.signatures import RESERVED
 from seedb_daemon.tracing import markup
 from seedb_daemon.tracing.digest import Finding
 from seedb_daemon.tracing.events import Trace
 from seedb_daemon.tracing.export.python import Expression, bracketed, call, dig, docstring, indented, literal
-from seedb_daemon.tracing.fields import as_text, at, endpoint
+from seedb_daemon.tracing.fields import as_text, endpoint
 from seedb_daemon.tracing.report import paging_text, whereabouts
 from seedb_daemon.tracing.sources import EACH
 from seedb_daemon.tracing.steps import identifier

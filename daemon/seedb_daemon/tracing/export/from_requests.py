@@ -4,8 +4,8 @@ import re
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from seedb_daemon.network.secrets import STAND_IN
-from seedb_daemon.network.shapes import Path
+from seedb.web.json_path import Path
+from seedb.web.redact import STAND_IN
 from seedb_daemon.tracing.digest import explain
 from seedb_daemon.tracing.export import pagination
 from seedb_daemon.tracing.export.draft import Draft

@@ -4,7 +4,7 @@ import re
 import textwrap
 from typing import Any
 
-from seedb_daemon.network.shapes import Path, dotted
+from seedb.web.json_path import Path, dotted
 
 _WIDTH = 100
 

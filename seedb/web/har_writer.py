@@ -1,4 +1,4 @@
-"""A tab's log as HAR 1.2."""
+"""Writes requests as HAR 1.2. Their secrets must have been removed already."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -7,18 +7,14 @@ from urllib.parse import parse_qsl, urlsplit
 import msgspec
 
 from seedb import __version__
-from seedb_daemon.network.entry import Entry
-from seedb_daemon.network.secrets import Secrets
+from seedb.web.traffic import Entry
 
 
-def encode(entries: list[Entry]) -> bytes:
-    secrets = Secrets()
-    # A token can stand in a page before any request shows what it is.
-    for entry in entries:
-        secrets.learn(entry)
-    log = {"version": "1.2", "creator": {"name": "seedb", "version": __version__}}
-    records = [_entry(secrets.clean(entry)) for entry in entries]
-    return msgspec.json.format(msgspec.json.encode({"log": {**log, "entries": records}}), indent=1) + b"\n"
+def encode(entries: list[Entry], **extensions: Any) -> bytes:
+    """`extensions` are further keys of the log, whose names start with an underscore."""
+    log = {"version": "1.2", "creator": {"name": "seedb", "version": __version__}, **extensions}
+    log["entries"] = list(map(_entry, entries))
+    return msgspec.json.format(msgspec.json.encode({"log": log}), indent=1) + b"\n"
 
 
 def _pairs(pairs: Any) -> list[dict[str, str]]:
@@ -68,7 +64,7 @@ def _entry(entry: Entry) -> dict[str, Any]:
         "cache": {},
         "timings": {"send": 0, "wait": wait, "receive": receive},
         "_resourceType": entry.kind,
-        "_page": entry.page,
+        **({"_page": entry.page} if entry.page else {}),
     }
     if entry.messages:
         record["_webSocketMessages" if entry.kind == "websocket" else "_eventSourceMessages"] = [

@@ -4,16 +4,12 @@ import base64
 import contextlib
 import html
 import json
-import re
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from seedb.common import limits
-
-NOT_JSON: Any = msgspec.UNSET
-_JSON_GUARD = re.compile(r"\ufeff?(\)\]\}',?|while\(1\);|for ?\(;;\);)?")
+from seedb.web.json_text import NOT_JSON, parse_json
 
 
 class StreamMessage(Struct, omit_defaults=True):
@@ -90,21 +86,3 @@ class Entry(Struct, kw_only=True, omit_defaults=True, tag="request"):
         forms = {text.casefold(), json.dumps(text, ensure_ascii=False)[1:-1].casefold()}
         texts = [one.casefold() for one in (body, *(message.data for message in list(self.messages)))]
         return any(form in one for one in texts for form in forms)
-
-
-def parse_json(text: str) -> Any:
-    """The object or array that the text is, whatever its content type said, or else NOT_JSON."""
-    guard = _JSON_GUARD.match(text)
-    text = text[guard.end() if guard else 0 :].lstrip()
-    if not text.startswith(("{", "[")):
-        return NOT_JSON
-    try:
-        value = msgspec.json.decode(text)
-    except (msgspec.DecodeError, RecursionError):
-        return NOT_JSON
-    level = [value]
-    for _ in range(limits.JSON_DEPTH):
-        inner = (one.values() if isinstance(one, dict) else one for one in level)
-        if not (level := [one for values in inner for one in values if isinstance(one, dict | list)]):
-            return value
-    return NOT_JSON
