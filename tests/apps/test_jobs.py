@@ -3,49 +3,14 @@
 import csv
 import io
 import json
-import re
 import sqlite3
 
 import httpx
 import pytest
 
 from tests.apps import servers
+from tests.apps.job import Job
 from tests.apps.servers import PASSWORD
-
-
-class Job:
-    """Counts commands and the characters read. Refs come only from what the commands have printed."""
-
-    def __init__(self, cli):
-        self.cli = cli
-        self.commands = 0
-        self.read = ""
-
-    def __call__(self, *words):
-        said = self.cli(*words)
-        self.commands += 1
-        self.read += said + said.err
-        return said
-
-    def ref(self, pattern, nth=-1):
-        lines = [line for line in self.read.splitlines() if re.search(pattern, line)]
-        return re.search(rf"(?=(?:{pattern})).*?\[ref=(e\d+)\]", lines[nth])[1]
-
-    def done(self, name, goal):
-        print(f"\n{name}: {self.commands} commands, {len(self.read):,} characters")
-        assert self.commands <= goal
-
-
-@pytest.fixture
-def job(cli):
-    return Job(cli)
-
-
-@pytest.fixture(scope="module")
-def django(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("django")
-    with servers.django(folder) as url:
-        yield url, folder
 
 
 def query(folder, sql):
@@ -115,9 +80,9 @@ def test_django_add_a_record(job, admin, tmp_path):
     job.done("Django, add a record", 8)
 
 
-def test_antd_form(job, tmp_path):
+def test_antd_form(job, tmp_path, tmp_path_factory):
     (tmp_path / "manifest.txt").write_text("rope")
-    with servers.antd_form() as site:
+    with servers.antd_form(tmp_path_factory.mktemp("antd")) as site:
         job("open", site.url("/"), "--snap")
         values = {"textbox .Cargo": "Tea", "combobox .Port": "Port 217", "textbox .Sails": "2031-03-09"}
         values["textbox .Notes"] = "Keep dry"

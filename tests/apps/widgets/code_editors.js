@@ -1,0 +1,4 @@
+import { basicSetup, EditorView } from "codemirror";
+
+const parent = document.getElementById("second");
+window.codeMirror = new EditorView({ parent, doc: window.source, extensions: [basicSetup] });
