@@ -15,6 +15,7 @@ from seedb_daemon.tabs.dialogs import Dialogs
 from seedb_daemon.tabs.frames import Frames
 from seedb_daemon.tabs.model.element import matches
 from seedb_daemon.tabs.model.view import look
+from seedb_daemon.tabs.virtual.editors import editor_text
 
 
 @handles(data.Get)
@@ -24,6 +25,8 @@ async def get(request: data.Get, call: Call) -> Value:
         raise Error(Code.USAGE, f"those are not the arguments of `get {request.what}`", hint)
     if request.target:
         element = await locate(call, request.target)
+        if request.what == "value" and (text := await editor_text(element)) is not None:
+            return Value(value=text)
         return Value(value=await element.call("getContent", request.what, request.name))
     view = await look(await call.tab())
     worlds = list(view.worlds.values())[: 1 if request.what == "html" else None]
