@@ -118,10 +118,10 @@ def test_a_page_that_was_open_and_was_left_at_once_gives_no_data():
     visit = Visit()
     visit.events[0].by = "start"
     visit.answer("/api", things(0), things(0))
-    assert visit.digest.findings
+    assert visit.digest.lists
 
     visit.step({"command": "goto", "url": f"{HOME}/other"})
-    assert not visit.digest.findings
+    assert not visit.digest.lists
 
 
 def test_the_list_that_pages_beats_a_longer_one_beside_it():
@@ -133,7 +133,7 @@ def test_the_list_that_pages_beats_a_longer_one_beside_it():
         body = {"popular": offers[:20], "found": things(page)}
         visit.answer(f"/api?page={page + 1}", body, things(page) + offers)
 
-    best = visit.digest.findings[0]
+    best = visit.digest.lists[0]
     assert (best.source.endpoint, best.source.place.path) == ("GET shop.example/api", ("found",))
 
 

@@ -55,7 +55,7 @@ def _refuse_if_traced(tab: Tab | None, call: Call) -> None:
 
 
 async def read(name: str, call: Call) -> Trace:
-    """The trace, as far as it has come."""
+    """The trace with this name. If it is still being recorded, what it has so far."""
     folder = Folder.existing(call.daemon.places.state, name)
     if running := call.daemon.service(Recordings).named(name):
         await running.writer.flush()

@@ -13,20 +13,20 @@ from seedb_daemon.tracing import pagination, sources
 from seedb_daemon.tracing.events import Trace
 from seedb_daemon.tracing.fields import RequestFields, endpoint
 from seedb_daemon.tracing.origins import Origin, Origins
-from seedb_daemon.tracing.pages import ListPage
+from seedb_daemon.tracing.pages import TracedPage
 
 _STUDIED_SOURCES = 8
 _STUDIED_WRITES = 6
-# Each is searched for in every earlier response.
+# The most request values to explain, since each is searched for in every earlier response.
 EXPLAINED_SLOTS = 150
-_ASKING = re.compile(r"search|query|filter|graphql|browse|\b(get|find)|\b(list|feed)\b")
-_CHANGING = re.compile(r"\b(add|create|new|save|update|edit|set|toggle|move|delete|remove|clear)\b")
+_READ_WORDS = re.compile(r"search|query|filter|graphql|browse|\b(get|find)|\b(list|feed)\b")
+_WRITE_WORDS = re.compile(r"\b(add|create|new|save|update|edit|set|toggle|move|delete|remove|clear)\b")
 _GRAPHQL = re.compile(r'"query":\s*"(?:\s|\\n)*(query\b|mutation\b|\{)')
 
 
-class Finding(Struct):
+class TracedList(Struct):
     source: sources.DataSource
-    run: list[ListPage]
+    run: list[TracedPage]
     paging: pagination.Paging | None
     origins: dict[Path, Origin] = {}
 
@@ -35,8 +35,8 @@ class Finding(Struct):
         return sum(len(page.items or []) for page in self.run)
 
     @property
-    def model(self) -> RequestFields:
-        """The request that stands for them all: the last, unless the site gave its address."""
+    def request(self) -> RequestFields:
+        """The request to describe and export: the last, or the first if the site gave the later addresses."""
         return self.run[0 if self.paging and self.paging.kind == "address" else -1].sent
 
 
@@ -48,8 +48,8 @@ class Write(Struct):
 
 class Digest(Struct):
     trace: Trace
-    # The likeliest first.
-    findings: list[Finding]
+    # The list that the visit was most likely for comes first.
+    lists: list[TracedList]
     writes: list[Write]
     # The numbers of all the requests that wrote.
     writing: set[int]
@@ -61,24 +61,24 @@ def digest(trace: Trace) -> Digest:
         if entry.kind != "rendered" and not is_noise(entry):
             by_endpoint[endpoint(entry)].append(entry)
     origins = Origins(trace)
-    findings: list[Finding] = []
+    lists: list[TracedList] = []
     likely = sorted(sources.find(trace), key=lambda one: (one.place.single, -one.weight))
     documents = [one for one in trace.requests if one.kind in ("document", "rendered")]
     for source in likely[:_STUDIED_SOURCES]:
         # A list's first page often has another path than the rest.
         entries = documents if source.best.kind == "document" else by_endpoint[source.endpoint]
         answered = [one for one in entries if one.text and (one.status or 0) // 100 == 2]
-        findings.append(Finding(source, *pagination.find(source, answered, trace)))
-    findings.sort(key=_rank, reverse=True)
-    distinct: dict[tuple[int, bool], Finding] = {}
-    for finding in (one for one in findings if one.run[-1].entry.started >= _beginning(trace)):
-        distinct.setdefault((finding.run[-1].entry.number, bool(finding.source.place.rows)), finding)
-    findings = list(distinct.values())
-    for finding in findings:
-        finding.origins = _origins_of(finding, origins)
-    reading = {endpoint(page.entry) for one in findings if _only_reads(one) for page in one.run}
+        lists.append(TracedList(source, *pagination.find(source, answered, trace)))
+    lists.sort(key=_rank, reverse=True)
+    distinct: dict[tuple[int, bool], TracedList] = {}
+    for traced in (one for one in lists if one.run[-1].entry.started >= _beginning(trace)):
+        distinct.setdefault((traced.run[-1].entry.number, bool(traced.source.place.rows)), traced)
+    lists = list(distinct.values())
+    for traced in lists:
+        traced.origins = _origins_of(traced, origins)
+    reading = {endpoint(page.entry) for one in lists if _only_reads(one) for page in one.run}
     # A page that asks for a token as it loads changes nothing.
-    givers = [origin.entry for one in findings for origin in one.origins.values() if origin.entry]
+    givers = [origin.entry for one in lists for origin in one.origins.values() if origin.entry]
     reading |= {endpoint(entry) for entry in givers if trace.on_load(entry)}
     groups = [
         [entry for entry in entries if _writes(entry, name in reading) and trace.cause(entry)]
@@ -88,15 +88,13 @@ def digest(trace: Trace) -> Digest:
     for group in [group for group in groups if group][-5 * _STUDIED_WRITES :]:
         sent = RequestFields(group[-1])
         writes.append(Write(sent, len(group), explain([sent], origins)))
-    # What carries typed text is what the visit was for; the rest may be the page's housekeeping.
+    # Writes that carry typed text come first. The others may be the page's housekeeping.
     writes.sort(key=lambda one: not any(origin.kind == "typed" for origin in one.origins.values()))
-    return Digest(
-        trace, findings, writes[:_STUDIED_WRITES], {one.number for group in groups for one in group}
-    )
+    return Digest(trace, lists, writes[:_STUDIED_WRITES], {one.number for group in groups for one in group})
 
 
 def _beginning(trace: Trace) -> float:
-    """A page that was open at the start, and was left at once, is no part of the visit."""
+    """When the visit began. A page that was open at the start and left at once does not count."""
     left = [(step.by == "start", step.command) for step in trace.steps[:2]] == [
         (True, "goto"),
         (False, "goto"),
@@ -104,8 +102,8 @@ def _beginning(trace: Trace) -> float:
     return trace.steps[1].time if left and trace.steps[0].tab == trace.steps[1].tab else 0
 
 
-def _origins_of(finding: Finding, origins: Origins) -> dict[Path, Origin]:
-    run, rule = [page.sent for page in finding.run], finding.paging
+def _origins_of(traced: TracedList, origins: Origins) -> dict[Path, Origin]:
+    run, rule = [page.sent for page in traced.run], traced.paging
     found = explain(run, origins, [rule.slot, *rule.also] if rule else ())
     if rule and rule.kind == "address":
         return explain(run[:1], origins) | {slot: one for slot, one in found.items() if slot[0] == "header"}
@@ -118,20 +116,22 @@ def explain(run: list[RequestFields], origins: Origins, but: Container[Path] = (
     return {slot: origins.of(slot, run) for slot in slots[:EXPLAINED_SLOTS]}
 
 
-def _rank(finding: Finding) -> tuple[bool, bool, int]:
-    """HTML has the text of every field and link, so it must be well ahead of JSON to count for more."""
-    place = finding.source.place
-    paged = bool(finding.paging and finding.paging.seen)
-    return paged, not place.single, finding.source.weight * (1 if place.form == "html" else 3)
+def _rank(traced: TracedList) -> tuple[bool, bool, int]:
+    """The sort key of a list. JSON gets a bonus, since HTML matches more of the page's text by nature."""
+    place = traced.source.place
+    paged = bool(traced.paging and traced.paging.seen)
+    return paged, not place.single, traced.source.weight * (1 if place.form == "html" else 3)
 
 
-def _only_reads(finding: Finding) -> bool:
-    """A POST that adds an item can answer with the whole list too."""
-    source, rule = finding.source, finding.paging
+def _only_reads(traced: TracedList) -> bool:
+    """True if its requests only read. A POST that adds an item may answer with the whole list too."""
+    source, rule = traced.source, traced.paging
     if source.place.single or source.best.status == 201:
         return False
     words = re.sub(r"_|(?=[A-Z][a-z])", " ", source.endpoint.partition("/")[2]).lower()
-    return bool((rule and rule.seen) or ((rule or _ASKING.search(words)) and not _CHANGING.search(words)))
+    return bool(
+        (rule and rule.seen) or ((rule or _READ_WORDS.search(words)) and not _WRITE_WORDS.search(words))
+    )
 
 
 def _writes(entry: Entry, gives_data: bool) -> bool:

@@ -1,4 +1,4 @@
-"""The lines of a trace's events.jsonl, and the trace that they add up to."""
+"""The events in a trace's events.jsonl, and `Trace`, which holds them in order."""
 
 import bisect
 from collections.abc import Iterable
@@ -12,12 +12,12 @@ from seedb.web.traffic import Entry, StreamMessage
 
 FORMAT = 1
 TYPED_FIELDS = {"fill": "value", "type": "text", "select": "options", "upload": "files"}
-# A request that starts later than this after a step is the page's own doing.
+# A request that starts later than this after a step was not caused by it.
 _CAUSE_SECONDS = 4
 
 
 class _Event(Struct, kw_only=True, omit_defaults=True):
-    """Each kind names its tag, which is stored and so must never change."""
+    """The base of all events. Their tags are stored in files, so they must never change."""
 
     time: float
 
@@ -29,7 +29,7 @@ class StartEvent(_Event, tag="start"):
 
 
 class TraceStep(_Event, tag="step"):
-    """A later line with the same number replaces this one, as typing goes on or the outcome is known."""
+    """One step. A later event with the same number replaces it, as when typing goes on."""
 
     number: int
     tab: str
@@ -62,7 +62,7 @@ class MarkEvent(_Event, tag="mark"):
 
 
 class TextSeen(_Event, tag="view"):
-    """The lines of text that a tab showed, and had not at the look before."""
+    """The lines of text that appeared in a tab since it was last read."""
 
     tab: str
     url: str
@@ -76,7 +76,7 @@ class StreamEvent(_Event, tag="streamed"):
 
 
 class StoredHeader(_Event, tag="kept"):
-    """The page's storage held this value of a header: under a key, and there at a path if it is JSON."""
+    """A request header's value, found in the page's storage, under `key` and at `path` in its JSON."""
 
     value: str
     store: Literal["localStorage", "sessionStorage"]
@@ -140,6 +140,7 @@ class Trace:
         return bool(step and step.command in ("goto", "reload"))
 
     def cause(self, entry: Entry) -> TraceStep | None:
+        """The step that made the page send this request, if any did."""
         step = self.step_before(entry.started)
         if step and entry.started - max(step.time, step.until) <= _CAUSE_SECONDS:
             return step

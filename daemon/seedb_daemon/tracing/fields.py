@@ -48,7 +48,7 @@ def label(slot: Path) -> str:
 
 
 def endpoint(entry: Entry) -> str:
-    """The same for requests that differ only in their parameters."""
+    """A name that is the same for requests that differ only in their parameters and ids."""
     address = urlsplit(entry.url)
     parts = address.path.split("/")
     path = "/".join("*" if _ID_SEGMENT.fullmatch(one) else _NUMBER_IN_SEGMENT.sub("*", one) for one in parts)
@@ -56,7 +56,7 @@ def endpoint(entry: Entry) -> str:
 
 
 def _charset(entry: Entry, fields: str) -> str:
-    """Older sites send their forms in the charset of their pages."""
+    """The charset of a request's query and form. Older sites use that of their pages."""
     content = unquote_to_bytes(fields)
     is_utf8 = content.decode(errors="ignore").encode() == content
     if is_utf8 and not (content.isascii() and entry.kind == "document"):
@@ -67,11 +67,11 @@ def _charset(entry: Entry, fields: str) -> str:
 
 
 class RequestFields:
-    """`tree` has the places path, query, header and one of json, form and raw."""
+    """The values of one request. `tree` has the keys path, query, header and one of json, form and raw."""
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
-        # Texts that `tree` holds taken apart, and how each is put together again.
+        # The slots whose text was parsed further, with the encoding that writes each back.
         self.encoded: dict[Path, Literal["json", "query", "pieces"]] = {}
         address = urlsplit(entry.url)
         self.origin = f"{address.scheme}://{address.netloc}"

@@ -61,7 +61,7 @@ class Folder:
         return Trace(self._events())
 
     def ends(self) -> tuple[StartEvent | None, bool]:
-        """How it began and whether it was stopped, without reading it all."""
+        """The start event and whether the trace was stopped, from its first and last lines alone."""
         found: list[Event] = []
         with self.events.open("rb") as file:
             first = file.readline()

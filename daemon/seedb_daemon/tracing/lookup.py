@@ -1,4 +1,4 @@
-"""Looks into a trace: one step or request, or all that held a text."""
+"""Finds a trace's step or request by its id, and the requests that held a text."""
 
 import re
 from collections.abc import Iterator

@@ -18,16 +18,16 @@ _STATE = re.compile(
 )
 _MOST_STATES = 12
 _MOST_GROUPS = 10
-# A line of a form. A card with a field for the quantity has a link as well.
+# A row of a form has an input and no link. A product card with a quantity field has both.
 _IS_FIELD = lxml.etree.XPath(
     "(.//input[not(@type='checkbox' or @type='hidden' or @type='submit')] or .//textarea)"
     " and not(.//a[@href])"
 )
 _IS_HEADING = lxml.etree.XPath("self::tr[not(td)]")
-_BESIDE = re.compile(r"breadcrumb|pagination|pager|footer|sidebar|toolbar|dropdown")
-_MENU = re.compile(rf"menu|nav|tabs|{_BESIDE.pattern}")
+_PAGE_PARTS = re.compile(r"breadcrumb|pagination|pager|footer|sidebar|toolbar|dropdown")
+_MENU = re.compile(rf"menu|nav|tabs|{_PAGE_PARTS.pattern}")
 _NOT_ROWS = {"p", "option", "label", "script", "style", "span", "td", "th", "button", "h1", "h2", "h3", "h4"}
-_FURNITURE = (
+_BOILERPLATE = (
     "//nav|//body/header|//body/footer|//aside|//thead|//script|//style|//template|//select|//head"
     "|//*[@role='navigation' or @role='menu' or @role='banner' or @role='contentinfo']"
 )
@@ -50,9 +50,9 @@ def state(html: str, marker: str) -> Any:
 
 
 def row_selectors(html: str) -> Iterator[tuple[str, list[set[str]]]]:
-    """CSS for each set of like siblings outside the page's furniture, with the texts in each."""
+    """The CSS of each group of similar siblings outside the navigation, with the texts of each row."""
     whole, root = parse_html(html), parse_html(html)
-    for element in root.xpath(_FURNITURE):
+    for element in root.xpath(_BOILERPLATE):
         element.clear()
     groups: dict[str, list[Any]] = defaultdict(list)
     repeated = set()
@@ -89,7 +89,7 @@ def row_selectors(html: str) -> Iterator[tuple[str, list[set[str]]]]:
 
 
 def _alike(rows: list[Any]) -> bool:
-    """The blocks of a layout can share a class too, but are built in different ways."""
+    """True if most rows have the same structure. The blocks of a layout may share only a class."""
     builds = [{_selector(one, row=True) for one in row.iter("*")} for row in rows[:30]]
     counts = Counter(part for build in builds for part in build)
     usual = {part for part, count in counts.items() if count > len(builds) / 2}
@@ -97,7 +97,7 @@ def _alike(rows: list[Any]) -> bool:
 
 
 def _is_menu(css: str, rows: list[Any]) -> bool:
-    if _BESIDE.search(css.rpartition(" > ")[2]):
+    if _PAGE_PARTS.search(css.rpartition(" > ")[2]):
         return True
     # In bytes, since a few Chinese characters say as much as several words.
     texts = [_text(row).encode() for row in rows]

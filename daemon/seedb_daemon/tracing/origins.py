@@ -21,7 +21,7 @@ _UUID = re.compile(r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}")
 _REQUEST_ID = re.compile(r"(request|req|trace|correlation)[-_]?id$")
 _VIEWS = ("search", "list", "all", "new", "edit", "index")
 _CLOCK_SECONDS = 120
-# Any two numbers differ by something, those of a signature too.
+# The largest step of a counter. Numbers that differ by more are likely signatures.
 _LONGEST_STEP = 1000
 Kind = Literal[
     "typed", "address", "cookie", "tag", "html", "storage", "response", "response header",
@@ -31,7 +31,7 @@ Kind = Literal[
 
 class Origin(Struct):
     kind: Kind
-    # In the report's words.
+    # How the report describes it.
     text: str
     # The part of the value that it explains, and what stands around that, such as "Bearer ".
     value: str = ""
@@ -65,7 +65,7 @@ class Origins:
         self._typed = [step for step in typed if step.typed not in ("true", "false")]
 
     def of(self, slot: Path, run: list[RequestFields]) -> Origin:
-        """`run` has requests to one endpoint, whose values together can show a counter or a signature."""
+        """The origin of a slot's value. Comparing the requests of `run` can show a counter or a signature."""
         run = [sent for sent in run if slot in sent.values]
         texts = [as_text(sent.values[slot]) for sent in run]
         if slot[0] == "query" and JSONP.search(f"{name_of(slot)}="):
@@ -101,8 +101,10 @@ class Origins:
         found = self._typed_in(slot, text, sent.entry) if text else None
         if not found and value and not secret and slot[0] != "header":
             found = _in_address(slot, value, sent)
-        telling = len(value) >= 4 and (re.search(r"\d", value) or (slot[0] == "header" and "/" not in value))
-        if not found and (is_opaque(value) or telling):
+        distinctive = len(value) >= 4 and (
+            re.search(r"\d", value) or (slot[0] == "header" and "/" not in value)
+        )
+        if not found and (is_opaque(value) or distinctive):
             found = self._held(value, sent.entry)
         if found:
             found.value = found.value or value
@@ -155,7 +157,7 @@ class Origins:
         if kept := self._trace.kept.get(value):
             text = f"{kept.store} `{dotted((kept.key, *kept.path))}`"
             return Origin("storage", text, name=kept.store, path=(kept.key, *kept.path), parsed=kept.parsed)
-        # An answer that repeats what it was asked is no source.
+        # A response that only echoes its request is not the source.
         answers = [one for one in earlier if value not in one.url + one.request_body]
         for answer in [one for one in reversed(answers) if endpoint(one) != own or is_opaque(value)][:5]:
             if (data := parse_json(answer.text)) is not NOT_JSON:

@@ -36,14 +36,14 @@ class Cursor(Struct, frozen=True):
     attribute: str = ""
 
 
-class ListPage:
-    """One answered request of a source."""
+class TracedPage:
+    """One recorded page of a list: its request, its response and its items."""
 
     def __init__(self, entry: Entry, place: Place, cause: TraceStep | None) -> None:
         self.entry = entry
         self.place = place
         self.cause = cause
-        # Whether the same click gave the page before or after it, as an arrow with no name does.
+        # True if the same click also loaded the previous or the next page, as an unlabelled arrow does.
         self.repeats = False
         self.sent = RequestFields(entry)
         self.data = place.data(entry)
@@ -51,13 +51,13 @@ class ListPage:
 
     @property
     def turned(self) -> bool:
-        """Whether it came of a scroll, or of a click on "next" or on a number."""
+        """True if a scroll, or a click on "next" or on a page number, loaded it."""
         target = as_text(self.cause.action.get("target")) if self.cause else ""
         numbered = re.search(r"""(text=|name: ['"]|Text\(['"])(page )?\d+(['"]|$)""", target, re.IGNORECASE)
         return bool(self.cause and (self.cause.command == "scroll" or numbered or _TURN.search(target)))
 
     @cached_property
-    def beside(self) -> dict[Path, Any]:
+    def envelope(self) -> dict[Path, Any]:
         """The values of the response that are outside its list."""
         path = self.place.path
         own = path[: path.index(EACH)] if EACH in path else path
@@ -75,9 +75,9 @@ class ListPage:
         return dict(walk(self.data, ()))
 
     @cached_property
-    def offers(self) -> list[tuple[Cursor, str]]:
+    def cursors(self) -> list[tuple[Cursor, str]]:
         """Every value that could be a cursor, the address of the next page, or part of that."""
-        offered = [(Cursor("body", path), as_text(value)) for path, value in self.beside.items()]
+        offered = [(Cursor("body", path), as_text(value)) for path, value in self.envelope.items()]
         if self.items and not (self.place.rows or self.place.keyed):
             last = (*(-1 if step == EACH else step for step in self.place.path), -1)
             offered += [
@@ -101,8 +101,8 @@ class ListPage:
         return offered
 
     def leading_to(self, url: str) -> Iterator[Cursor]:
-        """Where it gives this address as that of the next page."""
-        for cursor, text in self.offers:
+        """The places where the response gives `url` as the next page."""
+        for cursor, text in self.cursors:
             named = cursor.where not in ("body", "field") or re.search(
                 "next|more|after", str(cursor.path), re.IGNORECASE
             )

@@ -13,7 +13,7 @@ from seedb.web.traffic import Entry
 from seedb_daemon.tracing.events import Trace
 from seedb_daemon.tracing.fields import as_number, as_text, endpoint, name_of
 from seedb_daemon.tracing.origins import is_opaque
-from seedb_daemon.tracing.pages import Cursor, ListPage
+from seedb_daemon.tracing.pages import Cursor, TracedPage
 from seedb_daemon.tracing.sources import DataSource
 
 _PAGE = re.compile(r"p|pg|pn|paged|.*page(no|num|number|index|idx)?|current|number")
@@ -33,7 +33,7 @@ _LARGEST = 1000
 _Link = tuple[Path, Cursor | int]
 
 
-class End(Struct):
+class EndSign(Struct):
     kind: Literal["more", "done", "pages", "total"]
     # Into the body, or the name of a header.
     path: Path
@@ -41,7 +41,7 @@ class End(Struct):
 
 
 class Paging(Struct):
-    # With "computed", each turn of the page brought new items and no value of the request shows how.
+    # "computed": each page had new items, but no value of the request explains how it was asked for.
     kind: Literal["page", "offset", "cursor", "address", "computed"]
     slot: Path
     cursor: Cursor | None = None
@@ -49,7 +49,7 @@ class Paging(Struct):
     also: dict[Path, Cursor] = {}
     start: int = 0
     step: int = 1
-    end: End | None = None
+    end: EndSign | None = None
     # False if one page was seen, and only the parameter's name says so.
     seen: bool = True
 
@@ -58,16 +58,16 @@ def _plain(name: str) -> str:
     return re.sub(r"[^a-z]", "", name.lower())
 
 
-def find(source: DataSource, entries: list[Entry], trace: Trace) -> tuple[list[ListPage], Paging | None]:
+def find(source: DataSource, entries: list[Entry], trace: Trace) -> tuple[list[TracedPage], Paging | None]:
     """The longest run of pages that follow one another, and the rule that they follow."""
-    best = ListPage(source.best, source.place, trace.cause(source.best))
+    best = TracedPage(source.best, source.place, trace.cause(source.best))
     if source.place.single:
         return [best], None
-    pages: list[ListPage] = []
-    for page in (ListPage(entry, source.place, trace.cause(entry)) for entry in entries):
+    pages: list[TracedPage] = []
+    for page in (TracedPage(entry, source.place, trace.cause(entry)) for entry in entries):
         own = endpoint(page.entry) == source.endpoint
         if pages and pages[-1].items == page.items:
-            # A search that finds what was shown already is still the request that the next page follows.
+            # Of two requests with the same items keep the later, such as a search that matches all.
             pages[-1] = page if own and not (page.turned or pages[-1].turned) else pages[-1]
         elif page.items or (own and page.items == []):
             pages.append(page)
@@ -88,8 +88,8 @@ def find(source: DataSource, entries: list[Entry], trace: Trace) -> tuple[list[L
     return run, paging
 
 
-def _linked(pages: list[ListPage], source: DataSource) -> tuple[list[ListPage], Paging] | None:
-    follows: dict[ListPage, tuple[ListPage, list[_Link]]] = {}
+def _linked(pages: list[TracedPage], source: DataSource) -> tuple[list[TracedPage], Paging] | None:
+    follows: dict[TracedPage, tuple[TracedPage, list[_Link]]] = {}
     for index, page in enumerate(pages):
         earlier = reversed(pages[max(0, index - _LOOK_BACK) : index])
         for before in sorted(earlier, key=lambda one: len(_changed(one, page) | _changed(page, one))):
@@ -122,10 +122,10 @@ def _linked(pages: list[ListPage], source: DataSource) -> tuple[list[ListPage], 
 
 
 def _longest_run(
-    pages: list[ListPage], follows: dict[ListPage, tuple[ListPage, list[_Link]]], link: _Link
-) -> list[ListPage]:
+    pages: list[TracedPage], follows: dict[TracedPage, tuple[TracedPage, list[_Link]]], link: _Link
+) -> list[TracedPage]:
     previous = {page: before for page, (before, links) in follows.items() if link in links}
-    lengths: dict[ListPage, int] = {}
+    lengths: dict[TracedPage, int] = {}
     for page in pages:
         lengths[page] = lengths[previous[page]] + 1 if page in previous else 1
     run = [max(reversed(pages), key=lambda page: lengths[page])]
@@ -134,11 +134,11 @@ def _longest_run(
     return run[::-1]
 
 
-def _changed(before: ListPage, after: ListPage) -> dict[Path, Any]:
+def _changed(before: TracedPage, after: TracedPage) -> dict[Path, Any]:
     return {slot: value for slot, value in after.sent.values.items() if before.sent.values.get(slot) != value}
 
 
-def _split_numbers(pages: list[ListPage]) -> bool:
+def _split_numbers(pages: list[TracedPage]) -> bool:
     """Take out a number that counts within a text, as in `list-2.json` or in a GraphQL query."""
     for before, after in itertools.pairwise(pages):
         for slot, value in _changed(before, after).items():
@@ -151,9 +151,9 @@ def _split_numbers(pages: list[ListPage]) -> bool:
     return False
 
 
-def _turned(pages: list[ListPage]) -> list[ListPage]:
-    """The last pages that each came of turning the page, with nothing of the one before."""
-    run: list[ListPage] = []
+def _turned(pages: list[TracedPage]) -> list[TracedPage]:
+    """The last run of pages that were each loaded by turning the page, and had new items."""
+    run: list[TracedPage] = []
     for before, after in itertools.pairwise(pages):
         if after.turned and not any(item in (before.items or []) for item in (after.items or [])[:3]):
             run = [*run, after] if run and run[-1] is before else [before, after]
@@ -172,15 +172,15 @@ def _likelihood(slot: Path, rule: Cursor | int) -> tuple[float, bool]:
     return (4 if _CURSOR.fullmatch(name) else 1), named and -1 not in rule.path
 
 
-def _links(before: ListPage, after: ListPage) -> Iterator[_Link]:
+def _links(before: TracedPage, after: TracedPage) -> Iterator[_Link]:
     """Each way in which `after` could follow from `before`."""
     if not before.items or before.items == after.items:
         return
-    # Typing into a search box changes the list too, but then nothing counts on from before.
+    # Typing into a search box starts a new list.
     if before.cause is not after.cause and after.cause and not (after.cause.typed or "0").isdigit():
         return
     if after.entry.method != "GET":
-        # Adding an item also gives a list that has changed, and must never be sent again as a next page.
+        # A POST that adds an item also returns a changed list. It must not be taken for a next page.
         if sum(item in (after.items or []) for item in before.items[:20]) > len(before.items[:20]) / 2:
             return
     else:
@@ -189,7 +189,7 @@ def _links(before: ListPage, after: ListPage) -> Iterator[_Link]:
                 yield (), cursor
     old, changed = before.sent.values, _changed(before, after)
     if endpoint(before.entry) != endpoint(after.entry):
-        # The first page is loaded, and the others are posted for.
+        # The first page may be a GET, and the others a form that is posted.
         posted = after.turned and after.entry.method == "POST" and after.entry.kind == "document"
         changed = {slot: value for slot, value in changed.items() if posted and slot[0] == "form"}
     turned = after.turned or after.repeats
@@ -203,7 +203,7 @@ def _links(before: ListPage, after: ListPage) -> Iterator[_Link]:
                 yield slot, now
         elif now is not None and was is not None and (step := now - was) > 0:
             name = name or (_plain(str(old.get(("path", int(slot[1]) - 1)))) if slot[0] == "path" else "")
-            # The id of the next item or category rises too, so a number needs its name or a turn of the page.
+            # Ids rise too, so a rising number counts only with a paging name or after a page turn.
             named = (_PAGE if step == 1 else _OFFSET).fullmatch(name) or (
                 was == 0 and step == len(before.items) > 3
             )
@@ -213,17 +213,17 @@ def _links(before: ListPage, after: ListPage) -> Iterator[_Link]:
         text, name = as_text(value), _plain(name_of(slot))
         known = any(names.fullmatch(name) for names in (_CURSOR, _OFFSET, _PAGE))
         if text and (turned or known or (slot[0] != "path" and is_opaque(text))):
-            yield from ((slot, cursor) for cursor, offered in before.offers if offered == text)
+            yield from ((slot, cursor) for cursor, offered in before.cursors if offered == text)
 
 
-def _assumed(page: ListPage) -> Paging | None:
+def _assumed(page: TracedPage) -> Paging | None:
     for slot, value in page.sent.values.items() if page.items else ():
         name, number = _plain(name_of(slot)), as_number(value)
         if number is not None and number in (0, 1) and _PAGE.fullmatch(name) and "per" not in name:
             return Paging("page", slot, start=number, seen=False)
         if number == 0 and _OFFSET.fullmatch(name):
             return Paging("offset", slot, step=len(page.items or []), seen=False)
-    for cursor, text in page.offers if page.items and page.entry.method == "GET" else ():
+    for cursor, text in page.cursors if page.items and page.entry.method == "GET" else ():
         name = re.sub(r"[\W_]", "", as_text(cursor.path[-1]).lower()) if cursor.path else ""
         named = _NEXT_ADDRESS.fullmatch(name) or (cursor.where, name) == ("header", "link")
         if named and not cursor.parameter and re.match(r"https?://|[/?]", text):
@@ -231,10 +231,10 @@ def _assumed(page: ListPage) -> Paging | None:
     return None
 
 
-def _end(run: list[ListPage], paging: Paging) -> End | None:
+def _end(run: list[TracedPage], paging: Paging) -> EndSign | None:
     """A field or header that says whether there is more, and that agreed with every page seen."""
     count = sum(len(page.items or []) for page in run)
-    told = [(path, False, [page.beside.get(path) for page in run]) for path in run[0].beside]
+    told = [(path, False, [page.envelope.get(path) for page in run]) for path in run[0].envelope]
     for name in (name for name in run[0].entry.response_headers if re.search("total|page-?count", name)):
         told.append(((name,), True, [page.entry.response_headers.get(name) for page in run]))
     ends = []
@@ -242,18 +242,18 @@ def _end(run: list[ListPage], paging: Paging) -> End | None:
         name, first = _plain(re.sub(r"^x-(wp-|pagination-)?", "", name_of(("", *path)))), values[0]
         steady = (as_number(first) or 0) if len(set(map(as_text, values))) == 1 else 0
         if _MORE.fullmatch(name) and first in (True, False) and all(values[:-1]):
-            ends.append((0, End("more", path)))
+            ends.append((0, EndSign("more", path)))
         elif _DONE.fullmatch(name) and first is False and not any(values[:-1]):
-            ends.append((0, End("done", path)))
+            ends.append((0, EndSign("done", path)))
         elif paging.cursor:
             continue
         elif _NEXT.fullmatch(name) and first and all(values[:-1]):
-            ends.append((1, End("more", path)))
+            ends.append((1, EndSign("more", path)))
         elif _PAGES.fullmatch(name) and paging.kind == "page" and steady >= len(run):
-            ends.append((2, End("pages", path, header)))
+            ends.append((2, EndSign("pages", path, header)))
         elif _TOTAL.fullmatch(name) and steady >= count + (len(run) == 1):
-            ends.append((3, End("total", path, header)))
-    # Another list in the same response has such fields too; the nearest are this one's.
+            ends.append((3, EndSign("total", path, header)))
+    # Other lists in the response may have such fields too, so take the one nearest to this list.
     shared = run[0].place.path[:-1]
     near = [(end.path[: len(shared)] != shared, rank, len(end.path), end) for rank, end in ends]
     near = [one for one in near if not any(isinstance(step, int) for step in one[3].path[len(shared) :])]

@@ -1,4 +1,4 @@
-"""Running traces, and what each takes from its tabs: requests, the text on show, and steps."""
+"""Running traces, which record their tabs' requests, visible text and steps."""
 
 import asyncio
 import contextlib
@@ -49,7 +49,7 @@ class Recording:
         return TraceStep(number=self.steps, time=time.time(), tab=tab.id, by=by, action=action, **facts)
 
     def follow(self, tab: Tab) -> "TracedTab":
-        """Listen from now on. `TracedTab.begin` does the rest, once the tab is attached."""
+        """Start listening to a tab. Call `TracedTab.begin` once the tab is attached."""
         self.tabs[tab] = TracedTab(self, tab)
         tab.once("closed", lambda: self.tabs.pop(tab).let_go() if tab in self.tabs else None)
         return self.tabs[tab]
@@ -86,7 +86,7 @@ class TracedTab:
         self._ready = self.person.install()
 
     async def begin(self, *, as_step: bool) -> None:
-        """Take in the page that is there, whose first list and tokens came before the trace."""
+        """Record the current page's earlier requests, which may hold its first list and its tokens."""
         log, main = self.tab.part(Log), self.tab.part(Frames).main
         entries = [entry for entry in log.entries.values() if entry.number not in self._open]
         pages = [index for index, one in enumerate(entries) if one.kind == "document" and not one.sender]
@@ -129,7 +129,7 @@ class TracedTab:
                 self._looks[delay] = asyncio.get_running_loop().call_later(delay, self._look_after, delay)
 
     def look_if_due(self) -> None:
-        """Before the next step can take the text away."""
+        """Read the page's text now if a read is pending, before the next step can change it."""
         if timer := self._looks.get(_LOOK_DELAYS[0]):
             timer.cancel()
             self._look_after(_LOOK_DELAYS[0])
@@ -165,7 +165,7 @@ class TracedTab:
         self._writer.add(replace(page, number=self._number(0), size=len(page.text)))
 
     def _number(self, in_log: int) -> int:
-        """With one tab, a request has the same id in the trace as in `net log`."""
+        """A request's number in the trace. With one tab, it is the same as in `net log`."""
         self.recording.last_request = max(self.recording.last_request + 1, in_log)
         return self.recording.last_request
 

@@ -9,7 +9,7 @@ from seedb.web.traffic import Entry
 from seedb_daemon.network.noise import is_noise
 from seedb_daemon.network.render import operation, outcome, short_url
 from seedb_daemon.network.shapes import cut
-from seedb_daemon.tracing.digest import Digest, Finding
+from seedb_daemon.tracing.digest import Digest, TracedList
 from seedb_daemon.tracing.events import Trace, TraceStep
 from seedb_daemon.tracing.fields import RequestFields, as_text, endpoint, label
 from seedb_daemon.tracing.origins import Origin
@@ -42,9 +42,9 @@ def report(digest: Digest) -> str:
     if problem := trace.stop.problem if trace.stop else "it has not been stopped":
         lines[-1] += f" It may be incomplete: {problem}."
     lines += ["", "## Timeline", "", *_timeline(digest), "", "## Data"]
-    for finding in digest.findings[:_SOURCES]:
-        lines += ["", *_data(finding)]
-    if not digest.findings:
+    for traced in digest.lists[:_SOURCES]:
+        lines += ["", *_data(traced)]
+    if not digest.lists:
         lines += ["", "No data source was found: no response holds a list or record that the page showed."]
     if streams := [entry for entry in trace.requests if entry.messages][:_SOURCES]:
         lines += ["", *(f"- {_request(one)} carried {len(one.messages)} messages." for one in streams)]
@@ -55,7 +55,7 @@ def report(digest: Digest) -> str:
         lines.append(f"- {_request(write.sent.entry)}, in step {step.number if step else '?'}{times}")
         lines += [f"  {line}" for line in _values(write.sent, write.origins)]
     lines += [] if digest.writes else ["None seen."]
-    export = f"`seedb trace export {name} --as {'lib' if digest.findings else 'script'}`"
+    export = f"`seedb trace export {name} --as {'lib' if digest.lists else 'script'}`"
     return "\n".join(
         [*lines, "", f"Next: {export}, `seedb trace show {name} ID`, `seedb replay {name}`.", ""]
     )
@@ -85,7 +85,7 @@ def caused(trace: Trace) -> dict[int, list[Entry]]:
 
 
 def changes(trace: Trace) -> dict[int, list[str]]:
-    """What came of each step by its number: seedb's own account, or else the text that appeared."""
+    """What each step changed, by its number: the action's report, or else the text that appeared."""
     found = {step.number: list(step.changes) for step in trace.steps}
     urls: dict[str, str] = {}
     for view in trace.views:
@@ -107,7 +107,7 @@ def step_line(step: TraceStep) -> str:
 def _timeline(digest: Digest) -> list[str]:
     trace = digest.trace
     requests, changed = caused(trace), changes(trace)
-    telling = {page.entry.number for one in digest.findings for page in one.run} | digest.writing
+    important = {page.entry.number for one in digest.lists for page in one.run} | digest.writing
     steps, gap = trace.steps, []
     if len(steps) > _STEPS:
         steps, hidden = steps[: _STEPS - 8] + steps[-8:], steps[_STEPS - 8 : -8]
@@ -119,7 +119,7 @@ def _timeline(digest: Digest) -> list[str]:
             step.by
         ] + f" in {step.tab}" * tabs
         facts = [f"failed: {_line(step.error, 100)}"] if step.error else []
-        facts += _requests(requests.get(step.number, []), telling)
+        facts += _requests(requests.get(step.number, []), important)
         if came := changed[step.number]:
             facts.append(_code(came[0], 70) + f" and {len(came) - 1} more changes" * (len(came) > 1))
         text = f"{step.number}. {_code(step_line(step), 130)}{who}" + (
@@ -127,16 +127,16 @@ def _timeline(digest: Digest) -> list[str]:
         )
         lines.append((step.time, text))
     ordered = [text for _, text in sorted(lines, key=lambda line: line[0])]
-    if own := _requests(requests.get(0, []), telling):
+    if own := _requests(requests.get(0, []), important):
         ordered.append("- By the page itself: " + "; ".join(own))
     return ordered or ["Nothing happened."]
 
 
-def _requests(entries: list[Entry], telling: set[int]) -> list[str]:
+def _requests(entries: list[Entry], important: set[int]) -> list[str]:
     groups = defaultdict(list)
     for entry in entries:
         groups[endpoint(entry)].append(entry)
-    ranked = sorted(groups.values(), key=lambda group: not any(one.number in telling for one in group))
+    ranked = sorted(groups.values(), key=lambda group: not any(one.number in important for one in group))
     shown = sorted(ranked[:_REQUESTS_A_STEP], key=lambda group: group[0].number)
     more = sum(map(len, ranked[_REQUESTS_A_STEP:]))
     lines = [
@@ -146,8 +146,8 @@ def _requests(entries: list[Entry], telling: set[int]) -> list[str]:
     return lines + [f"{more} more requests"] * bool(more)
 
 
-def whereabouts(finding: Finding) -> str:
-    place = finding.source.place
+def location_text(traced: TracedList) -> str:
+    place = traced.source.place
     if place.rows:
         inside = f" at {_code(dotted(place.path), 200)} of the JSON" * bool(place.path)
         return f"the {'XML' if place.form == 'xml' else 'HTML'}{inside}, as rows `{place.rows}`"
@@ -157,22 +157,22 @@ def whereabouts(finding: Finding) -> str:
     return f"{within}, at {_code(dotted(place.path), 200)}" if place.path else f"{within}, at its top"
 
 
-def _data(finding: Finding) -> Iterator[str]:
-    first, place = finding.run[0], finding.source.place
+def _data(traced: TracedList) -> Iterator[str]:
+    first, place = traced.run[0], traced.source.place
     address = urlsplit(first.entry.url)
-    ids = ", ".join(page.entry.id for page in finding.run[:5]) + "…" * (len(finding.run) > 5)
+    ids = ", ".join(page.entry.id for page in traced.run[:5]) + "…" * (len(traced.run) > 5)
     what = f"{first.entry.method} {address.scheme}://{address.netloc}{address.path} {operation(first.entry)}"
     yield f"### {_code(what, 160)} ({ids})"
     yield ""
-    count = "One record" if finding.source.place.single else f"{finding.count} items"
-    keys = ", ".join(_code(key, 40) for key in finding.source.keys[:8] if key)
+    count = "One record" if traced.source.place.single else f"{traced.count} items"
+    keys = ", ".join(_code(key, 40) for key in traced.source.keys[:8] if key)
     shown = f"; the page showed {keys}" if keys and not (place.rows and place.form != "xml") else ""
-    yield f"- {count} in {whereabouts(finding)}{shown}."
-    if finding.paging:
-        yield f"- Paging: {paging_text(finding.paging)}."
-    elif not finding.source.place.single:
+    yield f"- {count} in {location_text(traced)}{shown}."
+    if traced.paging:
+        yield f"- Paging: {paging_text(traced.paging)}."
+    elif not traced.source.place.single:
         yield "- Paging: none seen."
-    yield from _values(finding.model, finding.origins)
+    yield from _values(traced.request, traced.origins)
 
 
 def paging_text(paging: Paging) -> str:

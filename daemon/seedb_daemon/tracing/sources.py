@@ -92,7 +92,7 @@ class PageText:
         self._known: set[str | tuple[str, str]] = set()
         for view in trace.views:
             text = " ".join(view.lines)
-            # Inline elements touch, so a name can run on into the next word or into a price.
+            # Inline elements have no space between them, so a name can be joined to a word or a price.
             for spelling in {text, _TOUCHING.sub(" ", text)}:
                 words = _WORD.findall(spelling.casefold())
                 self._known.update(words, pairs := list(itertools.pairwise(words)))
@@ -128,13 +128,13 @@ def find(trace: Trace) -> list[DataSource]:
         weight = sum(min(len(text), 60) for texts in values.values() for text in texts)
         source = DataSource(name, place, list(values), weight, best[name, place], (name, place) in varying)
         rival = chosen.get((name, place.form == "html"))
-        if not rival or _worth(source) > _worth(rival):
+        if not rival or _score(source) > _score(rival):
             chosen[name, place.form == "html"] = source
     return list(chosen.values())
 
 
 def _sampled(trace: Trace) -> Iterator[tuple[str, Entry]]:
-    """The answers of each endpoint. Of very many, the first and the last show all that the rest would."""
+    """The successful responses of each endpoint. Of very many, only the first and the last ones."""
     answers = defaultdict(list)
     for entry in trace.requests:
         if (
@@ -149,8 +149,8 @@ def _sampled(trace: Trace) -> Iterator[tuple[str, Entry]]:
         yield from ((name, entry) for entry in entries)
 
 
-def _worth(source: DataSource) -> tuple[bool, float]:
-    """Lists within a list's items, and one that stands beside every page, have to hold far more."""
+def _score(source: DataSource) -> tuple[bool, float]:
+    """The sort key of an endpoint's lists. A nested list, or one that never changes, counts for less."""
     path = source.place.path
     depth = 0.3 if EACH in path else 0.31 if any(isinstance(step, int) for step in path) else 1
     return not source.place.single, source.weight * depth * (10 if source.varies else 1)
@@ -174,7 +174,7 @@ def _places(entry: Entry, shown: PageText) -> _Found:
 
 def _in_html(text: str, place: Place, shown: PageText) -> _Found:
     for css, rows in markup.row_selectors(text):
-        # Parts of a row can be hidden or drawn anew, and what all rows have says nothing of any.
+        # Parts of a row may be hidden, so one shown text is enough, unless many rows have that text.
         counts = Counter(text for row in rows for text in row)
         seen = [{text for text in row if counts[text] <= len(rows) / 3 and text in shown} for row in rows]
         long = [text for text in counts if len(text) > 3]

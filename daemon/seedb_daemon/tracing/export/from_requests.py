@@ -8,7 +8,7 @@ from seedb.web.json_path import Path
 from seedb.web.redact import STAND_IN
 from seedb_daemon.tracing.digest import explain
 from seedb_daemon.tracing.export import pagination
-from seedb_daemon.tracing.export.draft import Draft
+from seedb_daemon.tracing.export.module import ModuleBuilder
 from seedb_daemon.tracing.export.python import Expression, Optional, call, dig, indented, joined, literal
 from seedb_daemon.tracing.fields import RequestFields, as_number, endpoint, label, name_of
 from seedb_daemon.tracing.origins import Origin, Origins, is_opaque
@@ -36,10 +36,10 @@ class NeedsPage(Exception):
 
 
 class RequestFunction:
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
-        self._finding = draft.finding
-        self._page = self._finding.run[0].entry.page
+    def __init__(self, builder: ModuleBuilder) -> None:
+        self._builder = builder
+        self._traced = builder.traced
+        self._page = self._traced.run[0].entry.page
         self._loads_page = False
         # Lines that run once, and those that run before each request.
         self._once: list[str] = []
@@ -49,17 +49,17 @@ class RequestFunction:
         self._earlier = 0
 
     def body(self) -> list[str]:
-        finding, draft = self._finding, self._draft
-        paging, first = finding.paging, finding.run[0].sent
+        traced, builder = self._traced, self._builder
+        paging, first = traced.paging, traced.run[0].sent
         if paging and paging.kind == "computed":
             raise NeedsPage("it computes how to ask for the next page")
         asking = self._asking(paging)
         step = [*self._each, *asking, *(pagination.past_the_end(paging) if paging else [])]
-        step += draft.reading(lenient=bool(paging and not paging.end))
+        step += builder.reading(lenient=bool(paging and not paging.end))
         loads = self._loads_page or (
             "cookie" in first.entry.request_headers and first.entry.kind not in ("document", "rendered")
         )
-        body = [*(draft.goto(self._page) if loads else [draft.tab(self._page)]), *self._once]
+        body = [*(builder.goto(self._page) if loads else [builder.tab(self._page)]), *self._once]
         if paging:
             start = first.values.get(paging.slot) if paging.cursor else paging.start
             given = (
@@ -68,17 +68,18 @@ class RequestFunction:
             body += [
                 "",
                 f"async def page({pagination.VARIABLES[paging.kind]}):",
-                *indented(step + pagination.following(draft, paging)),
+                *indented(step + pagination.following(builder, paging)),
                 "",
             ]
             body.append(
                 "return "
-                + call("seedb.paged", Expression("page"), Expression("limit"), **given, **draft.identity())
+                + call("seedb.paged", Expression("page"), Expression("limit"), **given, **builder.identity())
             )
         else:
             body += [
                 *step,
-                "return " + call("seedb.take", Expression("found"), Expression("limit"), **draft.identity()),
+                "return "
+                + call("seedb.take", Expression("found"), Expression("limit"), **builder.identity()),
             ]
         if STAND_IN.search("\n".join(body)):
             raise NeedsPage("the request holds a secret whose source is not known")
@@ -86,7 +87,7 @@ class RequestFunction:
 
     def _asking(self, paging: Paging | None) -> list[str]:
         """Lines that get `response`. The first page has a request of its own if it has other fields."""
-        run, origins = self._finding.run, self._finding.origins
+        run, origins = self._traced.run, self._traced.origins
         first, last = run[0].sent, run[-1].sent
         if not paging:
             return [f"response = await {self._request(last, origins, {})}"]
@@ -97,7 +98,7 @@ class RequestFunction:
             headers = self._filled(last, own, {})["header"]
             later = call("tab.request", Expression(name), **({"headers": headers} if headers else {}))
             if paging.cursor and paging.cursor.where == "number":
-                self._draft.imports.add("import itertools")
+                self._builder.imports.add("import itertools")
                 self._once.append(f"number = itertools.count({paging.start})")
         elif paging.also:
             slots = enumerate((paging.slot, *paging.also))
@@ -113,8 +114,8 @@ class RequestFunction:
         if run[0].turned:
             if paging.also or first.entry.method == "POST":
                 raise NeedsPage("the request for its first page was not seen")
-            self._draft.notes.append("It starts at the first page that the visit loaded by this request.")
-        opening = self._request(first, explain([first], Origins(self._draft.trace), origins) | origins, {})
+            self._builder.notes.append("It starts at the first page that the visit loaded by this request.")
+        opening = self._request(first, explain([first], Origins(self._builder.trace), origins) | origins, {})
         return [
             f"if {name} is None:",
             *indented([f"response = await {opening}"]),
@@ -129,7 +130,7 @@ class RequestFunction:
         address = self._address(sent, tree["path"])
         query, data, headers = tree["query"], tree.get("form") or tree.get("raw"), tree["header"]
         if sent.multipart:
-            self._draft.helpers[_MULTIPART] = None
+            self._builder.helpers[_MULTIPART] = None
             data = call("_multipart", data or {})
             headers["content-type"] = "multipart/form-data; boundary=seedb-form"
         elif sent.charset != "utf-8":
@@ -147,8 +148,8 @@ class RequestFunction:
         return call("tab.request", address, **named)
 
     def _query_string(self, fields: Any, charset: str = "utf-8") -> Expression:
-        self._draft.helpers[_QUERY] = None
-        self._draft.imports.add("from urllib.parse import urlencode")
+        self._builder.helpers[_QUERY] = None
+        self._builder.imports.add("from urllib.parse import urlencode")
         return call("_query", fields, charset)
 
     def _filled(self, sent: RequestFields, origins: dict[Path, Origin], holes: dict[Path, Any]) -> Any:
@@ -156,7 +157,7 @@ class RequestFunction:
         for slot, origin in origins.items():
             if slot in sent.values and (code := self._value(slot, origin, sent)):
                 if origin.before.endswith('"'):
-                    self._draft.imports.add("import json")
+                    self._builder.imports.add("import json")
                     code = Expression(f"json.dumps({code})[1:-1]")
                 holes[slot] = joined(origin.before, code, origin.after)
 
@@ -167,7 +168,7 @@ class RequestFunction:
                 value = [filled(inner, (*slot, index)) for index, inner in enumerate(value)]
             match sent.encoded.get(slot):
                 case "json":
-                    self._draft.imports.add("import json")
+                    self._builder.imports.add("import json")
                     return call("json.dumps", value, separators=Expression('(",", ":")'))
                 case "query":
                     return self._query_string(value)
@@ -184,7 +185,7 @@ class RequestFunction:
         for segment in segments[1:]:
             parts[-1] += "/"
             if isinstance(segment, Expression):
-                self._draft.imports.add("from urllib.parse import quote")
+                self._builder.imports.add("from urllib.parse import quote")
                 parts += [Expression(f"quote(str({segment}))"), ""]
             else:
                 parts[-1] += quote(segment, safe=":@,;=+$!*~()")
@@ -192,14 +193,16 @@ class RequestFunction:
 
     def _value(self, slot: Path, origin: Origin, sent: RequestFields) -> Expression | None:
         """The expression for a value; None if the recorded one will do."""
-        draft, secret = self._draft, bool(STAND_IN.search(origin.value))
+        builder, secret = self._builder, bool(STAND_IN.search(origin.value))
         words = name_of(slot) or origin.name
         chosen = origin.kind == "response" and any(isinstance(step, int) for step in origin.path)
         if origin.kind == "computed" or (origin.kind == "typed" and secret):
             raise NeedsPage(f"{label(slot)} is {origin.text}")
         if origin.kind in ("typed", "address") or (chosen and not secret):
             value = sent.values[slot] if type(sent.values[slot]) is int else origin.value
-            return draft.parameter(words, value, "" if origin.kind == "typed" else origin.name or label(slot))
+            return builder.parameter(
+                words, value, "" if origin.kind == "typed" else origin.name or label(slot)
+            )
         if origin.kind in ("clock", "random", "counter"):
             self._made_values[slot] = self._made_values.get(slot) or self._made(slot, origin, words)
             return self._made_values[slot]
@@ -207,9 +210,9 @@ class RequestFunction:
             return None
         if origin.value not in self._read:
             code = self._reading(slot, origin, sent)
-            name = self._read[origin.value] = draft.name(re.sub("^x-", "", words))
+            name = self._read[origin.value] = builder.name(re.sub("^x-", "", words))
             # A cookie can change with each response.
-            each = origin.kind == "cookie" and any(sent is page.sent for page in self._finding.run)
+            each = origin.kind == "cookie" and any(sent is page.sent for page in self._traced.run)
             (self._each if each else self._once).append(f"{name} = {code}")
         return self._read[origin.value]
 
@@ -223,8 +226,8 @@ class RequestFunction:
             if origin.name
             else "random"
         )
-        self._draft.imports.add(f"import {module}")
-        run, paging = self._finding.run, self._finding.paging
+        self._builder.imports.add(f"import {module}")
+        run, paging = self._traced.run, self._traced.paging
         if module == "itertools":
             start = int(origin.value)
             if paging and not paging.cursor:
@@ -232,7 +235,7 @@ class RequestFunction:
                 pages_before = ((as_number(since.values.get(paging.slot)) or 0) - paging.start) // paging.step
                 start -= max(0, pages_before) * origin.step
             self._once.append(
-                f"{(name := self._draft.name(words))} = itertools.count({start}, {origin.step})"
+                f"{(name := self._builder.name(words))} = itertools.count({start}, {origin.step})"
             )
             code = f"next({name})"
         elif module == "time":
@@ -243,16 +246,16 @@ class RequestFunction:
         return Expression(f"str({code})" if as_text or origin.before or module == "uuid" else code)
 
     def _reading(self, slot: Path, origin: Origin, sent: RequestFields) -> str:
-        draft, entry = self._draft, origin.entry
+        builder, entry = self._builder, origin.entry
         self._loads_page = True
         if origin.kind == "cookie":
-            draft.imports.add("from urllib.parse import unquote")
+            builder.imports.add("from urllib.parse import unquote")
             return f'unquote(await tab.cookie({literal(origin.name)}) or "")'
         if origin.kind == "storage":
             stored = "await " + call("tab.eval", f"(key) => {origin.name}.getItem(key)", args=origin.path[:1])
             if not origin.parsed:
                 return f'{stored} or ""'
-            draft.imports.add("import json")
+            builder.imports.add("import json")
             return dig(f'json.loads({stored} or "null")', origin.path[1:], "")
         assert entry
         if origin.kind in ("tag", "html") and entry.kind in ("document", "rendered") and not entry.sender:
@@ -261,22 +264,22 @@ class RequestFunction:
                 self._once.append("html = await tab.html()")
             if origin.kind == "tag":
                 tags = f"seedb.parse_html(html).cssselect({literal(origin.name)})"
-                return f"{draft.first(tags, origin.name)}.get({literal(origin.path[0])})"
+                return f"{builder.first(tags, origin.name)}.get({literal(origin.path[0])})"
             pattern = re.escape(origin.name) + _TOKEN
             if re.findall(pattern, entry.text)[:1] == [origin.value]:
-                draft.imports.add("import re")
-                return draft.first(f"re.findall({literal(pattern)}, html)", origin.name)
-        if origin.kind == "response" and entry.method != "GET" and draft.trace.on_load(entry):
+                builder.imports.add("import re")
+                return builder.first(f"re.findall({literal(pattern)}, html)", origin.name)
+        if origin.kind == "response" and entry.method != "GET" and builder.trace.on_load(entry):
             # Asking a second time could use up the page's token, so the page's own answer is read.
             self._page = entry.page
-            answer = call("tab.wait_response", draft.pattern(entry))
+            answer = call("tab.wait_response", builder.pattern(entry))
             return dig(f"(await {answer}).check().json()", origin.path)
         self._earlier += 1
         repeatable = entry.method == "GET" and endpoint(entry) != endpoint(sent.entry)
         if not origin.kind.startswith("response") or not repeatable or self._earlier > _EARLIER_REQUESTS:
             raise NeedsPage(f"{label(slot)} is from {origin.text}")
         earlier = RequestFields(entry)
-        request = self._request(earlier, explain([earlier], Origins(draft.trace)), {})
+        request = self._request(earlier, explain([earlier], Origins(builder.trace)), {})
         if origin.kind == "response":
             return dig(f"(await {request}).check().json()", origin.path)
         return f"(await {request}).check().headers[{literal(origin.name)}]"

@@ -8,11 +8,11 @@ from seedb.web.redact import STAND_IN
 from seedb.web.traffic import Entry
 from seedb_daemon.sites.signatures import RESERVED
 from seedb_daemon.tracing import markup
-from seedb_daemon.tracing.digest import Finding
+from seedb_daemon.tracing.digest import TracedList
 from seedb_daemon.tracing.events import Trace
 from seedb_daemon.tracing.export.python import Expression, bracketed, call, dig, docstring, indented, literal
 from seedb_daemon.tracing.fields import as_text, endpoint
-from seedb_daemon.tracing.report import paging_text, whereabouts
+from seedb_daemon.tracing.report import location_text, paging_text
 from seedb_daemon.tracing.sources import EACH
 from seedb_daemon.tracing.steps import identifier
 
@@ -35,10 +35,10 @@ _XML_ROW = """def _record(row):
     return record"""
 
 
-class Draft:
-    def __init__(self, trace: Trace, finding: Finding) -> None:
+class ModuleBuilder:
+    def __init__(self, trace: Trace, traced: TracedList) -> None:
         self.trace = trace
-        self.finding = finding
+        self.traced = traced
         self.imports: set[str] = set()
         self.helpers: dict[str, None] = {}
         self.notes: list[str] = []
@@ -74,7 +74,7 @@ class Draft:
     def goto(self, url: str) -> list[str]:
         """Lines that show the page, with the function's parameters in its query."""
         address = urlsplit(url)
-        paging = self.finding.paging
+        paging = self.traced.paging
         params = {
             name: self._given(name, value)
             for name, value in parse_qsl(address.query, keep_blank_values=True)
@@ -88,7 +88,7 @@ class Draft:
 
     def reading(self, *, lenient: bool) -> list[str]:
         """Lines that turn `response` into `data`, and that into the records `found`."""
-        place = self.finding.source.place
+        place = self.traced.source.place
         text = Expression("response.check().text")
         if place.form == "xml":
             self.imports.add("import lxml.etree")
@@ -113,7 +113,7 @@ class Draft:
         return [*lines, f"found = [_record(row) for row in {page}.cssselect({literal(place.rows)})]"]
 
     def _records(self, *, lenient: bool) -> str:
-        place, run = self.finding.source.place, self.finding.run
+        place, run = self.traced.source.place, self.traced.run
         if place.single:
             return "[data]"
         path = place.path[: place.path.index(EACH)] if EACH in place.path else place.path
@@ -136,9 +136,9 @@ class Draft:
         return found
 
     def identity(self) -> dict[str, Any]:
-        """The SDK drops a record whose `id` or `url` it has seen, which is wrong where those repeat."""
+        """The `key` argument to give if the recorded ids repeat, since the SDK drops repeated ids."""
         seen: set[str] = set()
-        for page in self.finding.run:
+        for page in self.traced.run:
             records = [item for item in page.items or [] if isinstance(item, dict)]
             keys = [next((one[k] for k in ("id", "url") if one.get(k) is not None), None) for one in records]
             texts = [as_text(key) for key in keys if key is not None]
@@ -150,8 +150,8 @@ class Draft:
         return {}
 
     def _row_helper(self) -> str:
-        place = self.finding.source.place
-        html, css = at(self.finding.run[0].data, place.path), place.rows
+        place = self.traced.source.place
+        html, css = at(self.traced.run[0].data, place.path), place.rows
         fields = ["text=seedb.html_text(row)", "links=links"]
         if (index := markup.own_link(html, css)) is not None:
             fields.insert(0, f"url=links[{index}] if len(links) > {index} else None")
@@ -165,12 +165,12 @@ class Draft:
         return helper
 
     def module(self, body: list[str]) -> str:
-        finding, start = self.finding, self.trace.start
-        entry = finding.run[0].entry
+        traced, start = self.traced, self.trace.start
+        entry = traced.run[0].entry
         address = urlsplit(entry.url)
         path = STAND_IN.sub("*", address.path)
-        about = f"{entry.method} {path} has the records in {whereabouts(finding)}."
-        about += f" It pages {paging_text(finding.paging)}." if finding.paging else " No paging was seen."
+        about = f"{entry.method} {path} has the records in {location_text(traced)}."
+        about += f" It pages {paging_text(traced.paging)}." if traced.paging else " No paging was seen."
         site = urlsplit(entry.page).hostname or address.hostname
         lines = [
             docstring(f"{site}, from the trace {start.name}. Keep it as lib/{site}.py.", about, *self.notes),
@@ -178,12 +178,12 @@ class Draft:
         ]
         lines += [*sorted(self.imports, key=lambda line: (line[0] == "f", line)), ""] if self.imports else []
         lines += ["import seedb", "", "PACE = 0.2", "", ""]
-        past = finding.count + len(finding.run[0].items or []) * bool(finding.paging)
+        past = traced.count + len(traced.run[0].items or []) * bool(traced.paging)
         typed_first = sorted(self.parameters.items(), key=lambda one: bool(one[0][0]))
         parameters = [
             f"{name}: {type(value).__name__} = {literal(value)}" for (_, value), name in typed_first
         ]
-        limit = f"limit: int = {max(100, 2 * finding.count)}"
+        limit = f"limit: int = {max(100, 2 * traced.count)}"
         cookies = ["@login optional it was recorded with cookies"] * ("cookie" in entry.request_headers)
         summary = start.goal or f"The records of {path}."
         about = docstring(summary, tags=(f"@example items(limit={past})", *cookies, *self.tags))
