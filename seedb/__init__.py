@@ -16,14 +16,15 @@ if TYPE_CHECKING:
     from seedb.sdk.context import args as args
     from seedb.sdk.context import sleep as sleep
     from seedb.sdk.flow import each as each
-    from seedb.sdk.flow import paged as paged
-    from seedb.sdk.flow import take as take
     from seedb.sdk.functions import lib as lib
     from seedb.sdk.http import fetch as fetch
     from seedb.sdk.http import request as request
+    from seedb.sdk.lists import paged as paged
+    from seedb.sdk.lists import take as take
     from seedb.sdk.page import Tab as Tab
     from seedb.web.dates import iso_date as iso_date
     from seedb.web.dates import now as now
+    from seedb.web.paging import ListPage as ListPage
     from seedb.web.response import Response as Response
     from seedb.web.shapes import changed as changed
     from seedb.web.shapes import dig as dig
@@ -43,7 +44,9 @@ else:
         "sdk.browser": "open read tab tabs",
         "sdk.context": "args sleep",
         "web.dates": "iso_date now",
-        "sdk.flow": "each paged take",
+        "sdk.flow": "each",
+        "sdk.lists": "paged take",
+        "web.paging": "ListPage",
         "sdk.functions": "lib",
         "sdk.http": "fetch request",
         "sdk.page": "Tab",

@@ -49,6 +49,10 @@ WORKERS = 64
 LENT_TABS = 32
 RETRIES = 3
 RETRY_SECONDS = 60
+# Pages of a list in a row with nothing new.
+EMPTY_PAGES = 25
+GUESSED_EMPTY_PAGES = 3
+REPEATED_PAGES = 2
 
 # The network log
 KEPT_BODY_BYTES = 16 * MIB

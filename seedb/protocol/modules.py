@@ -78,6 +78,11 @@ class Function(Struct, kw_only=True):
     def usage(self) -> str:
         return " ".join([self.name, *(parameter.usage for parameter in self.parameters)])
 
+    @property
+    def default_limit(self) -> int | None:
+        found = (one.default for one in self.parameters if one.name == "limit" and type(one.default) is int)
+        return next(found, None)
+
     def describe(self, site: str) -> str:
         marks = [
             "writes" * self.writes,

@@ -16,6 +16,7 @@ from seedb.protocol.caller import Caller
 if TYPE_CHECKING:
     from seedb.sdk.recorder import Recorder
     from seedb.web.har import Har
+    from seedb.web.paging import Pager
 
 R = TypeVar("R")
 
@@ -45,12 +46,14 @@ class Context(msgspec.Struct, kw_only=True):
     har_path: str | None = None
     recorder: "Recorder | None" = None
     clock: Clock | None = None
+    # The last list that `paged` finished in this call.
+    pager: "Pager[Any] | None" = None
     # The tabs lent to this call, and how to give each back.
     tabs: dict[Any, Any] = {}
     endings: list[Callable[[], Awaitable[None]]] = []
 
     def child(self, **changes: Any) -> "Context":
-        return msgspec.structs.replace(self, tabs={}, endings=[], **changes)
+        return msgspec.structs.replace(self, pager=None, tabs={}, endings=[], **changes)
 
     async def end(self) -> None:
         while self.endings:

@@ -1,66 +1,20 @@
-"""Loading a site module and running its functions."""
+"""Running a site module's functions."""
 
-import importlib.abc
-import importlib.machinery
-import importlib.util
 import inspect
 import sys
 import traceback
 from collections.abc import AsyncGenerator, AsyncIterable, Callable, Generator, Iterator
 from contextlib import aclosing
 from pathlib import Path
-from types import CodeType, ModuleType
 from typing import Any
 
 from seedb.common.errors import Code, Error
 from seedb.common.streams import iterate
-from seedb.protocol.modules import Function, Module
+from seedb.protocol.modules import Function
 from seedb.protocol.sites import LibFind
 from seedb.sdk import browser, context
-
-# The files whose lines an error names: modules, their helpers and scripts.
-user_files: set[str] = set()
-
-
-class _Loader(importlib.machinery.SourceFileLoader):
-    def get_code(self, fullname: str) -> CodeType:
-        """Never from a .pyc, which can miss an edit and is not what was trusted."""
-        user_files.add(self.path)
-        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
-
-
-class _Helpers(importlib.abc.MetaPathFinder):
-    """Finds `_feeds` as `_feeds.py`, among the files that the daemon found and the user trusts."""
-
-    def __init__(self) -> None:
-        self.paths: dict[str, str] = {}
-
-    def find_spec(self, name: str, *_: Any, **__: Any) -> importlib.machinery.ModuleSpec | None:
-        return _spec(name, self.paths[name]) if name in self.paths else None
-
-
-_helpers = _Helpers()
-
-
-def _spec(name: str, path: str) -> importlib.machinery.ModuleSpec:
-    spec = importlib.util.spec_from_file_location(name, path, loader=_Loader(name, path))
-    assert spec
-    return spec
-
-
-def load(module: Module) -> ModuleType:
-    name = "seedb_site_" + module.site.replace(".", "_")
-    if getattr(sys.modules.get(name), "__file__", None) != module.path:
-        _helpers.paths |= module.helpers
-        if _helpers not in sys.meta_path:
-            sys.meta_path.append(_helpers)
-        sys.modules[name] = importlib.util.module_from_spec(_spec(name, module.path))
-        try:
-            _Loader(name, module.path).exec_module(sys.modules[name])
-        except BaseException:
-            del sys.modules[name]
-            raise
-    return sys.modules[name]
+from seedb.sdk.lists import default_limit_note
+from seedb.sdk.loader import load, user_files
 
 
 def as_error(fault: BaseException) -> Error:
@@ -114,6 +68,7 @@ class _FunctionCall:
 
     def __init__(self, site: str, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> None:
         self._site, self._name, self._arguments, self._options = site, name, arguments, options
+        self._default_limit: int | None = None
 
     def __await__(self) -> Generator[Any, None, Any]:
         return self._whole().__await__()
@@ -123,16 +78,21 @@ class _FunctionCall:
         async with context.within(inner):
             result = await self._start(code)
             if isinstance(result, AsyncIterable | Iterator):
-                return [record async for record in records_of(result)]
+                result = [record async for record in records_of(result)]
+            if isinstance(result, list):
+                self._note_default_limit(len(result))
             return result
 
     async def __aiter__(self) -> AsyncGenerator[Any, None]:
         code, inner = await self._find()
 
         async def records() -> AsyncGenerator[Any, None]:
+            count = 0
             async with aclosing(records_of(await self._start(code))) as found:
                 async for record in found:
                     yield record
+                    count += 1
+            self._note_default_limit(count)
 
         try:
             async with aclosing(records()) as source:
@@ -153,10 +113,17 @@ class _FunctionCall:
         result = code(*self._arguments, **self._options)
         return await result if inspect.isawaitable(result) else result
 
+    def _note_default_limit(self, count: int) -> None:
+        if note := default_limit_note(count, self._default_limit, f"`limit` of {self._site} {self._name}"):
+            print(note, file=sys.stderr)
+
     async def _find(self) -> tuple[Callable[..., Any], context.Context]:
         outer = context.current()
         module = await outer.call(LibFind(site=self._site))
         function = module.function(self._name)
+        positional = [parameter.name for parameter in function.parameters if not parameter.option]
+        if "limit" not in (*self._options, *positional[: len(self._arguments)]):
+            self._default_limit = function.default_limit
         writes = outer.writes or function.writes
         inner = outer.child(caller=outer.as_caller(), site=module.site, pace=module.pace, writes=writes)
         return getattr(load(module), function.name), inner

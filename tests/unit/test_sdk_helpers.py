@@ -160,16 +160,8 @@ def test_ids():
     assert failure(seedb.find_id, "https://a.example/item/42abc", r"\d+", r"/item/{}").code == "BAD_VALUE"
 
 
-def test_paging_stops_at_the_limit_and_at_a_page_with_nothing_new():
-    asked = []
-
-    async def page(number):
-        asked.append(number)
-        return [{"id": min(number, 3) * 2 + step} for step in range(3)], number + 1
-
-    assert [row["id"] for row in listed(seedb.paged(page, 5, start=1))] == [2, 3, 4, 5, 6]
-    assert asked == [1, 2]
-    assert len(listed(seedb.paged(page, 100, start=1))) == 7
+def test_take_drops_repeats_and_refuses_no_records_or_no_limit():
+    assert listed(seedb.take([{"id": 1}, {"id": 1}, 5, 5, 6], 3)) == [{"id": 1}, 5, 5]
     assert failure(listed, seedb.take([], 5)).code == "EMPTY"
     assert failure(listed, seedb.take([1], 0)).code == "BAD_VALUE"
 

@@ -1,6 +1,7 @@
 """Jobs that run a site function: `call` and `lib test`."""
 
 import asyncio
+import sys
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from datetime import UTC, datetime
@@ -14,7 +15,9 @@ from seedb.common.errors import Code, Error
 from seedb.common.streams import in_order
 from seedb.protocol.worker import CallJob, Ended, ExampleJob, Finished, Item, Started
 from seedb.sdk import context
-from seedb.sdk.functions import as_error, invoke, load, records_of
+from seedb.sdk.functions import as_error, invoke, records_of
+from seedb.sdk.lists import default_limit_note
+from seedb.sdk.loader import load
 from seedb.sdk.recorder import Recorder
 from seedb.sdk.worker.link import Link, Timer, encode
 from seedb.web import har
@@ -41,12 +44,14 @@ class _Runner:
         self._code = getattr(load(job.module), job.function.name)
         self._timer = Timer(link, job.timeout)
         self._timed_by_record = isinstance(job, CallJob)
+        self._limit_noted = not isinstance(job, CallJob)
 
     async def call(self, item: Item) -> AsyncGenerator[bytes | Error, None]:
         """One call's records as JSON, and then its error if it has one."""
         clock = self._timer.start()
         FROZEN_NOW.set(self._now)
         context.CURRENT.set(now := self.context.child(clock=clock))
+        count = 0
         try:
             async with aclosing(
                 records_of(await invoke(self._code, self._function, item.arguments))
@@ -56,6 +61,9 @@ class _Runner:
                     yield self._line(record, item.kept)
                     clock.holds -= 1
                     clock.used *= not self._timed_by_record
+                    count += 1
+            if "limit" not in item.arguments:
+                self._note_default_limit(count)
             return
         except asyncio.CancelledError as fault:
             task = asyncio.current_task()
@@ -69,6 +77,13 @@ class _Runner:
             self._timer.running.pop(clock, None)
             await now.end()
         yield error
+
+    def _note_default_limit(self, count: int) -> None:
+        """Once a job, however many piped inputs were cut."""
+        note = default_limit_note(count, self._function.default_limit, "--limit")
+        if note and not self._limit_noted:
+            self._limit_noted = True
+            print(note, file=sys.stderr)
 
     def _line(self, record: Any, kept: dict[str, Any]) -> bytes:
         line = encode(

@@ -15,7 +15,8 @@ import seedb
 from seedb.protocol.base import Result
 from seedb.protocol.worker import Finished, ScriptJob
 from seedb.sdk import context
-from seedb.sdk.functions import records_of, user_files
+from seedb.sdk.functions import records_of
+from seedb.sdk.loader import user_files
 from seedb.sdk.worker.link import Link, Timer
 
 _RETURN = "__seedb_return__"
