@@ -105,7 +105,8 @@ async def search(query: str, *, limit: int = 20):
         found = [hit(row) for row in root.cssselect(ROW) if row.cssselect("a.article-item-title")]
         if not found and not root.cssselect(".kr-search-result-empty"):
             raise seedb.changed(f"the page has no {ROW}")
-        return found, len(found)
+        # The page shows no end, so it is reached when asking for more adds no row.
+        return seedb.ListPage(found[shown:], len(found) if found[shown:] else None)
 
     return seedb.paged(page, limit, start=0, empty=f"nothing matches {query!r}")
 

@@ -55,9 +55,7 @@ async def summary(video):
 async def download(video, quality, audio_only, folder):
     _, part = await bili.view(video)
     wanted = QUALITIES[quality]
-    api = await bili.signed_api()
-    asked = {"bvid": part["bvid"], "cid": part["cid"], "qn": wanted, "fnval": 4048, "fourk": 1}
-    data = await api("/x/player/wbi/playurl", **asked)
+    data = await _streams(part, wanted)
     if not data.get("dash"):
         raise blocked(SITE, f"{part['bvid']} has no streams for you: it may be paid, or locked to a region")
     sounds = rows(data, "dash.audio", nullable=True)
@@ -77,6 +75,31 @@ async def download(video, quality, audio_only, folder):
         yield seedb.record(
             path=str(path), bytes=size, codec=stream.get("codecs"), height=stream.get("height") or None
         )
+
+
+async def _streams(part, quality):
+    """What the player may play: from the API, or else as the video's own page is given it.
+
+    The API may refuse a request that lacks the browser facts (`dm_img_*`) which only the page gathers.
+    """
+    api = await bili.signed_api()
+    try:
+        asked = {"bvid": part["bvid"], "cid": part["cid"], "qn": quality, "fnval": 4048, "fourk": 1}
+        return await api("/x/player/wbi/playurl", **asked)
+    except seedb.Error as error:
+        if error.code != "BLOCKED":
+            raise
+        refusal = error
+    tab = await seedb.tab(SITE)
+    await tab.goto(f"/video/{part['bvid']}/", params={"p": part["p"]})
+    try:
+        if embedded := seedb.dig(seedb.embedded_json(await tab.html(), "__playinfo__", None), "data", None):
+            return embedded
+        async for response in tab.collect(f"/playurl?*cid={part['cid']}"):
+            return bili.unwrap(response)
+        raise refusal
+    finally:
+        await tab.goto("/robots.txt")  # A lent tab stays open, and would play on.
 
 
 async def _save_stream(url, path):

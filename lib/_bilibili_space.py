@@ -22,10 +22,11 @@ async def videos(user, limit):
     def parse(response):
         data = bili.unwrap(response)
         number, size, count = (seedb.dig(data, f"page.{key}") for key in ("pn", "ps", "count"))
-        return map(bili.upload, rows(data, "list.vlist", nullable=True)), number * size < count
+        found = map(bili.upload, rows(data, "list.vlist", nullable=True))
+        return seedb.ListPage(found, total=count, more=number * size < count)
 
     found = _pages.listed(tab, "/x/space/wbi/arc/search", parse, more=lambda: tab.eval(NEXT_PAGE))
-    return seedb.take(found, limit, empty="this user has no videos")
+    return seedb.paged(found, limit, empty="this user has no videos")
 
 
 async def dynamics(user, limit):
@@ -34,10 +35,12 @@ async def dynamics(user, limit):
 
     def parse(response):
         data = bili.unwrap(response)
-        return map(bili.dynamic, rows(data, "items", nullable=True)), data.get("has_more")
+        return seedb.ListPage(
+            map(bili.dynamic, rows(data, "items", nullable=True)), more=bool(data.get("has_more"))
+        )
 
     found = _pages.listed(tab, "/web-dynamic/v1/feed/space", parse)
-    return seedb.take(found, limit, empty="this user has no posts")
+    return seedb.paged(found, limit, empty="this user has no posts")
 
 
 async def favorites(user):
@@ -62,7 +65,7 @@ async def favorite_videos(folder, limit):
         found = rows(data, "medias", nullable=True)
         if number == 1 and not found and data["info"].get("media_count"):
             raise need_login(SITE, f"folder {id} is shown only to its owner")
-        return map(bili.favorite, found), number + 1 if data.get("has_more") else None
+        return seedb.ListPage(map(bili.favorite, found), number + 1, more=bool(data.get("has_more")))
 
     return seedb.paged(page, limit, start=1, empty=f"folder {id} is empty")
 
@@ -71,7 +74,9 @@ async def history(limit):
     async def page(cursor):
         data = await api("/x/web-interface/history/cursor", ps=30, **cursor)
         following = pick(seedb.dig(data, "cursor"), max="max", view_at="view_at", business="business")
-        return map(bili.watched, rows(data, "list", nullable=True)), following
+        found = rows(data, "list", nullable=True)
+        # The end is an empty page, whose cursor leads back to the start.
+        return seedb.ListPage(map(bili.watched, found), following if found else None)
 
     return seedb.paged(page, limit, start={"max": 0, "view_at": 0}, empty="your history is empty")
 
@@ -82,11 +87,10 @@ async def following(user, limit):
     async def page(number):
         data = await api("/x/relation/followings", vmid=mid, pn=number, ps=50, order="desc")
         found = [bili.followed(row) for row in rows(data, "list", nullable=True)]
-        total = data.get("total", limit)
+        total = seedb.dig(data, "total")
         # The sixth page of another user's list is an error.
-        if number == 5 and total > 250 and user and mid != await _own_id():
-            total = 250
-        return found, number + 1 if found and number * 50 < total else None
+        is_cut = number == 5 and total > 250 and user and mid != await _own_id()
+        return seedb.ListPage(found, None if is_cut else number + 1, more=number * 50 < total)
 
     return seedb.paged(page, limit, start=1, empty="this user follows nobody")
 

@@ -82,6 +82,6 @@ def ranking(members, sort, ascending, limit, fields, convert):
 
     async def page(index):
         found, total = await _market("clist", fields, **params, pn=index)
-        return map(convert, found), index + 1 if index * size < total else None
+        return seedb.ListPage(map(convert, found), index + 1, total=total, more=index * size < total)
 
     return seedb.paged(page, limit, start=1, empty="the list is empty, or does not exist")

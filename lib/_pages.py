@@ -1,7 +1,5 @@
 """Reading a site through its own pages, so that the browser does any signing."""
 
-import sys
-
 import seedb
 
 SCROLL = "scrollTo(0, document.scrollingElement.scrollHeight)"
@@ -46,29 +44,18 @@ def unlazy(root, *attributes):
 
 
 async def listed(tab, pattern, parse, *, more=True, check=None):
-    """The records in the page's own responses. `parse(response)` gives them, and whether more exist.
+    """The pages of a list, for `seedb.paged`, from the page's own responses. `parse(response)` gives each.
 
     If the page falls silent early, `await check(tab)` may name the cause, such as a captcha.
     """
     answered = False
     async for response in tab.collect(pattern, more=more):
         answered = True
-        records, has_more = parse(response)
-        for record in records:
-            yield record
-        if not has_more:
-            return
+        yield parse(response)
     if check:
         await check(tab)
-    if answered:
-        message = "the site has more, but its page stopped loading them"
-        raise seedb.Error("TIMEOUT", message, "use the records so far, or sign in and try again")
-    raise seedb.changed(f"the page made no request to {pattern}")
-
-
-def warn_of_early_end():
-    """For a site whose replies do not tell for certain that more exist."""
-    print("the page stopped loading more, so the list may be incomplete", file=sys.stderr)
+    if not answered:
+        raise seedb.changed(f"the page made no request to {pattern}")
 
 
 async def provoked(tab, pattern, act, *, wait=10):

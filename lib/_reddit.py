@@ -94,7 +94,7 @@ def listing(path, params, limit, empty):
             _comment(dig(row, "data")) if dig(row, "kind") == "t1" else _post(dig(row, "data"), brief=True)
             for row in dig(found, "children")
         ]
-        return rows, found.get("after")
+        return seedb.ListPage(rows, found.get("after"), more=bool(found.get("after")))
 
     return seedb.paged(page, limit, empty=empty)
 

@@ -23,3 +23,8 @@ def result(url, title, snippet):
         if rest and len(opening) < 20 and DATED.search(opening) and (published := seedb.iso_date(opening)):
             return seedb.record(url=url, title=title, published=published, text=rest.strip())
     return seedb.record(url=url, title=title, text=text)
+
+
+def address(found):
+    """The identity of a result. Pages overlap, and may show one address with another snippet."""
+    return found["url"]

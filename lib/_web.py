@@ -21,16 +21,13 @@ async def request_or_ask_tab(home, url, *, html=False, **options):
     return await (await seedb.tab(home)).request(url, **options) if refused else response
 
 
-async def linked_pages(request, url, params):
-    """Every response of a list that names its next page in a `Link` header."""
-    while True:
-        response = await request(url, params)
-        yield response
-        following = re.search(r'<([^>]+)>;\s*rel="next"', response.headers.get("link", ""))
-        # A token goes with each request, so the list may not lead to another host.
-        if not following or following[1] == url or urlsplit(following[1])[:2] != urlsplit(url)[:2]:
-            return
-        url, params = following[1], None
+def next_link(response):
+    """The address of a list's next page, from the `Link` header, or None."""
+    found = re.search(r'<([^>]+)>;\s*rel="next"', response.headers.get("link", ""))
+    # A token goes with each request, so the list may not lead to another host.
+    if found and urlsplit(found[1])[:2] != urlsplit(response.url)[:2]:
+        raise seedb.changed("the link to the next page leads to another host")
+    return found[1] if found else None
 
 
 def key_header(header, *variables, prefix=""):

@@ -67,7 +67,8 @@ def posts(path, limit, **params):
             post(row.get("original_status") or row)
             for row in rows(data, "items" if "items" in data else "list")
         ]
-        return found, number + 1 if number < data.get("maxPage", number + 1) else None
+        more = number < data["maxPage"] if "maxPage" in data else data.get("has_next_page")
+        return seedb.ListPage(found, number + 1 if found or more else None, more=more)
 
     return seedb.paged(page, limit, start=1, empty="no posts were found")
 

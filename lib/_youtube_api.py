@@ -8,7 +8,7 @@ import seedb
 from seedb import dig, iso_date, parse_count, record
 
 SITE = "https://www.youtube.com"
-CONTEXT = {"client": {"clientName": "WEB", "clientVersion": "2.20260120.01.00", "hl": "en", "gl": "US"}}
+CONTEXT = {"client": {"clientName": "WEB", "clientVersion": "2.20260708.00.00", "hl": "en", "gl": "US"}}
 ROWS = ("videoRenderer", "playlistVideoRenderer", "lockupViewModel", "shortsLockupViewModel")
 MORE = ("continuationItemRenderer", "continuationItemViewModel")
 # Suggestions and advertisements stand among the rows.
@@ -16,8 +16,8 @@ ASIDES = ("shelfRenderer", "reelShelfRenderer", "gridShelfViewModel", "richSecti
 REDIRECTS = 3
 
 
-async def as_guest(endpoint, **body):
-    return await _call(seedb.fetch, endpoint, body, {})
+async def as_guest(endpoint, visitor=None, /, **body):
+    return await _call(seedb.fetch, endpoint, body, record(**{"x-goog-visitor-id": visitor}))
 
 
 async def as_user():
@@ -29,12 +29,13 @@ async def as_user():
         return None
     settings = dict(re.findall(r'"(SESSION_INDEX|DELEGATED_SESSION_ID)":\s*"?(\d+)', home))
 
-    async def call(endpoint, **body):
+    async def call(endpoint, visitor=None, /, **body):
         seconds = int(seedb.now().timestamp())
         digest = hashlib.sha1(f"{seconds} {secret} {SITE}".encode()).hexdigest()
         headers = {
             "authorization": f"SAPISIDHASH {seconds}_{digest}",
             "x-origin": SITE,
+            "x-goog-visitor-id": visitor,
             "x-goog-authuser": settings.get("SESSION_INDEX", "0"),
             "x-goog-pageid": settings.get("DELEGATED_SESSION_ID"),
         }
@@ -75,19 +76,26 @@ def count(facts, unit):
     return found and (parse_count(found) or 0)
 
 
-def listing(call, endpoint, opening, limit, empty):
-    """The videos of a list whose first page is `opening`, and of the pages after it."""
+def listing(call, endpoint, opening, rows, limit, empty):
+    """The videos of a list whose first page is `rows` in the reply `opening`, and of the pages after it."""
+
+    reply = opening
 
     async def page(continuation):
-        data = opening
+        nonlocal reply
+        data = rows
         if continuation:
-            data = list(seedb.find_all(await call(endpoint, continuation=continuation), "continuationItems"))
+            # Without the visitor's id from the last reply, some lists repeat a page for ever.
+            reply = await call(
+                endpoint, dig(reply, "responseContext.visitorData", None), continuation=continuation
+            )
+            data = list(seedb.find_all(reply, "continuationItems"))
         parts = list(_parts(data))
-        rows = [row for kind, node in parts if kind in ROWS and (row := _row(kind, node))]
+        found = [row for kind, node in parts if kind in ROWS and (row := _row(kind, node))]
         if not continuation and not parts:
             raise seedb.changed("the list holds neither videos nor a message that it is empty")
-        tokens = [token(node) for kind, node in parts if kind in MORE]
-        return rows, next(iter(tokens), None)
+        following = next((token(node) for kind, node in parts if kind in MORE), None)
+        return seedb.ListPage(found, following, more=bool(following))
 
     return seedb.paged(page, limit, empty=empty)
 

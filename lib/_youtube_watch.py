@@ -1,6 +1,5 @@
 """What YouTube's watch page holds: the player's refusals, its captions, and the comments."""
 
-from contextlib import aclosing
 from functools import partial
 from urllib.parse import parse_qsl, urlsplit
 
@@ -34,28 +33,46 @@ def caption_tracks(player):
     return dig(player, "captions.playerCaptionsTracklistRenderer.captionTracks", [])
 
 
-async def comments(id, token, with_replies, parent=None):
-    asked = set()
-    while token and token not in asked:
-        asked.add(token)
+def comments(id, token, with_replies, limit):
+    """A video's comments. With replies, a page ends wherever some must be fetched, so none are in vain."""
+    # What comes next, last first: a comment's record, or the token of a batch with the comment above it.
+    waiting = []
+
+    async def page(batch):
+        token, parent = batch
         reply = await api.as_guest("next", continuation=token)
-        pages = seedb.find_all(dig(reply, "onResponseReceivedEndpoints"), "continuationItems")
-        items = [item for page in pages for item in page]
+        lists = seedb.find_all(dig(reply, "onResponseReceivedEndpoints"), "continuationItems")
         bodies = {dig(body, "key"): body for body in seedb.find_all(reply, "commentEntityPayload")}
-        token = api.token([item.get(kind) for item in items for kind in api.MORE])
-        for item in items:
-            thread = item.get("commentThreadRenderer", item)
-            if not item.keys() & {"commentThreadRenderer", "commentViewModel", "commentRenderer"}:
-                continue
-            body = bodies.get(api.first(thread.get("commentViewModel"), "commentKey"))
-            if not body:
-                raise seedb.changed("a comment has no `commentEntityPayload`")
-            yield (comment := _comment(id, body, parent))
-            if with_replies:
-                below = comments(id, api.token(thread.get("replies")), with_replies, comment)
-                async with aclosing(below):
-                    async for answer in below:
-                        yield answer
+        items = [item for one in lists for item in one]
+        waiting.extend(reversed(list(_threads(id, items, bodies, parent, with_replies))))
+        found = []
+        while waiting and isinstance(waiting[-1], dict):
+            found.append(waiting.pop())
+        following = waiting.pop() if waiting else None
+        return seedb.ListPage(found, following, more=bool(following))
+
+    return seedb.paged(page, limit, start=(token, None), empty=f"video {id} has no comments")
+
+
+def _threads(id, items, bodies, parent, with_replies):
+    """The comments in `items`, each before its replies, and `(token, parent)` where more must be fetched."""
+    for item in items:
+        if not item.keys() & {"commentThreadRenderer", "commentViewModel", "commentRenderer"}:
+            if token := api.token([item.get(kind) for kind in api.MORE]):
+                yield token, parent
+            continue
+        thread = item.get("commentThreadRenderer", item)
+        body = bodies.get(api.first(thread.get("commentViewModel"), "commentKey"))
+        if not body:
+            raise seedb.changed("a comment has no `commentEntityPayload`")
+        yield (comment := _comment(id, body, parent))
+        if not with_replies:
+            continue
+        # Replies come inline, behind a token, or both.
+        if inline := dig(thread, "replies.commentRepliesRenderer.subThreads", None):
+            yield from _threads(id, inline, bodies, comment, with_replies)
+        elif token := api.token(thread.get("replies")):
+            yield token, comment
 
 
 def _comment(id, body, parent):

@@ -23,19 +23,22 @@ async def api(path, params=None):
     return response.check().json()
 
 
-async def listing(path, params, convert):
-    seen = set()
-    while path not in seen:
-        seen.add(path)
-        page = await api(path, params)
-        found = rows(page, "data")
-        for record in filter(None, map(convert, found)):
-            yield record
-        if not found or seedb.dig(page, "paging.is_end"):
-            return
+def listing(path, params, convert, limit, empty):
+    """`convert(row)` gives a row's records: none, one, or a comment with its replies."""
+
+    async def page(following):
+        reply = await (api(following) if following else api(path, params))
+        found = rows(reply, "data")
+        records = [record for row in found for record in convert(row)]
+        if seedb.dig(reply, "paging.is_end", not found):
+            return seedb.ListPage(records, more=False)
         # `next` may name api.zhihu.com, where the tab's login does not count.
-        following = urlsplit(seedb.dig(page, "paging.next"))
-        path, params = f"/api/v4{following.path.removeprefix('/api/v4')}?{following.query}", None
+        address = urlsplit(seedb.dig(reply, "paging.next"))
+        return seedb.ListPage(
+            records, f"/api/v4{address.path.removeprefix('/api/v4')}?{address.query}", more=True
+        )
+
+    return seedb.paged(page, limit, empty=empty)
 
 
 def post(row, kind, **fields):

@@ -66,7 +66,9 @@ async def snapshots(
         response = await _ask_wayback(f"{WAYBACK}/cdx/search/cdx", params={**params, "resumeKey": key})
         table, _, key = response.text.strip().partition("\n\n")
         rows = [_indexed(line) for line in table.splitlines()]
-        return (rows[::-1], None) if newest else (rows, unquote_plus(key) or None)
+        if newest:
+            return seedb.ListPage(rows[::-1], more=len(rows) >= limit)
+        return seedb.ListPage(rows, unquote_plus(key), more=bool(key))
 
     return seedb.paged(page, limit, empty=f"there are no such captures of {url}")
 
@@ -111,8 +113,9 @@ async def search(
         if "error" in reply:
             raise seedb.Error("BAD_VALUE", f"the archive says: {reply['error']}", "check the query")
         rows = [_item(row, _prose.excerpt) for row in dig(reply, "response.docs")]
-        reach = min(dig(reply, "response.numFound"), SEARCH_REACH)
-        return rows, number + 1 if number * size < reach else None
+        total = dig(reply, "response.numFound")
+        following = number + 1 if number * size < SEARCH_REACH else None
+        return seedb.ListPage(rows, following, total=total, more=number * size < total)
 
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 

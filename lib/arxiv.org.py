@@ -133,7 +133,7 @@ def _papers(query, sort, limit):
             # Under load, a page that should have papers comes empty.
             if entries or start >= total:
                 rows, end = [_paper(entry, brief=True) for entry in entries], start + len(entries)
-                return rows, end if end < min(total, REACH) else None
+                return seedb.ListPage(rows, end if end < REACH else None, total=total, more=end < total)
         raise seedb.Error("NETWORK", f"arXiv has {total} papers but sends none", "it is busy: try later")
 
     return seedb.paged(page, limit, start=0, empty=f"nothing matches {query}")

@@ -6,6 +6,7 @@ from urllib.parse import urlencode, urlsplit
 
 import _days
 import _pages
+import _search_engines
 from _fields import rows
 from _refusals import blocked
 
@@ -44,10 +45,10 @@ async def search(query: str, *, days: int | None = None, limit: int = 10):
         blocks = root.cssselect("#content_left > div[mu]")
         if not blocks and not root.cssselect(".nors, .content_none"):
             raise seedb.changed("the page has no #content_left > div[mu]")
-        has_more = root.cssselect("#page a.n:last-child")
-        return filter(None, map(_result, blocks)), offset + 10 if has_more else None
+        has_more = bool(root.cssselect("#page a.n:last-child"))
+        return seedb.ListPage(filter(None, map(_result, blocks)), offset + 10, more=has_more)
 
-    return seedb.paged(page, limit, start=0, empty=f"nothing matches {query!r}")
+    return seedb.paged(page, limit, start=0, key=_search_engines.address, empty=f"nothing matches {query!r}")
 
 
 async def hot(

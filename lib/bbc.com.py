@@ -46,7 +46,8 @@ async def search(query: str, *, limit: int = 10):
         parts = [part for key, part in data.items() if key.startswith("search-results")]
         if not parts:
             raise seedb.changed("the page has no `search-results` in `__INITIAL_DATA__`")
-        return map(_hit, dig(parts[0], "data.initialResults.items")), number + 1
+        found = dig(parts[0], "data.initialResults.items")
+        return seedb.ListPage(map(_hit, found), number + 1 if found else None)
 
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 

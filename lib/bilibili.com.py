@@ -61,7 +61,7 @@ async def search(
         # Paid courses stand among the videos, with an empty id.
         videos = (bili.found_video(row) for row in found if row.get("bvid") != "")
         records = videos if kind == "video" else map(bili.found_user, found)
-        return records, number + 1 if number < pages else None
+        return seedb.ListPage(records, number + 1, more=number < pages)
 
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
@@ -103,7 +103,9 @@ async def comments(video: str, *, sort: Literal["top", "new"] = "top", limit: in
         if size == 0 and seedb.dig(data, "stat.reply", 0) and await bili.is_guest():
             raise need_login(SITE, "Bilibili shows guests only the first comments")
         is_last = number == 1 and count is not None and len(replies) >= count
-        return [bili.comment(row, part["bvid"]) for row in replies], None if is_last else number + 1
+        # `count` includes replies to comments, so only a page without comments tells the end for certain.
+        following = number + 1 if found["replies"] and not is_last else None
+        return seedb.ListPage([bili.comment(row, part["bvid"]) for row in replies], following)
 
     return seedb.paged(page, limit, start=1, empty=f"{part['bvid']} shows no comments")
 
@@ -136,7 +138,7 @@ async def hot(*, limit: int = 20):
         found = [
             bili.full_video(row, **pick(row, reason="rcmd_reason.content")) for row in rows(data, "list")
         ]
-        return found, None if data.get("no_more") else number + 1
+        return seedb.ListPage(found, number + 1, more=not seedb.dig(data, "no_more", not found))
 
     return seedb.paged(page, limit, start=1)
 
@@ -204,6 +206,7 @@ async def download(
     """Save a video's picture and sound as two files, in the best quality up to `--quality` that you may see.
 
     Join them with `ffmpeg -i X.mp4 -i X.m4a -c copy out.mp4`. A long video needs a longer `--timeout`.
+    If the API refuses, it opens the video, which may enter your history.
 
     @example download("BV1GJ411x7h7", quality="360p")
     @login optional guests get 480P at most

@@ -99,7 +99,10 @@ async def klines(
             | {key: number(seedb.dig(bar, str(at))) for key, at in BAR.items()}
             for bar in bars
         ]
-        return found, bars[-1][0] + 1 if start and len(bars) == 1000 else None
+        if len(bars) < params["limit"]:
+            return seedb.ListPage(found, more=False)
+        # Without `--start`, there is no way on to the bars before the latest 1,000.
+        return seedb.ListPage(found, bars[-1][0] + 1) if start else seedb.ListPage(found, more=True)
 
     return seedb.paged(page, limit, start=start and _milliseconds(start), empty=f"{symbol} has no bars then")
 

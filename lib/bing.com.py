@@ -39,19 +39,21 @@ async def search(
     span = PERIODS.get(period, f"ez5_{today - 365}_{today}")
     params = {"q": query, "mkt": market, "filters": period and f'ex1:"{span}"'}
 
-    async def page(first):
-        asked = {**params, "first": first if first > 1 else None}
-        found = await _pages.checked(tab, f"{SITE}/search", params=asked, wait=".b_algo, .b_no, #b_captcha")
+    async def page(link):
+        url, asked = (link, None) if link else (f"{SITE}/search", params)
+        found = await _pages.checked(tab, url, params=asked, wait=".b_algo, .b_no, #b_captcha")
         if found.cssselect("#b_captcha, .captcha") or re.search("challenge|captcha", urlsplit(tab.url).path):
             raise _refusals.blocked("bing.com", "Bing answered with a challenge")
         if found.cssselect("#b_results .b_no"):  # Any rows below it are for another query.
-            return [], None
+            return seedb.ListPage([], more=False)
         rows = [_result(row) for row in found.cssselect("#b_results > li.b_algo") if row.cssselect("h2 a")]
         if not rows:
             raise seedb.changed("the page has no `li.b_algo`")
-        return rows, first + len(rows) if found.cssselect("a.sb_pagN") else None
+        # Asked for with `first=` alone, a later page often repeats the first. The page's own link has more.
+        link = _pages.attribute(found, "a.sb_pagN", "href")
+        return seedb.ListPage(rows, link, more=bool(found.cssselect("a.sb_pagN")))
 
-    return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
+    return seedb.paged(page, limit, key=_search_engines.address, empty=f"nothing matches {query!r}")
 
 
 async def news(query: str, *, market: str | None = None, limit: int = 10):

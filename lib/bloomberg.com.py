@@ -47,7 +47,7 @@ async def search(query: str, *, sort: Literal["relevance", "new"] = "relevance",
         params = {"query": query, "sort": "time:desc" if sort == "new" else None}
         data = await _page_data(f"{SITE}/search", params | {"page": number if number > 1 else None})
         rows = [_story(row, row.get("summary")) for row in dig(data, "ssrSearchQueryResults.results")]
-        return rows, number + 1 if len(rows) >= PAGE else None
+        return seedb.ListPage(rows, number + 1 if len(rows) >= PAGE else None)
 
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 

@@ -58,11 +58,11 @@ async def top(
 
     async def page(index):
         found = rows(await _get("/coins/markets", **params, page=index))
-        return map(priced, found), index + 1 if len(found) == size else None
+        return seedb.ListPage(map(priced, found), index + 1 if len(found) == size else None)
 
     if not wanted or category:
         return seedb.paged(page, limit, start=1, empty="no such coins are known")
-    found = [coin for index in range(1, ceil(limit / size) + 1) for coin in (await page(index))[0]]
+    found = [coin for index in range(1, ceil(limit / size) + 1) for coin in (await page(index)).records]
     return all_found(list(dict.fromkeys([*(coin["id"] for coin in found), *wanted])), found)
 
 
@@ -188,7 +188,7 @@ async def exchanges(*, limit: int = 20):
     async def page(index):
         found = rows(await _get("/exchanges", per_page=size, page=index))
         records = [_named("exchanges", row, **pick(row, **fields)) for row in found]
-        return records, index + 1 if len(found) == size else None
+        return seedb.ListPage(records, index + 1 if len(found) == size else None)
 
     return seedb.paged(page, limit, start=1)
 

@@ -237,6 +237,8 @@ def _paged(path, convert, limit, **params):
     async def page(index):
         data = await _api(path, **params, page=index, size=min(limit, 200))
         found = rows(data, "items")
-        return map(convert, found), index + 1 if index < data.get("total_pages", index + 1) else None
+        more = index < data["total_pages"] if "total_pages" in data else None
+        following = index + 1 if found or more else None
+        return seedb.ListPage(map(convert, found), following, total=data.get("total_items"), more=more)
 
-    return seedb.paged(page, limit, start=1)
+    return seedb.paged(page, limit, start=1, key=lambda row: row.get("id") or row["date"])

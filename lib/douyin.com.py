@@ -68,10 +68,10 @@ async def search(query: str, *, sort: Literal["relevance", "top", "new"] = "rele
         found = [
             _video(row["aweme_info"]) for row in rows(data, "data", nullable=True) if row.get("aweme_info")
         ]
-        return found, data.get("has_more")
+        return seedb.ListPage(found, more=bool(data.get("has_more")))
 
     found = _pages.listed(tab, "/web/search/item/", parse, more=lambda: tab.eval(MORE_RESULTS), check=_check)
-    return seedb.take(found, limit, empty=f"nothing matches {query!r}")
+    return seedb.paged(found, limit, empty=f"nothing matches {query!r}")
 
 
 async def video(video: str):
@@ -128,12 +128,14 @@ async def comments(video: str, *, limit: int = 20):
 
     def parse(response):
         data = _unwrap(response)
-        return map(comment, rows(data, "comments", nullable=True)), data.get("has_more")
+        return seedb.ListPage(
+            map(comment, rows(data, "comments", nullable=True)), more=bool(data.get("has_more"))
+        )
 
     found = _pages.listed(
         tab, "/web/comment/list/?", parse, more=lambda: tab.eval(MORE_COMMENTS), check=_check
     )
-    return seedb.take(found, limit, empty="this video has no comments")
+    return seedb.paged(found, limit, empty="this video has no comments")
 
 
 async def user_videos(user: str, *, limit: int = 20):
@@ -148,10 +150,12 @@ async def user_videos(user: str, *, limit: int = 20):
 
     def parse(response):
         data = _unwrap(response)
-        return map(_video, rows(data, "aweme_list", nullable=True)), data.get("has_more")
+        return seedb.ListPage(
+            map(_video, rows(data, "aweme_list", nullable=True)), more=bool(data.get("has_more"))
+        )
 
     found = _pages.listed(tab, "/web/aweme/post/", parse, check=_check)
-    return seedb.take(found, limit, empty="this user shows no videos")
+    return seedb.paged(found, limit, empty="this user shows no videos")
 
 
 async def _open_video(video):

@@ -1,6 +1,6 @@
 """DuckDuckGo: web search in a tab; suggestions and instant answers over plain HTTP.
 
-No login. `search --plain` uses the HTML-only site and no browser, but often meets a puzzle.
+No login. `search --plain` uses the HTML-only site and no browser, but is often refused.
 """
 
 import re
@@ -42,7 +42,7 @@ async def search(
     asked = record(q=query, kl=region, df=period and period[0])
     empty = f"nothing matches {query!r}"
     if plain:
-        return seedb.paged(_plain_page, limit, start=asked, empty=empty)
+        return seedb.paged(_plain_page, limit, start=asked, key=_search_engines.address, empty=empty)
     tab = await seedb.tab(SITE)
     await tab.goto(f"{SITE}/", params={**asked, "ia": "web"})
 
@@ -53,9 +53,9 @@ async def search(
             await tab.wait(js=f"{grown} || !document.querySelector('#more-results')", timeout=10)
         found = await _pages.checked(tab, wait=f"{ROW}, {NO_MATCH}, {PUZZLE}")
         rows = _results(found, ROW, "a[data-testid=result-title-a]", "[data-result=snippet]")
-        return rows, len(rows) if found.cssselect("#more-results") else None
+        return seedb.ListPage(rows, len(rows), more=bool(found.cssselect("#more-results")))
 
-    return seedb.paged(page, limit, start=0, empty=empty)
+    return seedb.paged(page, limit, start=0, key=_search_engines.address, empty=empty)
 
 
 async def suggest(query: str, *, limit: int = 10):
@@ -89,12 +89,18 @@ async def answer(query: str, *, limit: int = 5):
 
 
 async def _plain_page(form):
-    page = seedb.parse_html(await seedb.fetch(PLAIN, data=form, shape=str), PLAIN)
+    response = await seedb.request(PLAIN, data=form)
+    # This is how it refuses a client that is no browser, with a puzzle or with nothing at all.
+    if response.status == 202:
+        raise seedb.Error("BLOCKED", "DuckDuckGo refuses plain HTTP from here", "leave out --plain")
+    page = seedb.parse_html(response.check().text, PLAIN)
     rows = _results(
         page, "#links .web-result:not(.result--ad):not(.result--no-result)", "h2 a", ".result__snippet"
     )
     fields = page.xpath("(//form[input[@value='Next']])[1]/input[@name]")
-    return rows, {field.get("name"): field.get("value", "") for field in fields} or None
+    return seedb.ListPage(
+        rows, {field.get("name"): field.get("value", "") for field in fields}, more=bool(fields)
+    )
 
 
 def _results(page, row, title, snippet):

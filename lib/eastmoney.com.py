@@ -140,7 +140,7 @@ async def news(*, limit: int = 20):
             )
             for row in rows(data, "data.fastNewsList")
         ]
-        return found, data["data"].get("sortEnd") or None
+        return seedb.ListPage(found, (found and data["data"].get("sortEnd")) or None)
 
     return seedb.paged(page, limit, start="")
 
@@ -170,10 +170,9 @@ async def notices(
         )
 
     async def page(index):
-        found = rows(
-            await east.get("np-anotice-stock", "/api/security/ann", **params, page_index=index), "data.list"
-        )
-        return map(filing, found), index + 1 if len(found) == 50 else None
+        data = await east.get("np-anotice-stock", "/api/security/ann", **params, page_index=index)
+        found, total = rows(data, "data.list"), seedb.dig(data, "data.total_hits", None)
+        return seedb.ListPage(map(filing, found), index + 1 if len(found) == 50 else None, total=total)
 
     return seedb.paged(page, limit, start=1, empty="there are no such filings")
 
@@ -224,7 +223,7 @@ async def billboard(symbol: str | None = None, *, date: str | None = None, limit
         if not seedb.dig(data, "success"):
             if "数据" not in str(data.get("message")):
                 raise seedb.changed(f"Eastmoney refused the query: {data.get('message')}")
-            return [], None
+            return seedb.ListPage([], more=False)
         # A stock may be listed for several days and reasons, so its symbol is no `id`.
         found = [
             seedb.record(
@@ -236,7 +235,8 @@ async def billboard(symbol: str | None = None, *, date: str | None = None, limit
             )
             for row in rows(data, "result.data")
         ]
-        return found, index + 1 if len(found) == 50 else None
+        total = seedb.dig(data, "result.count", None)
+        return seedb.ListPage(found, index + 1 if len(found) == 50 else None, total=total)
 
     return seedb.paged(page, limit, start=1, empty="nothing was listed")
 

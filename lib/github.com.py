@@ -8,7 +8,6 @@ counts them, `open_issues` includes pull requests.
 
 import re
 import sys
-from contextlib import aclosing
 from typing import Literal
 from urllib.parse import quote, urlsplit
 
@@ -34,8 +33,8 @@ async def search(
     @example search("sqlite language:python", limit=2)
     @evidence recorded
     """
-    rows = _rows("/search/repositories", limit, q=query, sort=None if sort == "relevance" else sort)
-    return seedb.take((_repo(row) async for row in rows), limit, empty=f"nothing matches {query!r}")
+    order = None if sort == "relevance" else sort
+    return _listing("/search/repositories", _repo, limit, f"nothing matches {query!r}", q=query, sort=order)
 
 
 async def repo(name: str, *, readme: bool = False):
@@ -70,6 +69,14 @@ async def issues(
     """
     if not repo and not query:
         raise seedb.Error("USAGE", "there is nothing to list", "give a repository, --query, or both")
+
+    def brief(row):
+        return _issue(row, _prose.excerpt(row.get("body")))
+
+    def unless_pull_request(row):
+        return None if "pull_request" in row else brief(row)
+
+    empty = f"no {kind} matches (--state {state})"
     if query or kind == "pr" or sort == "reactions":
         # A qualifier in the query wins over the option that would contradict it.
         asked = set(re.findall(r"\b(?:is|type|state):(\w+)", query or ""))
@@ -78,13 +85,10 @@ async def issues(
         terms.append(not asked & {"issue", "pr", "pull"} and f"is:{kind}")
         terms.append(state != "all" and not asked & {"open", "closed", "merged"} and f"is:{state}")
         order = sort or (None if query else "created")
-        rows = _rows("/search/issues", limit, q=" ".join(filter(None, terms)), sort=order)
-    else:
-        # Pull requests are mixed in, so ask for whole pages.
-        mixed = _rows(f"/repos/{_repo_name(repo)}/issues", 100, state=state, sort=sort)
-        rows = (row async for row in mixed if "pull_request" not in row)
-    found = (_issue(row, _prose.excerpt(row.get("body"))) async for row in rows)
-    return seedb.take(found, limit, empty=f"no {kind} matches (--state {state})")
+        return _listing("/search/issues", brief, limit, empty, q=" ".join(filter(None, terms)), sort=order)
+    # Pull requests are mixed in, so ask for whole pages.
+    path = f"/repos/{_repo_name(repo)}/issues"
+    return _listing(path, unless_pull_request, limit, empty, per_page=100, state=state, sort=sort)
 
 
 async def issue(issue: str):
@@ -102,8 +106,7 @@ async def comments(issue: str, *, limit: int = 100):
     @example comments("python/cpython#100000", limit=2)
     @evidence recorded
     """
-    rows = _rows(f"{_issue_path(issue)}/comments", limit)
-    return seedb.take((_comment(row) async for row in rows), limit, empty=f"{issue} has no comments")
+    return _listing(f"{_issue_path(issue)}/comments", _comment, limit, f"{issue} has no comments")
 
 
 async def releases(repo: str, *, latest: bool = False, limit: int = 10):
@@ -117,8 +120,9 @@ async def releases(repo: str, *, latest: bool = False, limit: int = 10):
     if tag or latest:
         row = await _get(f"{path}/latest" if latest else f"{path}/tags/{tag[1]}")
         return _release(row, row.get("body"))
-    found = (_release(row, _prose.excerpt(row.get("body"))) async for row in _rows(path, limit))
-    return seedb.take(found, limit, empty=f"{repo} has no releases")
+    return _listing(
+        path, lambda row: _release(row, _prose.excerpt(row.get("body"))), limit, f"{repo} has no releases"
+    )
 
 
 async def code(query: str, *, limit: int = 20):
@@ -127,16 +131,16 @@ async def code(query: str, *, limit: int = 20):
     @example code("PyObject_Call repo:python/cpython", limit=1)
     @login required
     """
-    found = (
-        record(
+
+    def file(row):
+        return record(
             url=dig(row, "html_url"),
             title=dig(row, "path"),
             repo=dig(row, "repository.full_name"),
             text="\n…\n".join(dig(match, "fragment") for match in dig(row, "text_matches", [])),
         )
-        async for row in _rows("/search/code", limit, media="text-match+json", q=query)
-    )
-    return seedb.take(found, limit, empty=f"no file matches {query!r}")
+
+    return _listing("/search/code", file, limit, f"no file matches {query!r}", "text-match+json", q=query)
 
 
 async def user(name: str):
@@ -254,18 +258,22 @@ async def _get(path):
     return (await _request(API + path)).json(dict)
 
 
-async def _rows(path, limit, media=None, **params):
-    params["per_page"] = min(limit, 100)
-    pages = _web.linked_pages(lambda url, query: _request(url, query, media), API + path, params)
-    async with aclosing(pages):
-        async for response in pages:
-            body = response.json()
-            if dig(body, "incomplete_results", False):
-                if not body.get("items"):
-                    raise seedb.Error("TIMEOUT", "GitHub gave up on the search", "narrow it, or try again")
-                print("GitHub cut the search short, so some matches may be missing", file=sys.stderr)
-            for row in seedb.validate(dig(body, "items") if "q" in params else body, list[dict]):
-                yield row
+def _listing(path, convert, limit, empty, media=None, **params):
+    """`convert(row)` gives a row's record, or None to leave it out."""
+    params = {"per_page": min(limit, 100), **params}
+
+    async def page(link):
+        response = await _request(link or API + path, None if link else params, media)
+        body = response.json()
+        if dig(body, "incomplete_results", False):
+            if not body.get("items"):
+                raise seedb.Error("TIMEOUT", "GitHub gave up on the search", "narrow it, or try again")
+            print("GitHub cut the search short, so some matches may be missing", file=sys.stderr)
+        rows = seedb.validate(dig(body, "items") if "q" in params else body, list[dict])
+        link, total = _web.next_link(response), dig(body, "total_count", None)
+        return seedb.ListPage(filter(None, map(convert, rows)), link, total=total, more=bool(link))
+
+    return seedb.paged(page, limit, empty=empty)
 
 
 async def _readme(path):

@@ -53,9 +53,9 @@ async def search(
         # With no match, the page's frame is there and its list is empty.
         if not rows and (found.cssselect("#rso a[href]") or not found.cssselect("#search, #topstuff")):
             raise seedb.changed("the page has no results of the form `#search a h3`")
-        return rows, start + 10 if found.cssselect("#pnnext") else None
+        return seedb.ListPage(rows, start + 10, more=bool(found.cssselect("#pnnext")))
 
-    return seedb.paged(page, limit, start=0, empty=f"nothing matches {query!r}")
+    return seedb.paged(page, limit, start=0, key=_search_engines.address, empty=f"nothing matches {query!r}")
 
 
 async def suggest(query: str, *, language: str = "en", limit: int = 10):

@@ -92,13 +92,16 @@ async def search(
         )
         data = response.check().json(dict)
         if "没有找到" in str(data.get("msg")):
-            return [], None
+            return seedb.ListPage([], more=False)
         lists = list(seedb.find_all(seedb.dig(data, "searchVO"), "listVO"))
         if not lists:
             raise seedb.changed("the response has no `listVO`")
-        return map(hit, filter(None, chain(*zip_longest(*filter(None, lists))))), number + 1
+        found = [hit(row) for row in chain(*zip_longest(*filter(None, lists))) if row]
+        return seedb.ListPage(found, number + 1 if found else None)
 
-    return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
+    return seedb.paged(
+        page, limit, start=1, key=lambda found: found["url"], empty=f"nothing matches {query!r}"
+    )
 
 
 async def article(url: str):

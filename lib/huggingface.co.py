@@ -6,7 +6,6 @@ five minutes. `score` is likes, or a paper's upvotes; `downloads` counts the las
 
 import re
 import sys
-from contextlib import aclosing
 from typing import Literal
 
 import _arxiv_ids
@@ -106,7 +105,8 @@ async def top(*, day: str | None = None, period: Literal["day", "week", "month"]
 
     async def page(number):
         response = await _request(f"{SITE}/api/daily_papers", {**span, "limit": 100, "p": number})
-        return map(_paper, response.json(list[dict])), number + 1 if span else None
+        found = response.json(list[dict])
+        return seedb.ListPage(map(_paper, found), number + 1 if span and found else None)
 
     papers = seedb.paged(page, sys.maxsize, start=0, empty="there are no papers; weekends often have none")
     return seedb.take(sorted([row async for row in papers], key=lambda row: -row.get("score", 0)), limit)
@@ -154,13 +154,12 @@ def _repos(kind, query, sort, limit, **params):
         "limit": min(limit, 1000),
     }
 
-    async def rows():
-        async with aclosing(_web.linked_pages(_request, f"{SITE}/api/{kind}", params)) as pages:
-            async for response in pages:
-                for row in response.json(list[dict]):
-                    yield _repo(kind, row)
+    async def page(link):
+        response = await _request(link or f"{SITE}/api/{kind}", None if link else params)
+        link = _web.next_link(response)
+        return seedb.ListPage([_repo(kind, row) for row in response.json(list[dict])], link, more=bool(link))
 
-    return seedb.take(rows(), limit, empty=f"no {kind} match")
+    return seedb.paged(page, limit, empty=f"no {kind} match")
 
 
 def _several(value):

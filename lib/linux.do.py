@@ -51,8 +51,9 @@ async def search(query: str, *, limit: int = 20):
         if not found and number == 1:
             # A guest's search comes back empty too.
             await me()
-        more = seedb.dig(data, "grouped_search_result", {"more_full_page_results": True})
-        return found, number + 1 if more.get("more_full_page_results") and number < SEARCH_PAGES else None
+        grouped = data.get("grouped_search_result")
+        more = bool(grouped.get("more_full_page_results") if grouped else found)
+        return seedb.ListPage(found, number + 1 if number < SEARCH_PAGES else None, more=more)
 
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
@@ -88,22 +89,19 @@ async def topic(topic: str, *, limit: int = 20):
             text=row.get("raw") or seedb.html_markdown(seedb.dig(row, "cooked"), SITE),
         )
 
-    async def posts():
-        first = [post(row) for row in rows(data, "post_stream.posts")]
-        for record in first:
-            yield record
-        shown = {record["id"] for record in first}
-        rest = [post_id for post_id in seedb.dig(data, "post_stream.stream") if str(post_id) not in shown]
-        for start in range(0, len(rest), 20):
-            more = await _api(
-                f"/t/{id}/posts.json", include_raw="true", **{"post_ids[]": rest[start : start + 20]}
-            )
-            for record in sorted(
-                map(post, rows(more, "post_stream.posts")), key=lambda record: record["floor"]
-            ):
-                yield record
+    first = [post(row) for row in rows(data, "post_stream.posts")]
+    shown = {record["id"] for record in first}
+    rest = [post_id for post_id in seedb.dig(data, "post_stream.stream") if str(post_id) not in shown]
 
-    return seedb.take(posts(), limit)
+    async def page(start):
+        if start is None:
+            return seedb.ListPage(first, 0, total=len(first) + len(rest), more=bool(rest))
+        asked = {"post_ids[]": rest[start : start + 20]}
+        more = await _api(f"/t/{id}/posts.json", include_raw="true", **asked)
+        found = sorted(map(post, rows(more, "post_stream.posts")), key=lambda record: record["floor"])
+        return seedb.ListPage(found, start + 20, more=start + 20 < len(rest))
+
+    return seedb.paged(page, limit)
 
 
 async def user_topics(user: str, *, limit: int = 30):
@@ -134,7 +132,7 @@ async def user_posts(user: str, *, limit: int = 30):
             )
             for row in rows(data, "user_actions")
         ]
-        return found, offset + len(found)
+        return seedb.ListPage(found, offset + len(found) if found else None)
 
     return seedb.paged(page, limit, start=0, empty=f"{name} shows no replies")
 
@@ -178,7 +176,7 @@ def _topics(path, limit, **params):
             _topic(row, author=names.get(seedb.dig(row, "posters.0.user_id", None)))
             for row in rows(data, "topic_list.topics")
         ]
-        return found, number + 1 if data["topic_list"].get("more_topics_url") else None
+        return seedb.ListPage(found, number + 1, more=bool(data["topic_list"].get("more_topics_url")))
 
     return seedb.paged(page, limit, start=0, empty="no topics are shown")
 

@@ -64,7 +64,6 @@ async def search(query: str, *, sort: Literal["relevance", "new", "top"] = "rele
     @evidence recorded
     """
     params = {"q": query, "what": "stories", "order": {"new": "newest", "top": "score"}.get(sort, sort)}
-    seen = set()
 
     async def page(number):
         html = await seedb.fetch(f"{SITE}/search", params={**params, "page": number}, shape=str)
@@ -76,8 +75,7 @@ async def search(query: str, *, sort: Literal["relevance", "new", "top"] = "rele
         total = seedb.parse_count(seedb.html_text(found, ".searchresults .heading"))
         if not rows and number == 1 and (total or not found.cssselect("form[action$='/search']")):
             raise seedb.changed("the page has no `li.story`")
-        seen.update(row["id"] for row in rows)
-        return rows, number + 1 if total is None or len(seen) < total else None
+        return seedb.ListPage(rows, number + 1 if rows else None, total=total)
 
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
@@ -113,7 +111,8 @@ def _user_name(name):
 def _listing(path, limit):
     async def page(number):
         place = path if number == 1 else f"{'' if path == '/hottest' else path}/page/{number}"
-        return map(_story, await seedb.fetch(f"{SITE}{place}.json", shape=list[dict])), number + 1
+        found = await seedb.fetch(f"{SITE}{place}.json", shape=list[dict])
+        return seedb.ListPage(map(_story, found), number + 1 if found else None)
 
     return seedb.paged(page, limit, start=1, empty="there are no such stories")
 

@@ -5,6 +5,7 @@ A feed holds the latest ten stories. Without a membership a member-only story is
 """
 
 import re
+import sys
 from contextlib import aclosing
 from urllib.parse import quote
 
@@ -58,7 +59,7 @@ async def search(query: str, *, limit: int = 10):
     """
     tab = await seedb.tab(SITE)
     await _pages.checked(tab, f"{SITE}/search", params={"q": query}, wait="article")
-    return seedb.take(_hits(tab), limit, empty=f"nothing matches {query!r}")
+    return seedb.paged(_hits(tab), limit, empty=f"nothing matches {query!r}")
 
 
 async def article(story: str):
@@ -119,18 +120,15 @@ async def _hits(tab):
                 if (posts := dig(reply, "data.search.posts", None)) is None:
                     continue
                 answered = True
-                for row in dig(posts, "items"):
-                    yield _hit(row)
-                if not posts["items"] or ("pagingInfo" in posts and not dig(posts, "pagingInfo.next", None)):
-                    return
-    if answered:
-        _pages.warn_of_early_end()
-    else:
+                rows = dig(posts, "items")
+                more = dig(posts, "pagingInfo.next", None) if "pagingInfo" in posts else rows
+                yield seedb.ListPage(map(_hit, rows), more=bool(more))
+    if not answered:
         cards = (await _pages.checked(tab, wait=None)).cssselect("article")
         if not cards:
             raise seedb.changed("the page neither asked for results nor shows any")
-        for card in cards:
-            yield _card(card)
+        print("these are the results that the page shows, and there may be more", file=sys.stderr)
+        yield seedb.ListPage(map(_card, cards), more=False)
 
 
 def _hit(row):

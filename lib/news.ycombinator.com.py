@@ -18,6 +18,7 @@ PACE = 0.02
 SITE = "https://news.ycombinator.com"
 FIREBASE = "https://hacker-news.firebaseio.com/v0"
 ALGOLIA = "https://hn.algolia.com/api/v1"
+SEARCH_REACH = 1000
 
 
 class Item(Struct):
@@ -52,6 +53,7 @@ class Hit(Struct):
 class Hits(Struct):
     hits: list[Hit]
     nbPages: int
+    nbHits: int = 0
 
 
 class Node(Struct):
@@ -117,13 +119,16 @@ async def search(
         "query": query,
         "tags": f"{kind},author_{_user_name(author)}" if author else kind,
         "numericFilters": since and f"created_at_i>{since}",
-        "hitsPerPage": min(limit, 1000),
+        "hitsPerPage": min(limit, SEARCH_REACH),
     }
     endpoint = "search_by_date" if sort == "new" else "search"
 
     async def page(number):
         found = await seedb.fetch(f"{ALGOLIA}/{endpoint}", params={**params, "page": number}, shape=Hits)
-        return map(_hit, found.hits), number + 1 if number + 1 < found.nbPages else None
+        # `nbHits` is an estimate, but it tells whether the pages within reach hold every hit.
+        has_page = number + 1 < found.nbPages
+        more = has_page or found.nbHits > SEARCH_REACH
+        return seedb.ListPage(map(_hit, found.hits), number + 1 if has_page else None, more=more)
 
     return seedb.paged(page, limit, start=0, empty=f"nothing matches {query!r}")
 

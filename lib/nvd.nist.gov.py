@@ -111,14 +111,14 @@ def _newest(params, severity, limit, flag=None):
         if end is None:
             rows, end = await _get({**params, "startIndex": 0, "resultsPerPage": size}, flag)
             if end <= len(rows):
-                return map(_summary, reversed(rows)), None
+                return seedb.ListPage(map(_summary, reversed(rows)), more=False)
         start = max(0, end - size)
-        rows, _ = await _get({**params, "startIndex": start, "resultsPerPage": end - start}, flag)
+        rows, total = await _get({**params, "startIndex": start, "resultsPerPage": end - start}, flag)
         if not rows:
             raise seedb.Error(
                 "NETWORK", "the database counts matches but sends none", "it is busy: try later"
             )
-        return map(_summary, reversed(rows)), start or None
+        return seedb.ListPage(map(_summary, reversed(rows)), start, total=total, more=start > 0)
 
     return seedb.paged(page, limit, empty="no vulnerability matches")
 

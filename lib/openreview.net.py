@@ -123,14 +123,16 @@ async def _notes(sources, wanted, path=""):
             asked = {**params, "limit": size, "offset": offset}
             response = await _web.request_or_ask_tab(SITE, url, params=asked)
             notes = dig(response.check().json(), "notes")
-            return notes, offset + size if len(notes) == size else None
+            return seedb.ListPage(notes, offset + size if len(notes) == size else None)
 
+        started = False
         try:
             async for note in seedb.paged(page, sys.maxsize, start=0):
+                started = True
                 yield note
             return
         except seedb.Error as error:
-            if error.code not in ("EMPTY", "NOT_FOUND"):
+            if started or error.code not in ("EMPTY", "NOT_FOUND"):
                 raise
 
 

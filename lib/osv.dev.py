@@ -5,6 +5,7 @@ No login. A package is `ECOSYSTEM:NAME[@VERSION]` (pypi:jinja2@2.4.1, Debian:12:
 """
 
 import re
+import sys
 from urllib.parse import unquote
 
 import _packages
@@ -94,15 +95,19 @@ def _asked(package):
 
 
 async def _all(asked):
-    rows, token = [], None
-    while True:  # A page may hold a token and no records.
+    async def page(token):
         reply = await seedb.fetch(f"{API}/query", json=asked | record(page_token=token), shape=dict)
         if reply and not reply.keys() & {"vulns", "next_page_token"}:
             raise seedb.changed("the response has no `vulns`")
-        rows += dig(reply, "vulns", [])
-        if reply.get("next_page_token") in (None, "", token):
-            return rows
-        token = reply["next_page_token"]
+        token = reply.get("next_page_token")
+        return seedb.ListPage(dig(reply, "vulns", []), token, more=bool(token))
+
+    try:
+        return [row async for row in seedb.paged(page, sys.maxsize)]
+    except seedb.Error as error:
+        if error.code != "EMPTY":
+            raise
+        return []
 
 
 async def _flaws(asked, limit, empty):

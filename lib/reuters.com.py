@@ -110,7 +110,8 @@ def _articles(source, limit, empty, **query):
         total = seedb.dig(result, "pagination.total_size", None)
         if not found and not offset and total:
             raise seedb.changed("the response counts results, but has no `articles`")
-        return map(_listed, found), None if total is not None and offset + 20 >= total else offset + 20
+        more = None if total is None else offset + 20 < total
+        return seedb.ListPage(map(_listed, found), offset + 20 if found else None, more=more)
 
     return seedb.paged(page, limit, start=0, empty=empty)
 

@@ -158,8 +158,9 @@ def _listing(path, shape, limit, empty, **params):
         )
         if "data" not in reply and reply.get("total") != 0:
             raise seedb.changed("the response has no `data`")
-        following = reply.get("next") or reach
-        return map(shape, reply.get("data") or []), following if following < reach else None
+        following = reply.get("next") or 0
+        found = map(shape, reply.get("data") or [])
+        return seedb.ListPage(found, following if following < reach else None, more=bool(following))
 
     return seedb.paged(page, limit, start=0, empty=empty)
 

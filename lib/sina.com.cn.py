@@ -87,25 +87,27 @@ async def news(
     @example news("finance", limit=2)
     """
 
-    async def stories():
-        for page in range(1, 11 if keyword else 51):
-            params = {"pageid": 153, "lid": CHANNELS[channel], "num": 50, "page": page}
-            found = rows(
-                await _get("https://feed.mix.sina.com.cn/api/roll/get", params=params), "result.data"
-            )
-            for row in found:
-                story = seedb.record(
-                    url=seedb.dig(row, "url"),
-                    **pick(row, title="title", author="media_name", text="intro"),
-                    published=china_time(row.get("ctime")),
-                )
-                words = " ".join(row.get(key) or "" for key in ("title", "intro", "keywords"))
-                if (keyword or "").lower() in words.lower():
-                    yield story
-            if len(found) < 50:
-                return
+    def story(row):
+        return seedb.record(
+            url=seedb.dig(row, "url"),
+            **pick(row, title="title", author="media_name", text="intro"),
+            published=china_time(row.get("ctime")),
+        )
 
-    return seedb.take(stories(), limit, empty="no such news was found")
+    def matches(row):
+        words = " ".join(row.get(key) or "" for key in ("title", "intro", "keywords"))
+        return (keyword or "").lower() in words.lower()
+
+    async def page(index):
+        params = {"pageid": 153, "lid": CHANNELS[channel], "num": 50, "page": index}
+        found = rows(await _get("https://feed.mix.sina.com.cn/api/roll/get", params=params), "result.data")
+        more = len(found) == 50 and not (keyword and index == 10)
+        # The site serves 50 pages.
+        return seedb.ListPage(
+            map(story, filter(matches, found)), index + 1 if index < 50 else None, more=more
+        )
+
+    return seedb.paged(page, limit, start=1, empty="no such news was found")
 
 
 async def live(*, limit: int = 20):
@@ -128,7 +130,8 @@ async def live(*, limit: int = 20):
 
     async def page(index):
         data = await _get("https://zhibo.sina.com.cn/api/zhibo/feed", params={**params, "page": index})
-        return map(flash, rows(data, "result.data.feed.list")), index + 1
+        found = rows(data, "result.data.feed.list")
+        return seedb.ListPage(map(flash, found), index + 1 if found else None)
 
     return seedb.paged(page, limit, start=1)
 
@@ -160,7 +163,7 @@ async def rank(
         found = (
             await _get(url, params={**params, "page": index}, shape=list[dict] | None, encoding="gbk") or []
         )
-        return map(ranked, found), index + 1 if len(found) == 80 else None
+        return seedb.ListPage(map(ranked, found), index + 1 if len(found) == 80 else None)
 
     return seedb.paged(page, limit, start=1)
 

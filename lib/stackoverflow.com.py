@@ -202,7 +202,7 @@ def _listing(path, site, params, shape, limit, empty, owner=None):
         rows = [shape(row, site) for row in dig(body, "items")]
         if owner and not rows and number == 1:
             await _one(owner, site)  # An unknown id is answered like an empty list.
-        return rows, number + 1 if body.get("has_more") else None
+        return seedb.ListPage(rows, number + 1, more=bool(body.get("has_more")))
 
     return seedb.paged(page, limit, start=1, empty=empty)
 

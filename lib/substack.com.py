@@ -16,7 +16,6 @@ from seedb import dig, iso_date, record
 PACE = 1
 
 SITE = "https://substack.com"
-MOST_ITEMS_PER_POST = 50
 
 
 async def search(query: str, *, limit: int = 20):
@@ -53,12 +52,10 @@ async def feed(category: str, *, sort: Literal["top", "new"] = "top", limit: int
 
     async def page(cursor):
         reply = await _get(SITE, "search/explore/web", **params, cursor=cursor)
-        return dig(reply, "items"), reply.get("nextCursor")
+        rows = [_post(dig(item, "post")) for item in dig(reply, "items") if dig(item, "type") == "post"]
+        return seedb.ListPage(rows, reply.get("nextCursor"), more=bool(reply.get("nextCursor")))
 
-    # Paged before it is filtered, since a page may hold nothing but notes.
-    items = seedb.paged(page, limit * MOST_ITEMS_PER_POST, empty=f"{category} has no posts; see `categories`")
-    rows = (_post(dig(item, "post")) async for item in items if dig(item, "type") == "post")
-    return seedb.take(rows, limit, empty=f"{category} has only notes")
+    return seedb.paged(page, limit, empty=f"{category} has no posts; see `categories`")
 
 
 async def posts(publication: str, *, sort: Literal["new", "top"] = "new", limit: int = 20):
@@ -72,7 +69,7 @@ async def posts(publication: str, *, sort: Literal["new", "top"] = "new", limit:
         rows = seedb.validate(
             await _get(base, "archive", sort=sort, offset=offset, limit=min(limit, 50)), list
         )
-        return map(_post, rows), offset + len(rows)
+        return seedb.ListPage(map(_post, rows), offset + len(rows) if rows else None)
 
     return seedb.paged(page, limit, start=0, empty=f"{publication} has no posts")
 
@@ -119,7 +116,8 @@ async def _get(base, path, **params):
 def _found(kind, shape, limit, **params):
     async def page(number):
         reply = await _get(SITE, f"{kind}/search", **params, page=number)
-        return map(shape, dig(reply, "results")), number + 1 if reply.get("more", True) else None
+        rows, more = dig(reply, "results"), reply.get("more")
+        return seedb.ListPage(map(shape, rows), number + 1 if rows or more else None, more=more)
 
     return seedb.paged(page, limit, start=0, empty=f"nothing matches {params['query']!r}")
 

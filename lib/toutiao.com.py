@@ -67,9 +67,11 @@ async def search(
         ]
         if not found and not number and not root.cssselect(".no-result"):
             raise seedb.changed("the page has no .result-content with a title")
-        return found, number + 1
+        return seedb.ListPage(found, number + 1 if found else None)
 
-    return seedb.paged(page, limit, start=0, empty=f"nothing matches {query!r}")
+    return seedb.paged(
+        page, limit, start=0, key=lambda found: found.get("url"), empty=f"nothing matches {query!r}"
+    )
 
 
 async def article(article: str):
@@ -120,7 +122,7 @@ async def comments(article: str, *, limit: int = 20):
             f"{SITE}/article/v4/tab_comments/", params={**params, "offset": offset}, shape=dict
         )
         found = [comment(seedb.dig(row, "comment")) for row in rows(data, "data")]
-        return found, offset + 20 if data.get("has_more", True) else None
+        return seedb.ListPage(found, offset + 20, more=bool(data.get("has_more", found)))
 
     return seedb.paged(page, limit, start=0, empty=f"article {id} has no comments")
 

@@ -120,7 +120,7 @@ async def search(
         asked = {**params, "from": offset, "size": min(limit, 50)}
         data = await seedb.fetch("https://www.sov2ex.com/api/search", params=asked, shape=dict)
         end = offset + len(rows(data, "hits"))
-        return map(hit, data["hits"]), end if end < seedb.dig(data, "total") else None
+        return seedb.ListPage(map(hit, data["hits"]), end, total=seedb.dig(data, "total"))
 
     return seedb.paged(page, limit, start=0, empty=f"nothing matches {query!r}")
 

@@ -58,11 +58,13 @@ async def search(query: str, *, sort: Literal["relevance", "top", "new"] = "rele
         _check_address(tab.url)
         # Under this notice the site lists unrelated posts.
         if root.cssselect(".card-no-result"):
-            return [], None
+            return seedb.ListPage([], more=False)
         cards = root.cssselect(".card-wrap[mid]")
         if not cards and number == 1:
             raise seedb.changed("the page has no .card-wrap[mid]")
-        return map(from_card, cards), number + 1
+        # The last page has no link to a next one, and a page past it shows the first again.
+        is_last = not cards or (root.cssselect(".m-page") and not root.cssselect(".m-page a.next"))
+        return seedb.ListPage(map(from_card, cards), None if is_last else number + 1)
 
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
@@ -110,7 +112,8 @@ async def comments(post: str, *, limit: int = 20):
 
     async def page(cursor):
         data = await _api("/ajax/statuses/buildComments", **params, max_id=cursor)
-        return with_replies(rows(data, "data"), "comments", comment), data.get("max_id") or None
+        found = with_replies(rows(data, "data"), "comments", comment)
+        return seedb.ListPage(found, data.get("max_id"), more=bool(data.get("max_id")))
 
     return seedb.paged(page, limit, empty="this post shows no comments")
 
@@ -146,10 +149,11 @@ async def user_posts(name: str, *, limit: int = 20):
             ("/api/container/getIndex", {"containerid": f"107603{id}", "since_id": since}),
         )
         if not mobile:
-            return map(from_row, rows(data, "data.list")), (number + 1, None)
+            listed = rows(data, "data.list")
+            return seedb.ListPage(map(from_row, listed), (number + 1, None) if listed else None)
         since = seedb.dig(data, "data.cardlistInfo.since_id", None)
         found = [from_row(card["mblog"]) for card in rows(data, "data.cards") if "mblog" in card]
-        return found, (number + 1, since) if since else None
+        return seedb.ListPage(found, (number + 1, since), more=bool(since))
 
     return seedb.paged(page, limit, start=(1, None), empty="this user shows no posts")
 

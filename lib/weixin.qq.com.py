@@ -45,7 +45,9 @@ async def search(query: str, *, limit: int = 10):
         found = [hit(row) for row in root.cssselect(".news-list li") if row.cssselect("h3 a")]
         if not found and number == 1 and not root.cssselect(".no-sosuo"):
             raise seedb.changed("the page has no .news-list")
-        return found, number + 1 if root.cssselect("#sogou_next") or len(found) >= 10 else None
+        if root.cssselect("#sogou_next"):
+            return seedb.ListPage(found, number + 1, more=True)
+        return seedb.ListPage(found, number + 1 if len(found) >= 10 else None)
 
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 

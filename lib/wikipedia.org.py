@@ -5,11 +5,13 @@ Chinese script, though not for search snippets. `page` gives plain text without 
 so `seedb read` is left to the general reader, which keeps them.
 
 Wikimedia allows 10 requests a minute, or 200 to a caller whom it can reach: put your e-mail or web
-address in WIKIMEDIA_CONTACT, and it is sent in the User-Agent.
+address in WIKIMEDIA_CONTACT, and it is sent in the User-Agent. Without one, a long job slows down to 10.
 """
 
 import os
 import re
+import sys
+import time
 from datetime import timedelta
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
@@ -21,6 +23,9 @@ from seedb import dig, iso_date, record
 PACE = 0.35
 
 SEARCH_REACH = 10_000
+REQUESTS_A_MINUTE = 10
+# When each request without a contact was sent, or will be.
+_turns = []
 
 
 async def search(query: str, *, language: str = "en", limit: int = 10):
@@ -44,8 +49,8 @@ async def search(query: str, *, language: str = "en", limit: int = 10):
             )
             for row in dig(reply, "query.search")
         ]
-        following = dig(reply, "continue.sroffset", SEARCH_REACH)
-        return rows, following if following < SEARCH_REACH else None
+        following = dig(reply, "continue.sroffset", 0)
+        return seedb.ListPage(rows, following if following < SEARCH_REACH else None, more=bool(following))
 
     return seedb.paged(page, limit, start=0, empty=f"nothing matches {query!r}")
 
@@ -147,11 +152,22 @@ class _Wiki:
 async def _request(url, params=None, headers=None):
     contact = " ".join(os.environ.get("WIKIMEDIA_CONTACT", "").split())
     agent = f"seedb/{seedb.__version__}" + (f" ({contact})" if contact else "")
+    if not contact:
+        await _keep_to_the_allowance()
     response = await seedb.request(url, params=params, headers={**(headers or {}), "user-agent": agent})
     if response.status in (403, 429):
         hint = "wait a minute" + ("" if contact else ", and put your e-mail address in WIKIMEDIA_CONTACT")
         raise seedb.Error("BLOCKED", f"Wikimedia answered {response.status}", hint)
     return response
+
+
+async def _keep_to_the_allowance():
+    now = time.monotonic()
+    turn = max(now, _turns[-REQUESTS_A_MINUTE] + 60) if len(_turns) >= REQUESTS_A_MINUTE else now
+    _turns.append(turn)
+    if turn > now and len(_turns) == REQUESTS_A_MINUTE + 1:
+        print("slowing down to 10 requests a minute; set WIKIMEDIA_CONTACT for 200", file=sys.stderr)
+    await seedb.sleep(turn - now)
 
 
 def _place(page, language):

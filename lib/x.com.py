@@ -5,6 +5,7 @@ Each operation has an allowance: about 50 pages of search in 15 minutes. `score`
 """
 
 import re
+import sys
 from contextlib import aclosing
 from typing import Literal
 from urllib.parse import quote, urlsplit
@@ -169,7 +170,8 @@ async def _timeline(tab, operation, path, needed=None):
             if stale == 2 or not seen or "Bottom" not in seedb.find_all(steps, "cursorType"):
                 return
     if not stale:
-        _pages.warn_of_early_end()
+        # X gives a cursor even after the last post, so it promises nothing.
+        print("the page stopped loading more, so the list may be incomplete", file=sys.stderr)
 
 
 async def _profile(name):

@@ -6,6 +6,7 @@ Tokens go stale, so the examples' notes and user are made up, and fail in a live
 """
 
 import re
+import sys
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import _pages
@@ -41,10 +42,10 @@ async def search(query: str, *, limit: int = 20):
         data = _unwrap(response)
         more = seedb.dig(data, "has_more")
         found = rows(data, "items") if more or data.get("items") else []
-        return [hit(row) for row in found if row.get("note_card")], more
+        return seedb.ListPage([hit(row) for row in found if row.get("note_card")], more=bool(more))
 
     found = _pages.listed(tab, "/search/notes", parse, check=_check)
-    return seedb.take(found, limit, empty=f"nothing matches {query!r}")
+    return seedb.paged(found, limit, empty=f"nothing matches {query!r}")
 
 
 async def note(url: str):
@@ -59,7 +60,9 @@ async def note(url: str):
     found = seedb.dig(state, f"note.noteDetailMap.{id}.note", None)
     if not found:
         await _check(tab)
-        return _shown_note(seedb.parse_html(html), url, id)
+        shown = _shown_note(seedb.parse_html(html), url, id)
+        print("the page holds no data on the note, so its images, tags and date are missing", file=sys.stderr)
+        return shown
     return seedb.record(
         url=_note_address(url)[1],
         id=seedb.dig(found, "noteId"),
@@ -104,10 +107,11 @@ async def comments(url: str, *, limit: int = 20):
 
     def parse(response):
         data = _unwrap(response)
-        return with_replies(rows(data, "comments"), "sub_comments", comment), data.get("has_more")
+        found = with_replies(rows(data, "comments"), "sub_comments", comment)
+        return seedb.ListPage(found, more=bool(data.get("has_more")))
 
     found = _pages.listed(tab, "/v2/comment/page", parse, more=lambda: tab.eval(MORE_COMMENTS), check=_check)
-    return seedb.take(found, limit, empty="this note has no comments")
+    return seedb.paged(found, limit, empty="this note has no comments")
 
 
 async def user_notes(user: str, *, limit: int = 30):
@@ -123,20 +127,24 @@ async def user_notes(user: str, *, limit: int = 30):
     if not seedb.dig(state, "user.notes.0.0.id", None):
         await _check(tab)
 
-    async def notes():
-        for row in rows(state, "user.notes.0"):
-            card = pick(row.get("noteCard"), display_title="displayTitle", type="type", user="user")
-            card["interact_info"] = pick(row, liked_count="noteCard.interactInfo.likedCount")
-            yield _listed(seedb.dig(row, "id"), seedb.dig(row, "xsecToken"), "pc_user", card)
-        more = seedb.dig(state, "user.noteQueries.0.hasMore", bool(state["user"]["notes"][0]))
-        while more:
-            await seedb.sleep(PACE)
-            data = _unwrap(await _pages.provoked(tab, "/v1/user_posted", lambda: tab.eval(_pages.SCROLL)))
-            for row in rows(data, "notes"):
-                yield _listed(seedb.dig(row, "note_id"), seedb.dig(row, "xsec_token"), "pc_user", row)
-            more = data["notes"] and data.get("has_more")
+    def embedded(row):
+        card = pick(row.get("noteCard"), display_title="displayTitle", type="type", user="user")
+        card["interact_info"] = pick(row, liked_count="noteCard.interactInfo.likedCount")
+        return _listed(seedb.dig(row, "id"), seedb.dig(row, "xsecToken"), "pc_user", card)
 
-    return seedb.take(notes(), limit, empty="this user shows no notes")
+    async def page(number):
+        if number == 1:
+            found = [embedded(row) for row in rows(state, "user.notes.0")]
+            return seedb.ListPage(found, 2, more=seedb.dig(state, "user.noteQueries.0.hasMore", bool(found)))
+        await seedb.sleep(PACE)
+        data = _unwrap(await _pages.provoked(tab, "/v1/user_posted", lambda: tab.eval(_pages.SCROLL)))
+        found = [
+            _listed(seedb.dig(row, "note_id"), seedb.dig(row, "xsec_token"), "pc_user", row)
+            for row in rows(data, "notes")
+        ]
+        return seedb.ListPage(found, number + 1, more=bool(data.get("has_more")))
+
+    return seedb.paged(page, limit, start=1, empty="this user shows no notes")
 
 
 def _address(id, token, source):

@@ -226,6 +226,6 @@ async def comments(post: str, *, limit: int = 20):
             for row in rows(data, "comments")
         ]
         following = str(data.get("next_max_id", -1))
-        return found, None if following == "-1" else following
+        return seedb.ListPage(found, following, more=following != "-1")
 
     return seedb.paged(page, limit, start=-1, empty=f"post {id} has no comments")

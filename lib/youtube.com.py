@@ -39,7 +39,7 @@ async def search(query: str, *, limit: int = 20):
     """
     reply = await api.as_guest("search", query=query, params=ONLY_VIDEOS)
     rows = dig(reply, "contents.twoColumnSearchResultsRenderer.primaryContents")
-    return api.listing(api.as_guest, "search", rows, limit, f"nothing matches {query!r}")
+    return api.listing(api.as_guest, "search", reply, rows, limit, f"nothing matches {query!r}")
 
 
 async def video(video: str):
@@ -95,7 +95,7 @@ async def comments(
     if sort == "new":
         menu = api.first(await api.as_guest("next", continuation=token), "sortFilterSubMenuRenderer")
         token = api.token(dig(menu, "subMenuItems.1"))
-    return seedb.take(watch.comments(id, token, replies), limit, empty=f"video {id} has no comments")
+    return watch.comments(id, token, replies, limit)
 
 
 async def transcript(video: str, *, language: str | None = None):
@@ -149,11 +149,14 @@ async def videos(channel: str, *, kind: Literal["videos", "shorts", "streams"] =
     @example videos("@creativecommons", limit=2)
     @evidence recorded
     """
-    shown = api.selected_tab(await api.browse(api.as_guest, await api.channel_id(channel), params=TABS[kind]))
+    reply = await api.browse(api.as_guest, await api.channel_id(channel), params=TABS[kind])
+    shown = api.selected_tab(reply)
     # A channel without that tab shows its home tab instead.
     if not dig(shown, "endpoint.commandMetadata.webCommandMetadata.url", "").endswith(f"/{kind}"):
         raise seedb.Error("EMPTY", f"{channel} has no {kind}", "try another --kind")
-    return api.listing(api.as_guest, "browse", dig(shown, "content"), limit, f"{channel} has no {kind}")
+    return api.listing(
+        api.as_guest, "browse", reply, dig(shown, "content"), limit, f"{channel} has no {kind}"
+    )
 
 
 async def playlist(playlist: str, *, limit: int = 100):
@@ -162,8 +165,9 @@ async def playlist(playlist: str, *, limit: int = 100):
     @example playlist("PLFuK0VAIne9J9IgbRJAci", limit=2)
     """
     id = seedb.find_id(playlist, r"[\w-]+", r"youtu.*[?&]list={}", what="a YouTube playlist")
-    rows = dig(api.selected_tab(await api.browse(api.as_guest, f"VL{id}")), "content")
-    return api.listing(api.as_guest, "browse", rows, limit, "the playlist is empty")
+    reply = await api.browse(api.as_guest, f"VL{id}")
+    rows = dig(api.selected_tab(reply), "content")
+    return api.listing(api.as_guest, "browse", reply, rows, limit, "the playlist is empty")
 
 
 async def feeds(
@@ -177,8 +181,9 @@ async def feeds(
     call = await api.as_user()
     if not call:
         raise _refusals.need_login("youtube.com")
-    rows = dig(api.selected_tab(await api.browse(call, FEEDS[feed])), "content")
-    return api.listing(call, "browse", rows, limit, f"the list `{feed}` is empty")
+    reply = await api.browse(call, FEEDS[feed])
+    rows = dig(api.selected_tab(reply), "content")
+    return api.listing(call, "browse", reply, rows, limit, f"the list `{feed}` is empty")
 
 
 async def read(tab, *, section=None):

@@ -33,14 +33,12 @@ async def search(query: str, *, limit: int = 20):
     def hit(row):
         found = row.get("object") or {}
         if seedb.dig(row, "type") != "search_result" or found.get("type") not in KINDS:
-            return None
+            return []
         title = seedb.html_text(found.get("title") or seedb.dig(found, "question.name", found.get("name")))
-        return zhihu.post(found, found["type"], title=title, text=seedb.html_text(found.get("excerpt")))
+        return [zhihu.post(found, found["type"], title=title, text=seedb.html_text(found.get("excerpt")))]
 
     params = {"q": query, "t": "general", "offset": 0, "limit": 20}
-    return seedb.take(
-        zhihu.listing("/api/v4/search_v3", params, hit), limit, empty=f"nothing matches {query!r}"
-    )
+    return zhihu.listing("/api/v4/search_v3", params, hit, limit, f"nothing matches {query!r}")
 
 
 async def hot(*, limit: int = 50):
@@ -89,8 +87,8 @@ async def answers(question: str, *, sort: Literal["top", "new"] = "top", limit: 
     id = _question_id(question)
     order = "created" if sort == "new" else "default"
     params = {"limit": 20, "offset": 0, "sort_by": order, "include": f"data[*].{INCLUDE}"}
-    found = zhihu.listing(f"/api/v4/questions/{id}/answers", params, zhihu.answer)
-    return seedb.take(found, limit, empty=f"question {id} has no answers")
+    path, empty = f"/api/v4/questions/{id}/answers", f"question {id} has no answers"
+    return zhihu.listing(path, params, lambda row: [zhihu.answer(row)], limit, empty)
 
 
 async def answer(answer: str):
@@ -137,9 +135,13 @@ async def comments(post: str, *, sort: Literal["top", "new"] = "top", limit: int
         )
 
     params = {"order_by": "ts" if sort == "new" else "score", "limit": 20, "offset": ""}
-    tops = zhihu.listing(f"/api/v4/comment_v5/{path}/root_comment", params, dict)
-    found = (one async for top in tops for one in with_replies([top], "child_comments", comment))
-    return seedb.take(found, limit, empty="there are no comments")
+    return zhihu.listing(
+        f"/api/v4/comment_v5/{path}/root_comment",
+        params,
+        lambda row: with_replies([row], "child_comments", comment),
+        limit,
+        "there are no comments",
+    )
 
 
 async def me():

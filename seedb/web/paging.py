@@ -104,7 +104,7 @@ class Pager(Generic[T]):
         elif fresh:
             self._empty_pages = self._repeated_pages = 0
         elif records:
-            self._after_repeated_page(looks_last=not stated and (was_short or self.looks_ended))
+            self._after_repeated_page(looks_last=not stated and (was_short or self._empty_pages > 0))
         else:
             self._after_empty_page(moved, stated, led_on=bool(page.more) or has_cursor)
         return fresh[:room]

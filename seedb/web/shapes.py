@@ -14,7 +14,8 @@ from seedb.web.json_path import at, dotted, steps_of
 
 T = TypeVar("T")
 _REQUIRED: Any = object()
-_UNDEFINED_OUTSIDE_STRINGS = re.compile(r'("(?:[^"\\]|\\.)*")|\bundefined\b')
+# Outside strings, what JavaScript allows and JSON does not. A Map or a Set becomes its array.
+_NOT_JSON = re.compile(r'("(?:[^"\\]|\\.)*")|(\bundefined\b)|\bnew (?:Map|Set)\((\))?|\)')
 _STRING = r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
 _ESCAPE = re.compile(r"\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))")
 
@@ -73,7 +74,9 @@ def embedded_json(text: str, marker: str = "", default: Any = _REQUIRED) -> Any:
     (`application/ld+json`), or an attribute (`data-page`); without one, the first value in the text.
     """
     for source in _sources(text, marker):
-        source = _UNDEFINED_OUTSIDE_STRINGS.sub(lambda match: match[1] or "null", source)
+        source = _NOT_JSON.sub(
+            lambda match: match[1] or ("null" if match[2] else "[]" if match[3] else ""), source
+        )
         try:
             return json.JSONDecoder(strict=False).raw_decode(source)[0]
         except ValueError:

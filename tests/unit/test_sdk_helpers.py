@@ -154,6 +154,11 @@ def test_embedded_json(text, marker):
     assert failure(seedb.embedded_json, text, "absent").code == "CHANGED"
 
 
+def test_embedded_json_takes_maps_and_sets():
+    text = 'state = {"a": new Map([]), "b": new Set([1]), "c": new Map(), "d": "new Map([])"}); other()'
+    assert seedb.embedded_json(text, "state") == {"a": [], "b": [1], "c": [], "d": "new Map([])"}
+
+
 def test_ids():
     assert seedb.find_id(" 42 ", r"\d+", r"/item/{}") == "42"
     assert seedb.find_id("https://a.example/item/42?x=1", r"\d+", r"/item/{}") == "42"

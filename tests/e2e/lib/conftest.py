@@ -28,10 +28,16 @@ class Offline:
         """Assert the error code of `FUNCTION ARG…`, and give its stderr."""
         return self.cli.fails(code, *self.words, *self.har, *words, **how)
 
-    def queries(self, *words):
+    def incomplete(self, *words):
+        """Assert that `FUNCTION ARG…` ends in INCOMPLETE, and give the records before that."""
+        said = self.cli("-o", "jsonl", *self.words, *self.har, *words, exits=1)
+        assert said.code == "INCOMPLETE", said.err
+        return [json.loads(line) for line in said.splitlines()]
+
+    def queries(self, *words, **how):
         """The parameters of each request that `FUNCTION ARG…` makes."""
         path = self.cli.home / f"{next(_files)}.sent.har"
-        self("--save-har", path, *words)
+        self("--save-har", path, *words, **how)
         return [dict(parse_qsl(urlsplit(sent.url).query)) for sent in har.load(path).exchanges]
 
 

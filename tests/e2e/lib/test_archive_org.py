@@ -11,7 +11,7 @@ def test_search_and_item_on_real_responses(real):
 
 
 def test_snapshots_on_a_real_index_come_without_its_repeats(real):
-    found = real(SITE)("snapshots", "cnn.com", "--since", "2001-04-10")
+    found = real(SITE).incomplete("snapshots", "cnn.com", "--since", "2001-04-10")
     assert (len(found), found[0]["published"]) == (7, "2001-04-10T21:39:30+00:00")
     assert found[0]["url"] == "https://web.archive.org/web/20010410213930/http://www.cnn.com:80/"
 

@@ -11,7 +11,7 @@ def test_search_on_real_pages(real, answering, shared):
         (shared / "sites" / SITE / "recorded/search_results.html").read_text("utf-8").split("//test.test")
     )
     html = first + "".join(f"//test.test/{number}{part}" for number, part in enumerate(rest))
-    hits = answering(SITE, {"url": SEARCH, "html": html})("search", "what is megadeath")
+    hits = answering(SITE, {"url": SEARCH, "html": html}).incomplete("search", "what is megadeath")
     assert (len(hits), hits[7]["title"], hits[7]["source"]) == (
         9,
         "Megadeth | Fandom",

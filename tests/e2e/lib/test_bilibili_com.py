@@ -64,7 +64,7 @@ def test_lists_on_real_responses(real):
     assert [posts[7]["type"], posts[8]["type"]] == ["forward", "av"]
     assert "t.bilibili.com/" in posts[7]["link"] and "/video/BV" in posts[8]["link"]
     # The recording says that more exist, and none come.
-    bili.fails("TIMEOUT", "dynamics", 161775300, "--limit", 14)
+    bili.fails("INCOMPLETE", "dynamics", 161775300, "--limit", 14)
 
 
 def test_comments_on_real_responses(real):
@@ -196,4 +196,19 @@ def test_another_users_follows_end_after_five_pages(answering):
         data(f"/x/relation/followings?pn={n}", {"total": 900, "list": [{"mid": n}]}) for n in range(1, 6)
     ]
     sixth = {"url": f"{API}/x/relation/followings?pn=6", "json": {"code": 22007}}
-    assert len(answering(SITE, MEMBER, *pages, sixth)("following", 8, "--limit", 900)) == 5
+    assert len(answering(SITE, MEMBER, *pages, sixth).incomplete("following", 8, "--limit", 900)) == 5
+
+
+def test_download_asks_the_videos_page_when_the_api_refuses(answering, tmp_path):
+    view = data("/x/web-interface/view", {"bvid": VIDEO, "pages": [{"page": 1, "cid": 1}]})
+    refusal = {"url": f"{API}/x/player/wbi/playurl?qn=80&fnval=4048&fourk=1", "json": {"code": -352}}
+    streams = {"dash": {"audio": [{"id": 7, "baseUrl": "https://media.example/a"}]}}
+    address = f"https://www.bilibili.com/video/{VIDEO}/?p=1"
+    script = f"<script>window.__playinfo__={json.dumps({'code': 0, 'data': streams})}</script>"
+    embedded = {"url": f"{address}&seedb-rendered=1", "html": script}
+    requested = data("/x/player/wbi/playurl?cid=1&dm_img_list=[]&x=1&y=1", streams) | {"page": address}
+    known = GUEST, view, refusal, {"url": "https://media.example/a", "text": "sound"}
+    words = "download", VIDEO, "--audio-only", "--save", tmp_path
+    for source in (embedded, requested):
+        assert answering(SITE, *known, source)(*words)[0]["bytes"] == 5
+    answering(SITE, *known).fails("BLOCKED", *words)

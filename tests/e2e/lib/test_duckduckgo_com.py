@@ -11,7 +11,7 @@ def test_search_on_real_pages(real):
     (row,) = duck("search", "how to fetch in javascript", "--limit", 1)
     assert row["title"] == "Using the Fetch API - Web APIs | MDN - MDN Web Docs"
     assert row["published"].startswith("2025-08-20") and row["text"].startswith("Using the")
-    found = duck("search", "exit vim", "--plain", "--limit", 99)
+    found = duck.incomplete("search", "exit vim", "--plain", "--limit", 99)
     assert len(found) == 30 and found[0]["text"].startswith("In order to exit Vim")
     assert found[0]["url"] == "https://stackoverflow.com/questions/11828270/how-do-i-exit-the-vim-editor"
 
@@ -21,3 +21,8 @@ def test_more_results_are_clicked_for_and_a_bang_is_refused(answering):
     assert sorted(row["title"] for row in duck("search", "sqlite")) == ["Result 1", "Result 2"]
     for jump in ("sqlite !w", "! sqlite", "\\ sqlite"):
         duck.fails("BAD_VALUE", "search", jump)
+
+
+def test_an_empty_202_is_a_refusal_of_plain_http(answering):
+    refusal = {"url": "https://html.duckduckgo.com/html/", "method": "POST", "status": 202, "html": ""}
+    assert "leave out --plain" in answering(SITE, refusal).fails("BLOCKED", "search", "tea", "--plain")

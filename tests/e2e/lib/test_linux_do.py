@@ -19,7 +19,7 @@ def test_search_stops_at_the_last_page_that_discourse_allows(answering):
         for n in range(1, 11)
     ]
     forum = answering(SITE, *pages, {"url": f"{url}?page=11", "status": 400})
-    assert len(forum("search", "a", "--limit", 999)) == 10
+    assert len(forum.incomplete("search", "a", "--limit", 999)) == 10
 
 
 def test_a_missing_topic_is_a_login_wall_only_to_a_guest(answering):

@@ -31,3 +31,14 @@ def test_refusals_name_their_way_out(answering):
     assert "WIKIMEDIA_CONTACT" in wikipedia.fails("BLOCKED", "summary", "Tea")
     assert "earlier --day" in wikipedia.fails("EMPTY", "trending")
     assert "--language" in wikipedia.fails("BAD_VALUE", "page", "de:Tee")
+
+
+def test_a_long_job_slows_down_unless_it_gives_a_contact(answering):
+    wikipedia = answering(SITE)
+
+    def said(count, contact=""):
+        cli = wikipedia.cli.having(WIKIMEDIA_CONTACT=contact)
+        return cli(*wikipedia.words, *wikipedia.har, "summary", "-", stdin="SQLite\n" * count).err
+
+    assert said(12).count("slowing down") == 1
+    assert said(10) == said(12, "ada@example.org") == ""

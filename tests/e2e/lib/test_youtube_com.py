@@ -25,7 +25,7 @@ def test_comments_on_a_real_response(real):
     youtube = real(
         SITE, {**watch, "json": {"contents": {"itemSectionRenderer": section}}}, only=["comments.json"]
     )
-    found = youtube("comments", "bjFtFMilb34", "--sort", "new", "--limit", 99)
+    found = youtube.incomplete("comments", "bjFtFMilb34", "--sort", "new", "--limit", 99)
     assert (len(found), found[0]["author"], found[0]["score"], found[0]["comments"]) == (
         20,
         "@lemondefr",
@@ -94,3 +94,35 @@ def test_a_playlist_goes_on_after_a_view_model(answering):
         post("browse", {"continuation": "2"}, {"continuationItems": [second]}),
     )
     assert [video["id"] for video in youtube("playlist", "PL1")] == ["a", "b"]
+
+
+def test_replies_come_inline_behind_a_token_or_both(answering):
+    def more(token):
+        return {"continuationItemRenderer": {"continuationCommand": {"token": token}}}
+
+    def thread(id, *inline):
+        replies = {"replies": {"commentRepliesRenderer": {"subThreads": inline}}} if inline else {}
+        return {"commentThreadRenderer": {"commentViewModel": {"commentKey": id}, **replies}}
+
+    def batch(token, items, *ids):
+        bodies = [{"commentEntityPayload": {"key": id, "properties": {"commentId": id}}} for id in ids]
+        reply = {"onResponseReceivedEndpoints": [{"continuationItems": items}], "updates": bodies}
+        return post("next", {"continuation": token}, reply)
+
+    section = {"targetId": "comments-section", "contents": [more("top")]}
+    nested = thread("a", thread("a1", more("under-a1")), more("rest-of-a"))
+    youtube = answering(
+        SITE,
+        post("next", {"videoId": "jNQXAC9IVRw"}, {"contents": {"itemSectionRenderer": section}}),
+        batch("top", [nested, thread("b")], "a", "a1", "b"),
+        batch("under-a1", [thread("a1x")], "a1x"),
+        batch("rest-of-a", [thread("a2")], "a2"),
+    )
+    found = youtube("comments", "jNQXAC9IVRw", "--replies")
+    assert [(row["id"], row.get("parent"), row["depth"]) for row in found] == [
+        ("a", None, 0),
+        ("a1", "a", 1),
+        ("a1x", "a1", 2),
+        ("a2", "a", 1),
+        ("b", None, 0),
+    ]
