@@ -11,14 +11,25 @@ import {
   truncate,
 } from "./dom.js";
 import { commandError } from "./errors.js";
+import { generatedText } from "./generated_text.js";
 import { identify } from "./identity.js";
 import { clearLabelCache, hintFor, labelBeside, labelsOf, nameOf, selectAround } from "./names.js";
 import { CONTROL_ROLES, FIELD_ROLES, GROUP_ROLES, isEditor, NAMED_BY_CONTENT, roleOf } from "./roles.js";
 import { fieldValue, isSecret, statesOf } from "./states.js";
+import {
+  isDecoration,
+  isMuted,
+  isOutOfSight,
+  isStruck,
+  joinStruck,
+  markStruck,
+  pictureText,
+  scriptSign,
+} from "./visible_text.js";
 
 /**
  * A line of the snapshot. Only the fields that are set are sent to the daemon.
- * @typedef {{role: string, name?: string, id?: number, states?: string[], value?: string, size?: number,
+ * @typedef {{role: string, name?: string, shown?: string, id?: number, states?: string[], value?: string, size?: number,
  *   where?: string, options?: string[], frame?: string, children?: Part[]}} Line
  * @typedef {Line | string} Part
  *
@@ -43,7 +54,6 @@ const CHILDLESS = new Set([
 ]);
 const ROW_ROLES = new Set(["row", "listitem", "article", "treeitem"]);
 const LISTS = new Set(["ul", "ol", "tbody"]);
-const HOLDS_CONTROLS = "a[href], button, input, select, textarea, [role=button], [contenteditable]";
 const SHOWN_OPTIONS = 200;
 // Chrome's parser nests no deeper than 512, and the daemon's reader of JSON stops near 1,000.
 const DEEPEST = 150;
@@ -69,21 +79,33 @@ class Walk {
     // The role of the innermost control being walked.
     this.within = "";
     this.focused = focusedElement();
+    this.muted = false;
+    this.struck = false;
+    // How often text was given a mark or a sign that accessible names lack.
+    this.additions = 0;
   }
 
   endRun() {
-    const text = this.run && normalizeSpace(this.run);
-    if (text) this.parts.push(text);
+    const text = this.run && normalizeSpace(this.run.replace(/\p{Co}/gu, ""));
+    if (text) this.parts.push(joinStruck(text));
     this.run = "";
   }
 
   /** @param {string} data @param {boolean} keepsLines */
   text(data, keepsLines) {
-    this.run += keepsLines ? data.trim().replace(/\s*\n\s*/g, " ⏎ ") || data : data;
+    const words = keepsLines ? data.trim().replace(/\s*\n\s*/g, " ⏎ ") || data : data;
+    if (this.struck) this.add(words);
+    else this.run += words;
     const text = data.trim();
-    if (text && (!this.within || this.within === "link" || this.within === "clickable")) {
+    if (text && !this.muted && (!this.within || this.within === "link" || this.within === "clickable")) {
       this.pieces.push({ text, plain: !this.within });
     }
+  }
+
+  /** Adds text that differs from the document's own. @param {string} text */
+  add(text) {
+    this.run += this.struck ? markStruck(text) : text;
+    if (text.trim()) this.additions++;
   }
 
   /** @param {Element} element @param {Box | null} parent @param {boolean} pointerAbove @param {boolean} handedDown */
@@ -108,6 +130,17 @@ class Walk {
       this.markedParts = this.gather(() => this.element(element, parent, pointerAbove, handedDown));
       return;
     }
+    const { muted, struck } = this;
+    this.muted ||= isMuted(element);
+    this.struck = isStruck(style, struck);
+    this.visit(element, style, display, standsIn, parent, pointerAbove, handedDown);
+    this.muted = muted;
+    this.struck = struck;
+  }
+
+  /** @param {Element} element @param {CSSStyleDeclaration} style @param {string} display @param {boolean} standsIn
+   * @param {Box | null} parent @param {boolean} pointerAbove @param {boolean} handedDown */
+  visit(element, style, display, standsIn, parent, pointerAbove, handedDown) {
     const visible = standsIn || style.visibility === "visible";
     // A dropdown may mark the text of its choice as a text box.
     const decorative =
@@ -123,16 +156,33 @@ class Walk {
       !control && visible && (handedDown || this.looksClickable(element, pointer && !pointerAbove));
     // A list that listens for clicks does so on behalf of its items.
     const handsDown = invites && LISTS.has(element.localName);
-    const walkChildren = () => this.children(box, style, visible, pointer, handsDown);
-    const kind = control ? role : visible && this.otherKind(element, role, style, invites && !handsDown);
+    let kind = control ? role : visible && this.otherKind(element, role, style, invites && !handsDown);
+    if (this.muted) {
+      // A field or link that is aria-hidden repeats another. An icon that takes clicks may be the only way.
+      if (control && role !== "button") return;
+      if (invites) kind = "clickable";
+      else if (kind && /^(img|canvas|video|audio|iframe|scrollable|progressbar)$/.test(kind)) kind = "";
+      if ((control || invites) && (!isShown(element) || isOutOfSight(element, style))) return;
+    }
+    const textless = isDecoration(element, style, this.muted);
+    if (textless && !control && !invites) {
+      if (display !== "inline") this.run += " ";
+      return;
+    }
+    const walkChildren = () => textless || this.children(box, style, visible, pointer, handsDown);
+    if (visible && !this.within && !kind && (!element.firstChild || element.localName === "svg")) {
+      const word = pictureText(element, this.muted);
+      if (word) this.add(` ${word} `);
+    }
     if (kind && this.depth < DEEPEST) {
       const actable = control || (invites && !handsDown) || !(GROUP_ROLES.has(kind) || kind === "iframe");
       this.line(box, kind, actable, pointer || handedDown, walkChildren);
     } else if (display === "inline" || display === "contents" || isDropCap(element, style)) {
       if (element.localName === "br") this.endRun();
+      else if (this.run) this.add(scriptSign(element, style, this.run));
       walkChildren();
     } else if (display.startsWith("inline")) {
-      this.run += " ";
+      this.add((this.run && scriptSign(element, style, this.run)) || " ");
       walkChildren();
       this.run += " ";
     } else {
@@ -170,6 +220,8 @@ class Walk {
     const { element } = box;
     if (CHILDLESS.has(element.localName) || isEditor(element)) return;
     const folded = element instanceof HTMLDetailsElement && !element.open;
+    const around = visible ? generatedText(element) : null;
+    if (around) this.add(around[0]);
     for (const node of flatChildren(element)) {
       if (node instanceof Element) {
         if (!folded || node.localName === "summary") this.element(node, box, pointer, handsDown);
@@ -178,6 +230,7 @@ class Walk {
         this.text(data, /\S\s*\n\s*\S/.test(data) && style.whiteSpaceCollapse !== "collapse");
       }
     }
+    if (around) this.add(around[1]);
   }
 
   /** Runs `walk`, and returns the parts that it adds as a separate list. @param {() => void} walk */
@@ -201,7 +254,7 @@ class Walk {
     const { element } = box;
     /** @type {Line} */
     const line = { role };
-    const { within, heading } = this;
+    const { within, heading, additions } = this;
     const place = this.controls.length;
     const control = CONTROL_ROLES.has(role);
     if (control || (role === "clickable" && meant)) this.within = role;
@@ -218,7 +271,7 @@ class Walk {
         return;
       }
     }
-    this.describe(line, element, children, inner, actable);
+    this.describe(line, element, children, inner, actable, this.additions > additions);
     if (role === "heading") this.heading = line.name ?? normalizeSpace(element.textContent);
     if (actable) this.controls.splice(place, 0, { box, line, heading });
     if (actable || line.name || line.children || line.value || line.frame || role.endsWith("cell")) {
@@ -227,8 +280,8 @@ class Walk {
   }
 
   /** @param {Line} line @param {Element} element @param {Part[]} children @param {boolean} inner Whether it
-   * holds controls. @param {boolean} actable */
-  describe(line, element, children, inner, actable) {
+   * holds controls. @param {boolean} actable @param {boolean} added Whether its text got marks or signs. */
+  describe(line, element, children, inner, actable, added) {
     const { role } = line;
     const leaf = CONTROL_ROLES.has(role) ? role !== "listbox" : !inner && /^(clickable|heading)$/.test(role);
     const field = FIELD_ROLES.has(role) || (element instanceof HTMLInputElement && element.type === "file");
@@ -247,7 +300,10 @@ class Walk {
       const shown = children.length ? normalizeSpace(children.map(ownText).join(" ")) : "";
       const said =
         NAMED_BY_CONTENT.has(role) && (shown.length < 2 || lettersOf(name).includes(lettersOf(shown)));
-      if (!value && shown && !said) value = shown;
+      const fuller =
+        added && NAMED_BY_CONTENT.has(role) && name && lettersOf(shown).includes(lettersOf(name));
+      if (fuller && shown && shown !== name) line.shown = shown.toWellFormed();
+      else if (!value && shown && (!said || (added && /~~|\^/.test(shown)))) value = shown;
       children = inner ? children.filter(holdsControl) : [];
     }
     if (name) line.name = (leaf || field ? name : truncate(name, 60)).toWellFormed();
@@ -281,7 +337,7 @@ function lettersOf(text) {
 function ownText(part) {
   if (typeof part === "string") return part;
   return part.id === undefined && part.role !== "img"
-    ? (part.name ?? part.children?.map(ownText).join(" ") ?? "")
+    ? (part.shown ?? part.name ?? part.children?.map(ownText).join(" ") ?? "")
     : "";
 }
 
@@ -302,8 +358,6 @@ function hasVisibleLabel(input) {
  * @param {Element} element @param {CSSStyleDeclaration} style @param {string} display */
 function isHiddenOtherwise(element, style, display) {
   if (element.hasAttribute("inert") || element.getAttribute("hidden") === "until-found") return true;
-  // Pages forget to clear aria-hidden on open dialogs, so what holds controls stays.
-  if (element.getAttribute("aria-hidden") === "true" && !element.querySelector(HOLDS_CONTROLS)) return true;
   if (display === "inline" || display.startsWith("table") || !element.firstChild) return false;
   if (style.contentVisibility === "hidden") return true;
   if (style.overflowY === "visible" || element === document.body || element === document.documentElement) {

@@ -192,5 +192,5 @@ export function hintFor(element) {
     element.getAttribute("href")?.slice(-40),
     element.getAttribute("class")?.trim().split(/\s+/).at(-1),
   ];
-  return normalizeSpace(clues.find(Boolean) || "").slice(0, 40);
+  return normalizeSpace(clues.find((clue) => clue && !/^(icon|button|btn)$/i.test(clue)) || "").slice(0, 40);
 }

@@ -95,6 +95,7 @@ function hasRole(element, step, named) {
     if (is !== wanted) return false;
   }
   if (!step.pattern) return true;
+  if (line?.shown && named(line.shown)) return true;
   return named(
     line?.name ??
       (nameOf(element, role) || (/row|listitem|alert|status/.test(role) ? shownText(element) : "")),

@@ -13,7 +13,7 @@ import { elementOf } from "./identity.js";
 import { isScrollable, knownControls } from "./model.js";
 import { isDisabled } from "./roles.js";
 import { stableLocator } from "./stable_locator.js";
-import { checkedState, fieldValue, isSecret } from "./states.js";
+import { isDecoration, isMuted, visibleText } from "./visible_text.js";
 
 /** @typedef {{rows: [string, string][][], weight: number, declared: number}} Rows */
 
@@ -22,21 +22,6 @@ const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=
 const ASIDES = "nav, header, footer, aside, [role=navigation], [role=menu], [role=tablist], select";
 const NEXT_WORDS =
   /^(next( page)?|older( posts)?|(load|show) more|下一?页|次へ)\W*$|^\W*(go to )?next page|^[›>→]$/i;
-
-/** The element's text, including the values of its fields. @param {Element} element @returns {string} */
-function textWithValues(element) {
-  const { display, visibility } = getComputedStyle(element);
-  if (display === "none" || visibility !== "visible") return "";
-  if (matchesSelector(element, "input, select, textarea")) {
-    return ` ${isSecret(element) ? "" : (checkedState(element) ?? fieldValue(element) ?? "")} `;
-  }
-  const parts = flatChildren(element).map((node) =>
-    node instanceof Element ? textWithValues(node) : node instanceof Text ? node.data : "",
-  );
-  const text = parts.join("");
-  const said = text.trim() ? text : (element.getAttribute("alt") ?? text);
-  return display === "inline" && element.localName !== "br" ? said : ` ${said} `;
-}
 
 /** @param {Element} table */
 function rowsIn(table) {
@@ -125,7 +110,7 @@ function readTable(table) {
   const heads = start ? grid.slice(0, start) : headerBeside(table);
   const width = grid.reduce((most, cells) => Math.max(most, cells.length), 0);
   const titleOf = (/** @type {Element | undefined} */ cell) =>
-    cell && !cell.querySelector("input[type=checkbox]") ? normalizeSpace(textWithValues(cell)) : "";
+    cell && !cell.querySelector("input[type=checkbox]") ? visibleText(cell) : "";
   const titles = Array.from({ length: width }, (_, column) =>
     [...new Set(heads.map((cells) => titleOf(cells[column])))].filter(Boolean).join(" "),
   );
@@ -138,8 +123,7 @@ function readTable(table) {
     (column) => titles[column] || body.some(({ cells }) => titleOf(cells[column])),
   );
   const names = distinct(columns.map((column) => titles[column] || `column ${column + 1}`));
-  const textOf = (/** @type {Element | undefined} */ cell) =>
-    cell ? normalizeSpace(textWithValues(cell)) : "";
+  const textOf = (/** @type {Element | undefined} */ cell) => (cell ? visibleText(cell) : "");
   const records = body.map(({ cells, row }) =>
     withUrl(
       row,
@@ -190,22 +174,10 @@ function fieldsOfItem(item) {
     const own = normalizeSpace(children.map((node) => (node instanceof Text ? node.data : "")).join(" "));
     const inner = children
       .filter((node) => node instanceof Element)
-      .filter((one) => isShown(one) && !matchesSelector(one, "button"));
+      .filter((one) => isShown(one) && !matchesSelector(one, "button"))
+      .filter((one) => !isDecoration(one, getComputedStyle(one), isMuted(one)));
     if (own && !inner.some((one) => one.classList.length || getComputedStyle(one).display !== "inline")) {
-      pairs.push([
-        name,
-        normalizeSpace(
-          children
-            .map((node) =>
-              node instanceof Text
-                ? node.data
-                : inner.includes(/** @type {Element} */ (node))
-                  ? textWithValues(/** @type {Element} */ (node))
-                  : "",
-            )
-            .join(""),
-        ),
-      ]);
+      pairs.push([name, visibleText(element, "button")]);
       return;
     }
     if (own) pairs.push([name, own]);

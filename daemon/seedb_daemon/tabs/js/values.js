@@ -1,37 +1,20 @@
 // Reads content, storage and geometry from the page.
 
 import { describeElement, mainScroller } from "./describe.js";
-import { boxesOf, flatChildren, isShown, shadowOf } from "./dom.js";
+import { boxesOf, isShown } from "./dom.js";
 import { commandError } from "./errors.js";
 import { elementOf } from "./identity.js";
 import { checkedState, fieldValue } from "./states.js";
-
-/** Like innerText, but it includes shadow roots. @param {Element} element @returns {string} */
-function flatText(element) {
-  const hosts = (/** @type {Element} */ one) => Boolean(shadowOf(one)) || one.localName === "slot";
-  if (!hosts(element) && ![...element.querySelectorAll("*")].some(hosts)) {
-    return element instanceof HTMLElement ? element.innerText : (element.textContent ?? "");
-  }
-  const pieces = flatChildren(element).map((node) => {
-    if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/\s+/g, " ") : "";
-    const display = getComputedStyle(node).display;
-    return display === "none"
-      ? ""
-      : /inline|contents/.test(display)
-        ? flatText(node)
-        : `\n${flatText(node)}\n`;
-  });
-  return pieces.join("").replace(/ *\n\s*/g, "\n");
-}
+import { visibleLines } from "./visible_text.js";
 
 /** @param {number | null} id @param {string} what @param {string | null} name */
 export function getContent(id, what, name) {
   const element = id === null ? document.documentElement : elementOf(id);
   if (what === "html") return element.outerHTML;
   if (what === "text") {
-    return element.matches("input, textarea, select")
-      ? (fieldValue(element) ?? "")
-      : flatText(element).trim();
+    if (element.matches("input, textarea, select")) return fieldValue(element) ?? "";
+    const drawn = element.checkVisibility() || isShown(element);
+    return drawn ? visibleLines(element) : element.textContent.trim();
   }
   if (what === "attr") {
     const hint = `it has: ${element.getAttributeNames().join(", ") || "none"}`;

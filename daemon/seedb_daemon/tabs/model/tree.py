@@ -38,6 +38,8 @@ _WRAPPERS = {
 class Node(Struct, gc=False):
     role: str
     name: str = ""
+    # The name as a person sees it, where struck, raised or generated text makes it differ.
+    shown: str = ""
     # Set on what can be acted on.
     id: int = 0
     states: list[str] = []
@@ -174,7 +176,7 @@ class _Renderer:
 def _head(node: Node, document: str, nodes: list[tuple[Node, str]]) -> str:
     key = key_of(document, node.id) if node.id else ""
     nodes.append((node, key))
-    text = f'{node.role} "{_quoted(node.name)}"' if node.name else node.role
+    text = f'{node.role} "{_quoted(node.shown or node.name)}"' if node.name else node.role
     if key:
         text += f" [ref=\0{key}\0]"
     for state in node.states:
