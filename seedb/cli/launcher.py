@@ -9,7 +9,7 @@ import _socket
 import os
 import sys
 
-from seedb import __version__
+from seedb.common.build import BUILD
 from seedb.common.socket_address import address, is_ours
 
 _REFUSED = -32001
@@ -75,7 +75,7 @@ def _call(env: dict[str, str], cwd: str) -> bytes:
     variables = ",".join(f"{quote(name)}:{quote(value)}" for name, value in env.items())
     terminal = "true" if os.isatty(1) or os.isatty(2) else "false"
     return (
-        f'{{"jsonrpc":"2.0","id":1,"method":"cli","params":{{"version":"{__version__}",'
+        f'{{"jsonrpc":"2.0","id":1,"method":"cli","params":{{"version":{quote(BUILD)},'
         f'"words":[{words}],"cwd":{quote(cwd)},"env":{{{variables}}},"terminal":{terminal}}}}}\n'
     ).encode()
 

@@ -7,8 +7,8 @@ from typing import Any, TypeVar, cast
 
 import msgspec
 
-from seedb import __version__
 from seedb.client.daemon import ensure_daemon
+from seedb.common.build import BUILD
 from seedb.common.errors import Code, Error
 from seedb.protocol import rpc, transport
 from seedb.protocol.base import Channel, Collector, Event, Jsonl, Records, Request
@@ -45,7 +45,7 @@ async def records(request: Records[R], caller: Caller) -> AsyncGenerator[R, None
 
 
 async def _exchange(request: Request[Any], caller: Caller, channel: Channel) -> AsyncGenerator[Any, None]:
-    params = {"version": __version__, "caller": caller, "request": request}
+    params = {"version": BUILD, "caller": caller, "request": request}
     message = rpc.bounded(rpc.line(id=1, method=request.method(), params=params), "request")
     for _ in range(3):
         try:

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from typing import Any
 
-from seedb import __version__
+from seedb.common.build import BUILD
 from seedb.common.errors import Code, Error
 from seedb.common.files import private_folder
 from seedb.common.places import Places
@@ -35,17 +35,17 @@ async def stop(places: Places, *, when_idle: bool = False) -> bool:
 
 
 async def ensure_daemon(caller: Caller) -> Status:
-    """See that a daemon of this version listens. Callers take turns, so racing ones get the same."""
+    """See that a daemon with this code listens. Callers take turns, so racing ones get the same one."""
     from filelock import AsyncFileLock, Timeout
 
     places = caller.places
     try:
         lock = AsyncFileLock(private_folder(places.state) / "start.lock", timeout=2 * _START_SECONDS)
         async with lock:
-            found = await status(places)
-            if found.version == __version__:
-                return found
-            if found.running:
+            answer = await _ask(places, "daemon.ping", version=BUILD)
+            if answer and not answer.error:
+                return await status(places)
+            if answer:
                 await stop(places, when_idle=True)
             return await _start(caller)
     except Timeout as fault:

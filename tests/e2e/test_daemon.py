@@ -1,6 +1,7 @@
 """The daemon's life: starting, being replaced, stopping, and what it does with bad callers."""
 
 import json
+import os
 import queue
 import shutil
 import signal
@@ -8,10 +9,12 @@ import socket
 import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
 
+import seedb
 from seedb import __version__
 from seedb.common.socket_address import address
 from tests.site.cli import HEEDING_CTRL_C
@@ -137,6 +140,34 @@ def test_a_daemon_of_another_version_is_replaced(own_cli):
             assert own_cli.json("daemon", "status")["version"] == __version__
         finally:
             old.kill()
+
+
+def installed_copy(folder):
+    """Copy the code into `folder`, and give the variables that make `seedb` run from there."""
+    root = Path(seedb.__file__).parent.parent
+    for name in ("seedb", "daemon", "extension", "lib", "skill"):
+        skip = shutil.ignore_patterns("recordings")
+        shutil.copytree(root / name, folder / name, ignore=skip, dirs_exist_ok=True)
+    return {"PYTHONPATH": os.pathsep.join([str(folder), str(folder / "daemon")])}
+
+
+def test_only_other_code_of_the_same_version_replaces_the_daemon(own_cli, tmp_path):
+    copy = own_cli.having(**installed_copy(tmp_path))
+    own_cli("tab", "list")
+    first = pid(own_cli)
+
+    copy("tab", "list")
+    assert pid(own_cli) == first, "two installations of the same code share a daemon"
+
+    installed_copy(tmp_path)
+    (tmp_path / "seedb/common/patched.py").write_text("FIXED = True")
+    copy("tab", "list")
+    second = pid(own_cli)
+    assert second != first
+
+    installed_copy(tmp_path)
+    copy("tab", "list")
+    assert pid(own_cli) != second, "a daemon whose files were installed again is out of date"
 
 
 def test_a_login_survives_a_stop_and_old_tabs_do_not(own_cli, shop, stuck):

@@ -18,6 +18,7 @@ from seedb.protocol.daemon import Status
 from seedb_daemon.core.call import Call
 from seedb_daemon.core.daemon import Daemon
 from seedb_daemon.server import command_line
+from seedb_daemon.server.builds import is_same_code
 from seedb_daemon.util.tasks import spawn
 
 _DRAIN_SECONDS = 20
@@ -175,8 +176,10 @@ class Peers:
     async def _run(self, method: str, params: Raw, wire: RpcChannel) -> Any:
         try:
             version = rpc.decode(params, _Versioned).version
-            if self.daemon.stopping.is_set() or version not in (__version__, None):
-                raise _Rejected(rpc.REFUSED, f"this daemon is of version {__version__}, or is stopping")
+            if self.daemon.stopping.is_set() or not (version is None or is_same_code(version)):
+                raise _Rejected(rpc.REFUSED, f"this daemon is another build ({__version__}), or is stopping")
+            if method == "daemon.ping":
+                return True
             if method == "cli":
                 status = await command_line.run(
                     self.daemon, rpc.decode(params, command_line.CommandLine), wire
