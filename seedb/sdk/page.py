@@ -12,11 +12,12 @@ from msgspec.structs import replace
 from seedb.client import calls
 from seedb.common.errors import Code, Error
 from seedb.protocol.actions import Changes, Goto, Wait
-from seedb.protocol.base import Records, Request
+from seedb.protocol.base import Collector, Failure, Records, Request
 from seedb.protocol.fetch import TabCookies, TabFetch, TabLend, TabResponse
 from seedb.protocol.read import Read, Reading
 from seedb.protocol.snapshot import Eval
 from seedb.protocol.tabs import TabClose
+from seedb.protocol.traces import Replay, Replayed
 from seedb.sdk import http
 from seedb.sdk.context import Context
 from seedb.sdk.page_actions import PageActions
@@ -52,7 +53,16 @@ class Tab(PageActions, PageNetwork):
     def __repr__(self) -> str:
         return f"<Tab {self.id or 'not yet open'} {self.url}>"
 
-    async def goto(self, url: str, *, params: Mapping[str, Any] | None = None, snap: bool = False) -> Changes:
+    async def goto(
+        self,
+        url: str,
+        *,
+        params: Mapping[str, Any] | None = None,
+        snap: bool = False,
+        dialog: Literal["accept", "dismiss"] = "accept",
+        dialog_text: str | None = None,
+        once: str | None = None,
+    ) -> Changes:
         """Load a page. The address may be relative to the tab's site."""
         relative = self._home or (url.startswith(("/", "?", "#")) and self.url.startswith("http"))
         url = http.with_params(urljoin(self.url, url) if relative else url, params)
@@ -66,7 +76,7 @@ class Tab(PageActions, PageNetwork):
             return Changes(tab="", did="loaded", url=self.url, title="", navigated=True)
         await self._open("no")
         await http.take_turn(self._now, url)
-        changes = await self._ask(Goto(url=url, snap=snap))
+        changes = await self._ask(Goto(url=url, snap=snap, dialog=dialog, dialog_text=dialog_text), once=once)
         if self._now.recorder:
             self._now.recorder.add_redirect(url, self.url)
         return changes
@@ -100,6 +110,26 @@ class Tab(PageActions, PageNetwork):
         return await self.send(
             Read(general=self._now.reading or bool(self._now.har or self._now.recorder), **options)
         )
+
+    async def replay(
+        self,
+        source: str,
+        *,
+        var: Mapping[str, str] | None = None,
+        keep_going: bool = False,
+        pace: str = "fast",
+    ) -> list[Replayed]:
+        """Run a trace or a step file in this tab. With `keep_going`, a failure is raised at the end."""
+        pairs = [f"{name}={value}" for name, value in (var or {}).items()]
+        await self._drive()
+        request, output = Replay(source=source, var=pairs, keep_going=keep_going, pace=pace), Collector()
+        await calls.call(request, self._now.as_caller(tab=self.id), output)
+        steps = [item for item in output.items if isinstance(item, Replayed)]
+        self.url = next((step.url for step in reversed(steps) if step.tab == self.id), self.url)
+        for item in output.items:
+            if isinstance(item, Failure):
+                raise Error(item.error["code"], item.error["message"], item.error["hint"])
+        return steps
 
     @overload
     async def fetch(self, url: str, *, shape: type[T], **options: Unpack[http.RequestOptions]) -> T: ...

@@ -42,9 +42,12 @@ class PageData(ABC):
         interactive: bool = False,
         diff: bool = False,
         budget: int = 12_000,
+        offset: int = 0,
     ) -> Tree:
         """The page as a tree with refs; `.tree` is its text."""
-        return await self.send(Snapshot(target=target, interactive=interactive, diff=diff, budget=budget))
+        return await self.send(
+            Snapshot(target=target, interactive=interactive, diff=diff, budget=budget, offset=offset)
+        )
 
     async def find(
         self, text: str | None = None, *, role: str | None = None, value: str | None = None, limit: int = 20

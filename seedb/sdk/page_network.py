@@ -37,13 +37,25 @@ class PageNetwork(PageData):
         """The tab's requests."""
         return await self._records(network.NetLog(filter=filter, grep=grep, all=all, limit=limit))
 
-    async def net_show(self, id: str, *, path: str | None = None, header: str | None = None) -> Any:
-        """One request of the log as a dict, with secrets masked; or the one header that is named."""
-        return (await self.send(network.NetShow(id=id, path=path, header=header, budget=0))).plain()
+    async def net_show(
+        self,
+        id: str,
+        *,
+        path: str | None = None,
+        budget: int = 0,
+        headers: bool = False,
+        header: str | None = None,
+        body: bool = False,
+    ) -> Any:
+        """One request of the log as a dict, with secrets masked; or only the body, or one named header."""
+        request = network.NetShow(id=id, path=path, budget=budget, headers=headers, header=header, body=body)
+        return (await self.send(request)).plain()
 
-    async def net_wait(self, pattern: str, *, timeout: float | None = None) -> network.RequestDetails:
+    async def net_wait(
+        self, pattern: str, *, budget: int = 0, timeout: float | None = None
+    ) -> network.RequestDetails:
         """Wait for a response, with secrets masked. `wait_response` gives it as it came."""
-        return await self.send(network.NetWait(pattern=pattern, budget=0), timeout)
+        return await self.send(network.NetWait(pattern=pattern, budget=budget), timeout)
 
     async def net_clear(self) -> None:
         """Empty the request log."""
