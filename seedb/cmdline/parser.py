@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from seedb.cmdline import app
 from seedb.common.errors import Code, Error
-from seedb.common.settings import Settings
+from seedb.common.settings import Settings, checked
 from seedb.protocol.agents import Doctor
 from seedb.protocol.base import Request
 from seedb.protocol.caller import Caller, Options
@@ -52,7 +52,10 @@ def parse_request(words: list[str], cwd: str) -> tuple[Request[Any], Options]:
             request = Help(topic=kind.command.split())
         else:
             request = kind.from_command_line(app.values(kind, kind.command, own), cwd)
-        return request, msgspec.convert(app.values(Options, "", common) if common else {}, Options)
+        options = msgspec.convert(app.values(Options, "", common) if common else {}, Options)
+        for key, value in options.as_settings().items():
+            checked(key, value, f"--{key}")
+        return request, options
     except msgspec.ValidationError as fault:
         cause = re.sub(r"(.*) - at `\$\.(\w+).*", r"bad \2: \1", str(fault))
         raise Error(Code.USAGE, cause, f"see: seedb help {name}") from fault

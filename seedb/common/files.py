@@ -50,15 +50,26 @@ def save(path: Path, value: Stored) -> None:
 def load(path: Path, kind: type[S], code: Code = Code.DAEMON) -> S | None:
     """The file's value, or None if there is no file. A damaged or newer file is left as it is."""
     try:
-        text = path.read_text("utf-8-sig")
-        newest = next(field.default for field in msgspec.structs.fields(kind) if field.name == "format")
-        if msgspec.json.decode(text, type=Stored).format > newest:
-            raise Error(code, f"{path} was written by a newer seedb", "upgrade seedb")
-        return msgspec.json.decode(text, type=kind)
+        return decode(path.read_text("utf-8-sig"), kind, path, code)
     except FileNotFoundError:
         return None
     except (msgspec.DecodeError, UnicodeError, RecursionError) as fault:
         raise Damaged(code, f"{path} is damaged: {fault}", "mend the file, or move it away") from fault
+
+
+def decode(text: str | bytes, kind: type[S], path: Path, code: Code = Code.DAEMON) -> S:
+    """A file's value, or one line's. Its format version is checked before its shape."""
+    newest = next(field.default for field in msgspec.structs.fields(kind) if field.name == "format")
+    check_format(path, msgspec.json.decode(text, type=Stored).format, newest, code)
+    return msgspec.json.decode(text, type=kind)
+
+
+def check_format(source: Path | str, version: object, newest: int, code: Code) -> None:
+    """Refuse a format version that this seedb does not know."""
+    if not isinstance(version, int):
+        raise Error(code, f"the format of {source} is {version!r}, which is no number", f"write {newest}")
+    if version > newest:
+        raise Error(code, f"{source} was written by a newer seedb", "upgrade seedb")
 
 
 def load_or_set_aside(path: Path, kind: type[S]) -> S | None:

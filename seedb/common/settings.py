@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from seedb.common.errors import Code, Error
+from seedb.common.files import check_format
 from seedb.common.places import Places
 
 Format = Literal["text", "json", "jsonl", "yaml", "csv", "table"]
@@ -47,7 +48,7 @@ def resolve(flags: dict[str, Any], env: dict[str, str], cwd: str) -> tuple[Setti
     layers += [(f"--{key}", value, key) for key, value in flags.items()]
     values, sources = {}, {}
     for source, value, key in layers:
-        values[key], sources[key] = _checked(key, value, source), source
+        values[key], sources[key] = checked(key, value, source), source
     return Settings(**values), sources
 
 
@@ -61,10 +62,13 @@ def _read_config(file: Path) -> dict[str, Any]:
     except (OSError, ValueError, RecursionError) as fault:
         hint = "mend it, as TOML in UTF-8: text goes in quotes, and a path with backslashes in single quotes"
         raise Error(Code.USAGE, f"cannot read {file}: {fault}", hint) from fault
-    return {key.lower().replace("-", "_"): value for key, value in written.items()}
+    written = {key.lower().replace("-", "_"): value for key, value in written.items()}
+    check_format(file, written.pop("format", 1), 1, Code.USAGE)
+    return written
 
 
-def _checked(key: str, value: Any, source: str) -> Any:
+def checked(key: str, value: Any, source: str) -> Any:
+    """A setting's value in its own type, or a USAGE error that names `source`."""
     if key not in Settings.__struct_fields__:
         known = ", ".join(Settings.__struct_fields__)
         raise Error(Code.USAGE, f"{source} has an unknown setting {key!r}", f"the settings are {known}")

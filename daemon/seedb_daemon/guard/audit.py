@@ -28,7 +28,7 @@ _LONGEST = 200
 
 
 class _AuditLine(files.Stored):
-    entry: AuditEntry
+    entry: AuditEntry = msgspec.field(name="deed")
 
 
 class AuditLog(Service):
@@ -63,7 +63,7 @@ class AuditLog(Service):
             for line in file.read_bytes().splitlines() if file.exists() else []:
                 # A full disk can leave half a line.
                 with contextlib.suppress(msgspec.DecodeError):
-                    entries.append(msgspec.json.decode(line, type=_AuditLine).entry)
+                    entries.append(files.decode(line, _AuditLine, file).entry)
         return entries
 
     def _place(self, url: str | None) -> str | None:

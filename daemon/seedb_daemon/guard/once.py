@@ -23,6 +23,8 @@ _CHECK = "see what happened on the site; to act again, use a new key"
 
 
 class _Attempt(files.Stored, kw_only=True):
+    """`format` also covers the digest and the results, so renaming a request's field needs a new one."""
+
     agent: str
     command: str
     # A digest, since the arguments can hold a password.
@@ -145,11 +147,22 @@ async def _repeat(key: str, first: _Attempt, again: _Attempt, call: Call) -> Any
         )
     if first.items is None:
         raise Error(Code.TOO_LARGE, f"{name} was done before, but its result was too large to keep", _CHECK)
+    try:
+        items, result = _stored_output(first, call.request.result_type())
+    except msgspec.ValidationError as fault:
+        message = f"{name} was done before, but another version of seedb stored its result"
+        raise Error(Code.DAEMON, message, _CHECK) from fault
     call.note(f"{name} was done before; this is its first result")
-    kind: Any = call.request.result_type()
-    for is_event, item in first.items:
-        await call.channel.emit(rpc.decode(item.encode(), Event if is_event else kind))  # type: ignore[arg-type]
-    return None if first.result == "null" else rpc.decode(first.result.encode(), kind)
+    for item in items:
+        await call.channel.emit(item)
+    return result
+
+
+def _stored_output(attempt: _Attempt, kind: Any) -> tuple[list[Any], Any]:
+    """The records, events and result that were stored, as this version's types."""
+    event: Any = Event
+    items = [rpc.decode(item.encode(), event if is_event else kind) for is_event, item in attempt.items or []]
+    return items, None if attempt.result == "null" else rpc.decode(attempt.result.encode(), kind)
 
 
 def _digest(value: Any) -> str:

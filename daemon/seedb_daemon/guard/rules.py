@@ -70,6 +70,8 @@ def parse(data: bytes) -> Policy:
         line = re.match(r"line (\d+)", place)
         raise _fault(int(line[1]) if line else data.rstrip().count(b"\n") + 1, cause) from fault
     lines = _lines_of_keys(text)
+    if tables.pop("format", 1) != 1:
+        raise _fault(_line_of("format", lines, text), "it is for a newer seedb; this one reads format 1")
     rules: dict[str, Rule] = {}
     for name, table in tables.items():
         if name.lower() != "sites" or not isinstance(table, dict):

@@ -130,6 +130,7 @@ def test_batch_stops_at_the_first_error_and_parses_before_it_runs(cli, show):
     script = "\ufeff# a note\r\n\r\nseedb fill #t 'two\r\nlines'\r\nclick button\r\nclick e99\r\nclick button"
 
     assert "line 2" in cli.fails("USAGE", "batch", stdin="click button\nclik button")
+    assert "line 2" in cli.fails("USAGE", "batch", stdin="click button\nclick button --agent user")
     said = cli("batch", stdin=script, exits=5)
 
     assert said.count("clicked") == 1
