@@ -41,7 +41,7 @@ def test_a_released_home_opens_whole(upgraded, site):
     steps = "[step.command for step in await (await seedb.tab()).replay('note', var={'note': 'second'})]"
     assert cli.json("run", steps)[-2:] == ["fill", "click"]
     assert cli.js("saved") == ["second"]
-    assert "/save" in cli("trace", "show", "note", "r")
+    assert "/save" in cli("trace", "show", "note", "r3")
 
     cli("lib", "test", "desk.test", "--replay")
     assert cli.records("call", "desk.test", "things") == [{"name": "Pens"}]
