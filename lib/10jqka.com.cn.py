@@ -1,9 +1,10 @@
 """Tonghuashun's popularity charts of A shares and sectors, by plain HTTP. No login, and no paging."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from _fields import numbers, pick, rows
 from _stocks import mainland
+from _typedefs import Json, Record, Records
 
 import seedb
 
@@ -12,7 +13,7 @@ PACE = 0.5
 API = "https://dq.10jqka.com.cn/fuyao/hot_list_data/out/hot_list/v1"
 
 
-async def hot(*, period: Literal["hour", "day"] = "hour", limit: int = 20):
+async def hot(*, period: Literal["hour", "day"] = "hour", limit: int = 20) -> Records:
     """The 100 most watched A shares.
 
     @example hot(limit=2)
@@ -21,7 +22,7 @@ async def hot(*, period: Literal["hour", "day"] = "hour", limit: int = 20):
     return await _stocks("normal", period, limit)
 
 
-async def rising(*, period: Literal["hour", "day"] = "hour", limit: int = 20):
+async def rising(*, period: Literal["hour", "day"] = "hour", limit: int = 20) -> Records:
     """The A shares that gain attention fastest.
 
     @example rising(limit=2)
@@ -29,7 +30,7 @@ async def rising(*, period: Literal["hour", "day"] = "hour", limit: int = 20):
     return await _stocks("skyrocket", period, limit)
 
 
-async def hot_sectors(kind: Literal["concept", "industry"] = "concept", *, limit: int = 20):
+async def hot_sectors(kind: Literal["concept", "industry"] = "concept", *, limit: int = 20) -> Records:
     """The 20 most watched sectors.
 
     @example hot_sectors("concept", limit=2)
@@ -47,7 +48,7 @@ async def hot_sectors(kind: Literal["concept", "industry"] = "concept", *, limit
     return seedb.take(found, limit)
 
 
-async def _chart(name, **params):
+async def _chart(name: str, **params: Any) -> list[Record]:
     headers = {"Referer": "https://eq.10jqka.com.cn/"}
     data = await seedb.fetch(f"{API}/{name}", params=params, headers=headers, shape=dict)
     if seedb.dig(data, "status_code"):
@@ -55,14 +56,14 @@ async def _chart(name, **params):
     return rows(data, f"data.{name}_list")
 
 
-def _ranked(row):
+def _ranked(row: Json) -> Record:
     figures = numbers(
         row, rank="order", rank_change="hot_rank_chg", heat="rate", change_percent="rise_and_fall"
     )
     return {"title": seedb.dig(row, "name"), **figures}
 
 
-async def _stocks(kind, period, limit):
+async def _stocks(kind: str, period: str, limit: int) -> Records:
     found = [
         seedb.record(
             url=f"https://stockpage.10jqka.com.cn/{seedb.dig(row, 'code')}/",

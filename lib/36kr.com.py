@@ -10,6 +10,7 @@ import _pages
 from _fields import china_time, pick, rows
 from _prose import excerpt
 from _refusals import not_found
+from _typedefs import Element, Json, Record, RecordPage, Records
 
 import seedb
 
@@ -23,7 +24,7 @@ MORE = f"""() => {{
 }}"""
 
 
-async def hot(*, limit: int = 20):
+async def hot(*, limit: int = 20) -> Records:
     """The most read articles.
 
     @example hot(limit=2)
@@ -42,7 +43,7 @@ async def hot(*, limit: int = 20):
     return seedb.take(found, limit)
 
 
-async def newsflash(*, limit: int = 20):
+async def newsflash(*, limit: int = 20) -> Records:
     """The latest news flashes (快讯), as far as their first page goes.
 
     @example newsflash(limit=2)
@@ -61,7 +62,7 @@ async def newsflash(*, limit: int = 20):
     return seedb.take(found, limit)
 
 
-async def article(article: str):
+async def article(article: str) -> Record:
     """An article as Markdown, by id or address.
 
     @example article("2700542716409992")
@@ -80,7 +81,7 @@ async def article(article: str):
     )
 
 
-async def search(query: str, *, limit: int = 20):
+async def search(query: str, *, limit: int = 20) -> Records:
     """Search articles.
 
     @example search("芯片", limit=2)
@@ -88,7 +89,7 @@ async def search(query: str, *, limit: int = 20):
     tab = await seedb.tab(SITE)
     await tab.goto(f"/search/articles/{quote(query, safe='')}")
 
-    def hit(row):
+    def hit(row: Element) -> Record:
         return seedb.record(
             **_linked(_pages.attribute(row, "a.article-item-title", "href")),
             title=_pages.text(row, "a.article-item-title"),
@@ -97,7 +98,7 @@ async def search(query: str, *, limit: int = 20):
             text=_pages.text(row, ".article-item-description"),
         )
 
-    async def page(shown):
+    async def page(shown: int) -> RecordPage:
         if shown:
             await tab.eval(MORE)
             await seedb.sleep(PACE)
@@ -111,7 +112,7 @@ async def search(query: str, *, limit: int = 20):
     return seedb.paged(page, limit, start=0, empty=f"nothing matches {query!r}")
 
 
-async def news(*, limit: int = 20):
+async def news(*, limit: int = 20) -> Records:
     """The latest articles from the RSS feed, with the start of each one's text.
 
     @example news(limit=2)
@@ -121,21 +122,21 @@ async def news(*, limit: int = 20):
     return seedb.take((seedb.record(**entry) for entry in found), limit)
 
 
-def _article_id(article):
+def _article_id(article: str) -> str:
     return seedb.find_id(article, r"\d+", r"36kr\.com/p/{}", what="a 36Kr article")
 
 
-def _linked(url):
+def _linked(url: str | None) -> Record:
     own = re.search(r"36kr\.com/(p|newsflashes)/(\d+)", url or "")
     return _item({"itemId": own[2]}, own[1]) if own else {"url": url}
 
 
-def _item(row, folder):
+def _item(row: Json, folder: str) -> Record:
     id = str(seedb.dig(row, "itemId"))
     return {"url": f"{SITE}/{folder}/{id}", "id": id}
 
 
-async def _state(path):
+async def _state(path: str) -> Json:
     tab = await seedb.tab(SITE)
     await tab.goto(path)
     return seedb.embedded_json(await tab.html(wait="#app"), "window.initialState")

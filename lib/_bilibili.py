@@ -1,12 +1,15 @@
 """Bilibili's envelope, ids and record shapes."""
 
 import re
+from collections.abc import Awaitable, Callable
 from pathlib import PurePosixPath
+from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from _bilibili_wbi import signed_query
 from _fields import china_time, counts, pick, rows
 from _refusals import blocked, need_login, not_found
+from _typedefs import Json, Record
 
 import seedb
 
@@ -18,12 +21,12 @@ CHARTS |= {"kichiku": 1007, "game": 1008, "knowledge": 1010, "tech": 1012, "car"
 CHARTS |= {"sports": 1018, "food": 1020, "animal": 1024}
 
 
-async def api(path, **params):
+async def api(path: str, **params: Any) -> Json:
     tab = await seedb.tab(SITE)
     return unwrap(await tab.request(API + path, params=params))
 
 
-async def signed_api():
+async def signed_api() -> Callable[..., Awaitable[Json]]:
     """A function like `api` for the routes that want a WBI checksum."""
     names = seedb.dig(await _visitor(), "wbi_img")
     keys = "".join(PurePosixPath(seedb.dig(names, key)).stem for key in ("img_url", "sub_url"))
@@ -32,17 +35,17 @@ async def signed_api():
     return lambda path, **params: api(f"{path}?{signed_query(keys, params, int(seedb.now().timestamp()))}")
 
 
-async def is_guest():
+async def is_guest() -> bool:
     return not seedb.dig(await _visitor(), "isLogin")
 
 
-async def _visitor():
-    """Unlike `api`, it takes a guest's answer too, which has an error code beside its data."""
+async def _visitor() -> Json:
+    """The data about the visitor. A guest's has an error code beside it, so `api` would refuse it."""
     response = await (await seedb.tab(SITE)).request(f"{API}/x/web-interface/nav")
     return seedb.dig(response.check().json(), "data", None) or unwrap(response)
 
 
-def unwrap(response):
+def unwrap(response: seedb.Response) -> Json:
     body = response.check().json()
     code = seedb.dig(body, "code")
     said = f"Bilibili answered {code}: {body.get('message')}"
@@ -63,7 +66,7 @@ def unwrap(response):
     return seedb.dig(body, "data")
 
 
-async def view(video):
+async def view(video: str) -> tuple[Record, Record]:
     """A video's data, and that of the part which the address picks with `?p=`."""
     if short := re.match(r"\s*(?:https?://)?b23\.tv/(\w+)", video):
         video = (await seedb.request(f"https://b23.tv/{short[1]}")).url
@@ -78,20 +81,20 @@ async def view(video):
     raise not_found(f"{id} has no part {wanted}")
 
 
-def user_id(user):
+def user_id(user: str) -> str:
     return seedb.find_id(
         user, r"\d+", r"(?:space\.bilibili\.com|bilibili\.com/space)/{}", what="a Bilibili user"
     )
 
 
-def video(row, author_id, **fields):
-    """What every list of videos has in common."""
+def video(row: Json, author_id: int | str | None, **fields: Any) -> Record:
+    """A video's record, with the fields that all lists share."""
     bvid = seedb.dig(row, "bvid")
     own = {"url": f"{SITE}/video/{bvid}", "id": bvid, "title": seedb.dig(row, "title")}
     return seedb.record(**own | fields, author_id=author_id and str(author_id))
 
 
-def full_video(row, **fields):
+def full_video(row: Json, **fields: Any) -> Record:
     return video(
         row,
         seedb.dig(row, "owner.mid"),
@@ -102,7 +105,7 @@ def full_video(row, **fields):
     )
 
 
-def found_video(row):
+def found_video(row: Json) -> Record:
     return video(
         row,
         row.get("mid"),
@@ -114,7 +117,7 @@ def found_video(row):
     )
 
 
-def upload(row):
+def upload(row: Json) -> Record:
     return video(
         row,
         row.get("mid"),
@@ -125,7 +128,7 @@ def upload(row):
     )
 
 
-def favorite(row):
+def favorite(row: Json) -> Record:
     return video(
         row,
         seedb.dig(row, "upper.mid", None),
@@ -136,21 +139,21 @@ def favorite(row):
     )
 
 
-def person(mid, name, **fields):
+def person(mid: int | str, name: str | None, **fields: Any) -> Record:
     return seedb.record(url=f"{SPACE}/{mid}", id=str(mid), title=name, **fields)
 
 
-def found_user(row):
+def found_user(row: Json) -> Record:
     figures = counts(row, followers="fans", videos="videos")
     return person(seedb.dig(row, "mid"), seedb.dig(row, "uname"), **figures, text=row.get("usign"))
 
 
-def followed(row):
+def followed(row: Json) -> Record:
     since = china_time(row.get("mtime"))
     return person(seedb.dig(row, "mid"), row.get("uname"), since=since, text=row.get("sign"))
 
 
-def watched(row):
+def watched(row: Json) -> Record:
     bvid = seedb.dig(row, "history.bvid", None)
     return seedb.record(
         url=f"{SITE}/video/{bvid}" if bvid else row.get("uri"),
@@ -162,12 +165,12 @@ def watched(row):
     )
 
 
-def chapter(row):
+def chapter(row: Json) -> Record:
     points = [pick(point, start="timestamp", text="content") for point in row.get("part_outline") or ()]
     return {**pick(row, start="timestamp", title="title"), "points": points}
 
 
-def comment(row, bvid):
+def comment(row: Json, bvid: str) -> Record:
     id = seedb.dig(row, "rpid_str")
     return seedb.record(
         url=f"{SITE}/video/{bvid}#reply{id}",
@@ -179,7 +182,7 @@ def comment(row, bvid):
     )
 
 
-def dynamic(row):
+def dynamic(row: Json) -> Record:
     id, modules = seedb.dig(row, "id_str"), seedb.dig(row, "modules")
     body = pick(
         modules.get("module_dynamic"),
@@ -205,8 +208,8 @@ def dynamic(row):
     )
 
 
-def seconds(clock):
-    """From `1:24` or `1:02:03`."""
+def seconds(clock: Json) -> int | None:
+    """The seconds in `1:24` or `1:02:03`, or None."""
     if not re.fullmatch(r"\d+(:\d+)+", str(clock)):
         return None
     return sum(int(part) * 60**place for place, part in enumerate(reversed(clock.split(":"))))

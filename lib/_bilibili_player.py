@@ -1,6 +1,7 @@
 """What Bilibili's player offers for one part of a video: subtitles, a summary and the streams."""
 
 import re
+from pathlib import Path
 from urllib.parse import urljoin
 
 import _bilibili as bili
@@ -8,6 +9,7 @@ import _pages
 from _bilibili import SITE
 from _fields import pick, rows
 from _refusals import blocked, empty, need_login
+from _typedefs import Json, Record, Records
 
 import seedb
 
@@ -15,7 +17,7 @@ QUALITIES = {"360p": 16, "480p": 32, "720p": 64, "1080p": 80, "1080p+": 112, "4k
 PIECE_BYTES = 4 << 20
 
 
-async def subtitles(video, language):
+async def subtitles(video: str, language: str | None) -> list[Record]:
     _, part = await bili.view(video)
     api = await bili.signed_api()
     data = await api("/x/player/wbi/v2", bvid=part["bvid"], cid=part["cid"])
@@ -31,12 +33,12 @@ async def subtitles(video, language):
     return [{**pick(line, start="from", end="to"), "text": seedb.dig(line, "content")} for line in lines]
 
 
-async def summary(video):
+async def summary(video: str) -> Record:
     _, part = await bili.view(video)
     tab = await seedb.tab(SITE)
     await tab.goto(f"/video/{part['bvid']}/", params={"p": part["p"]})
 
-    async def ask():
+    async def ask() -> None:
         button = ".video-ai-assistant"
         if not (await _pages.rendered(tab, button)).cssselect(button):
             if await bili.is_guest():
@@ -52,7 +54,7 @@ async def summary(video):
     return seedb.record(url=f"{SITE}/video/{part['bvid']}", id=part["bvid"], text=text, outline=outline)
 
 
-async def download(video, quality, audio_only, folder):
+async def download(video: str, quality: str, audio_only: bool, folder: Path) -> Records:
     _, part = await bili.view(video)
     wanted = QUALITIES[quality]
     data = await _streams(part, wanted)
@@ -77,8 +79,8 @@ async def download(video, quality, audio_only, folder):
         )
 
 
-async def _streams(part, quality):
-    """What the player may play: from the API, or else as the video's own page is given it.
+async def _streams(part: Record, quality: int) -> Json:
+    """The streams of one part, from the API or else from the video's own page.
 
     The API may refuse a request that lacks the browser facts (`dm_img_*`) which only the page gathers.
     """
@@ -102,8 +104,8 @@ async def _streams(part, quality):
         await tab.goto("/robots.txt")  # A lent tab stays open, and would play on.
 
 
-async def _save_stream(url, path):
-    """In pieces and from the tab, since the media servers answer only the site's own pages."""
+async def _save_stream(url: str, path: Path) -> None:
+    """Download a stream in pieces. It uses the tab, since the servers answer only the site's pages."""
     tab = await seedb.tab(SITE)
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.part")

@@ -5,6 +5,7 @@ import _pages
 from _bilibili import SITE, SPACE, api
 from _fields import pick, rows
 from _refusals import empty, need_login, not_found
+from _typedefs import Json, RecordPage, Records
 
 import seedb
 
@@ -15,11 +16,11 @@ NEXT_PAGE = """() => {
 }"""
 
 
-async def videos(user, limit):
+async def videos(user: str, limit: int) -> Records:
     tab = await seedb.tab(SPACE)
     await tab.goto(f"/{bili.user_id(user)}/upload/video")
 
-    def parse(response):
+    def parse(response: seedb.Response) -> RecordPage:
         data = bili.unwrap(response)
         number, size, count = (seedb.dig(data, f"page.{key}") for key in ("pn", "ps", "count"))
         found = map(bili.upload, rows(data, "list.vlist", nullable=True))
@@ -29,11 +30,11 @@ async def videos(user, limit):
     return seedb.paged(found, limit, empty="this user has no videos")
 
 
-async def dynamics(user, limit):
+async def dynamics(user: str, limit: int) -> Records:
     tab = await seedb.tab(SPACE)
     await tab.goto(f"/{bili.user_id(user)}/dynamic")
 
-    def parse(response):
+    def parse(response: seedb.Response) -> RecordPage:
         data = bili.unwrap(response)
         return seedb.ListPage(
             map(bili.dynamic, rows(data, "items", nullable=True)), more=bool(data.get("has_more"))
@@ -43,7 +44,7 @@ async def dynamics(user, limit):
     return seedb.paged(found, limit, empty="this user has no posts")
 
 
-async def favorites(user):
+async def favorites(user: str | None) -> Records:
     mid = bili.user_id(user) if user else await _own_id()
     folders = rows(await api("/x/v3/fav/folder/created/list-all", up_mid=mid), "list", nullable=True)
     if not folders:
@@ -55,10 +56,10 @@ async def favorites(user):
         )
 
 
-async def favorite_videos(folder, limit):
+async def favorite_videos(folder: str, limit: int) -> Records:
     id = seedb.find_id(folder, r"\d+", r"bilibili\.com/.*[?&]fid={}", what="a folder of favourites")
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         data = await api("/x/v3/fav/resource/list", media_id=id, pn=number, ps=20, platform="web")
         if not data.get("info"):
             raise not_found(f"there is no folder {id}")
@@ -70,8 +71,8 @@ async def favorite_videos(folder, limit):
     return seedb.paged(page, limit, start=1, empty=f"folder {id} is empty")
 
 
-async def history(limit):
-    async def page(cursor):
+async def history(limit: int) -> Records:
+    async def page(cursor: Json) -> RecordPage:
         data = await api("/x/web-interface/history/cursor", ps=30, **cursor)
         following = pick(seedb.dig(data, "cursor"), max="max", view_at="view_at", business="business")
         found = rows(data, "list", nullable=True)
@@ -81,10 +82,10 @@ async def history(limit):
     return seedb.paged(page, limit, start={"max": 0, "view_at": 0}, empty="your history is empty")
 
 
-async def following(user, limit):
+async def following(user: str | None, limit: int) -> Records:
     mid = bili.user_id(user) if user else await _own_id()
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         data = await api("/x/relation/followings", vmid=mid, pn=number, ps=50, order="desc")
         found = [bili.followed(row) for row in rows(data, "list", nullable=True)]
         total = seedb.dig(data, "total")
@@ -95,5 +96,5 @@ async def following(user, limit):
     return seedb.paged(page, limit, start=1, empty="this user follows nobody")
 
 
-async def _own_id():
+async def _own_id() -> str:
     return str(seedb.dig(await api("/x/web-interface/nav"), "mid"))

@@ -4,12 +4,14 @@ import hashlib
 import re
 from urllib.parse import quote, urlencode
 
-PLACES = (46, 47, 18, 2, 53, 8, 23, 32, 15, 50, 10, 31, 58, 3, 45, 35)
+from _typedefs import Params
+
+PLACES: tuple[int, ...] = (46, 47, 18, 2, 53, 8, 23, 32, 15, 50, 10, 31, 58, 3, 45, 35)
 PLACES += (27, 43, 5, 49, 33, 9, 42, 19, 29, 28, 14, 39, 12, 38, 41, 13)
 
 
-def signed_query(keys, params, seconds):
-    """`keys` is the 64 characters that every visitor is given."""
+def signed_query(keys: str, params: Params, seconds: int) -> str:
+    """The query with its checksum. `keys` is the 64 characters that every visitor is given."""
     values = {name: re.sub(r"[!'()*]", "", str(value)) for name, value in {**params, "wts": seconds}.items()}
     query = urlencode(sorted(values.items()), quote_via=quote)
     mixed = "".join(keys[place] for place in PLACES)

@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict, deque
+from typing import Any
 from urllib.parse import urlsplit
 
 import _prose
+from _typedefs import Json, Params, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -16,17 +18,17 @@ HIDDEN_PER_REQUEST, MOST_COMMENTS = 100, 500
 class _Thread:
     """A post's comments by parent. Reddit sends them nested at first, and flat when it unfolds more."""
 
-    def __init__(self, reply, sort):
+    def __init__(self, reply: list[Json], sort: str) -> None:
         self.post = _post(dig(reply, "0.data.children.0.data"))
         self.sort = sort
         self.folded = False
-        self._children = defaultdict(deque)
-        self._seen = set()
+        self._children: dict[str, deque[Json]] = defaultdict(deque)
+        self._seen: set[tuple[str, str, str]] = set()
         rows = dig(reply, "1.data.children")
-        self.root = dig(rows, "0.data.parent_id") if rows else None
+        self.root = dig(rows, "0.data.parent_id") if rows else ""
         self._add(rows)
 
-    async def walk(self, parent, *, unfold, depth=0):
+    async def walk(self, parent: str, *, unfold: bool, depth: int = 0) -> Records:
         waiting = self._children[parent]
         while waiting:
             row = waiting.popleft()
@@ -43,7 +45,7 @@ class _Thread:
             else:
                 self.folded = True
 
-    def _add(self, rows):
+    def _add(self, rows: Json) -> None:
         for row in rows:
             data = dig(row, "data")
             key = (dig(row, "kind"), dig(data, "parent_id"), dig(data, "id"))
@@ -52,7 +54,7 @@ class _Thread:
                 self._children[data["parent_id"]].append(data)
             self._add(dig(data, "replies.data.children", []))
 
-    async def _hidden(self, parent, ids):
+    async def _hidden(self, parent: str, ids: list[str]) -> Json:
         id = self.post["id"]
         if not ids:  # A "continue this thread" link.
             reply = await get(
@@ -63,7 +65,7 @@ class _Thread:
         return dig(await get("/api/morechildren", **asked), "json.data.things")
 
 
-async def thread(post, sort, limit=MOST_COMMENTS):
+async def thread(post: str, sort: str, limit: int = MOST_COMMENTS) -> _Thread:
     if shared := re.search(r"reddit\.com(/r/\w+/s/\w+)", post):
         post = (await (await seedb.tab(SITE)).request(SITE + shared[1])).check().url
     places = (r"reddit\.com/(?:[\w-]+/[\w-]+/)?(?:comments|gallery)/{}", r"(?<![\w.])redd\.it/{}", "^t3_{}")
@@ -72,7 +74,7 @@ async def thread(post, sort, limit=MOST_COMMENTS):
     return _Thread(await get(f"/comments/{id}", sort=sort, limit=limit, comment=focus and focus[1]), sort)
 
 
-async def get(path, **params):
+async def get(path: str, **params: Any) -> Json:
     tab = await seedb.tab(SITE)
     response = await tab.request(f"{SITE}{path}.json", params={**params, "raw_json": 1})
     is_json = "json" in response.headers.get("content-type", "")
@@ -87,8 +89,8 @@ async def get(path, **params):
     return response.check().json()
 
 
-def listing(path, params, limit, empty):
-    async def page(after):
+def listing(path: str, params: Params, limit: int, empty: str) -> Records:
+    async def page(after: str | None) -> RecordPage:
         found = dig(await get(path, **params, limit=min(limit, 100), after=after), "data")
         rows = [
             _comment(dig(row, "data")) if dig(row, "kind") == "t1" else _post(dig(row, "data"), brief=True)
@@ -99,7 +101,7 @@ def listing(path, params, limit, empty):
     return seedb.paged(page, limit, empty=empty)
 
 
-def _post(row, *, brief=False):
+def _post(row: Json, *, brief: bool = False) -> Record:
     link = None if row.get("is_self") else row.get("url")
     return record(
         url=SITE + dig(row, "permalink"),
@@ -118,7 +120,7 @@ def _post(row, *, brief=False):
     )
 
 
-def _comment(row, post_url=None, depth=None):
+def _comment(row: Json, post_url: str | None = None, depth: int | None = None) -> Record:
     return record(
         url=f"{post_url}{dig(row, 'id')}/" if post_url else SITE + dig(row, "permalink"),
         id=dig(row, "id"),
@@ -132,7 +134,7 @@ def _comment(row, post_url=None, depth=None):
     )
 
 
-def user(row):
+def user(row: Json) -> Record:
     parts = [row[key] for key in ("link_karma", "comment_karma") if key in row]
     return record(
         url=f"{SITE}/user/{dig(row, 'name')}/",

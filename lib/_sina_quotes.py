@@ -1,9 +1,11 @@
 """Sina's symbols, and the comma-separated record of each kind of them."""
 
 import re
+from typing import Any
 
 from _fields import china_time, number
 from _stocks import mainland
+from _typedefs import Record
 
 import seedb
 
@@ -27,7 +29,7 @@ LAYOUTS = {
 SITE = "https://finance.sina.com.cn"
 
 
-def symbol_of(symbol):
+def symbol_of(symbol: str) -> str:
     if found := mainland(symbol):
         return found.lower()
     page = re.search(r"sina\.com\.cn/(?:us|hk)stock/quotes/(.+)\.html", symbol)
@@ -41,7 +43,7 @@ def symbol_of(symbol):
     return ("" if "_" in text else "gb_") + text.lower().replace(".", "$")
 
 
-def security(id, name, **fields):
+def security(id: str, name: str, **fields: Any) -> Record:
     pages = {
         r"((?:s[hz]|bj)\d+)": SITE + "/realstock/company/{}/nc.shtml",
         r"hk(\d+)": "https://stock.finance.sina.com.cn/hkstock/quotes/{}.html",
@@ -55,7 +57,7 @@ def security(id, name, **fields):
     return seedb.record(url=urls[0] if urls else None, id=id, title=name, **fields)
 
 
-def quote(id, cells):
+def quote(id: str, cells: list[str]) -> Record:
     layout = next((places for prefix, places in LAYOUTS.items() if re.match(prefix, id)), None)
     if not layout:
         raise seedb.Error(

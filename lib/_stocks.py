@@ -5,7 +5,7 @@ import re
 _PAGE = r"(?:xueqiu\.com/S|eastmoney\.com(?:/bj)?|10jqka\.com\.cn|sina\.com\.cn/realstock/company)/(\w+)"
 
 
-def mainland(symbol):
+def mainland(symbol: str) -> str | None:
     """`SH600519` from 600519, sh600519, 600519.SH or a quote page's address; None for any other symbol."""
     if page := re.search(r"eastmoney\.com/unify/r/([01])\.(\d{6})", symbol):
         return ("SH" if page[1] == "1" else _exchange(page[2]).replace("SH", "SZ")) + page[2]
@@ -18,7 +18,7 @@ def mainland(symbol):
     return (found[1] or found[3] or _exchange(code)).replace("SS", "SH") + code
 
 
-def _exchange(code):
+def _exchange(code: str) -> str:
     if code.startswith(("92", "4", "8")):
         return "BJ"
     # Shanghai's convertible bonds start with 11.

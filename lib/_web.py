@@ -2,12 +2,13 @@
 
 import os
 import re
+from typing import Any
 from urllib.parse import unquote_plus, urlsplit
 
 import seedb
 
 
-async def request_or_ask_tab(home, url, *, html=False, **options):
+async def request_or_ask_tab(home: str, url: str, *, html: bool = False, **options: Any) -> seedb.Response:
     """Plain HTTP; if the site answers that only to browsers, the same request from the user's tab at `home`.
 
     Unless `html` is wanted, a page in place of data counts as such an answer. A rate limit never does.
@@ -21,7 +22,7 @@ async def request_or_ask_tab(home, url, *, html=False, **options):
     return await (await seedb.tab(home)).request(url, **options) if refused else response
 
 
-def next_link(response):
+def next_link(response: seedb.Response) -> str | None:
     """The address of a list's next page, from the `Link` header, or None."""
     found = re.search(r'<([^>]+)>;\s*rel="next"', response.headers.get("link", ""))
     # A token goes with each request, so the list may not lead to another host.
@@ -30,17 +31,17 @@ def next_link(response):
     return found[1] if found else None
 
 
-def key_header(header, *variables, prefix=""):
+def key_header(header: str, *variables: str, prefix: str = "") -> dict[str, str]:
     """The header that carries an API key, if one of the environment variables holds one."""
     key = next(filter(None, (os.environ.get(name, "").strip() for name in variables)), None)
     return {header: prefix + key} if key else {}
 
 
-def without_query(url):
+def without_query(url: str) -> str:
     return re.split("[?#]", url)[0]
 
 
-def searched_for(query, pattern):
+def searched_for(query: str, pattern: str) -> str:
     """A query as it is, or the words in the address of a search page, as a hot list pipes them."""
     found = re.match(rf"https?://(?:www\.)?{pattern}", query.strip())
     return unquote_plus(found[1]) if found else query

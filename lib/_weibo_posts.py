@@ -4,6 +4,7 @@ import re
 
 import _pages
 from _fields import china_time, counts
+from _typedefs import Element, Json, Record
 
 import seedb
 
@@ -11,11 +12,11 @@ SITE = "https://weibo.com"
 MOBILE = "https://m.weibo.cn"
 
 
-def text_of(row):
+def text_of(row: Json) -> str:
     return (row.get("text_raw") or seedb.html_text(seedb.dig(row, "text"))).strip("\u200b ")
 
 
-def from_row(row):
+def from_row(row: Json) -> Record:
     id, author = str(row.get("idstr") or seedb.dig(row, "id")), row.get("user") or {}
     short, uid = row.get("mblogid") or row.get("bid") or id, author.get("idstr") or author.get("id")
     return seedb.record(
@@ -31,7 +32,7 @@ def from_row(row):
     )
 
 
-def from_card(card):
+def from_card(card: Element) -> Record:
     # A repost holds its original, with a byline and a text of its own.
     for original in card.cssselect(".card-comment"):
         original.drop_tree()

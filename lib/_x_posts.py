@@ -2,6 +2,9 @@
 
 import html
 import re
+from collections.abc import Iterator
+
+from _typedefs import Json, Record
 
 import seedb
 from seedb import dig, iso_date, record
@@ -9,7 +12,7 @@ from seedb import dig, iso_date, record
 SITE = "https://x.com"
 
 
-def in_timeline(steps):
+def in_timeline(steps: list[Json]) -> Iterator[Record]:
     for step in sorted(steps, key=lambda step: step.get("type") != "TimelinePinEntry"):
         for entry in step.get("entries") or step.get("moduleItems") or [step.get("entry", {})]:
             if entry.get("entryId", "").startswith("tweetdetailrelatedtweets"):
@@ -20,7 +23,7 @@ def in_timeline(steps):
                     yield post | record(pinned=step.get("type") == "TimelinePinEntry" or None)
 
 
-def _post(result):
+def _post(result: Json) -> Record | None:
     result = result.get("tweet", result)
     if not result or result.get("__typename") in ("TweetTombstone", "TweetUnavailable"):
         return None
@@ -46,7 +49,7 @@ def _post(result):
     )
 
 
-def _text(result, media):
+def _text(result: Json, media: list[Json]) -> str:
     note = dig(result, "note_tweet.note_tweet_results.result", None)
     text = dig(note, "text") if note else html.unescape(dig(result, "legacy.full_text"))
     links = dig(note, "entity_set.urls", []) + dig(result, "legacy.entities.urls", [])
@@ -55,10 +58,10 @@ def _text(result, media):
     return re.sub(r"https?://t\.co/\w+", lambda short: targets.get(short[0], short[0]), text).strip()
 
 
-def _media_url(item):
+def _media_url(item: Json) -> str:
     best = max(dig(item, "video_info.variants", []), key=lambda one: one.get("bitrate", 0), default=None)
-    return dig(best, "url") if best else dig(item, "media_url_https")
+    return str(dig(best, "url") if best else dig(item, "media_url_https"))
 
 
-def handle(user):
-    return dig(user, "core.screen_name", None) or dig(user, "legacy.screen_name")
+def handle(user: Json) -> str:
+    return str(dig(user, "core.screen_name", None) or dig(user, "legacy.screen_name"))

@@ -1,11 +1,13 @@
 """Xueqiu's symbols, its requests through the firewall, and its record shapes."""
 
 import re
+from typing import Any
 
 import _pages
 from _fields import china_time, counts, rows
 from _refusals import blocked, need_login, not_found
 from _stocks import mainland
+from _typedefs import Json, Record, RecordPage, Records
 
 import seedb
 
@@ -13,7 +15,7 @@ SITE = "https://xueqiu.com"
 STOCK = "https://stock.xueqiu.com/v5/stock"
 
 
-def symbol_of(symbol):
+def symbol_of(symbol: str) -> str:
     if found := mainland(symbol):
         return found
     found = seedb.find_id(symbol, r"[\w.+-]+", r"xueqiu\.com/S/{}", what="a symbol").upper()
@@ -21,20 +23,20 @@ def symbol_of(symbol):
     return hong_kong[1].zfill(5) if hong_kong else found
 
 
-def region(id):
+def region(id: str) -> str:
     return "cn" if mainland(id) else "hk" if id.isdecimal() else "us"
 
 
-def security(row, **fields):
+def security(row: Json, **fields: Any) -> Record:
     id = seedb.dig(row, "symbol")
     return seedb.record(url=f"{SITE}/S/{id}", id=id, title=row.get("name"), **fields)
 
 
-def is_firewall(html):
+def is_firewall(html: str) -> bool:
     return html.lstrip().startswith("<") and bool(re.search("_waf_|aliyunCaptcha", html))
 
 
-async def api(url, **params):
+async def api(url: str, **params: Any) -> Json:
     tab = await seedb.tab(SITE)
     response = await tab.request(url, params=params)
     if is_firewall(response.text):
@@ -53,15 +55,15 @@ async def api(url, **params):
     return data
 
 
-async def stock_api(path, **params):
+async def stock_api(path: str, **params: Any) -> Json:
     data = await api(f"{STOCK}/{path}.json", **params)
     if "data" not in data:
         raise seedb.changed("the response has no `data`")
     return data["data"]
 
 
-def posts(path, limit, **params):
-    async def page(number):
+def posts(path: str, limit: int, **params: Any) -> Records:
+    async def page(number: int) -> RecordPage:
         data = await api(SITE + path, **params, count=20, page=number)
         found = [
             post(row.get("original_status") or row)
@@ -73,7 +75,7 @@ def posts(path, limit, **params):
     return seedb.paged(page, limit, start=1, empty="no posts were found")
 
 
-def post(row):
+def post(row: Json) -> Record:
     id = str(seedb.dig(row, "id"))
     return seedb.record(
         url=SITE + (row.get("target") or f"/{seedb.dig(row, 'user_id')}/{id}"),

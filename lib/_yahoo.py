@@ -1,12 +1,14 @@
 """Yahoo Finance's symbols, its requests with and without a crumb, and its record shapes."""
 
 import calendar
+from typing import Any
 from urllib.parse import quote as escape
 
 import _days
 import _web
 from _fields import number, pick, rows
 from _refusals import blocked, not_found
+from _typedefs import Json, Record
 
 import seedb
 
@@ -17,28 +19,32 @@ MARKET |= {"high": "DayHigh", "low": "DayLow", "previous_close": "PreviousClose"
 QUOTE = {name: f"regularMarket{key}" for name, key in MARKET.items()}
 QUOTE |= {"market_cap": "marketCap", "pe": "trailingPE"}
 QUOTE |= {"high_52w": "fiftyTwoWeekHigh", "low_52w": "fiftyTwoWeekLow"}
-_crumbs = []
+_crumbs: list[str] = []
 
 
-def symbol_of(symbol):
+def symbol_of(symbol: str) -> str:
     return seedb.find_id(
         symbol, r"[\w^][\w.=&-]*", r"finance\.yahoo\.com/quote/{}", what="a Yahoo symbol"
     ).upper()
 
 
-def in_path(symbol):
+def in_path(symbol: str) -> str:
     return escape(symbol_of(symbol), safe="")
 
 
-def midnight(day, later=0):
+def midnight(day: str, later: int = 0) -> int:
     return calendar.timegm(_days.parse(day).timetuple()) + later * 86400
 
 
-def security(symbol, name, **fields):
+def day_of(stamp: int, hours: float = 0) -> str:
+    return (seedb.iso_date(stamp, tz=hours) or "")[:10]
+
+
+def security(symbol: str, name: str | None, **fields: Any) -> Record:
     return seedb.record(url=f"{SITE}/quote/{escape(symbol, safe='')}/", id=symbol, title=name, **fields)
 
 
-def quote(row):
+def quote(row: Json) -> Record:
     return security(
         seedb.dig(row, "symbol"),
         row.get("longName") or row.get("shortName"),
@@ -48,18 +54,18 @@ def quote(row):
     )
 
 
-def result(data, name, symbol):
+def result(data: Json, name: str, symbol: str) -> Json:
     found = rows(data, f"{name}.result", nullable=True)
     if not found:
         raise not_found(seedb.dig(data, f"{name}.error.description", f"nothing is known of {symbol}"))
     return found[0]
 
 
-async def plain(path, **params):
+async def plain(path: str, **params: Any) -> Record:
     return (await _web.request_or_ask_tab(SITE, API + path, params=params)).check().json(dict)
 
 
-async def as_guest(path, **params):
+async def as_guest(path: str, **params: Any) -> Record:
     tab = await seedb.tab(SITE)
     for _ in range(2):
         if not _crumbs:
@@ -74,7 +80,7 @@ async def as_guest(path, **params):
     raise blocked(SITE, "Yahoo refuses this browser's cookies: its consent page may be waiting")
 
 
-def price_bars(found, *, by_date):
+def price_bars(found: Json, *, by_date: bool) -> list[Record]:
     hours = seedb.dig(found, "meta.gmtoffset", 0) / 3600
     columns = {
         **seedb.dig(found, "indicators.quote.0"),
@@ -89,10 +95,10 @@ def price_bars(found, *, by_date):
         if cells["close"] is not None:
             # Prices are single-precision floats: digits past the seventh are noise.
             prices = {key: number(f"{value:.7g}") for key, value in cells.items() if value is not None}
-            when = {"time": seedb.iso_date(stamp, tz=hours)}
+            when = {"time": seedb.iso_date(stamp, tz=hours) or ""}
             if by_date:
                 # The offset is today's, and may be an hour off for a bar that starts at midnight.
                 early = when["time"][11:19] == "23:00:00"
-                when = {"date": seedb.iso_date(stamp + 3600 * early, tz=hours)[:10]}
+                when = {"date": day_of(stamp + 3600 * early, hours)}
             bars.append(seedb.record(**when, **prices, volume=seedb.dig(columns, f"volume.{index}", None)))
     return bars

@@ -2,7 +2,11 @@
 
 import hashlib
 import re
+from collections.abc import Awaitable, Callable, Iterator
+from typing import Any
 from urllib.parse import quote
+
+from _typedefs import Json, Params, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, parse_count, record
@@ -14,13 +18,15 @@ MORE = ("continuationItemRenderer", "continuationItemViewModel")
 # Suggestions and advertisements stand among the rows.
 ASIDES = ("shelfRenderer", "reelShelfRenderer", "gridShelfViewModel", "richSectionRenderer", "adSlotRenderer")
 REDIRECTS = 3
+# `as_guest`, or what `as_user` gives.
+ApiCall = Callable[..., Awaitable[Json]]
 
 
-async def as_guest(endpoint, visitor=None, /, **body):
+async def as_guest(endpoint: str, visitor: str | None = None, /, **body: Any) -> Json:
     return await _call(seedb.fetch, endpoint, body, record(**{"x-goog-visitor-id": visitor}))
 
 
-async def as_user():
+async def as_user() -> ApiCall | None:
     """A function like `as_guest` that calls as the account in use; None if nobody is signed in."""
     tab = await seedb.tab(SITE)
     home = await tab.fetch(f"{SITE}/", shape=str)
@@ -29,7 +35,7 @@ async def as_user():
         return None
     settings = dict(re.findall(r'"(SESSION_INDEX|DELEGATED_SESSION_ID)":\s*"?(\d+)', home))
 
-    async def call(endpoint, visitor=None, /, **body):
+    async def call(endpoint: str, visitor: str | None = None, /, **body: Any) -> Json:
         seconds = int(seedb.now().timestamp())
         digest = hashlib.sha1(f"{seconds} {secret} {SITE}".encode()).hexdigest()
         headers = {
@@ -44,44 +50,44 @@ async def as_user():
     return call
 
 
-async def _call(fetch, endpoint, body, headers):
+async def _call(fetch: Callable[..., Awaitable[Json]], endpoint: str, body: Json, headers: Params) -> Json:
     url = f"{SITE}/youtubei/v1/{endpoint}?prettyPrint=false"
     return await fetch(url, json={"context": CONTEXT, **body}, headers=headers, shape=dict)
 
 
-def text(node):
-    """Text comes as `simpleText`, `content` or `runs`."""
+def text(node: Json) -> str:
+    """A node's text, which comes as `simpleText`, `content` or `runs`."""
     node = node or {}
     runs = "".join(run.get("text", "") for run in node.get("runs", ()))
     return node.get("simpleText") or node.get("content") or runs
 
 
-def first(data, *keys):
+def first(data: Json, *keys: str) -> Json:
     return next(seedb.find_all(data, *keys), None)
 
 
-def token(data):
+def token(data: Json) -> str:
     command = first(data, "continuationCommand")
     # In a `continuationItemViewModel`, one command holds another.
     return command and (command.get("token") or token(command))
 
 
-def labels(data):
+def labels(data: Json) -> list[str]:
     """The short facts under a title, such as `28 views`."""
     return [text(part.get("text")) for parts in seedb.find_all(data, "metadataParts") for part in parts]
 
 
-def count(facts, unit):
+def count(facts: list[str], unit: str) -> int | None:
     found = next((fact for fact in facts if re.fullmatch(rf"(No|[\d.,]+\s?\w*) {unit}s?", fact)), None)
-    return found and (parse_count(found) or 0)
+    return (parse_count(found) or 0) if found else None
 
 
-def listing(call, endpoint, opening, rows, limit, empty):
+def listing(call: ApiCall, endpoint: str, opening: Json, rows: Json, limit: int, empty: str) -> Records:
     """The videos of a list whose first page is `rows` in the reply `opening`, and of the pages after it."""
 
     reply = opening
 
-    async def page(continuation):
+    async def page(continuation: str | None) -> RecordPage:
         nonlocal reply
         data = rows
         if continuation:
@@ -100,7 +106,7 @@ def listing(call, endpoint, opening, rows, limit, empty):
     return seedb.paged(page, limit, empty=empty)
 
 
-def _parts(data):
+def _parts(data: Json) -> Iterator[tuple[str, Json]]:
     known = (*ROWS, *MORE, "messageRenderer", "backgroundPromoRenderer")
     if isinstance(data, list):
         for value in data:
@@ -113,7 +119,7 @@ def _parts(data):
                 yield from _parts(value)
 
 
-def _row(kind, node):
+def _row(kind: str, node: Json) -> Record | None:
     if kind == "shortsLockupViewModel":
         id, title = dig(first(node, "reelWatchEndpoint"), "videoId"), dig(node, "overlayMetadata.primaryText")
         return _video(id, title, [text(dig(node, "overlayMetadata.secondaryText", None))])
@@ -131,7 +137,7 @@ def _row(kind, node):
     return _video(dig(node, "videoId"), dig(node, "title"), facts, author, text(node.get("lengthText")))
 
 
-def _video(id, title, facts, author=None, length=""):
+def _video(id: str, title: Json, facts: list[str], author: str | None = None, length: str = "") -> Record:
     places = length.split(":") if re.fullmatch(r"\d+(:\d+)+", length) else []
     return record(
         url=f"{SITE}/watch?v={id}",
@@ -144,7 +150,7 @@ def _video(id, title, facts, author=None, length=""):
     )
 
 
-def video_id(video):
+def video_id(video: str) -> str:
     places = (
         r"youtube\.com/watch\?(?:.*&)?v={}",
         r"youtu\.be/{}",
@@ -153,7 +159,7 @@ def video_id(video):
     return seedb.find_id(video, r"[\w-]{11}", *places, what="a YouTube video")
 
 
-async def channel_id(name):
+async def channel_id(name: str) -> str:
     places = (r"youtube\.com/(?:channel/)?{}",)
     found = seedb.find_id(name, r"(?:@|c/|user/)?[^\s/?#:@]+", *places, what="a YouTube channel")
     if re.fullmatch(r"UC[\w-]{22}", found):
@@ -166,13 +172,13 @@ async def channel_id(name):
     for _ in range(REDIRECTS):
         endpoint = dig(await as_guest("navigation/resolve_url", url=url), "endpoint")
         if id := dig(endpoint, "browseEndpoint.browseId", None):
-            return id
+            return str(id)
         if not (url := dig(endpoint, "urlEndpoint.url", None)):
             break
     raise seedb.Error("NOT_FOUND", f"there is no channel {path}", "check the handle")
 
 
-async def browse(call, id, **body):
+async def browse(call: ApiCall, id: str, **body: Any) -> Json:
     for _ in range(REDIRECTS):
         reply = await call("browse", browseId=id, **body)
         moved = first(reply.get("onResponseReceivedActions"), "navigateAction")
@@ -183,6 +189,6 @@ async def browse(call, id, **body):
     return reply
 
 
-def selected_tab(reply):
+def selected_tab(reply: Json) -> Json:
     tabs = list(seedb.find_all(dig(reply, "contents"), "tabRenderer"))
     return next((tab for tab in tabs if tab.get("selected")), None) or dig(tabs, "0")

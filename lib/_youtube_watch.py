@@ -1,11 +1,14 @@
 """What YouTube's watch page holds: the player's refusals, its captions, and the comments."""
 
+from collections.abc import Iterator
 from functools import partial
+from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 import _pages
 import _refusals
 import _youtube_api as api
+from _typedefs import Json, Params, Record, RecordPage, Records
 from _youtube_api import SITE
 
 import seedb
@@ -20,7 +23,7 @@ PLAY_WITH_CAPTIONS = """language => {
 }"""
 
 
-def refusal(player):
+def refusal(player: Json) -> seedb.Error | None:
     status = dig(player, "playabilityStatus.status")
     reason = dig(player, "playabilityStatus.reason", "the video is unavailable")
     if status == "LOGIN_REQUIRED":
@@ -29,16 +32,16 @@ def refusal(player):
     return None if status == "OK" else _refusals.not_found(reason)
 
 
-def caption_tracks(player):
+def caption_tracks(player: Json) -> Json:
     return dig(player, "captions.playerCaptionsTracklistRenderer.captionTracks", [])
 
 
-def comments(id, token, with_replies, limit):
-    """A video's comments. With replies, a page ends wherever some must be fetched, so none are in vain."""
+def comments(id: str, token: str, with_replies: bool, limit: int) -> Records:
+    """A video's comments, each before its replies. A batch is fetched only when its turn comes."""
     # What comes next, last first: a comment's record, or the token of a batch with the comment above it.
-    waiting = []
+    waiting: list[Any] = []
 
-    async def page(batch):
+    async def page(batch: tuple[str, Record | None]) -> RecordPage:
         token, parent = batch
         reply = await api.as_guest("next", continuation=token)
         lists = seedb.find_all(dig(reply, "onResponseReceivedEndpoints"), "continuationItems")
@@ -54,7 +57,9 @@ def comments(id, token, with_replies, limit):
     return seedb.paged(page, limit, start=(token, None), empty=f"video {id} has no comments")
 
 
-def _threads(id, items, bodies, parent, with_replies):
+def _threads(
+    id: str, items: list[Json], bodies: dict[str, Json], parent: Record | None, with_replies: bool
+) -> Iterator[Record | tuple[str, Record | None]]:
     """The comments in `items`, each before its replies, and `(token, parent)` where more must be fetched."""
     for item in items:
         if not item.keys() & {"commentThreadRenderer", "commentViewModel", "commentRenderer"}:
@@ -75,7 +80,7 @@ def _threads(id, items, bodies, parent, with_replies):
             yield token, comment
 
 
-def _comment(id, body, parent):
+def _comment(id: str, body: Json, parent: Record | None) -> Record:
     comment_id = dig(body, "properties.commentId")
     return record(
         url=f"{SITE}/watch?v={id}&lc={comment_id}",
@@ -90,7 +95,7 @@ def _comment(id, body, parent):
     )
 
 
-async def captions(tab, id, language):
+async def captions(tab: seedb.Tab, id: str, language: str | None) -> tuple[Record, Record]:
     page = await _pages.checked(tab, wait="#movie_player video")
     if urlsplit(tab.url).hostname == "consent.youtube.com":
         raise _refusals.blocked("youtube.com", "YouTube asks for consent to cookies")
@@ -105,7 +110,7 @@ async def captions(tab, id, language):
     play = partial(tab.eval, PLAY_WITH_CAPTIONS, args=[track["languageCode"]])
     # An advertisement may play first.
     signed = await _pages.provoked(tab, f"/api/timedtext?*v={id}", play, wait=60)
-    params = dict(parse_qsl(urlsplit(signed.url).query))
+    params: Params = dict(parse_qsl(urlsplit(signed.url).query))
     params |= {"lang": track["languageCode"], "kind": track.get("kind"), "fmt": "json3"}
     params |= {"name": track.get("trackName") or None, "tlang": None if own else wanted}
     response = (await tab.request(f"{SITE}/api/timedtext", params=params)).check()

@@ -1,10 +1,13 @@
 """Zhihu's requests, the state in its pages, and its record shapes."""
 
+from collections.abc import Callable, Iterable
+from typing import Any
 from urllib.parse import urlsplit
 
 import _pages
 from _fields import china_time, counts, rows
 from _refusals import blocked, need_login, not_found
+from _typedefs import Json, Params, Record, RecordPage, Records
 
 import seedb
 
@@ -12,7 +15,7 @@ SITE = "https://www.zhihu.com"
 COLUMNS = "https://zhuanlan.zhihu.com"
 
 
-async def api(path, params=None):
+async def api(path: str, params: Params | None = None) -> Json:
     tab = await seedb.tab(SITE)
     response = await tab.request(SITE + path, params=params)
     if response.status in (401, 403):
@@ -23,10 +26,12 @@ async def api(path, params=None):
     return response.check().json()
 
 
-def listing(path, params, convert, limit, empty):
-    """`convert(row)` gives a row's records: none, one, or a comment with its replies."""
+def listing(
+    path: str, params: Params, convert: Callable[[Json], Iterable[Record]], limit: int, empty: str
+) -> Records:
+    """A list's records. `convert(row)` gives none, one, or a comment with its replies."""
 
-    async def page(following):
+    async def page(following: str | None) -> RecordPage:
         reply = await (api(following) if following else api(path, params))
         found = rows(reply, "data")
         records = [record for row in found for record in convert(row)]
@@ -41,7 +46,7 @@ def listing(path, params, convert, limit, empty):
     return seedb.paged(page, limit, empty=empty)
 
 
-def post(row, kind, **fields):
+def post(row: Json, kind: str, **fields: Any) -> Record:
     id, parent = seedb.dig(row, "id"), seedb.dig(row, "question.id", None)
     addresses = {"article": f"{COLUMNS}/p/{id}", "question": f"{SITE}/question/{id}"}
     return seedb.record(
@@ -57,15 +62,15 @@ def post(row, kind, **fields):
     )
 
 
-def answer(row, **fields):
+def answer(row: Json, **fields: Any) -> Record:
     return post(row, "answer", **fields, text=_markdown(seedb.dig(row, "content")))
 
 
-def _markdown(html):
+def _markdown(html: str) -> str:
     return seedb.html_markdown(_pages.unlazy(seedb.parse_html(html or ""), "data-original", "data-actualsrc"))
 
 
-async def _entity(tab, kind, id):
+async def _entity(tab: seedb.Tab, kind: str, id: str) -> Json:
     html = await tab.html()
     path = urlsplit(tab.url).path
     if "signin" in path:
@@ -82,7 +87,7 @@ async def _entity(tab, kind, id):
     return found
 
 
-async def question(tab, id):
+async def question(tab: seedb.Tab, id: str) -> Record:
     found = await _entity(tab, "questions", id)
     figures = counts(found, answers="answerCount", followers="followerCount", views="visitCount")
     return post(
@@ -90,7 +95,7 @@ async def question(tab, id):
     )
 
 
-async def article(tab, id):
+async def article(tab: seedb.Tab, id: str) -> Record:
     found = await _entity(tab, "articles", id)
     return post(
         found, "article", title=seedb.dig(found, "title"), text=_markdown(seedb.dig(found, "content"))

@@ -8,6 +8,8 @@ notice may come back as the reply's text.
 import re
 from urllib.parse import quote, urlsplit
 
+from _typedefs import Record
+
 import seedb
 
 PACE = 2
@@ -50,7 +52,7 @@ CHAT = """() => {
 }""".replace("BUTTONS", BUTTONS)
 
 
-async def ask(prompt: str, *, model: str | None = None, video: str | None = None):
+async def ask(prompt: str, *, model: str | None = None, video: str | None = None) -> Record:
     """Run a prompt in a new chat and wait for the reply; `--video` attaches a YouTube address.
 
     @example ask("Why is the sky blue?", model="gemini-2.5-flash")
@@ -66,7 +68,7 @@ async def ask(prompt: str, *, model: str | None = None, video: str | None = None
     return await _reply(tab)
 
 
-async def draft(prompt: str, *, model: str | None = None, video: str | None = None):
+async def draft(prompt: str, *, model: str | None = None, video: str | None = None) -> Record:
     """Open a new chat with the prompt filled in, and leave its tab to the user without running it.
 
     @example draft("Why is the sky blue?")
@@ -79,7 +81,7 @@ async def draft(prompt: str, *, model: str | None = None, video: str | None = No
     return seedb.record(url=tab.url, tab=tab.id, text=prompt)
 
 
-async def last_reply(chat: str):
+async def last_reply(chat: str) -> Record:
     """The last reply in a chat, once it is complete: by its tab (`t5`), or a saved chat's address.
 
     @example last_reply("t5")
@@ -98,12 +100,12 @@ async def last_reply(chat: str):
     return await _reply(tab)
 
 
-def _new_chat(model):
+def _new_chat(model: str | None) -> str:
     return f"https://{HOST}/prompts/new_chat" + (f"?model={quote(model)}" if model else "")
 
 
-async def _loaded(tab):
-    """Signed out, Google shows its own login page or a welcome page, and never the prompt."""
+async def _loaded(tab: seedb.Tab) -> None:
+    """Wait for the prompt box. Raises NEED_LOGIN without it, as a guest gets a login or welcome page."""
     settled = f"location.hostname !== '{HOST}' || !!document.querySelector('textarea')"
     try:
         await tab.wait(js=settled, timeout=LOAD_SECONDS)
@@ -115,7 +117,7 @@ async def _loaded(tab):
     raise seedb.Error("NEED_LOGIN", "AI Studio shows no prompt box", f"sign in: seedb login {HOST}")
 
 
-async def _prepare(tab, prompt, video):
+async def _prepare(tab: seedb.Tab, prompt: str, video: str | None) -> None:
     await _loaded(tab)
     if video:
         await tab.focus(PROMPT)
@@ -125,7 +127,7 @@ async def _prepare(tab, prompt, video):
     await tab.wait(js=CAN_RUN, timeout=LOAD_SECONDS)
 
 
-async def _reply(tab):
+async def _reply(tab: seedb.Tab) -> Record:
     earlier = None
     for _ in range(REPLY_SECONDS // POLL_SECONDS):
         chat = await tab.eval(CHAT)

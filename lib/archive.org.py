@@ -5,10 +5,12 @@ No login. It is slow, and answers a burst with 429. A time is UTC and may be cut
 """
 
 import re
-from typing import Literal
+from collections.abc import Callable
+from typing import Any, Literal
 from urllib.parse import quote, unquote_plus
 
 import _prose
+from _typedefs import Json, Params, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -23,7 +25,7 @@ FIELDS = ["identifier", "title", "creator", "date", "mediatype", "downloads", "d
 SEARCH_REACH = 10_000
 
 
-async def wayback(url: str, *, at: str | None = None):
+async def wayback(url: str, *, at: str | None = None) -> Record:
     """The newest capture of a page, or the one closest to `--at`.
 
     @example wayback("example.com", at="2015")
@@ -47,22 +49,22 @@ async def snapshots(
     failed: bool = False,
     newest: bool = False,
     limit: int = 25,
-):
+) -> Records:
     """A page's captures, oldest or `--newest` first; `--failed` adds redirects and errors.
 
     @example snapshots("example.com", every="year", limit=2)
     @evidence recorded
     """
-    params = {
+    params: Params = {
         "url": url,
         "from": _timestamp(since),
         "to": _timestamp(until),
-        "collapse": COLLAPSES.get(every),
+        "collapse": every and COLLAPSES[every],
     }
     params["filter"] = None if failed else "statuscode:200"
     params |= {"limit": -limit} if newest else {"limit": min(max(limit, 100), 5000), "showResumeKey": "true"}
 
-    async def page(key):
+    async def page(key: str | None) -> RecordPage:
         response = await _ask_wayback(f"{WAYBACK}/cdx/search/cdx", params={**params, "resumeKey": key})
         table, _, key = response.text.strip().partition("\n\n")
         rows = [_indexed(line) for line in table.splitlines()]
@@ -73,7 +75,7 @@ async def snapshots(
     return seedb.paged(page, limit, empty=f"there are no such captures of {url}")
 
 
-async def text(url: str, *, at: str | None = None):
+async def text(url: str, *, at: str | None = None) -> Record:
     """The Markdown of a capture: given by its address, else a page's newest or that closest to `--at`.
 
     @example text("example.com", at="2015")
@@ -99,7 +101,7 @@ async def search(
     *,
     sort: Literal["relevance", "downloads", "date", "new", "week"] = "relevance",
     limit: int = 20,
-):
+) -> Records:
     """Search the library. The query may hold "phrases" and fields such as `mediatype:texts`.
 
     @example search("apollo mediatype:movies", limit=2)
@@ -108,7 +110,7 @@ async def search(
     size = min(limit, 100)
     params = {"q": query, "fl[]": FIELDS, "sort[]": SORTS.get(sort), "rows": size, "output": "json"}
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         reply = await seedb.fetch(f"{SITE}/advancedsearch.php", params={**params, "page": number}, shape=dict)
         if "error" in reply:
             raise seedb.Error("BAD_VALUE", f"the archive says: {reply['error']}", "check the query")
@@ -120,15 +122,15 @@ async def search(
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
 
-async def item(item: str, *, derived: bool = False):
+async def item(item: str, *, derived: bool = False) -> Record:
     """An item with its original files, by identifier or address; `--derived` adds converted copies.
 
     @example item("nasa")
     @evidence recorded
     """
     id = seedb.find_id(item, r"[\w@.-]+", r"archive\.org/(?:details|download|metadata)/{}", what="an item")
-    reply = await seedb.fetch(f"{SITE}/metadata/{id}")
-    if not isinstance(reply, dict | list):
+    reply: Json = await seedb.fetch(f"{SITE}/metadata/{id}")
+    if isinstance(reply, str):
         raise seedb.changed("the item's metadata is not JSON")
     if "metadata" not in reply:
         raise seedb.Error("NOT_FOUND", f"there is no item {id}, or it is withheld", "check the identifier")
@@ -147,13 +149,13 @@ async def item(item: str, *, derived: bool = False):
     )
 
 
-def _timestamp(time):
+def _timestamp(time: str | None) -> str | None:
     if time and not re.fullmatch(r"\d{4}([-T: ]?\d\d){0,5}(Z|\+00:00)?", time):
         raise seedb.Error("BAD_VALUE", f"{time!r} is not a time", "write 2015, 2015-03 or 2015-03-01")
     return time and re.sub(r"\D", "", time.removesuffix("+00:00"))
 
 
-async def _ask_wayback(url, **options):
+async def _ask_wayback(url: str, **options: Any) -> seedb.Response:
     response = await seedb.request(url, **options)
     if response.status >= 400 and "memento-datetime" in response.headers:
         message = f"the page answered {response.status} when it was captured"
@@ -164,13 +166,13 @@ async def _ask_wayback(url, **options):
     return response if response.status < 400 else response.check()
 
 
-def _capture(time, original, status=""):
+def _capture(time: str, original: str, status: str = "") -> Record:
     link = original if "://" in original else f"http://{original}"
-    status = int(status) if status.isdigit() else None
-    return record(url=f"{WAYBACK}/web/{time}/{link}", link=link, published=iso_date(time), status=status)
+    code = int(status) if status.isdigit() else None
+    return record(url=f"{WAYBACK}/web/{time}/{link}", link=link, published=iso_date(time), status=code)
 
 
-def _indexed(line):
+def _indexed(line: str) -> Record:
     found = re.fullmatch(r"\S+ (\d{14}) (.+) (\S+) (\S+) (\S+) \S+", line)
     if not found:
         raise seedb.changed("a line of the index does not have its seven columns")
@@ -178,13 +180,13 @@ def _indexed(line):
     return _capture(time, original, status) | {"type": kind, "digest": digest}
 
 
-def _list(row, key):
-    """Any field may hold one value or several."""
+def _list(row: Json, key: str) -> list[str]:
+    """A field's values as a list, since any field may hold one or several."""
     value = row.get(key) or []
     return [str(one) for one in (value if isinstance(value, list) else [value])]
 
 
-def _item(row, shorten):
+def _item(row: Json, shorten: Callable[[str], str]) -> Record:
     date = dig(_list(row, "date"), "0", None)
     return record(
         url=f"{SITE}/details/{dig(row, 'identifier')}",

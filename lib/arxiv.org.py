@@ -5,12 +5,14 @@ No login. A query reaches 30,000 papers. Lists give the first authors and the op
 """
 
 import re
-from typing import Literal
+from collections.abc import Iterator
+from typing import Any, Literal
 from urllib.parse import urljoin, urlsplit
 
 import _arxiv_ids
 import _prose
 import _refusals
+from _typedefs import Json, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -32,7 +34,7 @@ async def search(
     category: str | None = None,
     sort: Literal["relevance", "new", "updated"] = "relevance",
     limit: int = 20,
-):
+) -> Records:
     """Papers with all the words or "phrases". `ti:`, `abs:`, `au:`, `cat:`, AND, OR and ANDNOT work too.
 
     @example search("sparse attention", limit=2)
@@ -47,7 +49,7 @@ async def search(
     return _papers(f"({query}) AND cat:{_category(category)}" if category else query, sort, limit)
 
 
-async def paper(*papers: str):
+async def paper(*papers: str) -> Records:
     """Papers by id or address, with every author and the whole abstract.
 
     @example paper("1706.03762")
@@ -64,7 +66,7 @@ async def paper(*papers: str):
         raise _refusals.not_found(f"arXiv has no {', '.join(missing)}")
 
 
-async def author(name: str, *, limit: int = 20):
+async def author(name: str, *, limit: int = 20) -> Records:
     """An author's papers, newest first.
 
     @example author("Yoshua Bengio", limit=1)
@@ -72,7 +74,7 @@ async def author(name: str, *, limit: int = 20):
     return _papers('au:"{}"'.format(name.replace('"', "")), "new", limit)
 
 
-async def recent(category: str, *, limit: int = 20):
+async def recent(category: str, *, limit: int = 20) -> Records:
     """The newest papers in a category such as cs.CL or stat.ML, or in all of cs.
 
     @example recent("cs.CL", limit=1)
@@ -80,7 +82,7 @@ async def recent(category: str, *, limit: int = 20):
     return _papers(f"cat:{_category(category)}", "new", limit)
 
 
-async def read(tab, *, section=None):
+async def read(tab: seedb.Tab, *, section: str | None = None) -> Record | None:
     """An abstract page. The paper itself is a section, loaded on demand where arXiv has it as HTML.
 
     @example read("https://arxiv.org/abs/1706.03762")
@@ -98,8 +100,8 @@ async def read(tab, *, section=None):
     return _prose.page(found, found["text"], "\n".join(facts), sections=[{"id": "paper", "title": "Paper"}])
 
 
-def _terms(query):
-    """Punctuation in a pasted title would be syntax, and what follows a hyphen would be excluded."""
+def _terms(query: str) -> Iterator[str]:
+    """The query's terms without punctuation, which arXiv would take for operators."""
     for term in re.findall(rf'{FIELD}(?:"[^"]*"|\[[^]]*\]|\([^)]*\)|\S+)|"[^"]*"|\S+', query):
         if re.match(FIELD, term):
             yield term
@@ -107,12 +109,12 @@ def _terms(query):
             yield f'all:"{" ".join(words)}"' if words[1:] else f"all:{words[0]}"
 
 
-def _category(name):
+def _category(name: str) -> str:
     name = seedb.find_id(name, r"[a-z-]+(?:\.[A-Za-z-]+|\.?\*)?", r"/list/{}", what="an arXiv category")
     return f"{name}.*" if name in DIVIDED.split() else name
 
 
-async def _query(**params):
+async def _query(**params: Any) -> tuple[list[Json], int] | tuple[list[Record], int]:
     response = await seedb.request(API, params=params)
     if re.search(r"<id>https?://arxiv\.org/api/errors", response.text):
         reason = dig(seedb.parse_feed(response.content), "0.text")
@@ -124,10 +126,10 @@ async def _query(**params):
     return entries, int(total[1])
 
 
-def _papers(query, sort, limit):
+def _papers(query: str, sort: str, limit: int) -> Records:
     params = {"search_query": query, "sortBy": SORTS[sort], "sortOrder": "descending"}
 
-    async def page(start):
+    async def page(start: int) -> RecordPage:
         for _ in range(TRIES):
             entries, total = await _query(**params, start=start, max_results=min(limit, PAGE, REACH - start))
             # Under load, a page that should have papers comes empty.
@@ -139,7 +141,7 @@ def _papers(query, sort, limit):
     return seedb.paged(page, limit, start=0, empty=f"nothing matches {query}")
 
 
-def _paper(entry, *, brief):
+def _paper(entry: Json, *, brief: bool) -> Record:
     id = _arxiv_ids.find(dig(entry, "id"))
     people = [dig(person, "name") for person in dig(entry, "authors", [])]
     abstract = " ".join(dig(entry, "summary").split())
@@ -164,13 +166,13 @@ def _paper(entry, *, brief):
     )
 
 
-async def _full_text(id):
+async def _full_text(id: str) -> str:
     response = await seedb.request(f"{SITE}/html/{id}")
     page = seedb.parse_html("" if response.status == 404 else response.check().text)
     if not (articles := page.cssselect("article")):
         raise seedb.Error("NOT_FOUND", f"{id} has no HTML form", f"read its PDF: seedb read {SITE}/pdf/{id}")
     # Formulas go in last, since Markdown would escape their asterisks.
-    formulas = []
+    formulas: list[str] = []
     for formula in page.cssselect("math[alttext]"):
         formula[:], formula.text = [], f"\ue000{len(formulas)}\ue000"
         formulas.append(re.sub(r"(?<!\\)%\n", "", formula.get("alttext")))

@@ -9,6 +9,7 @@ import _pages
 import _search_engines
 from _fields import rows
 from _refusals import blocked
+from _typedefs import Element, Json, Record, RecordPage, Records
 
 import seedb
 
@@ -27,17 +28,18 @@ SNIPPETS = (
 SOURCES = "[class*=site-name]", "[class*=source-text]", ".c-showurl"
 
 
-async def search(query: str, *, days: int | None = None, limit: int = 10):
+async def search(query: str, *, days: int | None = None, limit: int = 10) -> Records:
     """Search the web; `url` is each result's real address, and `--days` keeps to recent pages.
 
     @example search("sqlite", limit=2)
     @evidence recorded
     """
     now = int(seedb.now().timestamp())
-    period = _days.counted(days) and f"stf={now - days * 86400},{now}|stftype=1"
+    days = _days.counted(days)
+    period = days and f"stf={now - days * 86400},{now}|stftype=1"
     tab = await seedb.tab(SITE)
 
-    async def page(offset):
+    async def page(offset: int) -> RecordPage:
         await tab.goto(f"{SITE}/s", params={"wd": query, "pn": offset, "gpc": period})
         root = await _pages.rendered(tab)
         if urlsplit(tab.url).netloc == "wappass.baidu.com" or _pages.text(root, "title") == "百度安全验证":
@@ -57,7 +59,7 @@ async def hot(
     ] = "realtime",
     *,
     limit: int = 30,
-):
+) -> Records:
     """A hot board (热搜); a pinned entry has no `rank`.
 
     @example hot("realtime", limit=2)
@@ -68,7 +70,7 @@ async def hot(
     if not data.get("success"):
         raise seedb.changed(f"Baidu refused the board: {seedb.dig(data, 'error.message', 'no reason given')}")
 
-    def entry(row):
+    def entry(row: Json) -> Record:
         title = row.get("word") or seedb.dig(row, "query")
         return seedb.record(
             url=_search_address(row.get("query") or title),
@@ -83,7 +85,7 @@ async def hot(
     return seedb.take(map(entry, rows(data, "data.cards.0.content")), limit)
 
 
-async def suggest(query: str, *, limit: int = 10):
+async def suggest(query: str, *, limit: int = 10) -> Records:
     """What the search box would suggest.
 
     @example suggest("sqlite", limit=2)
@@ -94,11 +96,11 @@ async def suggest(query: str, *, limit: int = 10):
     return seedb.take([{"text": word} for word in words], limit, empty=f"nothing is suggested for {query!r}")
 
 
-def _search_address(query):
+def _search_address(query: str) -> str:
     return f"{SITE}/s?{urlencode({'wd': query})}"
 
 
-def _result(block):
+def _result(block: Element) -> Record | None:
     url, title = block.get("mu"), _pages.text(block, "h3")
     if not title or not re.match(r"https?://(?!nourl\.|(www|m)\.baidu\.com/(s\?|sf))", url):
         return None

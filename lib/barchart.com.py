@@ -3,7 +3,8 @@
 The site mixes fractions and percents; here every `_percent` is a percent. No capture confirms these shapes.
 """
 
-from typing import Literal
+from collections.abc import Iterator
+from typing import Any, Literal
 from urllib.parse import quote as escape
 from urllib.parse import unquote
 
@@ -11,6 +12,7 @@ import _days
 import _pages
 from _fields import number, numbers, pick, rows
 from _refusals import all_found, blocked, not_found, some
+from _typedefs import Json, Params, Record, Records
 
 import seedb
 
@@ -39,7 +41,7 @@ FLOW = CONTRACT | {"days": "daysToExpiration", "volume_to_open_interest": "volum
 ALWAYS = ("symbol", "optionType", "expirationDate", "volatility")
 
 
-async def quote(*symbols: str):
+async def quote(*symbols: str) -> Iterator[Record]:
     """Prices with the options' volatility and put/call ratios.
 
     @example quote("AAPL")
@@ -59,7 +61,7 @@ async def quote(*symbols: str):
     return all_found(wanted, found)
 
 
-async def expirations(symbol: str):
+async def expirations(symbol: str) -> list[Record]:
     """The dates on which a symbol's options expire.
 
     @example expirations("AAPL")
@@ -75,7 +77,9 @@ async def expirations(symbol: str):
     ]
 
 
-async def options(symbol: str, *, expiry: str | None = None, type: Literal["call", "put"] | None = None):
+async def options(
+    symbol: str, *, expiry: str | None = None, type: Literal["call", "put"] | None = None
+) -> list[Record]:
     """The option chain with Greeks for one expiry date, by default the nearest.
 
     @example options("AAPL", type="call")
@@ -93,7 +97,7 @@ async def options(symbol: str, *, expiry: str | None = None, type: Literal["call
     return found
 
 
-async def flow(kind: Literal["unusual", "active"] = "unusual", *, limit: int = 20):
+async def flow(kind: Literal["unusual", "active"] = "unusual", *, limit: int = 20) -> Records:
     """Options with unusual volume, or the most active ones, which are also there outside trading days.
 
     @example flow("unusual", limit=2)
@@ -114,20 +118,20 @@ async def flow(kind: Literal["unusual", "active"] = "unusual", *, limit: int = 2
     return seedb.take(contracts, limit, empty="nothing is listed; outside trading days, ask for `active`")
 
 
-def _symbol(symbol):
+def _symbol(symbol: str) -> str:
     return seedb.find_id(symbol, r"[\w$^][\w.-]*", r"barchart\.com/[\w-]+/quotes/{}", what="a symbol").upper()
 
 
-def _page(symbol):
+def _page(symbol: str) -> str:
     return f"{SITE}/stocks/quotes/{escape(symbol, safe='')}/overview"
 
 
-def _expiry(row):
+def _expiry(row: Json) -> str:
     date = seedb.dig(row, "expirationDate")
     return (seedb.iso_date(date) or date)[:10]
 
 
-def _contract(row, fields, to_percent, **more):
+def _contract(row: Json, fields: Params, to_percent: int, **more: Any) -> Record:
     return seedb.record(
         url=_page(seedb.dig(row, "symbol")),
         id=row["symbol"],
@@ -139,7 +143,7 @@ def _contract(row, fields, to_percent, **more):
     )
 
 
-async def _api(path, fields, **params):
+async def _api(path: str, fields: list[str], **params: Any) -> list[Record]:
     tab = await seedb.tab(SITE)
     # Sources differ on which token the site wants, so each one that it gave is sent back.
     tokens = {

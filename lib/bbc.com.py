@@ -6,9 +6,11 @@ and other languages to `seedb read`.
 
 import json
 import re
+from collections.abc import Iterator
 
 import _prose
 import _web
+from _typedefs import Json, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -20,7 +22,7 @@ FEEDS = "https://feeds.bbci.co.uk"
 OUTSIDE_THE_STORY = {"headline", "byline", "timestamp", "image", "video", "audio", "advertisement", "links"}
 
 
-async def news(topic: str = "", *, limit: int = 20):
+async def news(topic: str = "", *, limit: int = 20) -> Records:
     """Top stories in the editors' order, or a topic's: world, business, technology, world/asia, zhongwen…
 
     @example news("technology", limit=2)
@@ -32,13 +34,13 @@ async def news(topic: str = "", *, limit: int = 20):
     return seedb.take((record(**row) for row in rows), limit, empty="the feed is empty")
 
 
-async def search(query: str, *, limit: int = 10):
+async def search(query: str, *, limit: int = 10) -> Records:
     """Search the news.
 
     @example search("climate", limit=2)
     """
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         params = {"q": query, "d": "NEWS_PS", "page": number}
         html = await seedb.fetch("https://www.bbc.co.uk/search", params=params, shape=str)
         quoted = re.search(r'__INITIAL_DATA__\s*=\s*("(?:[^"\\]|\\.)*")', html)
@@ -52,7 +54,7 @@ async def search(query: str, *, limit: int = 10):
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
 
-async def article(article: str):
+async def article(article: str) -> Record:
     """A story's text, by id or address.
 
     @example article("clymn8zyrp9o")
@@ -80,7 +82,7 @@ async def article(article: str):
     )
 
 
-def _hit(row):
+def _hit(row: Json) -> Record:
     return record(
         url=_web.without_query(dig(row, "url")),
         title=dig(row, "headline"),
@@ -89,12 +91,12 @@ def _hit(row):
     )
 
 
-def _of_type(blocks, kind):
+def _of_type(blocks: list[Json], kind: str) -> Iterator[Record]:
     for block in blocks:
         yield from [block] if block.get("type") == kind else _of_type(dig(block, "model.blocks", []), kind)
 
 
-def _lines(block, mark=""):
+def _lines(block: Json, mark: str = "") -> Iterator[str]:
     if block.get("type") == "paragraph":
         yield mark + dig(block, "model.text", "")
         return

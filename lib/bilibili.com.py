@@ -16,6 +16,7 @@ import _prose
 from _bilibili import CHARTS, SITE, api
 from _fields import counts, pick, rows
 from _refusals import need_login, no_section
+from _typedefs import Record, RecordPage, Records
 
 import seedb
 
@@ -24,7 +25,7 @@ PACE = 0.4
 ORDERS = {"relevance": "totalrank", "views": "click", "new": "pubdate", "danmaku": "dm", "favorites": "stow"}
 
 
-async def me():
+async def me() -> Record:
     """The account that is signed in.
 
     @example me()
@@ -43,7 +44,7 @@ async def search(
     kind: Literal["video", "user"] = "video",
     sort: Literal["relevance", "views", "new", "danmaku", "favorites"] = "relevance",
     limit: int = 20,
-):
+) -> Records:
     """Search videos or users, up to the first 1,000; `--sort` is for videos.
 
     @example search("python", limit=2)
@@ -54,7 +55,7 @@ async def search(
     )
     signed = await bili.signed_api()
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         data = await signed("/x/web-interface/wbi/search/type", keyword=query, page=number, **asked)
         pages = seedb.dig(data, "numPages")
         found = rows(data, "result") if data.get("result") else []
@@ -66,7 +67,7 @@ async def search(
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
 
-async def video(video: str):
+async def video(video: str) -> Record:
     """One video, by BV id, av id, address or b23.tv link.
 
     @example video("BV1GJ411x7h7")
@@ -84,7 +85,7 @@ async def video(video: str):
     )
 
 
-async def comments(video: str, *, sort: Literal["top", "new"] = "top", limit: int = 20):
+async def comments(video: str, *, sort: Literal["top", "new"] = "top", limit: int = 20) -> Records:
     """A video's top-level comments, the pinned one first; `comments` counts each one's replies.
 
     @example comments("BV1GJ411x7h7", limit=3)
@@ -94,7 +95,7 @@ async def comments(video: str, *, sort: Literal["top", "new"] = "top", limit: in
     data, part = await bili.view(video)
     asked = {"oid": seedb.dig(data, "aid"), "type": 1, "sort": int(sort == "top"), "ps": 20}
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         found = await api("/x/v2/reply", **asked, pn=number)
         pinned = found.get("top_replies") or [seedb.dig(found, "upper.top", None)]
         replies = [*filter(None, pinned), *rows(found, "replies", nullable=True)]
@@ -110,7 +111,7 @@ async def comments(video: str, *, sort: Literal["top", "new"] = "top", limit: in
     return seedb.paged(page, limit, start=1, empty=f"{part['bvid']} shows no comments")
 
 
-async def rank(category: str = "all", *, limit: int = 20):
+async def rank(category: str = "all", *, limit: int = 20) -> Records:
     """The chart of about 100 videos, for all or for one category.
 
     Categories: cinephile, ent, music, dance, douga, kichiku, game, knowledge, tech, car, fashion, sports,
@@ -126,14 +127,14 @@ async def rank(category: str = "all", *, limit: int = 20):
     return seedb.take((bili.full_video(row, rank=n) for n, row in enumerate(rows(data, "list"), 1)), limit)
 
 
-async def hot(*, limit: int = 20):
+async def hot(*, limit: int = 20) -> Records:
     """The videos that are popular now.
 
     @example hot(limit=2)
     @evidence recorded
     """
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         data = await api("/x/web-interface/popular", ps=20, pn=number)
         found = [
             bili.full_video(row, **pick(row, reason="rcmd_reason.content")) for row in rows(data, "list")
@@ -143,7 +144,7 @@ async def hot(*, limit: int = 20):
     return seedb.paged(page, limit, start=1)
 
 
-async def user(user: str):
+async def user(user: str) -> Record:
     """A user's profile, by number or address.
 
     @example user("486906719")
@@ -160,7 +161,7 @@ async def user(user: str):
     )
 
 
-async def videos(user: str, *, limit: int = 30):
+async def videos(user: str, *, limit: int = 30) -> Records:
     """A user's uploads, newest first.
 
     @example videos("486906719", limit=2)
@@ -168,7 +169,7 @@ async def videos(user: str, *, limit: int = 30):
     return await space.videos(user, limit)
 
 
-async def dynamics(user: str, *, limit: int = 20):
+async def dynamics(user: str, *, limit: int = 20) -> Records:
     """A user's posts (动态); `link` is the video or the post that one shares.
 
     @example dynamics("486906719", limit=2)
@@ -178,7 +179,7 @@ async def dynamics(user: str, *, limit: int = 20):
     return await space.dynamics(user, limit)
 
 
-async def subtitles(video: str, *, language: str | None = None):
+async def subtitles(video: str, *, language: str | None = None) -> list[Record]:
     """A video's subtitles line by line, with times in seconds; `--language` is such as zh-CN or ai-zh.
 
     @example subtitles("BV1GJ411x7h7")
@@ -187,7 +188,7 @@ async def subtitles(video: str, *, language: str | None = None):
     return await player.subtitles(video, language)
 
 
-async def summary(video: str):
+async def summary(video: str) -> Record:
     """The site's AI summary of a video, and its outline. It opens the video, which may enter your history.
 
     @example summary("BV1GJ411x7h7")
@@ -202,7 +203,7 @@ async def download(
     quality: Literal["360p", "480p", "720p", "1080p", "1080p+", "4k"] = "1080p",
     audio_only: bool = False,
     save: Path | None = None,
-):
+) -> Records:
     """Save a video's picture and sound as two files, in the best quality up to `--quality` that you may see.
 
     Join them with `ffmpeg -i X.mp4 -i X.m4a -c copy out.mp4`. A long video needs a longer `--timeout`.
@@ -216,7 +217,7 @@ async def download(
     return player.download(video, quality, audio_only, save or Path())
 
 
-async def favorites(user: str | None = None):
+async def favorites(user: str | None = None) -> Records:
     """A user's folders of favourites, or yours.
 
     @example favorites("486906719")
@@ -225,7 +226,7 @@ async def favorites(user: str | None = None):
     return space.favorites(user)
 
 
-async def favorite_videos(folder: str, *, limit: int = 20):
+async def favorite_videos(folder: str, *, limit: int = 20) -> Records:
     """The videos in a folder of favourites, by its id or address.
 
     @example favorite_videos("1052622027", limit=2)
@@ -233,7 +234,7 @@ async def favorite_videos(folder: str, *, limit: int = 20):
     return await space.favorite_videos(folder, limit)
 
 
-async def history(*, limit: int = 30):
+async def history(*, limit: int = 30) -> Records:
     """What you watched, latest first; `progress` is in seconds.
 
     @example history(limit=2)
@@ -242,7 +243,7 @@ async def history(*, limit: int = 30):
     return await space.history(limit)
 
 
-async def following(user: str | None = None, *, limit: int = 50):
+async def following(user: str | None = None, *, limit: int = 50) -> Records:
     """Whom a user follows, or you. Of other people's lists the site shows the first 250.
 
     @example following(limit=2)
@@ -251,7 +252,7 @@ async def following(user: str | None = None, *, limit: int = 50):
     return await space.following(user, limit)
 
 
-async def read(tab, *, section=None):
+async def read(tab: seedb.Tab, *, section: str | None = None) -> Record | None:
     """A video's facts and description; its subtitles, comments and related videos load on demand.
 
     @example read("https://www.bilibili.com/video/BV1GJ411x7h7")
@@ -263,8 +264,8 @@ async def read(tab, *, section=None):
         return {"content": "\n".join(line["text"] for line in await subtitles(tab.url))}
     if section == "comments":
         note = await bili.is_guest() and "Guests are shown only the first comments."
-        found = [row async for row in await comments(tab.url, limit=3 if note else 40)]
-        return {"content": _prose.paragraphs(_prose.discussion(found), note)}
+        replies = [row async for row in await comments(tab.url, limit=3 if note else 40)]
+        return {"content": _prose.paragraphs(_prose.discussion(replies), note)}
     found = await video(tab.url)
     if section == "related":
         related = map(bili.full_video, rows(await api("/x/web-interface/archive/related", bvid=found["id"])))

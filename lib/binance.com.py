@@ -7,11 +7,13 @@ regions. `top`, `gainers`, `losers` and `pairs` each load megabytes.
 import asyncio
 import json
 import re
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from _fields import number, numbers, rows
 from _refusals import all_found, not_found, some
+from _typedefs import Json, Params, Record, RecordPage, Records
 
 import seedb
 
@@ -28,7 +30,7 @@ STABLE = {"USDT", "USDC", "FDUSD", "TUSD", "BUSD", "USDP", "USD1", "DAI"}
 ENDINGS = {"USD", "EUR", "IDR", "U"}
 
 
-async def price(*symbols: str):
+async def price(*symbols: str) -> Iterator[Record]:
     """The price and the last 24 hours of one or more pairs.
 
     @example price("BTCUSDT", "eth/usdt")
@@ -43,7 +45,7 @@ async def price(*symbols: str):
     return all_found(wanted, map(_ticker, found))
 
 
-async def top(*, quote: str = "USDT", limit: int = 20):
+async def top(*, quote: str = "USDT", limit: int = 20) -> Records:
     """The pairs of one quote asset with the most turnover in 24 hours, stablecoins aside.
 
     @example top(limit=2)
@@ -51,7 +53,7 @@ async def top(*, quote: str = "USDT", limit: int = 20):
     return await _ranking(quote, 0, lambda pair: -pair["turnover"], limit)
 
 
-async def gainers(*, quote: str = "USDT", min_turnover: float = 0, limit: int = 20):
+async def gainers(*, quote: str = "USDT", min_turnover: float = 0, limit: int = 20) -> Records:
     """The pairs that rose most in 24 hours; `--min-turnover` leaves out thin markets.
 
     @example gainers(limit=2)
@@ -59,7 +61,7 @@ async def gainers(*, quote: str = "USDT", min_turnover: float = 0, limit: int = 
     return await _ranking(quote, min_turnover, lambda pair: -pair["change_percent"], limit)
 
 
-async def losers(*, quote: str = "USDT", min_turnover: float = 0, limit: int = 20):
+async def losers(*, quote: str = "USDT", min_turnover: float = 0, limit: int = 20) -> Records:
     """The pairs that fell most in 24 hours; `--min-turnover` leaves out thin markets.
 
     @example losers(limit=2)
@@ -67,7 +69,7 @@ async def losers(*, quote: str = "USDT", min_turnover: float = 0, limit: int = 2
     return await _ranking(quote, min_turnover, lambda pair: pair["change_percent"], limit)
 
 
-async def prices(*, quote: str = "", limit: int = 100):
+async def prices(*, quote: str = "", limit: int = 100) -> Records:
     """The last price of every pair, or of those with one quote asset. Delisted pairs keep theirs.
 
     @example prices(quote="USDT", limit=2)
@@ -84,16 +86,20 @@ async def klines(
     ] = "1d",
     start: str | None = None,
     limit: int = 30,
-):
+) -> Records:
     """Price bars, oldest first: the latest (1,000 at most), or any number from `--start` (UTC) on.
 
     @example klines("BTCUSDT", limit=2)
     @evidence recorded
     """
-    params = {"symbol": _symbol(symbol), "interval": interval.replace("mo", "M"), "limit": min(limit, 1000)}
+    params: Params = {
+        "symbol": _symbol(symbol),
+        "interval": interval.replace("mo", "M"),
+        "limit": min(limit, 1000),
+    }
 
-    async def page(cursor):
-        bars = seedb.validate(await _get(f"{SPOT}/klines", **params, startTime=cursor), list[list])
+    async def page(cursor: str | None) -> RecordPage:
+        bars = seedb.validate(await _get(f"{SPOT}/klines", **params, startTime=cursor), list[list[Json]])
         found = [
             {"time": seedb.iso_date(seedb.dig(bar, "0"))}
             | {key: number(seedb.dig(bar, str(at))) for key, at in BAR.items()}
@@ -107,7 +113,7 @@ async def klines(
     return seedb.paged(page, limit, start=start and _milliseconds(start), empty=f"{symbol} has no bars then")
 
 
-async def depth(symbol: str, *, limit: int = 10):
+async def depth(symbol: str, *, limit: int = 10) -> Records:
     """The order book: the best bids, then the best asks, `--limit` (5,000 at most) of each.
 
     @example depth("BTCUSDT", limit=2)
@@ -122,7 +128,7 @@ async def depth(symbol: str, *, limit: int = 10):
     return seedb.take(found, 2 * limit, empty=f"{symbol} has no open orders")
 
 
-async def trades(symbol: str, *, limit: int = 20):
+async def trades(symbol: str, *, limit: int = 20) -> Records:
     """The latest trades (1,000 at most), newest first; `side` is the taker's.
 
     @example trades("BTCUSDT", limit=2)
@@ -139,7 +145,7 @@ async def trades(symbol: str, *, limit: int = 20):
     return seedb.take(reversed(found), limit, empty=f"{symbol} has no trades")
 
 
-async def pairs(asset: str | None = None, *, limit: int = 100):
+async def pairs(asset: str | None = None, *, limit: int = 100) -> Records:
     """The spot pairs that trade now: all, or those with one asset on either side.
 
     @example pairs("ETH", limit=2)
@@ -149,7 +155,7 @@ async def pairs(asset: str | None = None, *, limit: int = 100):
     return seedb.take(wanted, limit, empty=f"no pair has {asset}")
 
 
-async def futures(symbol: str):
+async def futures(symbol: str) -> Record:
     """A perpetual contract's mark price, funding rate and open interest.
 
     @example futures("BTCUSDT")
@@ -168,7 +174,7 @@ async def futures(symbol: str):
     )
 
 
-async def futures_history(symbol: str, *, limit: int = 30):
+async def futures_history(symbol: str, *, limit: int = 30) -> Records:
     """A perpetual contract's open interest and long/short ratio on the last 30 days, oldest first.
 
     @example futures_history("BTCUSDT", limit=2)
@@ -192,20 +198,20 @@ async def futures_history(symbol: str, *, limit: int = 30):
     return seedb.take(found, limit, empty=f"{symbol} has no futures")
 
 
-def _symbol(symbol):
+def _symbol(symbol: str) -> str:
     found = seedb.find_id(
         symbol, r"\w+(?:[/-]\w+)?", r"binance\.com/(?:[\w-]+/)?(?:trade|futures)/{}", what="a pair"
     )
     return re.sub("[/_-]", "", found).upper()
 
 
-def _milliseconds(moment):
+def _milliseconds(moment: str) -> int:
     if not (known := seedb.iso_date(moment)):
         raise seedb.Error("BAD_VALUE", f"{moment!r} is not a date", "write it as 2026-01-31")
     return int(datetime.fromisoformat(known).timestamp() * 1000)
 
 
-async def _get(url, **params):
+async def _get(url: str, **params: Any) -> Json:
     response = await seedb.request(url, params=params)
     if response.status == 451:
         raise seedb.Error("BLOCKED", "Binance does not serve this in your region", "try coingecko.com")
@@ -214,16 +220,16 @@ async def _get(url, **params):
     return response.check().json()
 
 
-def _pair(row, **fields):
+def _pair(row: Json, **fields: Any) -> Record:
     id = seedb.dig(row, "symbol")
     return seedb.record(url=f"https://www.binance.com/en/trade/{id}", id=id, **fields)
 
 
-def _ticker(row):
+def _ticker(row: Json) -> Record:
     return _pair(row, **{name: number(seedb.dig(row, key)) for name, key in TICKER.items()})
 
 
-async def _trading():
+async def _trading() -> list[Record]:
     asked = {"permissions": "SPOT", "symbolStatus": "TRADING", "showPermissionSets": "false"}
     return [
         _pair(row, base=seedb.dig(row, "baseAsset"), quote=seedb.dig(row, "quoteAsset"))
@@ -231,14 +237,14 @@ async def _trading():
     ]
 
 
-async def _against(quote, pairs):
+async def _against(quote: str, pairs: Iterable[Record]) -> list[Record]:
     if quote not in ENDINGS:
         return [pair for pair in pairs if pair["id"].endswith(quote)]
     known = {pair["id"] for pair in await _trading() if pair["quote"] == quote}
     return [pair for pair in pairs if pair["id"] in known]
 
 
-async def _ranking(quote, min_turnover, order, limit):
+async def _ranking(quote: str, min_turnover: float, order: Callable[[Record], float], limit: int) -> Records:
     quote = quote.upper()
     found = [
         pair

@@ -11,6 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 import _pages
 import _refusals
 import _search_engines
+from _typedefs import Element, Json, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -28,7 +29,7 @@ async def search(
     period: Literal["day", "week", "month", "year"] | None = None,
     market: str | None = None,
     limit: int = 10,
-):
+) -> Records:
     """Search the web; `url` is the result's own address. A market is like en-US.
 
     @example search("sqlite", limit=2)
@@ -36,10 +37,10 @@ async def search(
     """
     tab = await seedb.tab(SITE)
     today = int(seedb.now().timestamp() // DAY)
-    span = PERIODS.get(period, f"ez5_{today - 365}_{today}")
+    span = PERIODS.get(period or "", f"ez5_{today - 365}_{today}")
     params = {"q": query, "mkt": market, "filters": period and f'ex1:"{span}"'}
 
-    async def page(link):
+    async def page(link: str | None) -> RecordPage:
         url, asked = (link, None) if link else (f"{SITE}/search", params)
         found = await _pages.checked(tab, url, params=asked, wait=".b_algo, .b_no, #b_captcha")
         if found.cssselect("#b_captcha, .captcha") or re.search("challenge|captcha", urlsplit(tab.url).path):
@@ -56,7 +57,7 @@ async def search(
     return seedb.paged(page, limit, key=_search_engines.address, empty=f"nothing matches {query!r}")
 
 
-async def news(query: str, *, market: str | None = None, limit: int = 10):
+async def news(query: str, *, market: str | None = None, limit: int = 10) -> Records:
     """Search the news, one page of it; `author` is the publisher.
 
     @example news("sqlite", limit=1)
@@ -66,7 +67,7 @@ async def news(query: str, *, market: str | None = None, limit: int = 10):
     return seedb.take(map(_story, entries), limit, empty=f"no news matches {query!r}")
 
 
-async def suggest(query: str, *, limit: int = 10):
+async def suggest(query: str, *, limit: int = 10) -> Records:
     """What the search box would offer to complete.
 
     @example suggest("sqlite")
@@ -74,7 +75,7 @@ async def suggest(query: str, *, limit: int = 10):
     return await _search_engines.suggestions("https://api.bing.com/osjson.aspx", {"query": query}, limit)
 
 
-def _result(row):
+def _result(row: Element) -> Record:
     title = row.cssselect("h2 a")[0]
     for badge in row.cssselect(".algoSlug_icon"):
         badge.drop_tree()
@@ -82,7 +83,7 @@ def _result(row):
     return _search_engines.result(_target(title.get("href", "")), seedb.html_text(title), snippet)
 
 
-def _target(link):
+def _target(link: str) -> str:
     address = urlsplit(link)
     if not (address.hostname or "").endswith("bing.com") or address.path != "/ck/a":
         return link
@@ -94,7 +95,7 @@ def _target(link):
     return SITE + target if target.startswith("/") else target
 
 
-def _story(entry):
+def _story(entry: Json) -> Record:
     link = dig(entry, "link")
     return record(
         url=dig(parse_qs(urlsplit(link).query), "url.0", link),

@@ -5,12 +5,14 @@ first are often refused. A robot check can only be answered by the user.
 """
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 import _pages
 import _prose
 import _refusals
 import _web
+from _typedefs import Json, Params, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -23,7 +25,7 @@ MARKS = {"paragraph": "", "heading": "## ", "listItem": "- ", "blockquote": "> "
 OUTSIDE_THE_STORY = {"media", "ad", "inline-newsletter", "inline-recirc"}
 
 
-async def news(section: str = "", *, limit: int = 20):
+async def news(section: str = "", *, limit: int = 20) -> Records:
     """The front page's stories, or a section's: markets, economics, industries, technology, politics,
     opinion, green, crypto, wealth or pursuits.
 
@@ -36,13 +38,13 @@ async def news(section: str = "", *, limit: int = 20):
     return seedb.take(rows, limit, empty="the feed is empty")
 
 
-async def search(query: str, *, sort: Literal["relevance", "new"] = "relevance", limit: int = 10):
+async def search(query: str, *, sort: Literal["relevance", "new"] = "relevance", limit: int = 10) -> Records:
     """Search stories.
 
     @example search("inflation", limit=1)
     """
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         # `page=1` is refused.
         params = {"query": query, "sort": "time:desc" if sort == "new" else None}
         data = await _page_data(f"{SITE}/search", params | {"page": number if number > 1 else None})
@@ -52,7 +54,7 @@ async def search(query: str, *, sort: Literal["relevance", "new"] = "relevance",
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
 
-async def article(url: str):
+async def article(url: str) -> Record:
     """A story's text, as far as the user may read it.
 
     @example article("https://www.bloomberg.com/news/articles/2019-04-10/is-anyone-listening-to-you-on-alexa-a-global-team-reviews-audio")
@@ -72,7 +74,7 @@ async def article(url: str):
     )
 
 
-async def _page_data(url, params):
+async def _page_data(url: str, params: Params | None) -> Json:
     page = await _pages.checked(await seedb.tab(SITE), url, params=params, wait=None)
     if page.cssselect("#px-captcha") or "Are you a robot" in seedb.html_text(page, "title"):
         raise _refusals.blocked("bloomberg.com", "Bloomberg asks whether you are a robot")
@@ -87,7 +89,7 @@ async def _page_data(url, params):
     return dig(seedb.embedded_json(scripts[0]), "props.pageProps")
 
 
-def _story(row, text):
+def _story(row: Json, text: str) -> Record:
     url = _web.without_query(dig(row, "url"))
     return record(
         url=SITE + url if url.startswith("/") else url,
@@ -99,7 +101,7 @@ def _story(row, text):
     )
 
 
-def _lines(node):
+def _lines(node: Json) -> Iterator[str]:
     if node.get("type") in MARKS:
         if text := _words(node).strip():
             yield MARKS[node["type"]] + text
@@ -108,7 +110,7 @@ def _lines(node):
             yield from _lines(inner)
 
 
-def _words(node):
+def _words(node: Json) -> str:
     if node.get("type") in OUTSIDE_THE_STORY:
         return ""
     inner = node.get("value") or "".join(map(_words, dig(node, "content", [])))

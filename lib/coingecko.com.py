@@ -4,11 +4,13 @@ Without a key it allows 5 to 15 calls a minute. A coin goes by its id (`bitcoin`
 `search` finds it. `market` is the API's `global`, a word that Python keeps for itself.
 """
 
+from collections.abc import Iterator
 from math import ceil
-from typing import Literal
+from typing import Any, Literal
 
 from _fields import number, numbers, pick, rows
 from _refusals import all_found
+from _typedefs import Json, Params, Record, RecordPage, Records
 from _web import key_header
 
 import seedb
@@ -19,7 +21,7 @@ SITE = "https://www.coingecko.com/en"
 SPANS = ("1h", "24h", "7d", "30d")
 
 
-async def search(query: str, *, limit: int = 10):
+async def search(query: str, *, limit: int = 10) -> Records:
     """Find coins by name or ticker.
 
     @example search("btc", limit=2)
@@ -35,7 +37,7 @@ async def top(
     category: str | None = None,
     ids: list[str] | None = None,
     limit: int = 20,
-):
+) -> Records | Iterator[Record]:
     """The largest coins with their prices: of all, of one category, or every one of `--ids`.
 
     @example top(limit=2)
@@ -44,11 +46,11 @@ async def top(
     wanted = list(dict.fromkeys(map(_id, ids or ())))
     limit = len(wanted) or limit
     size = min(limit, 250)
-    params = {"vs_currency": currency.lower(), "order": f"{sort}_desc", "category": category}
+    params: Params = {"vs_currency": currency.lower(), "order": f"{sort}_desc", "category": category}
     params |= {"per_page": size, "ids": ",".join(wanted) or None}
     params |= {"price_change_percentage": ",".join(SPANS)}
 
-    def priced(row):
+    def priced(row: Json) -> Record:
         changes = {span: row.get(f"price_change_percentage_{span}_in_currency") for span in SPANS}
         changes["24h"] = row.get("price_change_percentage_24h")
         figures = numbers(
@@ -56,7 +58,7 @@ async def top(
         )
         return _coin(row, currency=currency.upper(), **figures, **_changes(changes))
 
-    async def page(index):
+    async def page(index: int) -> RecordPage:
         found = rows(await _get("/coins/markets", **params, page=index))
         return seedb.ListPage(map(priced, found), index + 1 if len(found) == size else None)
 
@@ -66,7 +68,7 @@ async def top(
     return all_found(list(dict.fromkeys([*(coin["id"] for coin in found), *wanted])), found)
 
 
-async def coin(coin: str, *, currency: str = "usd"):
+async def coin(coin: str, *, currency: str = "usd") -> Record:
     """One coin's figures and description, by id or address.
 
     @example coin("bitcoin")
@@ -101,7 +103,7 @@ async def coin(coin: str, *, currency: str = "usd"):
     )
 
 
-async def history(coin: str, *, currency: str = "usd", days: int = 30):
+async def history(coin: str, *, currency: str = "usd", days: int = 30) -> Records:
     """A coin's price by day, oldest first, up to 365 days back; the last record is the present.
 
     @example history("bitcoin", days=1)
@@ -127,7 +129,7 @@ async def history(coin: str, *, currency: str = "usd", days: int = 30):
     return seedb.take(found, len(found) + 1, empty=f"{coin} has no prices")
 
 
-async def trending(*, limit: int = 15):
+async def trending(*, limit: int = 15) -> Records:
     """The coins most searched for in the last 24 hours; `price` is in dollars.
 
     @example trending(limit=2)
@@ -139,7 +141,7 @@ async def trending(*, limit: int = 15):
     )
 
 
-async def market(*, currency: str = "usd"):
+async def market(*, currency: str = "usd") -> Record:
     """The size of the whole market, and Bitcoin's share of it.
 
     @example market()
@@ -158,7 +160,7 @@ async def market(*, currency: str = "usd"):
     )
 
 
-async def categories(*, limit: int = 20):
+async def categories(*, limit: int = 20) -> Records:
     """Categories by their value in dollars; an `id` serves for `top --category`.
 
     @example categories(limit=2)
@@ -172,7 +174,7 @@ async def categories(*, limit: int = 20):
     return seedb.take((_named("categories", row, **numbers(row, **figures)) for row in found), limit)
 
 
-async def exchanges(*, limit: int = 20):
+async def exchanges(*, limit: int = 20) -> Records:
     """Exchanges in the order of their trust score, which is out of 10.
 
     @example exchanges(limit=2)
@@ -185,7 +187,7 @@ async def exchanges(*, limit: int = 20):
         "turnover_btc": "trade_volume_24h_btc",
     }
 
-    async def page(index):
+    async def page(index: int) -> RecordPage:
         found = rows(await _get("/exchanges", per_page=size, page=index))
         records = [_named("exchanges", row, **pick(row, **fields)) for row in found]
         return seedb.ListPage(records, index + 1 if len(found) == size else None)
@@ -193,11 +195,11 @@ async def exchanges(*, limit: int = 20):
     return seedb.paged(page, limit, start=1)
 
 
-def _id(coin):
+def _id(coin: str) -> str:
     return seedb.find_id(coin.lower(), r"[\w-]+", r"coingecko\.com/(?:[\w-]+/)?coins/{}", what="a coin's id")
 
 
-def _currency(currency, known):
+def _currency(currency: str, known: Json) -> str:
     if known and currency.lower() not in known:
         raise seedb.Error(
             "BAD_VALUE", f"there are no prices in {currency!r}", f"give one of: {', '.join(known)}"
@@ -205,7 +207,7 @@ def _currency(currency, known):
     return currency.lower()
 
 
-async def _get(path, **params):
+async def _get(path: str, **params: Any) -> Json:
     headers = key_header("x-cg-demo-api-key", "COINGECKO_API_KEY")
     response = await seedb.request(f"https://api.coingecko.com/api/v3{path}", params=params, headers=headers)
     if response.status == 401:
@@ -218,16 +220,16 @@ async def _get(path, **params):
     return response.check().json()
 
 
-def _named(folder, row, **fields):
+def _named(folder: str, row: Json, **fields: Any) -> Record:
     id = seedb.dig(row, "id")
     return seedb.record(url=f"{SITE}/{folder}/{id}", id=id, title=seedb.dig(row, "name"), **fields)
 
 
-def _coin(row, **fields):
+def _coin(row: Json, **fields: Any) -> Record:
     return _named(
         "coins", row, symbol=seedb.dig(row, "symbol").upper(), rank=row.get("market_cap_rank"), **fields
     )
 
 
-def _changes(by_span):
+def _changes(by_span: dict[str, float | None]) -> Record:
     return {f"change_{span}_percent": round(value, 2) for span, value in by_span.items() if value is not None}

@@ -5,10 +5,12 @@ exchange-traded ones only their returns. The site's own search needs a login, so
 """
 
 import asyncio
-from typing import Literal
+from collections.abc import Callable, Iterator
+from typing import Any, Literal
 
 from _fields import number, numbers, pick, rows
 from _refusals import empty, need_login, not_found
+from _typedefs import Json, Record, RecordPage, Records
 
 import seedb
 
@@ -20,7 +22,7 @@ RETURNS = {"1d": "nav_grtd", "ytd": "nav_grlty", "all": "nav_grbase"}
 RETURNS |= {span: f"nav_grl{span}" for span in ("1w", "1m", "3m", "6m", "1y", "3y", "5y")}
 
 
-async def fund(code: str):
+async def fund(code: str) -> Record:
     """A fund's facts, net asset value and returns; `risk` runs from 1 (low) to 5.
 
     @example fund("008975")
@@ -46,7 +48,7 @@ async def fund(code: str):
     )
 
 
-async def holdings(code: str):
+async def holdings(code: str) -> list[Record]:
     """A fund's largest stocks and bonds as last reported.
 
     @example holdings("008975")
@@ -71,7 +73,7 @@ async def holdings(code: str):
     return found
 
 
-async def managers(code: str):
+async def managers(code: str) -> Iterator[Record]:
     """A fund's managers, with their return on this fund.
 
     @example managers("008975")
@@ -79,9 +81,9 @@ async def managers(code: str):
     """
     code = _code(code)
 
-    def manager(row):
+    def manager(row: Json) -> Record:
         funds = row.get("achievement_list") or []
-        this = next((entry for entry in funds if entry.get("fund_code") == code), {})
+        this: Json = next((entry for entry in funds if entry.get("fund_code") == code), {})
         return seedb.record(
             title=seedb.dig(row, "name"),
             years=number(row.get("work_year")),
@@ -97,14 +99,14 @@ async def managers(code: str):
     return map(manager, found)
 
 
-async def nav(code: str, *, limit: int = 30):
+async def nav(code: str, *, limit: int = 30) -> Records:
     """A fund's net asset value by day, newest first.
 
     @example nav("008975", limit=2)
     @evidence recorded
     """
 
-    def day(row):
+    def day(row: Json) -> Record:
         return seedb.record(
             date=seedb.dig(row, "date"), **numbers(row, nav="nav", change_percent="percentage")
         )
@@ -112,13 +114,13 @@ async def nav(code: str, *, limit: int = 30):
     return _paged(f"/fund/nav/history/{_code(code)}", day, limit)
 
 
-async def risk(code: str):
+async def risk(code: str) -> list[Record]:
     """A fund's volatility, deepest fall and Sharpe ratio by period, beside its peers' average.
 
     @example risk("008975")
     """
 
-    def figures(index):
+    def figures(index: Json) -> Record:
         percents = {"volatility_percent": "volatility_rank", "max_drawdown_percent": "max_draw_down"}
         found = {name: number(index.get(key), 100) for name, key in percents.items()}
         return seedb.record(**found, sharpe=number(index.get("sharpe_rank")))
@@ -142,13 +144,13 @@ async def rank(
     *,
     period: Literal["1w", "1m", "3m", "6m", "ytd", "1y", "2y", "3y", "5y", "all"] = "1y",
     limit: int = 20,
-):
+) -> Records:
     """The funds of one kind with the best return over a period.
 
     @example rank("stock", limit=2)
     """
 
-    def ranked(row):
+    def ranked(row: Json) -> Record:
         return _fund(
             seedb.dig(row, "fd_code"),
             row.get("fd_name"),
@@ -159,7 +161,7 @@ async def rank(
     return _paged("/v3/filter/fund", ranked, limit, type=KINDS.index(kind) + 1, order_by=order)
 
 
-async def search(query: str, *, limit: int = 10):
+async def search(query: str, *, limit: int = 10) -> Records:
     """Find funds by name, code or pinyin initials. The query goes to Eastmoney.
 
     @example search("消费", limit=2)
@@ -178,7 +180,7 @@ async def search(query: str, *, limit: int = 10):
     return seedb.take(found, limit, empty=f"no fund matches {query!r}")
 
 
-async def my_funds():
+async def my_funds() -> list[Record]:
     """The funds that you hold, in each of your accounts.
 
     @example my_funds()
@@ -205,15 +207,15 @@ async def my_funds():
     return found
 
 
-def _code(code):
+def _code(code: str) -> str:
     return seedb.find_id(code, r"\d{6}", r"danjuan\w+\.com/funding/{}", what="a fund's six-digit code")
 
 
-def _fund(code, name, **fields):
+def _fund(code: str, name: str, **fields: Any) -> Record:
     return seedb.record(url=f"{SITE}/funding/{code}", id=code, title=name, **fields)
 
 
-async def _api(path, through=seedb, **params):
+async def _api(path: str, through: Any = seedb, **params: Any) -> Json:
     data = await through.fetch(f"{SITE}/djapi{path}", params=params, shape=dict)
     code = number(seedb.dig(data, "result_code"))
     if code == 300001:
@@ -224,7 +226,7 @@ async def _api(path, through=seedb, **params):
     return data.get("data")
 
 
-async def _optional(path):
+async def _optional(path: str) -> Json:
     try:
         return await _api(path)
     except seedb.Error as error:
@@ -233,8 +235,8 @@ async def _optional(path):
         return None
 
 
-def _paged(path, convert, limit, **params):
-    async def page(index):
+def _paged(path: str, convert: Callable[[Json], Record], limit: int, **params: Any) -> Records:
+    async def page(index: int) -> RecordPage:
         data = await _api(path, **params, page=index, size=min(limit, 200))
         found = rows(data, "items")
         more = index < data["total_pages"] if "total_pages" in data else None

@@ -8,6 +8,7 @@ import re
 from urllib.parse import quote, unquote
 
 import _packages
+from _typedefs import Json, Record, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -20,7 +21,7 @@ SYSTEMS = ("npm", "pypi", "cargo", "go", "maven", "nuget", "rubygems")
 UNRESOLVED = ("go", "nuget", "rubygems")
 
 
-async def versions(package: str, *, limit: int = 20):
+async def versions(package: str, *, limit: int = 20) -> Records:
     """A package's versions, newest first; the one that installs by default is marked.
 
     @example versions("pypi:requests", limit=2)
@@ -30,7 +31,7 @@ async def versions(package: str, *, limit: int = 20):
     return seedb.take(reversed(rows), limit, empty=f"{package} has no versions")
 
 
-async def version(package: str):
+async def version(package: str) -> Record:
     """One version's licences, links, and the advisories that affect it (not those of its dependencies).
 
     @example version("pypi:requests")
@@ -44,7 +45,7 @@ async def version(package: str):
     )
 
 
-async def dependencies(package: str, *, direct: bool = False):
+async def dependencies(package: str, *, direct: bool = False) -> Records:
     """What installing a version would bring in on 64-bit Linux; `--direct` keeps what it names itself.
 
     Only npm, PyPI, Cargo and Maven are resolved.
@@ -72,7 +73,7 @@ async def dependencies(package: str, *, direct: bool = False):
     return seedb.take(rows, len(rows) + 1, empty=empty)
 
 
-async def project(name: str):
+async def project(name: str) -> Record:
     """A source project, by its address or by a package; `score` is stars, `scorecard` OpenSSF's 0 to 10.
 
     @example project("pypi:requests")
@@ -103,11 +104,11 @@ async def project(name: str):
     )
 
 
-async def _get(path):
+async def _get(path: str) -> Record:
     return await seedb.fetch(API + path, shape=dict)
 
 
-def _package_path(package):
+def _package_path(package: str) -> str:
     system, name, _ = _packages.parse(package)
     system = system.lower().replace("crates.io", "cargo")
     if system not in SYSTEMS:
@@ -115,7 +116,7 @@ def _package_path(package):
     return f"/systems/{system}/packages/{quote(name, safe='')}"
 
 
-async def _version_path(package):
+async def _version_path(package: str) -> str:
     path, number = _package_path(package), _packages.parse(package)[2]
     if not number:
         defaults = [row for row in dig(await _get(path), "versions", []) if row.get("isDefault")]
@@ -127,12 +128,12 @@ async def _version_path(package):
     return f"{path}/versions/{quote(number, safe='')}"
 
 
-def _source(row):
+def _source(row: Json) -> str:
     projects = [one for one in dig(row, "relatedProjects", []) if one.get("relationType") == "SOURCE_REPO"]
-    return dig(projects, "0.projectKey.id", None)
+    return seedb.validate(dig(projects, "0.projectKey.id", ""), str)
 
 
-def _version(row):
+def _version(row: Json) -> Record:
     system, name, number = (dig(row, f"versionKey.{key}") for key in ("system", "name", "version"))
     return record(
         url=f"{SITE}/{system.lower()}/{quote(name, safe='')}/{quote(number, safe='')}",

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 import _pages
 from _fields import china_time, counts, pick, rows
 from _refusals import blocked, need_login, not_found
+from _typedefs import Json, Record, RecordPage, Records
 from _web import searched_for
 
 import seedb
@@ -27,7 +28,7 @@ MORE_COMMENTS = """() => {
 }"""
 
 
-async def hot(*, limit: int = 50):
+async def hot(*, limit: int = 50) -> Records:
     """The hot searches (热榜).
 
     @example hot(limit=2)
@@ -50,7 +51,9 @@ async def hot(*, limit: int = 50):
     return seedb.take(found, limit)
 
 
-async def search(query: str, *, sort: Literal["relevance", "top", "new"] = "relevance", limit: int = 15):
+async def search(
+    query: str, *, sort: Literal["relevance", "top", "new"] = "relevance", limit: int = 15
+) -> Records:
     """Search videos.
 
     @example search("咖啡", limit=2)
@@ -61,7 +64,7 @@ async def search(query: str, *, sort: Literal["relevance", "top", "new"] = "rele
     order = {"top": 1, "new": 2}.get(sort)
     await tab.goto(f"/search/{quote(query, safe='')}", params={"type": "video", "sort_type": order})
 
-    def parse(response):
+    def parse(response: seedb.Response) -> RecordPage:
         data = _unwrap(response)
         if order and not re.search(rf"sort_type\D{{1,12}}{order}", unquote(response.url)):
             raise seedb.changed(f"the page did not ask for the order `{sort}`")
@@ -74,7 +77,7 @@ async def search(query: str, *, sort: Literal["relevance", "top", "new"] = "rele
     return seedb.paged(found, limit, empty=f"nothing matches {query!r}")
 
 
-async def video(video: str):
+async def video(video: str) -> Record:
     """One video, by id, address or v.douyin.com link, with its counts as the page rounds them.
 
     @example video("6961737553342991651")
@@ -104,7 +107,7 @@ async def video(video: str):
     )
 
 
-async def comments(video: str, *, limit: int = 20):
+async def comments(video: str, *, limit: int = 20) -> Records:
     """A video's top-level comments.
 
     @example comments("6961737553342991651", limit=2)
@@ -112,7 +115,7 @@ async def comments(video: str, *, limit: int = 20):
     """
     tab, _ = await _open_video(video)
 
-    def comment(row):
+    def comment(row: Json) -> Record:
         return seedb.record(
             id=seedb.dig(row, "cid"),
             **pick(
@@ -126,7 +129,7 @@ async def comments(video: str, *, limit: int = 20):
             text=seedb.dig(row, "text"),
         )
 
-    def parse(response):
+    def parse(response: seedb.Response) -> RecordPage:
         data = _unwrap(response)
         return seedb.ListPage(
             map(comment, rows(data, "comments", nullable=True)), more=bool(data.get("has_more"))
@@ -138,7 +141,7 @@ async def comments(video: str, *, limit: int = 20):
     return seedb.paged(found, limit, empty="this video has no comments")
 
 
-async def user_videos(user: str, *, limit: int = 20):
+async def user_videos(user: str, *, limit: int = 20) -> Records:
     """A user's videos, by the `author_id` of a video or by address.
 
     @example user_videos("MS4wLjABAAAAEKnfa654JAJ_N5lgZDQluwsxmY0lhfmEYNQBBkwGG98", limit=2)
@@ -148,7 +151,7 @@ async def user_videos(user: str, *, limit: int = 20):
     tab = await seedb.tab(SITE)
     await tab.goto(f"/user/{id}")
 
-    def parse(response):
+    def parse(response: seedb.Response) -> RecordPage:
         data = _unwrap(response)
         return seedb.ListPage(
             map(_video, rows(data, "aweme_list", nullable=True)), more=bool(data.get("has_more"))
@@ -158,7 +161,7 @@ async def user_videos(user: str, *, limit: int = 20):
     return seedb.paged(found, limit, empty="this user shows no videos")
 
 
-async def _open_video(video):
+async def _open_video(video: str) -> tuple[seedb.Tab, str]:
     if short := re.search(r"\bv\.douyin\.com/([\w-]+)", video):
         video = (await seedb.request(f"https://v.douyin.com/{short[1]}/")).url
     places = r"douyin\.com/(?:share/)?(?:video|note)/{}", r"douyin\.com/.*[?&]modal_id={}"
@@ -168,7 +171,7 @@ async def _open_video(video):
     return tab, id
 
 
-async def _check(tab):
+async def _check(tab: seedb.Tab) -> None:
     root = await _pages.rendered(tab)
     if root.cssselect(CAPTCHA) or "验证码" in _pages.text(root, "title"):
         raise blocked(tab.url)
@@ -176,7 +179,7 @@ async def _check(tab):
         raise need_login(SITE)
 
 
-def _unwrap(response):
+def _unwrap(response: seedb.Response) -> Record:
     if not response.check().content:
         raise blocked(SITE, "Douyin answered with nothing, which is how it refuses")
     data = response.json(dict)
@@ -188,7 +191,7 @@ def _unwrap(response):
     return data
 
 
-def _video(row):
+def _video(row: Json) -> Record:
     id = seedb.dig(row, "aweme_id")
     return seedb.record(
         url=f"{SITE}/video/{id}",

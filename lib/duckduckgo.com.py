@@ -10,6 +10,7 @@ from urllib.parse import parse_qs, urlsplit
 import _pages
 import _refusals
 import _search_engines
+from _typedefs import Element, Params, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, record
@@ -30,7 +31,7 @@ async def search(
     region: str = "wt-wt",
     plain: bool = False,
     limit: int = 10,
-):
+) -> Records:
     """Search the web; `url` is the result's own address. A region is like us-en or cn-zh.
 
     @example search("sqlite", limit=2)
@@ -46,7 +47,7 @@ async def search(
     tab = await seedb.tab(SITE)
     await tab.goto(f"{SITE}/", params={**asked, "ia": "web"})
 
-    async def page(shown):
+    async def page(shown: int) -> RecordPage:
         if shown:
             await tab.click("#more-results")
             grown = f"document.querySelectorAll('{ROW}').length > {shown}"
@@ -58,7 +59,7 @@ async def search(
     return seedb.paged(page, limit, start=0, key=_search_engines.address, empty=empty)
 
 
-async def suggest(query: str, *, limit: int = 10):
+async def suggest(query: str, *, limit: int = 10) -> Records:
     """What the search box would offer to complete.
 
     @example suggest("sqlite")
@@ -66,7 +67,7 @@ async def suggest(query: str, *, limit: int = 10):
     return await _search_engines.suggestions(f"{SITE}/ac/", {"q": query, "type": "list"}, limit)
 
 
-async def answer(query: str, *, limit: int = 5):
+async def answer(query: str, *, limit: int = 5) -> Records:
     """The instant answer for a topic, then related topics. Most queries have none.
 
     @example answer("sqlite")
@@ -88,7 +89,7 @@ async def answer(query: str, *, limit: int = 5):
     )
 
 
-async def _plain_page(form):
+async def _plain_page(form: Params) -> RecordPage:
     response = await seedb.request(PLAIN, data=form)
     # This is how it refuses a client that is no browser, with a puzzle or with nothing at all.
     if response.status == 202:
@@ -103,7 +104,7 @@ async def _plain_page(form):
     )
 
 
-def _results(page, row, title, snippet):
+def _results(page: Element, row: str, title: str, snippet: str) -> list[Record]:
     rows = [_result(one, title, snippet) for one in page.cssselect(row) if one.cssselect(title)]
     if not rows and page.cssselect(PUZZLE):
         raise _refusals.blocked("duckduckgo.com", "DuckDuckGo answered with a puzzle")
@@ -112,7 +113,7 @@ def _results(page, row, title, snippet):
     return rows
 
 
-def _result(row, title, snippet):
+def _result(row: Element, title: str, snippet: str) -> Record:
     link = row.cssselect(title)[0]
     address = urlsplit(link.get("href", ""))
     hidden = address.path == "/l/" and dig(parse_qs(address.query), "uddg.0", None)

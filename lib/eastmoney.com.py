@@ -4,6 +4,7 @@ Money is in yuan and `volume_lots` in lots. A symbol is such as 600519, SH000001
 `116.00700`. The quote hosts ban an address for about a day if it asks too fast, so requests go one by one.
 """
 
+from collections.abc import Iterator
 from typing import Literal
 
 import _days
@@ -11,6 +12,7 @@ import _eastmoney as east
 from _fields import china_time, number, numbers, pick, rows
 from _refusals import all_found, not_found, some
 from _stocks import mainland
+from _typedefs import Json, Params, Record, RecordPage, Records
 
 import seedb
 
@@ -30,7 +32,7 @@ SIZES = ("main", "small", "medium", "large", "extra_large")
 NOTICES = ("all", "reports", "financing", "risk", "changes", "major", "restructuring", "holdings")
 
 
-async def search(query: str, *, limit: int = 10):
+async def search(query: str, *, limit: int = 10) -> Records:
     """Find securities by name, code or pinyin initials.
 
     @example search("茅台", limit=2)
@@ -45,7 +47,7 @@ async def search(query: str, *, limit: int = 10):
     return seedb.take(found, limit, empty=f"nothing matches {query!r}")
 
 
-async def quote(*symbols: str):
+async def quote(*symbols: str) -> Iterator[Record]:
     """The latest prices of one or more symbols.
 
     @example quote("600519", "SZ000001")
@@ -61,7 +63,7 @@ async def rank(
     sort: Literal["change", "turnover", "market_cap", "inflow"] = "change",
     ascending: bool = False,
     limit: int = 20,
-):
+) -> Records:
     """A ranking among `stocks` (all A shares), `etfs`, `convertibles`, or a sector's members (BK0477).
 
     @example rank("stocks", limit=2)
@@ -80,21 +82,21 @@ async def sectors(
     sort: Literal["change", "inflow"] = "change",
     ascending: bool = False,
     limit: int = 20,
-):
+) -> Records:
     """Sectors by their change or their net inflow of large orders.
 
     @example sectors("industry", limit=2)
     @evidence recorded
     """
 
-    def sector(row):
+    def sector(row: Json) -> Record:
         return east.priced(row | {"f13": 90}, SECTOR, leader=row.get("f128"))
 
     members = f"m:90 t:{('region', 'industry', 'concept').index(kind) + 1}"
     return east.ranking(members, sort, ascending, limit, SECTOR | {"leader": "f128"}, sector)
 
 
-async def money_flow(symbol: str, *, limit: int = 10):
+async def money_flow(symbol: str, *, limit: int = 10) -> Records:
     """Net inflows by order size on the latest days, oldest first; `main` is large plus extra large.
 
     @example money_flow("600519", limit=2)
@@ -120,14 +122,14 @@ async def money_flow(symbol: str, *, limit: int = 10):
     return seedb.take(found[-limit:], limit, empty=f"{symbol} has no money flow")
 
 
-async def news(*, limit: int = 20):
+async def news(*, limit: int = 20) -> Records:
     """The round-the-clock news flashes.
 
     @example news(limit=2)
     """
     params = {"client": "web", "biz": "web_724", "fastColumn": 102, "pageSize": 50}
 
-    async def page(cursor):
+    async def page(cursor: str) -> RecordPage:
         clock = int(seedb.now().timestamp() * 1000)
         data = await east.get(
             "np-weblist", "/comm/web/getFastNewsList", **params, req_trace=clock, sortEnd=cursor
@@ -152,7 +154,7 @@ async def notices(
         "all", "reports", "financing", "risk", "changes", "major", "restructuring", "holdings"
     ] = "all",
     limit: int = 20,
-):
+) -> Records:
     """The latest filings (公告) of one company, or of all.
 
     @example notices("600519", limit=2)
@@ -160,7 +162,7 @@ async def notices(
     params = {"sr": -1, "ann_type": "A", "client_source": "web", "page_size": 50, "s_node": 0}
     params |= {"f_node": NOTICES.index(kind), "stock_list": symbol and east.share_code(symbol)}
 
-    def filing(row):
+    def filing(row: Json) -> Record:
         id, code = seedb.dig(row, "art_code"), seedb.dig(row, "codes.0.stock_code")
         return seedb.record(
             url=f"https://data.eastmoney.com/notices/detail/{code}/{id}.html",
@@ -169,7 +171,7 @@ async def notices(
             published=china_time(row.get("notice_date")),
         )
 
-    async def page(index):
+    async def page(index: int) -> RecordPage:
         data = await east.get("np-anotice-stock", "/api/security/ann", **params, page_index=index)
         found, total = rows(data, "data.list"), seedb.dig(data, "data.total_hits", None)
         return seedb.ListPage(map(filing, found), index + 1 if len(found) == 50 else None, total=total)
@@ -177,14 +179,14 @@ async def notices(
     return seedb.paged(page, limit, start=1, empty="there are no such filings")
 
 
-async def notice(notice: str, *, pages: int = 5):
+async def notice(notice: str, *, pages: int = 5) -> Record:
     """A filing's text, by id or address. It is marked `truncated` if it has more than `--pages` pages.
 
     @example notice("AN202504291664502895")
     """
     id = seedb.find_id(notice, r"AN\d+", r"eastmoney\.com/.*/{}", what="an Eastmoney filing")
 
-    async def page(index):
+    async def page(index: int) -> Json:
         data = await east.get(
             "np-cnotice-stock", "/api/content/ann", art_code=id, client_source="web", page_index=index
         )
@@ -205,7 +207,7 @@ async def notice(notice: str, *, pages: int = 5):
     )
 
 
-async def billboard(symbol: str | None = None, *, date: str | None = None, limit: int = 20):
+async def billboard(symbol: str | None = None, *, date: str | None = None, limit: int = 20) -> Records:
     """The list of unusual trading (龙虎榜), newest first: of one stock, of one `--date`, or of all.
 
     @example billboard(limit=2)
@@ -213,12 +215,12 @@ async def billboard(symbol: str | None = None, *, date: str | None = None, limit
     filters = f'(SECURITY_CODE="{east.share_code(symbol)}")' if symbol else ""
     if date:
         filters += f"(TRADE_DATE='{_days.parse(date)}')"
-    params = {"reportName": "RPT_DAILYBILLBOARD_DETAILSNEW", "columns": "ALL"}
+    params: Params = {"reportName": "RPT_DAILYBILLBOARD_DETAILSNEW", "columns": "ALL"}
     params |= {"source": "WEB", "client": "WEB"}
     params |= {"sortColumns": "TRADE_DATE,BILLBOARD_NET_AMT", "sortTypes": "-1,-1", "filter": filters or None}
     amounts = {"net": "BILLBOARD_NET_AMT", "bought": "BILLBOARD_BUY_AMT", "sold": "BILLBOARD_SELL_AMT"}
 
-    async def page(index):
+    async def page(index: int) -> RecordPage:
         data = await east.get("datacenter-web", "/api/data/v1/get", **params, pageSize=50, pageNumber=index)
         if not seedb.dig(data, "success"):
             if "数据" not in str(data.get("message")):
@@ -241,12 +243,12 @@ async def billboard(symbol: str | None = None, *, date: str | None = None, limit
     return seedb.paged(page, limit, start=1, empty="nothing was listed")
 
 
-async def hot(*, limit: int = 20):
+async def hot(*, limit: int = 20) -> Records:
     """The 100 most watched stocks.
 
     @example hot(limit=2)
     """
-    body = {"appId": "appId01", "globalId": "00000000-0000-4000-8000-000000000000", "marketType": ""}
+    body: Params = {"appId": "appId01", "globalId": "00000000-0000-4000-8000-000000000000", "marketType": ""}
     body |= {"pageNo": 1, "pageSize": min(limit, 100)}
     data = await seedb.fetch(
         "https://emappdata.eastmoney.com/stockrank/getAllCurrentList", json=body, shape=dict

@@ -5,12 +5,14 @@ Yahoo answers some clients that are no browser with 429 from their first request
 Symbols are such as AAPL, 0700.HK, 600519.SS, ^GSPC, GC=F, USDCNY=X and BTC-USD.
 """
 
+from collections.abc import Iterator
 from typing import Literal
 
 import _days
 import _yahoo as yahoo
 from _fields import number, numbers, pick, rows, web_link
 from _refusals import all_found, empty, some
+from _typedefs import Params, Record, Records
 
 import seedb
 
@@ -22,7 +24,7 @@ ITEMS |= {"equity": "StockholdersEquity", "operating_cash_flow": "OperatingCashF
 ITEMS |= {"free_cash_flow": "FreeCashFlow"}
 
 
-async def search(query: str, *, limit: int = 10):
+async def search(query: str, *, limit: int = 10) -> Records:
     """Find symbols by name.
 
     @example search("apple", limit=2)
@@ -42,7 +44,7 @@ async def search(query: str, *, limit: int = 10):
     return seedb.take(found, limit, empty=f"nothing matches {query!r}")
 
 
-async def news(query: str, *, limit: int = 10):
+async def news(query: str, *, limit: int = 10) -> Records:
     """News about a symbol or a subject.
 
     @example news("AAPL", limit=2)
@@ -72,13 +74,13 @@ async def chart(
     interval: Literal["1m", "5m", "15m", "30m", "1h", "1d", "1wk", "1mo"] = "1d",
     start: str | None = None,
     end: str | None = None,
-):
+) -> list[Record]:
     """Price bars, oldest first, over a `--range` or from the date `--start` to the date `--end`.
 
     @example chart("AAPL", range="5d")
     @evidence recorded
     """
-    span = {"range": range}
+    span: Params = {"range": range}
     if start or end:
         # An exchange's day may start on UTC's day before, so days are asked for widely and then cut.
         margin = int(interval == "1d")
@@ -98,7 +100,7 @@ async def chart(
     return bars
 
 
-async def quote(*symbols: str):
+async def quote(*symbols: str) -> Iterator[Record]:
     """The latest prices of one or more symbols.
 
     @example quote("AAPL", "^GSPC")
@@ -109,7 +111,7 @@ async def quote(*symbols: str):
     return all_found(wanted, map(yahoo.quote, rows(data, "quoteResponse.result")))
 
 
-async def profile(symbol: str):
+async def profile(symbol: str) -> Record:
     """A company's business, key figures and analysts' view.
 
     @example profile("AAPL")
@@ -121,7 +123,7 @@ async def profile(symbol: str):
         symbol,
     )
 
-    def figure(path, times=1):
+    def figure(path: str, times: int = 1) -> int | float | None:
         value = seedb.dig(found, path, None)
         return number(value.get("raw") if isinstance(value, dict) else value, times)
 
@@ -143,7 +145,9 @@ async def profile(symbol: str):
     )
 
 
-async def options(symbol: str, *, expiry: str | None = None, type: Literal["call", "put"] | None = None):
+async def options(
+    symbol: str, *, expiry: str | None = None, type: Literal["call", "put"] | None = None
+) -> list[Record]:
     """The option chain for one expiry date, by default the nearest. It has no Greeks.
 
     @example options("AAPL")
@@ -158,7 +162,7 @@ async def options(symbol: str, *, expiry: str | None = None, type: Literal["call
             seedb.dig(row, "contractSymbol"),
             None,
             type=kind,
-            expiry=seedb.iso_date(seedb.dig(chain, "options.0.expirationDate"))[:10],
+            expiry=yahoo.day_of(seedb.dig(chain, "options.0.expirationDate")),
             **numbers(
                 row,
                 strike="strike",
@@ -175,14 +179,14 @@ async def options(symbol: str, *, expiry: str | None = None, type: Literal["call
         for row in (rows(chain, f"options.0.{kind}s") if seedb.dig(chain, "options") else ())
     ]
     if not found:
-        dates = ", ".join(seedb.iso_date(stamp)[:10] for stamp in chain.get("expirationDates") or ())
+        dates = ", ".join(yahoo.day_of(stamp) for stamp in chain.get("expirationDates") or ())
         raise seedb.Error(
             "EMPTY", f"{symbol} has no such options", f"its expiry dates are: {dates or 'none'}"
         )
     return found
 
 
-async def financials(symbol: str, *, quarterly: bool = False, limit: int = 4):
+async def financials(symbol: str, *, quarterly: bool = False, limit: int = 4) -> Records:
     """The main lines of a company's statements by year or quarter, newest first.
 
     @example financials("AAPL", limit=2)
@@ -190,7 +194,7 @@ async def financials(symbol: str, *, quarterly: bool = False, limit: int = 4):
     names = {("quarterly" if quarterly else "annual") + item: name for name, item in ITEMS.items()}
     now = int(seedb.now().timestamp())
     path = f"/ws/fundamentals-timeseries/v1/finance/timeseries/{yahoo.in_path(symbol)}"
-    reports = {}
+    reports: dict[str, Record] = {}
     for series in rows(
         await yahoo.plain(path, period1=now - 10 * 366 * 86400, period2=now, type=",".join(names)),
         "timeseries.result",
@@ -205,7 +209,7 @@ async def financials(symbol: str, *, quarterly: bool = False, limit: int = 4):
     )
 
 
-async def trending(*, limit: int = 20):
+async def trending(*, limit: int = 20) -> Records:
     """The symbols most looked up in the US; pipe them into `quote` for prices.
 
     @example trending(limit=2)
@@ -214,7 +218,7 @@ async def trending(*, limit: int = 20):
     return seedb.take((yahoo.security(seedb.dig(row, "symbol"), None) for row in found), limit)
 
 
-async def movers(kind: Literal["gainers", "losers", "active"] = "gainers", *, limit: int = 20):
+async def movers(kind: Literal["gainers", "losers", "active"] = "gainers", *, limit: int = 20) -> Records:
     """The day's biggest US movers, 250 at most.
 
     @example movers("gainers", limit=2)

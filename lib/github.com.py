@@ -8,11 +8,13 @@ counts them, `open_issues` includes pull requests.
 
 import re
 import sys
-from typing import Literal
+from collections.abc import Callable
+from typing import Any, Literal
 from urllib.parse import quote, urlsplit
 
 import _prose
 import _web
+from _typedefs import Element, Json, Params, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -27,7 +29,7 @@ READ_COMMENTS = 300
 
 async def search(
     query: str, *, sort: Literal["relevance", "stars", "forks", "updated"] = "relevance", limit: int = 20
-):
+) -> Records:
     """Search repositories. The query may hold `language:`, `stars:>`, `topic:` and `pushed:>`.
 
     @example search("sqlite language:python", limit=2)
@@ -37,7 +39,7 @@ async def search(
     return _listing("/search/repositories", _repo, limit, f"nothing matches {query!r}", q=query, sort=order)
 
 
-async def repo(name: str, *, readme: bool = False):
+async def repo(name: str, *, readme: bool = False) -> Record:
     """A repository, by `owner/name` or address; `--readme` adds that file's text.
 
     @example repo("python/cpython", readme=True)
@@ -60,7 +62,7 @@ async def issues(
     state: Literal["open", "closed", "all"] = "open",
     sort: Literal["created", "updated", "comments", "reactions"] | None = None,
     limit: int = 20,
-):
+) -> Records:
     """A repository's issues or pull requests; with `--query`, a search of them there or everywhere.
 
     @example issues("python/cpython", limit=2)
@@ -70,28 +72,30 @@ async def issues(
     if not repo and not query:
         raise seedb.Error("USAGE", "there is nothing to list", "give a repository, --query, or both")
 
-    def brief(row):
+    def brief(row: Json) -> Record:
         return _issue(row, _prose.excerpt(row.get("body")))
 
-    def unless_pull_request(row):
+    def unless_pull_request(row: Json) -> Record | None:
         return None if "pull_request" in row else brief(row)
 
     empty = f"no {kind} matches (--state {state})"
     if query or kind == "pr" or sort == "reactions":
         # A qualifier in the query wins over the option that would contradict it.
         asked = set(re.findall(r"\b(?:is|type|state):(\w+)", query or ""))
-        terms = [query, repo and f"repo:{_repo_name(repo)}"]
+        terms: list[str | Literal[False] | None] = [query, repo and f"repo:{_repo_name(repo)}"]
         kind = "pr" if asked & {"merged", "unmerged", "draft"} else kind
         terms.append(not asked & {"issue", "pr", "pull"} and f"is:{kind}")
         terms.append(state != "all" and not asked & {"open", "closed", "merged"} and f"is:{state}")
         order = sort or (None if query else "created")
-        return _listing("/search/issues", brief, limit, empty, q=" ".join(filter(None, terms)), sort=order)
+        return _listing(
+            "/search/issues", brief, limit, empty, q=" ".join(term for term in terms if term), sort=order
+        )
     # Pull requests are mixed in, so ask for whole pages.
     path = f"/repos/{_repo_name(repo)}/issues"
     return _listing(path, unless_pull_request, limit, empty, per_page=100, state=state, sort=sort)
 
 
-async def issue(issue: str):
+async def issue(issue: str) -> Record:
     """An issue or pull request with its whole opening post, by `owner/name#number` or address.
 
     @example issue("python/cpython#100000")
@@ -100,7 +104,7 @@ async def issue(issue: str):
     return _issue(row, row.get("body"))
 
 
-async def comments(issue: str, *, limit: int = 100):
+async def comments(issue: str, *, limit: int = 100) -> Records:
     """The conversation under an issue or pull request, oldest first. Reviews of code are not in it.
 
     @example comments("python/cpython#100000", limit=2)
@@ -109,7 +113,7 @@ async def comments(issue: str, *, limit: int = 100):
     return _listing(f"{_issue_path(issue)}/comments", _comment, limit, f"{issue} has no comments")
 
 
-async def releases(repo: str, *, latest: bool = False, limit: int = 10):
+async def releases(repo: str, *, latest: bool = False, limit: int = 10) -> Record | Records:
     """Releases, newest first. `--latest`, or a release's address, gives one with its whole notes.
 
     @example releases("cli/cli", limit=1)
@@ -118,21 +122,21 @@ async def releases(repo: str, *, latest: bool = False, limit: int = 10):
     path = f"/repos/{_repo_name(repo)}/releases"
     tag = re.search(r"/releases/tag/([^?#]+)", repo)
     if tag or latest:
-        row = await _get(f"{path}/latest" if latest else f"{path}/tags/{tag[1]}")
+        row = await _get(f"{path}/tags/{tag[1]}" if tag and not latest else f"{path}/latest")
         return _release(row, row.get("body"))
     return _listing(
         path, lambda row: _release(row, _prose.excerpt(row.get("body"))), limit, f"{repo} has no releases"
     )
 
 
-async def code(query: str, *, limit: int = 20):
+async def code(query: str, *, limit: int = 20) -> Records:
     """Search files. It needs a token in GITHUB_TOKEN.
 
     @example code("PyObject_Call repo:python/cpython", limit=1)
     @login required
     """
 
-    def file(row):
+    def file(row: Json) -> Record:
         return record(
             url=dig(row, "html_url"),
             title=dig(row, "path"),
@@ -143,7 +147,7 @@ async def code(query: str, *, limit: int = 20):
     return _listing("/search/code", file, limit, f"no file matches {query!r}", "text-match+json", q=query)
 
 
-async def user(name: str):
+async def user(name: str) -> Record:
     """A user or an organisation, by name or address.
 
     @example user("octocat")
@@ -168,7 +172,7 @@ async def trending(
     since: Literal["daily", "weekly", "monthly"] = "daily",
     spoken: str | None = None,
     limit: int = 25,
-):
+) -> Records:
     """Trending repositories, one page of them; `gained` is the period's stars. `--spoken` is like `zh`.
 
     @example trending(limit=1)
@@ -183,7 +187,7 @@ async def trending(
     return seedb.take(map(_trend, rows), limit, empty="nothing is trending there")
 
 
-async def read(tab, *, section=None):
+async def read(tab: seedb.Tab, *, section: str | None = None) -> Record | None:
     """A repository with its README, or an issue or pull request with its conversation.
 
     @example read("https://github.com/python/cpython/issues/100000")
@@ -202,14 +206,14 @@ async def read(tab, *, section=None):
         raise
 
 
-async def _read_repo(url):
+async def _read_repo(url: str) -> Record:
     found = await repo(url, readme=True)
     shown = ("language", "license", "forks", "open_issues", "pushed", "archived", "link")
     facts = [f"stars: {found.get('score')}", *(f"{key}: {found[key]}" for key in shown if key in found)]
     return _prose.page(found, found.get("text"), " · ".join(facts), found.get("readme"))
 
 
-async def _read_issue(url):
+async def _read_issue(url: str) -> Record:
     found = await issue(url)
     count = found.get("comments", 0)
     replies = [reply async for reply in await comments(url, limit=READ_COMMENTS)] if count else []
@@ -219,19 +223,19 @@ async def _read_issue(url):
     return _prose.page(found, facts, found.get("text"), reviews, rest, _prose.discussion(replies))
 
 
-def _repo_name(name):
+def _repo_name(name: str) -> str:
     found = seedb.find_id(name, REPO, r"github\.com[/:](?:repos/)?{}", what="a repository (owner/name)")
     return found.removesuffix(".git")
 
 
-def _issue_path(issue):
+def _issue_path(issue: str) -> str:
     found = re.search(rf"(?:^|github\.com/)({REPO})(?:#|/issues/|/pull/)(\d+)\b", issue.strip())
     if not found:
         raise seedb.Error("BAD_VALUE", f"{issue!r} is not an issue", "give owner/name#number, or its address")
     return f"/repos/{found[1]}/issues/{found[2]}"
 
 
-async def _request(url, params=None, media=None):
+async def _request(url: str, params: Params | None = None, media: str | None = None) -> seedb.Response:
     headers = {
         "accept": f"application/vnd.github.{media}" if media else "application/vnd.github+json",
         "x-github-api-version": "2022-11-28",
@@ -254,29 +258,36 @@ async def _request(url, params=None, media=None):
     return response.check()
 
 
-async def _get(path):
+async def _get(path: str) -> Record:
     return (await _request(API + path)).json(dict)
 
 
-def _listing(path, convert, limit, empty, media=None, **params):
-    """`convert(row)` gives a row's record, or None to leave it out."""
+def _listing(
+    path: str,
+    convert: Callable[[Json], Record | None],
+    limit: int,
+    empty: str,
+    media: str | None = None,
+    **params: Any,
+) -> Records:
+    """A list's records. `convert(row)` gives a row's record, or None to leave it out."""
     params = {"per_page": min(limit, 100), **params}
 
-    async def page(link):
+    async def page(link: str | None) -> RecordPage:
         response = await _request(link or API + path, None if link else params, media)
         body = response.json()
         if dig(body, "incomplete_results", False):
             if not body.get("items"):
                 raise seedb.Error("TIMEOUT", "GitHub gave up on the search", "narrow it, or try again")
             print("GitHub cut the search short, so some matches may be missing", file=sys.stderr)
-        rows = seedb.validate(dig(body, "items") if "q" in params else body, list[dict])
+        rows = seedb.validate(dig(body, "items") if "q" in params else body, list[dict[str, Json]])
         link, total = _web.next_link(response), dig(body, "total_count", None)
         return seedb.ListPage(filter(None, map(convert, rows)), link, total=total, more=bool(link))
 
     return seedb.paged(page, limit, empty=empty)
 
 
-async def _readme(path):
+async def _readme(path: str) -> str | None:
     try:
         return (await _request(f"{API}{path}/readme", media="raw")).text
     except seedb.Error as error:
@@ -285,7 +296,7 @@ async def _readme(path):
         return None
 
 
-def _repo(row):
+def _repo(row: Json) -> Record:
     homepage = row.get("homepage") or ""
     return record(
         url=dig(row, "html_url"),
@@ -304,7 +315,7 @@ def _repo(row):
     )
 
 
-def _issue(row, text):
+def _issue(row: Json, text: str | None) -> Record:
     name = _repo_name(dig(row, "html_url"))
     return record(
         url=row["html_url"],
@@ -321,7 +332,7 @@ def _issue(row, text):
     )
 
 
-def _comment(row):
+def _comment(row: Json) -> Record:
     return record(
         url=dig(row, "html_url"),
         id=str(dig(row, "id")),
@@ -332,7 +343,7 @@ def _comment(row):
     )
 
 
-def _release(row, text):
+def _release(row: Json, text: str | None) -> Record:
     return record(
         url=dig(row, "html_url"),
         id=dig(row, "tag_name"),
@@ -343,7 +354,7 @@ def _release(row, text):
     )
 
 
-def _trend(row):
+def _trend(row: Element) -> Record:
     name = dig(row.xpath(".//h2/a/@href"), "0").strip("/")
     gained = re.search(r"[\d,]+(?= stars? (today|this))", row.text_content())
     return record(

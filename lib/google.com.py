@@ -6,7 +6,8 @@ passes after about ten minutes. Trends values are relative: 100 is the peak of w
 
 import json
 import re
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
 from urllib.parse import parse_qs, urlsplit
 
 import _days
@@ -14,6 +15,7 @@ import _pages
 import _prose
 import _refusals
 import _search_engines
+from _typedefs import Element, Json, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -33,7 +35,7 @@ async def search(
     period: Literal["hour", "day", "week", "month", "year"] | None = None,
     language: str = "en",
     limit: int = 10,
-):
+) -> Records:
     """Search the web; `url` is the result's own address.
 
     Where Google hides that, `url` is Google's link to it, and `source` is what the page shows of it.
@@ -44,7 +46,7 @@ async def search(
     tab = await seedb.tab(SITE)
     params = {"q": query, "hl": language, "tbs": period and f"qdr:{period[0]}"}
 
-    async def page(start):
+    async def page(start: int) -> RecordPage:
         asked = {**params, "start": start or None}
         found = await _pages.checked(tab, f"{SITE}/search", params=asked, wait="#search, #topstuff")
         if urlsplit(tab.url).hostname == "consent.google.com":
@@ -58,7 +60,7 @@ async def search(
     return seedb.paged(page, limit, start=0, key=_search_engines.address, empty=f"nothing matches {query!r}")
 
 
-async def suggest(query: str, *, language: str = "en", limit: int = 10):
+async def suggest(query: str, *, language: str = "en", limit: int = 10) -> Records:
     """What the search box would offer to complete.
 
     @example suggest("sqlite")
@@ -71,7 +73,7 @@ async def suggest(query: str, *, language: str = "en", limit: int = 10):
 
 async def news(
     query: str = "", *, days: int | None = None, language: str = "en", country: str = "", limit: int = 20
-):
+) -> Records:
     """Search the news, or list the headlines; `author` is the publisher. `url` forwards only in a browser.
 
     The country is by default that of a language such as pt-BR, else US.
@@ -90,7 +92,7 @@ async def news(
     return seedb.take(map(_headline, seedb.parse_feed(feed, raw=True)), limit, empty="there is no such news")
 
 
-async def trends(country: str = "US", *, limit: int = 20):
+async def trends(country: str = "US", *, limit: int = 20) -> Records:
     """What a country is searching for now (there is no list for CN); `searches` is a lower bound.
 
     @example trends("US", limit=1)
@@ -99,7 +101,7 @@ async def trends(country: str = "US", *, limit: int = 20):
     return seedb.take(map(_trend, seedb.parse_feed(feed, raw=True)), limit, empty="nothing is trending")
 
 
-async def interest(*keywords: str, country: str = "", period: str = "year"):
+async def interest(*keywords: str, country: str = "", period: str = "year") -> Records:
     """Interest over time in up to five keywords, compared with each other.
 
     `--period` is day, week, month, quarter, year, 5y, all, or two dates: "2024-01-01 2024-06-30".
@@ -116,7 +118,9 @@ async def interest(*keywords: str, country: str = "", period: str = "year"):
         )
 
 
-async def related(keyword: str, *, rising: bool = False, country: str = "", period: str = "year"):
+async def related(
+    keyword: str, *, rising: bool = False, country: str = "", period: str = "year"
+) -> list[Record]:
     """What else is searched by those who search a keyword: the top queries, or the `--rising` ones.
 
     @example related("pizza")
@@ -133,7 +137,7 @@ async def related(keyword: str, *, rising: bool = False, country: str = "", peri
     ]
 
 
-async def regions(keyword: str, *, country: str = "", period: str = "year", limit: int = 50):
+async def regions(keyword: str, *, country: str = "", period: str = "year", limit: int = 50) -> Records:
     """Interest in a keyword by country, or by region within `--country`, highest first.
 
     @example regions("pizza", limit=2)
@@ -147,7 +151,7 @@ async def regions(keyword: str, *, country: str = "", period: str = "year", limi
     return seedb.take(sorted(rows, key=lambda row: -row["score"]), limit, empty=_too_few().message)
 
 
-async def read(tab, *, section=None):
+async def read(tab: seedb.Tab, *, section: str | None = None) -> Record | None:
     """A page of web results, as a list.
 
     @example read("https://www.google.com/search?q=sqlite")
@@ -167,7 +171,7 @@ async def read(tab, *, section=None):
     return {"title": dig(asked, "q.0", ""), "content": _prose.paragraphs(*lines)} if rows else None
 
 
-def _results(page):
+def _results(page: Element) -> Iterator[Record]:
     for title in page.cssselect("#search a h3, #rso a h3"):
         url = dig(title.xpath("ancestor::a[1]/@href"), "0", "")
         address, source = urlsplit(url), None
@@ -182,8 +186,8 @@ def _results(page):
             yield _search_engines.result(url, seedb.html_text(title), _snippet(title)) | record(source=source)
 
 
-def _snippet(title):
-    """From the smallest box around the title that has one, so never from another result's."""
+def _snippet(title: Element) -> str:
+    """A result's snippet, from the smallest box around its title, so that it is not a neighbour's."""
     for box in title.iterancestors():
         if len(box.cssselect("a h3")) > 1:
             break
@@ -193,7 +197,7 @@ def _snippet(title):
     return ""
 
 
-def _headline(entry):
+def _headline(entry: Json) -> Record:
     publisher = dig(entry, "source.title", "")
     return record(
         url=dig(entry, "link"),
@@ -203,7 +207,7 @@ def _headline(entry):
     )
 
 
-def _trend(entry):
+def _trend(entry: Json) -> Record:
     # Of a topic's several stories, the feed parser keeps the last.
     return record(
         title=dig(entry, "title"),
@@ -214,11 +218,11 @@ def _trend(entry):
     )
 
 
-def _too_few():
+def _too_few() -> seedb.Error:
     return seedb.Error("EMPTY", "Google has too few searches for that", "try a longer period or a wider area")
 
 
-async def _widget(keywords, country, period, id, kind, field):
+async def _widget(keywords: Sequence[str], country: str, period: str, id: str, kind: str, field: str) -> Json:
     if not 1 <= len(keywords) <= MOST_KEYWORDS:
         raise seedb.Error("BAD_VALUE", f"there are {len(keywords)} keywords", f"give 1 to {MOST_KEYWORDS}")
     if period not in PERIODS and not re.fullmatch(r"\d{4}-\d\d-\d\d \d{4}-\d\d-\d\d", period):
@@ -226,7 +230,7 @@ async def _widget(keywords, country, period, id, kind, field):
         raise seedb.Error("BAD_VALUE", f"{period!r} is not a period", hint)
     tab = await seedb.tab(TRENDS)
 
-    async def ask(path, request, **more):
+    async def ask(path: str, request: Json, **more: Any) -> Record:
         params = {"hl": "en-US", "tz": 0, "req": json.dumps(request), **more}
         return await tab.fetch(f"{TRENDS}/trends/api/{path}", params=params, shape=dict)
 

@@ -12,6 +12,7 @@ from urllib.parse import urljoin
 import _pages
 import _web
 from _fields import china_time, rows
+from _typedefs import Json, Record, RecordPage, Records
 
 import seedb
 
@@ -38,7 +39,7 @@ LABELS = {
 
 async def recent(
     kind: Literal["latest", "council", "ministries", "explainers"] = "latest", *, limit: int = 20
-):
+) -> Records:
     """The newest documents of one kind.
 
     @example recent("latest", limit=2)
@@ -63,7 +64,7 @@ async def search(
     sort: Literal["relevance", "new"] = "relevance",
     title_only: bool = False,
     limit: int = 20,
-):
+) -> Records:
     """Search the policy library. With `--kind all`, its collections take turns, each in its own order.
 
     @example search("人工智能", limit=2)
@@ -76,7 +77,7 @@ async def search(
     }
     params |= {"searchfield": "title" if title_only else "title:content:summary", "n": 20}
 
-    def hit(row):
+    def hit(row: Json) -> Record:
         return seedb.record(
             url=_secure(seedb.dig(row, "url")),
             title=seedb.html_text(seedb.dig(row, "title")),
@@ -86,7 +87,7 @@ async def search(
             text=seedb.html_text(row.get("summary")),
         )
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         response = await _web.request_or_ask_tab(
             SEARCH, f"{SEARCH}/search-gov/data", params={**params, "p": number}
         )
@@ -104,7 +105,7 @@ async def search(
     )
 
 
-async def article(url: str):
+async def article(url: str) -> Record:
     """A document as Markdown, with its issuer, number and attachments, by address.
 
     @example article("https://www.gov.cn/zhengce/content/202508/content_7037861.htm")
@@ -136,5 +137,5 @@ async def article(url: str):
     )
 
 
-def _secure(url):
+def _secure(url: str) -> str:
     return re.sub(r"^http://(www\.)?gov\.cn", SITE, urljoin(SITE, url.strip()))

@@ -6,12 +6,13 @@ five minutes. `score` is likes, or a paper's upvotes; `downloads` counts the las
 
 import re
 import sys
-from typing import Literal
+from typing import Any, Literal
 
 import _arxiv_ids
 import _days
 import _prose
 import _web
+from _typedefs import Json, Params, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -30,7 +31,7 @@ async def models(
     task: str | None = None,
     sort: Literal["trending", "downloads", "likes", "new", "updated"] = "trending",
     limit: int = 20,
-):
+) -> Records:
     """Models whose name holds the query; a task is like text-generation.
 
     @example models("bert", limit=2)
@@ -39,7 +40,7 @@ async def models(
     return _repos("models", query, sort, limit, author=author, pipeline_tag=task)
 
 
-async def model(name: str, *, card: bool = False):
+async def model(name: str, *, card: bool = False) -> Record:
     """A model, by `owner/name` or address; `--card` adds its README as `text`.
 
     @example model("google-bert/bert-base-uncased", card=True)
@@ -68,7 +69,7 @@ async def datasets(
     author: str | None = None,
     sort: Literal["trending", "downloads", "likes", "new", "updated"] = "trending",
     limit: int = 20,
-):
+) -> Records:
     """Data sets whose name holds the query.
 
     @example datasets("squad", limit=1)
@@ -82,7 +83,7 @@ async def spaces(
     author: str | None = None,
     sort: Literal["trending", "likes", "new", "updated"] = "trending",
     limit: int = 20,
-):
+) -> Records:
     """Spaces whose name holds the query.
 
     @example spaces("whisper", limit=1)
@@ -90,7 +91,9 @@ async def spaces(
     return _repos("spaces", query, sort, limit, author=author, full="true")
 
 
-async def top(*, day: str | None = None, period: Literal["day", "week", "month"] = "day", limit: int = 20):
+async def top(
+    *, day: str | None = None, period: Literal["day", "week", "month"] = "day", limit: int = 20
+) -> Records:
     """The most upvoted of the latest daily papers, or of the day, week or month that holds `--day`.
 
     A day is YYYY-MM-DD. Without one, a week or a month is the present one.
@@ -103,25 +106,25 @@ async def top(*, day: str | None = None, period: Literal["day", "week", "month"]
     when = _days.parse(day) if day else seedb.now()
     span = {name: when.strftime(form)} if day or period != "day" else {}
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         response = await _request(f"{SITE}/api/daily_papers", {**span, "limit": 100, "p": number})
-        found = response.json(list[dict])
+        found = response.json(list[dict[str, Json]])
         return seedb.ListPage(map(_paper, found), number + 1 if span and found else None)
 
     papers = seedb.paged(page, sys.maxsize, start=0, empty="there are no papers; weekends often have none")
     return seedb.take(sorted([row async for row in papers], key=lambda row: -row.get("score", 0)), limit)
 
 
-async def papers(query: str, *, limit: int = 20):
+async def papers(query: str, *, limit: int = 20) -> Records:
     """Search papers, one page of them.
 
     @example papers("attention", limit=1)
     """
-    rows = (await _request(f"{SITE}/api/papers/search", {"q": query})).json(list[dict])
+    rows = (await _request(f"{SITE}/api/papers/search", {"q": query})).json(list[dict[str, Json]])
     return seedb.take(map(_paper, rows), limit, empty=f"nothing matches {query!r}")
 
 
-async def paper(paper: str):
+async def paper(paper: str) -> Record:
     """A paper, by arXiv id or address, with how many models, data sets and Spaces cite it.
 
     @example paper("1706.03762")
@@ -136,7 +139,7 @@ async def paper(paper: str):
     )
 
 
-async def _request(url, params=None):
+async def _request(url: str, params: Params | None = None) -> seedb.Response:
     token = _web.key_header("authorization", "HF_TOKEN", prefix="Bearer ")
     response = await seedb.request(url, params=params, headers=token)
     if response.status in (401, 403) and "html" not in response.headers.get("content-type", ""):
@@ -146,7 +149,7 @@ async def _request(url, params=None):
     return response.check()
 
 
-def _repos(kind, query, sort, limit, **params):
+def _repos(kind: str, query: str, sort: str, limit: int, **params: Any) -> Records:
     params |= {
         "search": query or None,
         "sort": SORTS.get(sort, sort),
@@ -154,23 +157,25 @@ def _repos(kind, query, sort, limit, **params):
         "limit": min(limit, 1000),
     }
 
-    async def page(link):
+    async def page(link: str | None) -> RecordPage:
         response = await _request(link or f"{SITE}/api/{kind}", None if link else params)
         link = _web.next_link(response)
-        return seedb.ListPage([_repo(kind, row) for row in response.json(list[dict])], link, more=bool(link))
+        return seedb.ListPage(
+            [_repo(kind, row) for row in response.json(list[dict[str, Json]])], link, more=bool(link)
+        )
 
     return seedb.paged(page, limit, empty=f"no {kind} match")
 
 
-def _several(value):
+def _several(value: Json) -> list[str]:
     return value if isinstance(value, list) else [value]
 
 
-def _tagged(row, prefix):
+def _tagged(row: Json, prefix: str) -> list[str]:
     return [tag.partition(":")[2] for tag in dig(row, "tags", []) if tag.startswith(f"{prefix}:")]
 
 
-def _repo(kind, row):
+def _repo(kind: str, row: Json) -> Record:
     id = dig(row, "id")
     return record(
         url=f"{SITE}/{id}" if kind == "models" else f"{SITE}/{kind}/{id}",
@@ -190,7 +195,7 @@ def _repo(kind, row):
     )
 
 
-def _paper(row):
+def _paper(row: Json) -> Record:
     about = row.get("paper", row)
     return record(
         url=f"{SITE}/papers/{dig(about, 'id')}",

@@ -3,10 +3,11 @@
 Cloudflare refuses plain HTTP, and most categories are only for members.
 """
 
-from typing import Literal
+from typing import Any, Literal
 
 from _fields import pick, rows
 from _refusals import need_login
+from _typedefs import Json, Record, RecordPage, Records
 
 import seedb
 
@@ -23,7 +24,7 @@ async def feed(
     *,
     period: Literal["daily", "weekly", "monthly", "quarterly", "yearly", "all"] = "weekly",
     limit: int = 30,
-):
+) -> Records:
     """A list of topics; `--period` is for `top`.
 
     @example feed("latest", limit=2)
@@ -32,7 +33,7 @@ async def feed(
     return _topics(f"/{kind}.json", limit, period=period if kind == "top" else None)
 
 
-async def search(query: str, *, limit: int = 20):
+async def search(query: str, *, limit: int = 20) -> Records:
     """Search topics, up to the first 500.
 
     A query may hold order:latest, in:title, @user, #category, tags:x and after:2026-01-01.
@@ -41,7 +42,7 @@ async def search(query: str, *, limit: int = 20):
     @login required
     """
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         data = await _api("/search.json", q=query, page=number)
         blurbs = {post.get("topic_id"): post for post in reversed(rows(data, "posts"))}
         found = [
@@ -58,7 +59,7 @@ async def search(query: str, *, limit: int = 20):
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
 
-async def topic(topic: str, *, limit: int = 20):
+async def topic(topic: str, *, limit: int = 20) -> Records:
     """A topic's posts in order, as Markdown; the first has the title.
 
     @example topic("1000", limit=3)
@@ -73,7 +74,7 @@ async def topic(topic: str, *, limit: int = 20):
             await me()
         raise
 
-    def post(row):
+    def post(row: Json) -> Record:
         number = seedb.dig(row, "post_number")
         likes = [
             action.get("count", 0) for action in row.get("actions_summary") or () if action.get("id") == LIKE
@@ -93,7 +94,7 @@ async def topic(topic: str, *, limit: int = 20):
     shown = {record["id"] for record in first}
     rest = [post_id for post_id in seedb.dig(data, "post_stream.stream") if str(post_id) not in shown]
 
-    async def page(start):
+    async def page(start: int | None) -> RecordPage:
         if start is None:
             return seedb.ListPage(first, 0, total=len(first) + len(rest), more=bool(rest))
         asked = {"post_ids[]": rest[start : start + 20]}
@@ -104,7 +105,7 @@ async def topic(topic: str, *, limit: int = 20):
     return seedb.paged(page, limit)
 
 
-async def user_topics(user: str, *, limit: int = 30):
+async def user_topics(user: str, *, limit: int = 30) -> Records:
     """The topics that a user started, by name or address.
 
     @example user_topics("neo", limit=2)
@@ -113,7 +114,7 @@ async def user_topics(user: str, *, limit: int = 30):
     return _topics(f"/topics/created-by/{_user_name(user)}.json", limit)
 
 
-async def user_posts(user: str, *, limit: int = 30):
+async def user_posts(user: str, *, limit: int = 30) -> Records:
     """A user's replies, newest first, as excerpts.
 
     @example user_posts("neo", limit=2)
@@ -121,7 +122,7 @@ async def user_posts(user: str, *, limit: int = 30):
     """
     name = _user_name(user)
 
-    async def page(offset):
+    async def page(offset: int) -> RecordPage:
         data = await _api("/user_actions.json", username=name, filter=5, offset=offset, limit=30)
         found = [
             seedb.record(
@@ -137,7 +138,7 @@ async def user_posts(user: str, *, limit: int = 30):
     return seedb.paged(page, limit, start=0, empty=f"{name} shows no replies")
 
 
-async def me():
+async def me() -> Record:
     """The account that is signed in.
 
     @example me()
@@ -156,11 +157,11 @@ async def me():
     )
 
 
-def _user_name(user):
+def _user_name(user: str) -> str:
     return seedb.find_id(user.removeprefix("@"), r"\w[\w.-]*", r"linux\.do/u/{}", what="a LINUX DO user")
 
 
-async def _api(path, **params):
+async def _api(path: str, **params: Any) -> Record:
     tab = await seedb.tab(SITE)
     response = await tab.request(SITE + path, params=params, headers=HEADERS)
     if response.status == 403 and not response.text.lstrip().startswith("<"):
@@ -168,8 +169,8 @@ async def _api(path, **params):
     return response.check().json(dict)
 
 
-def _topics(path, limit, **params):
-    async def page(number):
+def _topics(path: str, limit: int, **params: Any) -> Records:
+    async def page(number: int) -> RecordPage:
         data = await _api(path, **params, page=number)
         names = {user.get("id"): user.get("username") for user in data.get("users") or ()}
         found = [
@@ -181,7 +182,7 @@ def _topics(path, limit, **params):
     return seedb.paged(page, limit, start=0, empty="no topics are shown")
 
 
-def _topic(row, **fields):
+def _topic(row: Json, **fields: Any) -> Record:
     return seedb.record(
         url=f"{SITE}/t/topic/{seedb.dig(row, 'id')}",
         id=str(row["id"]),

@@ -7,6 +7,7 @@ import re
 from typing import Literal
 
 import _prose
+from _typedefs import Element, Json, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -16,7 +17,7 @@ PACE = 2
 SITE = "https://lobste.rs"
 
 
-async def stories(kind: Literal["hottest", "newest", "active"] = "hottest", *, limit: int = 25):
+async def stories(kind: Literal["hottest", "newest", "active"] = "hottest", *, limit: int = 25) -> Records:
     """The stories on a front page, in its order.
 
     @example stories("hottest", limit=2)
@@ -25,7 +26,7 @@ async def stories(kind: Literal["hottest", "newest", "active"] = "hottest", *, l
     return _listing(f"/{kind}", limit)
 
 
-async def tag(tags: str, *, limit: int = 25):
+async def tag(tags: str, *, limit: int = 25) -> Records:
     """The stories with a tag, or with any of several: `rust,go`.
 
     @example tag("databases", limit=1)
@@ -35,7 +36,7 @@ async def tag(tags: str, *, limit: int = 25):
     )
 
 
-async def domain(host: str, *, limit: int = 25):
+async def domain(host: str, *, limit: int = 25) -> Records:
     """The stories that link to a site, given by its host or any address on it.
 
     @example domain("sqlite.org", limit=1)
@@ -45,7 +46,7 @@ async def domain(host: str, *, limit: int = 25):
     return _listing(f"/domains/{host.removeprefix('www.')}", limit)
 
 
-async def comments(story: str, *, limit: int | None = None):
+async def comments(story: str, *, limit: int | None = None) -> Records:
     """Every comment on a story, each before its replies; `depth` counts from 0.
 
     @example comments("tdfoqh")
@@ -57,7 +58,9 @@ async def comments(story: str, *, limit: int | None = None):
     return seedb.take(map(_comment, rows), limit, empty=f"story {id} has no comments")
 
 
-async def search(query: str, *, sort: Literal["relevance", "new", "top"] = "relevance", limit: int = 20):
+async def search(
+    query: str, *, sort: Literal["relevance", "new", "top"] = "relevance", limit: int = 20
+) -> Records:
     """Search stories.
 
     @example search("sqlite", limit=1)
@@ -65,7 +68,7 @@ async def search(query: str, *, sort: Literal["relevance", "new", "top"] = "rele
     """
     params = {"q": query, "what": "stories", "order": {"new": "newest", "top": "score"}.get(sort, sort)}
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         html = await seedb.fetch(f"{SITE}/search", params={**params, "page": number}, shape=str)
         found = seedb.parse_html(html, SITE)
         if reason := seedb.html_text(found, ".searchresults .flash-error"):
@@ -80,7 +83,7 @@ async def search(query: str, *, sort: Literal["relevance", "new", "top"] = "rele
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
 
-async def user(name: str):
+async def user(name: str) -> Record:
     """A user's profile, by name or address; `score` is the karma, which an admin does not show.
 
     @example user("pushcx")
@@ -96,7 +99,7 @@ async def user(name: str):
     )
 
 
-async def user_stories(name: str, *, limit: int = 25):
+async def user_stories(name: str, *, limit: int = 25) -> Records:
     """The stories that a user has submitted, newest first.
 
     @example user_stories("pushcx", limit=1)
@@ -104,24 +107,24 @@ async def user_stories(name: str, *, limit: int = 25):
     return _listing(f"/~{_user_name(name)}/stories", limit)
 
 
-def _user_name(name):
+def _user_name(name: str) -> str:
     return seedb.find_id(name.removeprefix("~"), r"[\w-]+", r"lobste\.rs/(?:~|u/){}", what="a Lobsters user")
 
 
-def _listing(path, limit):
-    async def page(number):
+def _listing(path: str, limit: int) -> Records:
+    async def page(number: int) -> RecordPage:
         place = path if number == 1 else f"{'' if path == '/hottest' else path}/page/{number}"
-        found = await seedb.fetch(f"{SITE}{place}.json", shape=list[dict])
+        found = await seedb.fetch(f"{SITE}{place}.json", shape=list[dict[str, Json]])
         return seedb.ListPage(map(_story, found), number + 1 if found else None)
 
     return seedb.paged(page, limit, start=1, empty="there are no such stories")
 
 
-def _name(person):
+def _name(person: Json) -> Json:
     return person.get("username") if isinstance(person, dict) else person
 
 
-def _story(row):
+def _story(row: Json) -> Record:
     return record(
         url=f"{SITE}/s/{dig(row, 'short_id')}",
         id=row["short_id"],
@@ -136,7 +139,7 @@ def _story(row):
     )
 
 
-def _comment(row):
+def _comment(row: Json) -> Record:
     return record(
         url=f"{SITE}/c/{dig(row, 'short_id')}",
         id=row["short_id"],
@@ -150,7 +153,7 @@ def _comment(row):
     )
 
 
-def _hit(row):
+def _hit(row: Element) -> Record:
     id, title = row.get("id", "").removeprefix("story_"), dig(row.cssselect("a.u-url"), "0")
     people = (seedb.html_text(link) for link in row.cssselect(".byline a[href*='/~']"))
     count = re.search(r"(\d+|no) comments?", seedb.html_text(row, ".byline"))

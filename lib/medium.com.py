@@ -6,6 +6,7 @@ A feed holds the latest ten stories. Without a membership a member-only story is
 
 import re
 import sys
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from urllib.parse import quote
 
@@ -13,6 +14,7 @@ import _pages
 import _prose
 import _refusals
 import _web
+from _typedefs import Element, Json, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -23,7 +25,7 @@ SITE = "https://medium.com"
 POST_ID = r"(?:^|/p/|-)([0-9a-f]{8,12})/?$"
 
 
-async def tag(tag: str, *, limit: int = 10):
+async def tag(tag: str, *, limit: int = 10) -> Records:
     """The latest stories with a tag.
 
     @example tag("machine learning", limit=1)
@@ -32,7 +34,7 @@ async def tag(tag: str, *, limit: int = 10):
     return await _feed(f"tag/{quote('-'.join(tag.lower().split()))}", limit)
 
 
-async def user(name: str, *, limit: int = 10):
+async def user(name: str, *, limit: int = 10) -> Records:
     """A writer's latest stories, by name or address.
 
     @example user("@medium", limit=1)
@@ -44,7 +46,7 @@ async def user(name: str, *, limit: int = 10):
     )
 
 
-async def publication(name: str, *, limit: int = 10):
+async def publication(name: str, *, limit: int = 10) -> Records:
     """A publication's latest stories, by name or its address on medium.com.
 
     @example publication("better-programming", limit=1)
@@ -52,7 +54,7 @@ async def publication(name: str, *, limit: int = 10):
     return await _feed(seedb.find_id(name, r"[\w-]+", r"medium\.com/{}", what="a publication"), limit)
 
 
-async def search(query: str, *, limit: int = 10):
+async def search(query: str, *, limit: int = 10) -> Records:
     """Search stories.
 
     @example search("sqlite", limit=1)
@@ -62,7 +64,7 @@ async def search(query: str, *, limit: int = 10):
     return seedb.paged(_hits(tab), limit, empty=f"nothing matches {query!r}")
 
 
-async def article(story: str):
+async def article(story: str) -> Record:
     """A story as Markdown, by id or address. `truncated` marks one that the paywall has cut short.
 
     @example article("da2d2e21a6b2")
@@ -97,7 +99,7 @@ async def article(story: str):
     )
 
 
-async def _feed(path, limit):
+async def _feed(path: str, limit: int) -> Records:
     stories = seedb.parse_feed(await seedb.fetch(f"{SITE}/feed/{path}", shape=bytes))
     rows = (
         story
@@ -111,7 +113,7 @@ async def _feed(path, limit):
     return seedb.take(rows, limit, empty="the feed is empty")
 
 
-async def _hits(tab):
+async def _hits(tab: seedb.Tab) -> AsyncGenerator[RecordPage, None]:
     answered = False
     async with aclosing(tab.collect("/_/graphql", more=True, wait=5)) as responses:
         async for response in responses:
@@ -131,7 +133,7 @@ async def _hits(tab):
         yield seedb.ListPage(map(_card, cards), more=False)
 
 
-def _hit(row):
+def _hit(row: Json) -> Record:
     return record(
         url=_web.without_query(dig(row, "mediumUrl")),
         id=dig(row, "id"),
@@ -147,7 +149,7 @@ def _hit(row):
     )
 
 
-def _card(card):
+def _card(card: Element) -> Record:
     url = _web.without_query(dig(card.xpath(".//h2/ancestor::a/@href"), "0"))
     id = re.search(POST_ID, url)
     people = (seedb.html_text(link) for link in card.xpath(".//a[contains(@href, '/@')][not(.//h2)]"))

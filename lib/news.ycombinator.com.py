@@ -4,11 +4,13 @@ No login. Firebase costs one request a story, and answers `null` for what does n
 reaches a search's first 1,000 hits, and gives replies in order of age rather than of rank.
 """
 
+from collections.abc import Iterator
 from typing import Literal
 from urllib.parse import parse_qs, urlsplit
 
 import _days
 import _prose
+from _typedefs import Record, RecordPage, Records
 from msgspec import Struct
 
 import seedb
@@ -21,7 +23,7 @@ ALGOLIA = "https://hn.algolia.com/api/v1"
 SEARCH_REACH = 1000
 
 
-class Item(Struct):
+class FirebaseItem(Struct):
     id: int
     type: str
     time: int | None = None
@@ -36,7 +38,7 @@ class Item(Struct):
     dead: bool = False
 
 
-class Hit(Struct):
+class SearchHit(Struct):
     objectID: str
     author: str | None
     created_at: str
@@ -50,15 +52,15 @@ class Hit(Struct):
     story_title: str | None = None
 
 
-class Hits(Struct):
-    hits: list[Hit]
+class SearchHits(Struct):
+    hits: list[SearchHit]
     nbPages: int
     nbHits: int = 0
 
 
-class Node(Struct):
+class ThreadItem(Struct):
     id: int
-    children: list["Node"]
+    children: list["ThreadItem"]
     created_at: str | None = None
     author: str | None = None
     text: str | None = None
@@ -67,7 +69,7 @@ class Node(Struct):
     points: int | None = None
 
 
-class User(Struct):
+class FirebaseUser(Struct):
     id: str
     karma: int
     created: int
@@ -75,7 +77,9 @@ class User(Struct):
     submitted: list[int] = []
 
 
-async def stories(kind: Literal["top", "new", "best", "ask", "show", "job"] = "top", *, limit: int = 30):
+async def stories(
+    kind: Literal["top", "new", "best", "ask", "show", "job"] = "top", *, limit: int = 30
+) -> Records:
     """The stories on a front page, in its order.
 
     @example stories("top", limit=3)
@@ -85,7 +89,7 @@ async def stories(kind: Literal["top", "new", "best", "ask", "show", "job"] = "t
     return seedb.take(seedb.each(_item, ids, concurrency=max(1, min(limit, 10))), limit)
 
 
-async def item(story: str):
+async def item(story: str) -> Record:
     """One story, comment, job or poll, by id or address.
 
     @example item("8863")
@@ -107,14 +111,15 @@ async def search(
     author: str | None = None,
     days: int | None = None,
     limit: int = 20,
-):
+) -> Records:
     """Search stories or comments; `--days` keeps to the most recent ones.
 
     @example search("sqlite", limit=3)
     @example search("sqlite", kind="comment", sort="new", limit=2)
     @evidence recorded
     """
-    since = _days.counted(days) and int(seedb.now().timestamp()) - days * 86400
+    period = _days.counted(days)
+    since = period and int(seedb.now().timestamp()) - period * 86400
     params = {
         "query": query,
         "tags": f"{kind},author_{_user_name(author)}" if author else kind,
@@ -123,8 +128,10 @@ async def search(
     }
     endpoint = "search_by_date" if sort == "new" else "search"
 
-    async def page(number):
-        found = await seedb.fetch(f"{ALGOLIA}/{endpoint}", params={**params, "page": number}, shape=Hits)
+    async def page(number: int) -> RecordPage:
+        found = await seedb.fetch(
+            f"{ALGOLIA}/{endpoint}", params={**params, "page": number}, shape=SearchHits
+        )
         # `nbHits` is an estimate, but it tells whether the pages within reach hold every hit.
         has_page = number + 1 < found.nbPages
         more = has_page or found.nbHits > SEARCH_REACH
@@ -133,7 +140,7 @@ async def search(
     return seedb.paged(page, limit, start=0, empty=f"nothing matches {query!r}")
 
 
-async def comments(story: str, *, limit: int | None = None):
+async def comments(story: str, *, limit: int | None = None) -> Records:
     """Every reply to a story or comment, each before its own replies; `depth` counts from 0.
 
     @example comments("8863", limit=5)
@@ -146,13 +153,13 @@ async def comments(story: str, *, limit: int | None = None):
     )
 
 
-async def user(name: str):
+async def user(name: str) -> Record:
     """A user's profile, by name (letter case counts) or address.
 
     @example user("pg")
     """
     name = _user_name(name)
-    found = await seedb.fetch(f"{FIREBASE}/user/{name}.json", shape=User | None)
+    found = await seedb.fetch(f"{FIREBASE}/user/{name}.json", shape=FirebaseUser | None)
     if not found:
         raise seedb.Error("NOT_FOUND", f"there is no user {name}", "check the name and its letter case")
     return seedb.record(
@@ -165,7 +172,7 @@ async def user(name: str):
     )
 
 
-async def read(tab, *, section=None):
+async def read(tab: seedb.Tab, *, section: str | None = None) -> Record | None:
     """An item with its whole discussion; each top-level comment is a section.
 
     @example read("https://news.ycombinator.com/item?id=8863")
@@ -185,24 +192,24 @@ async def read(tab, *, section=None):
     )
 
 
-def _text(html):
-    """The site shortens the text of a long link, so each link becomes its address."""
+def _text(html: str | None) -> str:
+    """Plain text with each link as its whole address, since the site shortens long ones."""
     page = seedb.parse_html(html or "")
     for link in page.cssselect("a[href^=http]"):
         link.text = link.get("href")
     return seedb.html_text(page)
 
 
-def _item_id(story):
+def _item_id(story: str) -> str:
     return seedb.find_id(story, r"\d+", r"ycombinator\.com/item\?(?:.*&)?id={}", what="a Hacker News item")
 
 
-def _user_name(name):
+def _user_name(name: str) -> str:
     return seedb.find_id(name, r"[\w-]+", r"ycombinator\.com/\w+\?id={}", what="a Hacker News user")
 
 
-async def _item(id):
-    found = await seedb.fetch(f"{FIREBASE}/item/{id}.json", shape=Item | None)
+async def _item(id: int | str) -> Record | None:
+    found = await seedb.fetch(f"{FIREBASE}/item/{id}.json", shape=FirebaseItem | None)
     if not found or found.deleted or found.dead:
         return None
     return seedb.record(
@@ -220,7 +227,7 @@ async def _item(id):
     )
 
 
-def _hit(hit):
+def _hit(hit: SearchHit) -> Record:
     is_comment = hit.comment_text is not None
     return seedb.record(
         url=f"{SITE}/item?id={hit.objectID}",
@@ -236,11 +243,11 @@ def _hit(hit):
     )
 
 
-async def _thread(story):
-    return await seedb.fetch(f"{ALGOLIA}/items/{_item_id(story)}", shape=Node)
+async def _thread(story: str) -> ThreadItem:
+    return await seedb.fetch(f"{ALGOLIA}/items/{_item_id(story)}", shape=ThreadItem)
 
 
-def _replies(parent, depth=0):
+def _replies(parent: ThreadItem, depth: int = 0) -> Iterator[Record]:
     for node in parent.children:
         # A removed comment has no text. It holds the place of its replies, which may live on.
         if node.text or node.children:

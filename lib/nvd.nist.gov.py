@@ -11,6 +11,7 @@ from urllib.parse import quote, urlencode
 
 import _prose
 import _web
+from _typedefs import Json, Params, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -28,7 +29,7 @@ BOUNDS = {
 PAGE, MOST_DAYS = 2000, 120
 
 
-async def cve(id: str):
+async def cve(id: str) -> Record:
     """One vulnerability with its affected products and references, by id or address.
 
     @example cve("CVE-2021-44228")
@@ -58,7 +59,7 @@ async def search(
     cwe: str | None = None,
     cpe: str | None = None,
     limit: int = 20,
-):
+) -> Records:
     """The newest vulnerabilities with all the words, or the `--exact` phrase. Severity is that of CVSS 3.
 
     @example search("log4j", limit=2)
@@ -71,7 +72,7 @@ async def search(
 
 async def recent(
     *, days: int = 7, severity: Literal["low", "medium", "high", "critical"] | None = None, limit: int = 20
-):
+) -> Records:
     """What was published in the last days (at most 120), newest first.
 
     @example recent(days=7, limit=1)
@@ -83,7 +84,7 @@ async def recent(
     return _newest({name: f"{time:%Y-%m-%dT%H:%M:%S}.000" for name, time in span.items()}, severity, limit)
 
 
-async def exploited(query: str = "", *, limit: int = 20):
+async def exploited(query: str = "", *, limit: int = 20) -> Records:
     """Those in CISA's list of exploited ones, latest published first; `exploited` is the day of listing.
 
     @example exploited(limit=1)
@@ -91,7 +92,7 @@ async def exploited(query: str = "", *, limit: int = 20):
     return _newest(record(keywordSearch=query), None, limit, "hasKev")
 
 
-async def _get(params, flag=None):
+async def _get(params: Params, flag: str | None = None) -> tuple[list[Json], int] | tuple[list[Record], int]:
     # The API wants a flag without `=`, and a space as %20.
     url = f"{API}?{urlencode(params, quote_via=quote)}" + (f"&{flag}" if flag else "")
     response = await seedb.request(url, headers=_web.key_header("apiKey", "NVD_API_KEY"))
@@ -103,11 +104,11 @@ async def _get(params, flag=None):
     return [dig(row, "cve") for row in dig(reply, "vulnerabilities")], dig(reply, "totalResults")
 
 
-def _newest(params, severity, limit, flag=None):
+def _newest(params: Params, severity: str | None, limit: int, flag: str | None = None) -> Records:
     params |= record(cvssV3Severity=severity and severity.upper())
     size = min(limit, PAGE)
 
-    async def page(end):
+    async def page(end: int | None) -> RecordPage:
         if end is None:
             rows, end = await _get({**params, "startIndex": 0, "resultsPerPage": size}, flag)
             if end <= len(rows):
@@ -123,21 +124,21 @@ def _newest(params, severity, limit, flag=None):
     return seedb.paged(page, limit, empty="no vulnerability matches")
 
 
-def _metric(row):
-    scores = next(filter(None, (dig(row, f"metrics.{name}", None) for name in METRICS)), [{}])
+def _metric(row: Json) -> Json:
+    scores: list[Json] = next(filter(None, (dig(row, f"metrics.{name}", None) for name in METRICS)), [{}])
     return min(scores, key=lambda score: score.get("type") != "Primary")
 
 
-def _description(row):
+def _description(row: Json) -> str:
     return next((dig(one, "value") for one in dig(row, "descriptions") if one.get("lang") == "en"), "")
 
 
-def _product(match):
+def _product(match: Json) -> str:
     names = [part for part in dig(match, "criteria").split(":")[3:7] if part not in ("*", "-")]
     return " ".join([*names, *(sign + match[key] for key, sign in BOUNDS.items() if key in match)])
 
 
-def _summary(row):
+def _summary(row: Json) -> Record:
     metric = _metric(row)
     weaknesses = seedb.find_all(row.get("weaknesses"), "value")
     return record(

@@ -7,11 +7,14 @@ API, which `paper`, `reviews` and `venue` try when the newer has nothing; `searc
 import re
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
 from urllib.parse import quote, urljoin
 
 import _prose
 import _refusals
 import _web
+from _typedefs import Json, Params, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -24,13 +27,13 @@ PAGE = 1000
 SCORES = ("rating", "recommendation", "confidence", "soundness", "presentation", "contribution")
 
 
-async def search(query: str, *, limit: int = 20):
+async def search(query: str, *, limit: int = 20) -> Records:
     """Search papers.
 
     @example search("sparse attention", limit=1)
     """
 
-    async def papers():
+    async def papers() -> Records:
         # Without `source`, most hits are reviews and comments.
         async for note in _notes(
             [(API, {"term": query, "type": "terms", "source": "forum"})], limit * 2, "/search"
@@ -41,7 +44,7 @@ async def search(query: str, *, limit: int = 20):
     return seedb.take(papers(), limit, empty=f"no paper matches {query!r}")
 
 
-async def paper(paper: str):
+async def paper(paper: str) -> Record:
     """A paper with its whole abstract, by id or address.
 
     @example paper("YicbFdNTTy")
@@ -59,7 +62,7 @@ async def paper(paper: str):
     )
 
 
-async def reviews(paper: str):
+async def reviews(paper: str) -> Records:
     """A paper's reviews, replies and decision, each before its replies; `score` is a review's rating.
 
     @example reviews("YicbFdNTTy")
@@ -72,7 +75,7 @@ async def reviews(paper: str):
         if note["id"] != id:  # What a note answers may not be public.
             replies[note.get("replyto") if note.get("replyto") in known else id].append(note)
 
-    def walk(parent, depth):
+    def walk(parent: str, depth: int) -> Iterator[Record]:
         for note in replies[parent]:
             yield _reply(note, depth)
             yield from walk(note["id"], depth + 1)
@@ -80,7 +83,7 @@ async def reviews(paper: str):
     return seedb.take(walk(id, 0), len(notes), empty="the paper has no public reviews")
 
 
-async def author(profile: str, *, limit: int = 20):
+async def author(profile: str, *, limit: int = 20) -> Records:
     """An author's papers, newest first, by profile id (`~First_Last1`) or address.
 
     @example author("~Yoshua_Bengio1", limit=1)
@@ -92,7 +95,7 @@ async def author(profile: str, *, limit: int = 20):
     return seedb.take((_paper(note) async for note in notes), limit, empty=f"{id} has no public papers")
 
 
-async def venue(name: str, *, limit: int = 25):
+async def venue(name: str, *, limit: int = 25) -> Records:
     """A venue's papers, by exact label ("ICLR 2024 oral"); or all submitted to ICLR.cc/2025/Conference.
 
     @example venue("ICLR 2024 oral", limit=1)
@@ -108,18 +111,18 @@ async def venue(name: str, *, limit: int = 25):
     return seedb.take(papers, limit, empty=f"no paper has the venue {name!r}; letter case counts")
 
 
-def _note_id(paper):
+def _note_id(paper: str) -> str:
     return seedb.find_id(
         paper, r"[\w-]+", r"openreview\.net/\w+\?(?:.*&)?id={}", what="a paper on OpenReview"
     )
 
 
-async def _notes(sources, wanted, path=""):
-    """From the first source, an API and its parameters, that has any."""
+async def _notes(sources: list[tuple[str, Params]], wanted: int, path: str = "") -> Records:
+    """The notes of the first source that has any. A source is an API and its parameters."""
     size = min(wanted, PAGE)
     for api, params in sources:
 
-        async def page(offset, url=f"{api}/notes{path}", params=params):
+        async def page(offset: int, url: str = f"{api}/notes{path}", params: Params = params) -> RecordPage:
             asked = {**params, "limit": size, "offset": offset}
             response = await _web.request_or_ask_tab(SITE, url, params=asked)
             notes = dig(response.check().json(), "notes")
@@ -136,32 +139,32 @@ async def _notes(sources, wanted, path=""):
                 raise
 
 
-async def _all(**params):
+async def _all(**params: Any) -> list[Record]:
     notes = [note async for note in _notes([(api, params) for api in APIS], PAGE)]
     if not notes:
         raise _refusals.not_found("there is no such public paper")
     return notes
 
 
-def _is_paper(note):
-    return dig(note, "id") == dig(note, "forum")
+def _is_paper(note: Json) -> bool:
+    return bool(dig(note, "id") == dig(note, "forum"))
 
 
-def _created(note):
+def _created(note: Json) -> int:
     return note.get("cdate") or note.get("tcdate") or 0
 
 
-def _content(note):
-    """The newer API wraps each value."""
+def _content(note: Json) -> Record:
+    """A note's fields, without the wrapper that the newer API puts around each value."""
     fields = dig(note, "content").items()
     return {name: field.get("value") if isinstance(field, dict) else field for name, field in fields}
 
 
-def _authors(content):
+def _authors(content: Json) -> list[str]:
     return [one.get("fullname", "") if isinstance(one, dict) else one for one in dig(content, "authors", [])]
 
 
-def _paper(note):
+def _paper(note: Json) -> Record:
     content = _content(note)
     return record(
         url=f"{SITE}/forum?id={quote(dig(note, 'id'))}",
@@ -175,7 +178,7 @@ def _paper(note):
     )
 
 
-def _reply(note, depth):
+def _reply(note: Json, depth: int) -> Record:
     content = _content(note)
     marks = {name: re.match(r"\d+(\.\d+)?(?=$|[: ])", str(content.get(name))) for name in SCORES}
     scores = {name: float(mark[0]) if mark[1] else int(mark[0]) for name, mark in marks.items() if mark}

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 import _packages
 import _prose
 import _refusals
+from _typedefs import Json, Params, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -23,7 +24,7 @@ ECOSYSTEMS = {name.lower(): name for name in NAMES.split()} | {"cargo": "crates.
 BATCH = 1000
 
 
-async def query(package: str, *, limit: int = 100):
+async def query(package: str, *, limit: int = 100) -> Records:
     """What affects a version, or ever affected a package, newest first; a flaw's aliases are one record.
 
     @example query("pypi:jinja2@2.4.1")
@@ -32,7 +33,7 @@ async def query(package: str, *, limit: int = 100):
     return await _flaws(_asked(package), limit, f"no vulnerability is known for {package}")
 
 
-async def commit(hash: str, *, limit: int = 100):
+async def commit(hash: str, *, limit: int = 100) -> Records:
     """What affects a git commit, by its full hash or its address.
 
     @example commit("6879efc2c1596d11a6a6ad296f80063b558d5e0f")
@@ -41,7 +42,7 @@ async def commit(hash: str, *, limit: int = 100):
     return await _flaws({"commit": hash}, limit, f"no vulnerability is known for {hash}")
 
 
-async def batch(*packages: str):
+async def batch(*packages: str) -> Records:
     """The ids of what affects each of many packages, in one request; aliases are not merged.
 
     @example batch("pypi:jinja2@2.4.1", "npm:left-pad@1.3.0")
@@ -58,7 +59,7 @@ async def batch(*packages: str):
             yield {"id": package, "count": len(rows), "vulnerabilities": [dig(row, "id") for row in rows]}
 
 
-async def vulnerability(id: str):
+async def vulnerability(id: str) -> Record:
     """One record in full, by id (letter case counts) or address.
 
     @example vulnerability("GHSA-462w-v97r-4m45")
@@ -85,7 +86,7 @@ async def vulnerability(id: str):
     )
 
 
-def _asked(package):
+def _asked(package: str) -> Record:
     if package.startswith("pkg:"):
         return {"package": {"purl": package}}
     system, name, version = _packages.parse(package)
@@ -94,8 +95,8 @@ def _asked(package):
     return record(package={"name": name, "ecosystem": ecosystem}, version=version)
 
 
-async def _all(asked):
-    async def page(token):
+async def _all(asked: Params) -> list[Record]:
+    async def page(token: str | None) -> RecordPage:
         reply = await seedb.fetch(f"{API}/query", json=asked | record(page_token=token), shape=dict)
         if reply and not reply.keys() & {"vulns", "next_page_token"}:
             raise seedb.changed("the response has no `vulns`")
@@ -110,7 +111,7 @@ async def _all(asked):
         return []
 
 
-async def _flaws(asked, limit, empty):
+async def _flaws(asked: Params, limit: int, empty: str) -> Records:
     seen, flaws = set(), []
     # GitHub's record of a flaw goes first, since it has a title and a severity.
     for row in sorted(await _all(asked), key=lambda row: not dig(row, "id").startswith("GHSA-")):
@@ -122,10 +123,10 @@ async def _flaws(asked, limit, empty):
     )
 
 
-def _concerns(affected, asked):
-    """A record may cover other packages, whose fixes are not this one's."""
+def _concerns(affected: Json, asked: Params) -> bool:
+    """True if this entry is about the package asked for. A record may cover several packages."""
 
-    def plain(package):
+    def plain(package: str) -> str:
         return re.sub(r"[-_.]+", "-", re.sub(r"(?<!/)[@?].*", "", unquote(package or ""))).lower()
 
     wanted, own = asked.get("package", {}), affected.get("package", {})
@@ -135,17 +136,17 @@ def _concerns(affected, asked):
     return bool(wanted) and same_name and own.get("ecosystem", "").startswith(wanted["ecosystem"])
 
 
-def _package(affected):
+def _package(affected: Json) -> str:
     package = affected.get("package")
     return package and f"{dig(package, 'ecosystem')}:{dig(package, 'name')}"
 
 
-def _events(affected, kind):
+def _events(affected: list[Json], kind: str) -> list[str]:
     ranges = [span for one in affected for span in dig(one, "ranges", []) if span.get("type") != "GIT"]
     return list(dict.fromkeys(seedb.find_all([span.get("events") for span in ranges], kind)))
 
 
-def _flaw(row, affected):
+def _flaw(row: Json, affected: list[Json]) -> Record:
     return record(
         url=f"https://osv.dev/vulnerability/{dig(row, 'id')}",
         id=row["id"],

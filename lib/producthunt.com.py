@@ -5,11 +5,13 @@ time; for its first four hours votes (`score`) are hidden, the order is random a
 """
 
 import re
+from collections.abc import Iterator
 from datetime import timedelta
-from typing import Literal
+from typing import Any, Literal
 
 import _days
 import _web
+from _typedefs import Json, Record, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -21,7 +23,7 @@ PACIFIC = timedelta(hours=-8)
 LINKED_DATA = "//script[@type='application/ld+json']/text()"
 
 
-async def posts(category: str = "", *, limit: int = 20):
+async def posts(category: str = "", *, limit: int = 20) -> Records:
     """The latest 50 launches, in no order and without votes; a category is like productivity.
 
     @example posts(limit=1)
@@ -35,18 +37,18 @@ async def posts(category: str = "", *, limit: int = 20):
     return seedb.take(rows, limit, empty="there are no launches")
 
 
-async def today(*, limit: int = 20):
+async def today(*, limit: int = 20) -> Records:
     """Today's launches, as on the home page.
 
     @example today(limit=1)
     """
-    items = _Page(await _get("/")).list("homefeed", "edges.0.node.items")
+    items = _ApolloData(await _get("/")).list("homefeed", "edges.0.node.items")
     return seedb.take(_launches(items), limit, empty="nothing has launched today")
 
 
 async def leaderboard(
     period: Literal["day", "week", "month", "year"] = "day", *, day: str | None = None, limit: int = 20
-):
+) -> Records:
     """The best launches of the period that holds `--day` (YYYY-MM-DD), by default yesterday.
 
     @example leaderboard("day", limit=1)
@@ -61,38 +63,38 @@ async def leaderboard(
     }
     text = await _get(f"/leaderboard/{paths[period]}")
     is_html = text.lstrip().startswith("<")
-    rows = _launches(_Page(text).list("homefeedItems", "edges")) if is_html else _markdown_board(text)
+    rows = _launches(_ApolloData(text).list("homefeedItems", "edges")) if is_html else _markdown_board(text)
     return seedb.take(rows, limit, empty="the board is still empty")
 
 
-async def search(query: str, *, limit: int = 10):
+async def search(query: str, *, limit: int = 10) -> Records:
     """Search products.
 
     @example search("notes", limit=1)
     """
-    rows = _Page(await _get("/search", q=query)).list("productSearch", "edges")
+    rows = _ApolloData(await _get("/search", q=query)).list("productSearch", "edges")
     return seedb.take(map(_product, rows), limit, empty=f"nothing matches {query!r}")
 
 
-async def category(name: str, *, limit: int = 15):
+async def category(name: str, *, limit: int = 15) -> Records:
     """The best products in a category such as ai-agents.
 
     @example category("productivity", limit=1)
     """
-    rows = _Page(await _get(f"/categories/{_slug(name, 'categories')}")).list(
+    rows = _ApolloData(await _get(f"/categories/{_slug(name, 'categories')}")).list(
         "productCategory", "products.edges"
     )
     return seedb.take(map(_product, rows), limit, empty=f"{name} has no products")
 
 
-async def product(name: str):
+async def product(name: str) -> Record:
     """A product, by the last part of its address or the whole of it; `author` is its makers.
 
     @example product("notion")
     """
     slug = _slug(name, "(?:products|posts)")
     html = await _get(f"/posts/{slug}" if "/posts/" in name else f"/products/{slug}")
-    page = _Page(html)
+    page = _ApolloData(html)
     found = [page.whole(result["product"]) for result in page.results if result.get("product")]
     row = next((one for one in found if one.get("slug") == slug), None) or dig(
         {"product": found}, "product.0"
@@ -111,28 +113,28 @@ async def product(name: str):
     )
 
 
-class _Page:
+class _ApolloData:
     """The query results in a page. One entity's fields may be spread over several of them."""
 
-    def __init__(self, html):
+    def __init__(self, html: str) -> None:
         pushes = [
             seedb.embedded_json(part, ".push", None) for part in html.split("ApolloSSRDataTransport")[1:]
         ]
         queries = [query for push in pushes for query in dig(push, "rehydrate", {}).values()]
         self.results = [data for query in queries if (data := dig(query, "data", None))]
-        self._entities = {}
+        self._entities: dict[tuple[str | None, str], Json] = {}
         self._index(self.results)
 
-    def whole(self, entity):
+    def whole(self, entity: Json) -> Json:
         return self._entities.get((entity.get("__typename"), entity.get("id")), {}) | record(**entity)
 
-    def list(self, name, path):
+    def list(self, name: str, path: str) -> list[Record]:
         lists = [dig(result, f"{name}.{path}", None) for result in self.results]
         if all(found is None for found in lists):
             raise seedb.changed(f"the page has no `{name}.{path}`")
         return [self.whole(row.get("node", row)) for row in max(lists, key=lambda found: len(found or ()))]
 
-    def _index(self, node):
+    def _index(self, node: Json) -> None:
         if isinstance(node, dict):
             if node.get("id"):
                 self._entities.setdefault((node.get("__typename"), node["id"]), {}).update(record(**node))
@@ -143,23 +145,23 @@ class _Page:
             self._index(inner)
 
 
-def _slug(name, folder):
+def _slug(name: str, folder: str) -> str:
     slug = seedb.find_id(name, r"[\w -]+", rf"producthunt\.com/{folder}/{{}}", what="a name on Product Hunt")
     return "-".join(slug.lower().split())
 
 
-async def _get(path, **params):
+async def _get(path: str, **params: Any) -> str:
     return (await _web.request_or_ask_tab(SITE, SITE + path, params=params, html=True)).check().text
 
 
-async def _feed(category):
+async def _feed(category: str | None) -> list[Record]:
     return [
         row | record(id=dig(row, "id").rpartition("/")[2], text=row.get("text", "").partition("\n")[0])
         for row in seedb.parse_feed(await _get("/feed", category=category))
     ]
 
 
-def _launches(rows):
+def _launches(rows: Json) -> Iterator[Record]:
     for row in rows:
         if dig(row, "__typename") == "Post":
             slug = dig(row, "product.slug", None)
@@ -175,7 +177,7 @@ def _launches(rows):
             )
 
 
-def _markdown_board(text):
+def _markdown_board(text: str) -> Iterator[Record]:
     entries = re.split(r"(?m)^(?:#+ )?\d+\. ", text)[1:]
     if not entries:
         raise seedb.changed("the board is neither a page nor a numbered list")
@@ -199,7 +201,7 @@ def _markdown_board(text):
         )
 
 
-def _product(row):
+def _product(row: Json) -> Record:
     return record(
         url=f"{SITE}/products/{dig(row, 'slug')}",
         id=row["slug"],

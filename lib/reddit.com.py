@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import _prose
 import _reddit as reddit
 import _refusals
+from _typedefs import Record, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -26,7 +27,7 @@ async def search(
     sort: Literal["relevance", "hot", "top", "new", "comments"] = "relevance",
     period: Literal["hour", "day", "week", "month", "year", "all"] = "all",
     limit: int = 25,
-):
+) -> Records:
     """Search posts, everywhere or in one subreddit.
 
     @example search("sqlite", limit=2)
@@ -43,7 +44,7 @@ async def posts(
     sort: Literal["hot", "new", "top", "rising"] = "hot",
     period: Literal["hour", "day", "week", "month", "year", "all"] = "day",
     limit: int = 25,
-):
+) -> Records:
     """A subreddit's posts (also `popular`, `all`, `a+b`), or the home feed. `--period` is for `top`.
 
     @example posts("python", limit=2)
@@ -55,7 +56,7 @@ async def posts(
     return reddit.listing(path, {"t": period if sort == "top" else None}, limit, "there are no posts")
 
 
-async def post(post: str):
+async def post(post: str) -> Record:
     """One post with its whole text, by id or address.
 
     @example post("3hahrw")
@@ -67,7 +68,7 @@ async def post(post: str):
 
 async def comments(
     post: str, *, sort: Literal["best", "top", "new", "controversial", "old"] = "best", limit: int = 100
-):
+) -> Records:
     """A post's comments, each before its replies, with folded ones opened; `depth` counts from 0.
 
     A comment's address gives that comment and its replies.
@@ -80,7 +81,7 @@ async def comments(
     return seedb.take(thread.walk(thread.root, unfold=True), limit, empty="the post has no comments")
 
 
-async def user(name: str):
+async def user(name: str) -> Record:
     """A user's profile, by name or address; `score` is the karma.
 
     @example user("spez")
@@ -90,7 +91,7 @@ async def user(name: str):
     return reddit.user(dig(await reddit.get(f"/user/{_user_name(name)}/about"), "data"))
 
 
-async def user_posts(name: str, *, sort: Literal["new", "hot", "top"] = "new", limit: int = 25):
+async def user_posts(name: str, *, sort: Literal["new", "hot", "top"] = "new", limit: int = 25) -> Records:
     """A user's posts.
 
     @example user_posts("spez", limit=1)
@@ -100,7 +101,7 @@ async def user_posts(name: str, *, sort: Literal["new", "hot", "top"] = "new", l
     return reddit.listing(path, {"sort": sort, "t": "all"}, limit, f"{name} shows no posts")
 
 
-async def user_comments(name: str, *, sort: Literal["new", "hot", "top"] = "new", limit: int = 25):
+async def user_comments(name: str, *, sort: Literal["new", "hot", "top"] = "new", limit: int = 25) -> Records:
     """A user's comments; `title` is that of the post.
 
     @example user_comments("spez", limit=1)
@@ -110,7 +111,7 @@ async def user_comments(name: str, *, sort: Literal["new", "hot", "top"] = "new"
     return reddit.listing(path, {"sort": sort, "t": "all"}, limit, f"{name} shows no comments")
 
 
-async def subreddit(name: str):
+async def subreddit(name: str) -> Record:
     """What a subreddit is, by name or address.
 
     @example subreddit("python")
@@ -128,7 +129,7 @@ async def subreddit(name: str):
     )
 
 
-async def me():
+async def me() -> Record:
     """The account that is signed in.
 
     @example me()
@@ -140,7 +141,7 @@ async def me():
     return reddit.user(reply["data"])
 
 
-async def read(tab, *, section=None):
+async def read(tab: seedb.Tab, *, section: str | None = None) -> Record | None:
     """A post with its discussion; each top-level comment is a section.
 
     @example read("https://www.reddit.com/r/funny/comments/3hahrw/")
@@ -158,9 +159,9 @@ async def read(tab, *, section=None):
     return _prose.page(found, facts, found.get("link"), found.get("text"), _prose.discussion(replies))
 
 
-def _subreddit_name(name):
+def _subreddit_name(name: str) -> str:
     return seedb.find_id(name, r"[\w+]+", r"(?:^/?|reddit\.com/)r/{}", what="a subreddit")
 
 
-def _user_name(name):
+def _user_name(name: str) -> str:
     return seedb.find_id(name, r"[\w-]+", r"(?:^/?|reddit\.com/)u(?:ser)?/{}", what="a Reddit user")

@@ -5,12 +5,13 @@
 
 import json
 import re
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import urljoin
 
 import _pages
 from _fields import rows
 from _refusals import blocked, need_login, not_found
+from _typedefs import Element, Json, Record, RecordPage, Records
 
 import seedb
 
@@ -20,7 +21,7 @@ SITE = "https://www.reuters.com"
 PARAGRAPH = '[data-testid^="paragraph-"]'
 
 
-async def search(query: str, *, sort: Literal["new", "relevance"] = "new", limit: int = 20):
+async def search(query: str, *, sort: Literal["new", "relevance"] = "new", limit: int = 20) -> Records:
     """Search articles, newest first by default.
 
     @example search("inflation", limit=2)
@@ -31,7 +32,7 @@ async def search(query: str, *, sort: Literal["new", "relevance"] = "new", limit
     )
 
 
-async def section(name: str = "world", *, limit: int = 20):
+async def section(name: str = "world", *, limit: int = 20) -> Records:
     """The latest articles of a section, such as world, business, markets, technology or world/china.
 
     @example section("world", limit=2)
@@ -43,7 +44,7 @@ async def section(name: str = "world", *, limit: int = 20):
     return _articles("articles-by-section-alias-or-id-v1", limit, empty, section_id=f"/{path}/")
 
 
-async def article(url: str):
+async def article(url: str) -> Record:
     """An article's text, by its address.
 
     @example article("https://www.reuters.com/world/middle-east/israeli-tank-likely-scenario-fired-machine-gun-reporters-after-deadly-shelling-2024-03-07/")
@@ -76,7 +77,7 @@ async def article(url: str):
     )
 
 
-def _refusal(html, root):
+def _refusal(html: str, root: Element) -> seedb.Error:
     title = _pages.text(root, "title").lower()
     if title == "reuters.com" or "captcha-delivery" in html:
         return blocked(SITE)
@@ -89,12 +90,12 @@ def _refusal(html, root):
     return seedb.changed("the page has no paragraphs")
 
 
-def _authors(row):
+def _authors(row: Json) -> str:
     return ", ".join(author["name"] for author in row.get("authors") or () if author.get("name"))
 
 
-def _articles(source, limit, empty, **query):
-    async def page(offset):
+def _articles(source: str, limit: int, empty: str, **query: Any) -> Records:
+    async def page(offset: int) -> RecordPage:
         tab = await seedb.tab(SITE)
         url = f"{SITE}/pf/api/v3/content/fetch/{source}"
         params = {"query": json.dumps({**query, "offset": offset, "size": 20, "website": "reuters"})}
@@ -116,7 +117,7 @@ def _articles(source, limit, empty, **query):
     return seedb.paged(page, limit, start=0, empty=empty)
 
 
-def _listed(row):
+def _listed(row: Json) -> Record:
     return seedb.record(
         url=urljoin(SITE, seedb.dig(row, "canonical_url")),
         title=row.get("title") or seedb.dig(row, "basic_headline"),

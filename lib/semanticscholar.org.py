@@ -5,12 +5,14 @@ the address of any of those, or a prefixed id such as `PMID:123`. A search reach
 """
 
 import re
-from typing import Literal
+from collections.abc import Callable
+from typing import Any, Literal
 from urllib.parse import quote, unquote
 
 import _arxiv_ids
 import _prose
 import _web
+from _typedefs import Json, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -31,7 +33,7 @@ async def search(
     min_citations: int | None = None,
     venue: str | None = None,
     limit: int = 20,
-):
+) -> Records:
     """Search papers; `--year` is like 2023, 2020-2023 or 2022-.
 
     @example search("sparse attention", limit=2)
@@ -47,7 +49,7 @@ async def search(
     return _listing("paper/search", _paper, limit, f"nothing matches {query!r}", fields=FIELDS, **params)
 
 
-async def paper(paper: str):
+async def paper(paper: str) -> Record:
     """A paper with every author and its whole abstract.
 
     @example paper("1706.03762")
@@ -64,7 +66,7 @@ async def paper(paper: str):
     )
 
 
-async def citations(paper: str, *, limit: int = 20):
+async def citations(paper: str, *, limit: int = 20) -> Records:
     """The papers that cite one, in the site's order, which is not by importance.
 
     @example citations("1706.03762", limit=1)
@@ -73,7 +75,7 @@ async def citations(paper: str, *, limit: int = 20):
     return _linked(paper, "citations", "citingPaper", limit)
 
 
-async def references(paper: str, *, limit: int = 100):
+async def references(paper: str, *, limit: int = 100) -> Records:
     """The papers that one cites. Those that the site could not identify have only a title.
 
     @example references("1706.03762", limit=1)
@@ -82,7 +84,9 @@ async def references(paper: str, *, limit: int = 100):
     return _linked(paper, "references", "citedPaper", limit)
 
 
-async def recommendations(paper: str, *, pool: Literal["recent", "all-cs"] = "recent", limit: int = 10):
+async def recommendations(
+    paper: str, *, pool: Literal["recent", "all-cs"] = "recent", limit: int = 10
+) -> Records:
     """Papers like one (at most 500), among recent papers or all of computer science.
 
     @example recommendations("1706.03762", limit=1)
@@ -95,7 +99,7 @@ async def recommendations(paper: str, *, pool: Literal["recent", "all-cs"] = "re
     return seedb.take(map(_paper, dig(reply, "recommendedPapers")), limit, empty=empty)
 
 
-async def author(name: str, *, limit: int = 5):
+async def author(name: str, *, limit: int = 5) -> Record | Records:
     """An author by id or address, or the authors with a name.
 
     @example author("Yoshua Bengio", limit=1)
@@ -107,7 +111,7 @@ async def author(name: str, *, limit: int = 5):
     )
 
 
-async def author_papers(author: str, *, limit: int = 20):
+async def author_papers(author: str, *, limit: int = 20) -> Records:
     """An author's papers, by the author's id or address.
 
     @example author_papers("1751762", limit=1)
@@ -117,11 +121,11 @@ async def author_papers(author: str, *, limit: int = 20):
     )
 
 
-def _author_id(author):
+def _author_id(author: str) -> str:
     return seedb.find_id(author, r"\d+", r"semanticscholar\.org/author/(?:[^/]+/)?{}", what="an author's id")
 
 
-def _reference(paper):
+def _reference(paper: str) -> str:
     paper = paper.strip()
     if own := re.search(r"(?:^|semanticscholar\.org/\w+/(?:[^/]+/)?)([0-9a-f]{40})\b", paper):
         return own[1]
@@ -136,7 +140,7 @@ def _reference(paper):
     return quote(paper, safe=":/")
 
 
-async def _get(path, **params):
+async def _get(path: str, **params: Any) -> Record:
     key = _web.key_header("x-api-key", "S2_API_KEY")
     response = await seedb.request(f"{API}/{path}", params=params, headers=key)
     if response.status == 403 and key:
@@ -149,10 +153,10 @@ async def _get(path, **params):
     return response.check().json(dict)
 
 
-def _listing(path, shape, limit, empty, **params):
+def _listing(path: str, shape: Callable[[Json], Record], limit: int, empty: str, **params: Any) -> Records:
     size, reach = (100, SEARCH_REACH) if path.endswith("/search") else (1000, LIST_REACH)
 
-    async def page(offset):
+    async def page(offset: int) -> RecordPage:
         reply = await _get(
             f"graph/v1/{path}", **params, offset=offset, limit=min(limit, size, reach - offset)
         )
@@ -165,8 +169,8 @@ def _listing(path, shape, limit, empty, **params):
     return seedb.paged(page, limit, start=0, empty=empty)
 
 
-def _linked(paper, kind, key, limit):
-    def shape(row):
+def _linked(paper: str, kind: str, key: str, limit: int) -> Records:
+    def shape(row: Json) -> Record:
         return _paper(dig(row, key)) | record(influential=row.get("isInfluential") or None)
 
     empty = f"it has no {kind}, or its publisher withholds them"
@@ -175,7 +179,7 @@ def _linked(paper, kind, key, limit):
     )
 
 
-def _paper(row):
+def _paper(row: Json) -> Record:
     if "paperId" not in row:
         raise seedb.changed("a paper has no `paperId`")
     return record(
@@ -194,7 +198,7 @@ def _paper(row):
     )
 
 
-def _author(row):
+def _author(row: Json) -> Record:
     return record(
         url=f"{SITE}/author/{dig(row, 'authorId')}",
         id=row["authorId"],

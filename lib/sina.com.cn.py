@@ -5,19 +5,26 @@ as 600519, 00700 and AAPL. Only the mainland's quote layout is confirmed by a ca
 """
 
 import re
-from typing import Literal
+from collections.abc import Iterator
+from typing import Any, Literal
 from urllib.parse import quote as escape
 
 import _sina_quotes as sina
 from _fields import china_time, number, numbers, pick, rows
 from _refusals import all_found, some
+from _typedefs import Json, Record, RecordPage, Records
 
 import seedb
 
 PACE = 0.3
 
 # For each type in a search: its name, and how its code becomes a symbol.
-TYPES = {"31": ("hk", "hk{}"), "41": ("us", "gb_{}"), "71": ("currency", "fx_s{}"), "86": ("future", "hf_{}")}
+TYPES: dict[str, tuple[str, str | None]] = {
+    "31": ("hk", "hk{}"),
+    "41": ("us", "gb_{}"),
+    "71": ("currency", "fx_s{}"),
+    "86": ("future", "hf_{}"),
+}
 TYPES |= {"87": ("future", "nf_{}"), "11": ("cn", None), "203": ("etf", None)}
 CHANNELS = {
     "all": 2509,
@@ -37,7 +44,7 @@ SORTS = {
 }
 
 
-async def quote(*symbols: str):
+async def quote(*symbols: str) -> Iterator[Record]:
     """The latest prices of one or more symbols. Before the day's first trade there is no `price`.
 
     For a mainland future, `previous_close` is the last settlement price, from which its change counts.
@@ -55,7 +62,7 @@ async def quote(*symbols: str):
     )
 
 
-async def search(query: str, *, limit: int = 10):
+async def search(query: str, *, limit: int = 10) -> Records:
     """Find symbols for `quote` by name, code or pinyin initials.
 
     @example search("茅台", limit=2)
@@ -81,24 +88,24 @@ async def news(
     *,
     keyword: str | None = None,
     limit: int = 20,
-):
+) -> Records:
     """The latest news. The site cannot search it, so `--keyword` looks through the latest 500.
 
     @example news("finance", limit=2)
     """
 
-    def story(row):
+    def story(row: Json) -> Record:
         return seedb.record(
             url=seedb.dig(row, "url"),
             **pick(row, title="title", author="media_name", text="intro"),
             published=china_time(row.get("ctime")),
         )
 
-    def matches(row):
+    def matches(row: Json) -> bool:
         words = " ".join(row.get(key) or "" for key in ("title", "intro", "keywords"))
         return (keyword or "").lower() in words.lower()
 
-    async def page(index):
+    async def page(index: int) -> RecordPage:
         params = {"pageid": 153, "lid": CHANNELS[channel], "num": 50, "page": index}
         found = rows(await _get("https://feed.mix.sina.com.cn/api/roll/get", params=params), "result.data")
         more = len(found) == 50 and not (keyword and index == 10)
@@ -110,14 +117,14 @@ async def news(
     return seedb.paged(page, limit, start=1, empty="no such news was found")
 
 
-async def live(*, limit: int = 20):
+async def live(*, limit: int = 20) -> Records:
     """The round-the-clock news flashes.
 
     @example live(limit=2)
     """
     params = {"zhibo_id": 152, "page_size": 50, "tag_id": 0, "dire": "f", "dpc": 1}
 
-    def flash(row):
+    def flash(row: Json) -> Record:
         extra = seedb.embedded_json(row.get("ext") or "", default={})
         return seedb.record(
             url=row.get("docurl") or extra.get("docurl"),
@@ -128,7 +135,7 @@ async def live(*, limit: int = 20):
             text=seedb.dig(row, "rich_text"),
         )
 
-    async def page(index):
+    async def page(index: int) -> RecordPage:
         data = await _get("https://zhibo.sina.com.cn/api/zhibo/feed", params={**params, "page": index})
         found = rows(data, "result.data.feed.list")
         return seedb.ListPage(map(flash, found), index + 1 if found else None)
@@ -142,7 +149,7 @@ async def rank(
     sort: Literal["change", "turnover", "volume", "turnover_percent", "market_cap"] = "change",
     ascending: bool = False,
     limit: int = 20,
-):
+) -> Records:
     """A ranking among all A shares, one exchange or board, ETFs, or convertible bonds (hskzz_z).
 
     @example rank("hs_a", limit=2)
@@ -150,7 +157,7 @@ async def rank(
     url = "https://vip.stock.finance.sina.com.cn/quotes_service/api/json_v2.php/Market_Center.getHQNodeData"
     params = {"num": 80, "asc": int(ascending), "sort": SORTS[sort], "node": among}
 
-    def ranked(row):
+    def ranked(row: Json) -> Record:
         figures = numbers(
             row, price="trade", change="pricechange", change_percent="changepercent", volume="volume"
         )
@@ -159,14 +166,17 @@ async def rank(
             seedb.dig(row, "symbol"), row.get("name"), **figures, market_cap=number(row.get("mktcap"), 10_000)
         )
 
-    async def page(index):
+    async def page(index: int) -> RecordPage:
         found = (
-            await _get(url, params={**params, "page": index}, shape=list[dict] | None, encoding="gbk") or []
+            await _get(
+                url, params={**params, "page": index}, shape=list[dict[str, Json]] | None, encoding="gbk"
+            )
+            or []
         )
         return seedb.ListPage(map(ranked, found), index + 1 if len(found) == 80 else None)
 
     return seedb.paged(page, limit, start=1)
 
 
-async def _get(url, *, shape=dict, **options):
+async def _get(url: str, *, shape: Any = dict, **options: Any) -> Json:
     return await seedb.fetch(url, headers={"Referer": f"{sina.SITE}/"}, shape=shape, **options)

@@ -8,11 +8,13 @@ import html
 import os
 import re
 from collections import defaultdict
-from typing import Literal
+from collections.abc import Callable
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import _prose
 import _refusals
+from _typedefs import Json, Params, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -34,7 +36,7 @@ async def search(
     sort: Literal["relevance", "top", "new", "active"] = "relevance",
     site: str = "stackoverflow",
     limit: int = 20,
-):
+) -> Records:
     """Search questions, with any `--tag` given; `--accepted` keeps those with an accepted answer.
 
     @example search("exit vim", limit=2)
@@ -51,7 +53,7 @@ async def questions(
     sort: Literal["hot", "week", "month", "top", "new", "active"] | None = None,
     site: str = "stackoverflow",
     limit: int = 20,
-):
+) -> Records:
     """Hot questions; or the active ones that are `unanswered`, or `featured` with a bounty.
 
     A question must have every `--tag`.
@@ -69,7 +71,7 @@ async def questions(
     return _listing(path, site, params, _question, limit, "there are no such questions")
 
 
-async def question(question: str, *, site: str = "stackoverflow"):
+async def question(question: str, *, site: str = "stackoverflow") -> Record:
     """A question with its text, by id or by its own or an answer's address.
 
     @example question("11828270")
@@ -79,7 +81,7 @@ async def question(question: str, *, site: str = "stackoverflow"):
     return _question(await _one(f"/questions/{id}", site, filter="withbody"), site)
 
 
-async def answers(question: str, *, site: str = "stackoverflow", limit: int = 10):
+async def answers(question: str, *, site: str = "stackoverflow", limit: int = 10) -> Records:
     """A question's answers by votes; the accepted one is marked, not moved.
 
     @example answers("11828270", limit=2)
@@ -89,7 +91,7 @@ async def answers(question: str, *, site: str = "stackoverflow", limit: int = 10
     return _under(f"/questions/{id}", "answers", site, {"sort": "votes", "order": "desc"}, _answer, limit)
 
 
-async def comments(post: str, *, site: str = "stackoverflow", limit: int = 50):
+async def comments(post: str, *, site: str = "stackoverflow", limit: int = 50) -> Records:
     """The comments on a question or an answer, by id or address, oldest first.
 
     @example comments("11828270", limit=2)
@@ -98,7 +100,7 @@ async def comments(post: str, *, site: str = "stackoverflow", limit: int = 50):
     return _under(f"/posts/{id}", "comments", site, {"sort": "creation", "order": "asc"}, _comment, limit)
 
 
-async def user(name: str, *, site: str = "stackoverflow", limit: int = 5):
+async def user(name: str, *, site: str = "stackoverflow", limit: int = 5) -> Record | Records:
     """A user by id or address, or the users whose name holds a text; `score` is the reputation.
 
     @example user("22656")
@@ -111,7 +113,7 @@ async def user(name: str, *, site: str = "stackoverflow", limit: int = 5):
     return _user(await _one(f"/users/{id}", site), site)
 
 
-async def read(tab, *, section=None):
+async def read(tab: seedb.Tab, *, section: str | None = None) -> Record | None:
     """A question with its comments and its 100 best answers, each a section with its own comments.
 
     @example read("https://stackoverflow.com/questions/11828270/how-do-i-exit-vim")
@@ -139,42 +141,42 @@ async def read(tab, *, section=None):
     return _prose.page(asked, *parts)
 
 
-async def _remarks(ids, site):
+async def _remarks(ids: list[str], site: str) -> tuple[dict[str, str], bool]:
     """The 100 best comments on these posts, as a quote for each post, and whether there are more."""
     params = {"filter": "withbody", "sort": "votes", "order": "desc", "pagesize": 100}
     body = await _get(f"/posts/{';'.join(ids)}/comments", site, **params)
-    quotes = defaultdict(str)
+    quotes: dict[str, str] = defaultdict(str)
     for one in sorted((_comment(row, site) for row in dig(body, "items")), key=lambda one: one["published"]):
         quotes[one["parent"]] += f"> **{one.get('author', 'deleted')}**: {one['text']}\n"
-    return defaultdict(str, {id: quote.rstrip() for id, quote in quotes.items()}), body.get("has_more")
+    return defaultdict(str, {id: quote.rstrip() for id, quote in quotes.items()}), bool(body.get("has_more"))
 
 
-def _site(address, site):
-    """The API takes a site's host as well as its short name."""
+def _site(address: str, site: str) -> str:
+    """The host in `address`, else `site`. The API takes a host as well as a short name."""
     host = re.match(rf"(?:https?://)?(?:www\.)?({HOST})/", address.strip())
     return host[1] if host else site
 
 
-def _home(site):
+def _home(site: str) -> str:
     if re.fullmatch(HOST, site):
         return f"https://{site}"
     hosts = (f"{site}.com", f"{site}.net", f"{site}.stackexchange.com")
     return "https://" + next((host for host in hosts if re.fullmatch(HOST, host)), hosts[-1])
 
 
-def _post(post, site):
+def _post(post: str, site: str) -> tuple[str, str, str]:
     if answer := re.search(HOST + r"/(?:a/|questions/\d+(?:/[^/#]+/|[^#]*#(?:answer-)?))(\d+)", post):
         return _site(post, site), "answers", answer[1]
     id = seedb.find_id(post, r"\d+", HOST + "/(?:questions|q)/{}", what="a Stack Exchange question")
     return _site(post, site), "questions", id
 
 
-async def _question_id(question, site):
+async def _question_id(question: str, site: str) -> tuple[str, str]:
     site, kind, id = _post(question, site)
     return site, id if kind == "questions" else str(dig(await _one(f"/answers/{id}", site), "question_id"))
 
 
-async def _get(path, site, **params):
+async def _get(path: str, site: str, **params: Any) -> Record:
     key = os.environ.get("STACKEXCHANGE_KEY") or None
     response = await seedb.request(API + path, params={**params, "site": site, "key": key})
     body = response.json(dict) if "json" in response.headers.get("content-type", "") else {}
@@ -190,14 +192,22 @@ async def _get(path, site, **params):
     return body
 
 
-async def _one(path, site, **params):
+async def _one(path: str, site: str, **params: Any) -> Json:
     if not (items := dig(await _get(path, site, **params), "items")):
         raise _refusals.not_found(f"{site} has no {path}, or it was deleted")
     return items[0]
 
 
-def _listing(path, site, params, shape, limit, empty, owner=None):
-    async def page(number):
+def _listing(
+    path: str,
+    site: str,
+    params: Params,
+    shape: Callable[[Json, str], Record],
+    limit: int,
+    empty: str,
+    owner: str | None = None,
+) -> Records:
+    async def page(number: int) -> RecordPage:
         body = await _get(path, site, **params, page=number, pagesize=min(limit, 100))
         rows = [shape(row, site) for row in dig(body, "items")]
         if owner and not rows and number == 1:
@@ -207,12 +217,14 @@ def _listing(path, site, params, shape, limit, empty, owner=None):
     return seedb.paged(page, limit, start=1, empty=empty)
 
 
-def _under(owner, what, site, params, shape, limit):
+def _under(
+    owner: str, what: str, site: str, params: Params, shape: Callable[[Json, str], Record], limit: int
+) -> Records:
     params = {**params, "filter": "withbody"}
     return _listing(f"{owner}/{what}", site, params, shape, limit, f"the post has no {what}", owner)
 
 
-def _common(row, site):
+def _common(row: Json, site: str) -> Record:
     return {
         "author": html.unescape(dig(row, "owner.display_name", "")),
         "published": iso_date(dig(row, "creation_date")),
@@ -221,7 +233,7 @@ def _common(row, site):
     }
 
 
-def _question(row, site):
+def _question(row: Json, site: str) -> Record:
     return record(
         url=f"{_home(site)}/questions/{dig(row, 'question_id')}",
         id=str(row["question_id"]),
@@ -235,19 +247,19 @@ def _question(row, site):
     )
 
 
-def _answer(row, site):
+def _answer(row: Json, site: str) -> Record:
     id = dig(row, "answer_id")
     return record(
         url=f"{_home(site)}/a/{id}", id=str(id), accepted=row.get("is_accepted") or None, **_common(row, site)
     )
 
 
-def _comment(row, site):
+def _comment(row: Json, site: str) -> Record:
     id, parent = dig(row, "comment_id"), str(dig(row, "post_id"))
     return record(url=f"{_home(site)}/posts/comments/{id}", id=str(id), parent=parent, **_common(row, site))
 
 
-def _user(row, site):
+def _user(row: Json, site: str) -> Record:
     return record(
         url=f"{_home(site)}/users/{dig(row, 'user_id')}",
         id=str(row["user_id"]),

@@ -5,10 +5,12 @@ its subdomain, its own domain, or any address on it. `score` is likes.
 """
 
 import re
-from typing import Literal
+from collections.abc import Callable, Iterator
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import _prose
+from _typedefs import Json, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -18,7 +20,7 @@ PACE = 1
 SITE = "https://substack.com"
 
 
-async def search(query: str, *, limit: int = 20):
+async def search(query: str, *, limit: int = 20) -> Records:
     """Search posts in all publications.
 
     @example search("sqlite", limit=2)
@@ -26,7 +28,7 @@ async def search(query: str, *, limit: int = 20):
     return _found("post", _post, limit, query=query, includePlatformResults="true")
 
 
-async def publications(query: str, *, limit: int = 10):
+async def publications(query: str, *, limit: int = 10) -> Records:
     """Search writers and their publications; `url` is the publication, where there is one.
 
     @example publications("databases", limit=1)
@@ -34,23 +36,23 @@ async def publications(query: str, *, limit: int = 10):
     return _found("profile", _profile, limit, query=query)
 
 
-async def categories():
+async def categories() -> list[Record]:
     """The categories that `feed` takes.
 
     @example categories()
     """
-    rows = await seedb.fetch(f"{SITE}/api/v1/categories", shape=list[dict])
+    rows = await seedb.fetch(f"{SITE}/api/v1/categories", shape=list[dict[str, Json]])
     return [record(id=dig(row, "slug"), title=row.get("name")) for row in rows]
 
 
-async def feed(category: str, *, sort: Literal["top", "new"] = "top", limit: int = 20):
+async def feed(category: str, *, sort: Literal["top", "new"] = "top", limit: int = 20) -> Records:
     """The posts in a category such as technology. Short notes are left out.
 
     @example feed("technology", limit=1)
     """
     params = {"tab": category.lower(), "type": "category", "sort": "recent" if sort == "new" else sort}
 
-    async def page(cursor):
+    async def page(cursor: str | None) -> RecordPage:
         reply = await _get(SITE, "search/explore/web", **params, cursor=cursor)
         rows = [_post(dig(item, "post")) for item in dig(reply, "items") if dig(item, "type") == "post"]
         return seedb.ListPage(rows, reply.get("nextCursor"), more=bool(reply.get("nextCursor")))
@@ -58,14 +60,14 @@ async def feed(category: str, *, sort: Literal["top", "new"] = "top", limit: int
     return seedb.paged(page, limit, empty=f"{category} has no posts; see `categories`")
 
 
-async def posts(publication: str, *, sort: Literal["new", "top"] = "new", limit: int = 20):
+async def posts(publication: str, *, sort: Literal["new", "top"] = "new", limit: int = 20) -> Records:
     """A publication's posts.
 
     @example posts("on", limit=1)
     """
     base = _base(publication)
 
-    async def page(offset):
+    async def page(offset: int) -> RecordPage:
         rows = seedb.validate(
             await _get(base, "archive", sort=sort, offset=offset, limit=min(limit, 50)), list
         )
@@ -74,7 +76,7 @@ async def posts(publication: str, *, sort: Literal["new", "top"] = "new", limit:
     return seedb.paged(page, limit, start=0, empty=f"{publication} has no posts")
 
 
-async def article(post: str):
+async def article(post: str) -> Record:
     """A post as Markdown, by id or address. `truncated` marks the preview of a paid one.
 
     @example article("https://on.substack.com/p/notes")
@@ -93,7 +95,7 @@ async def article(post: str):
     )
 
 
-async def comments(post: str, *, limit: int = 100):
+async def comments(post: str, *, limit: int = 100) -> Records:
     """A post's comments, best first, each before its replies; `depth` counts from 0.
 
     @example comments("https://on.substack.com/p/notes")
@@ -109,12 +111,12 @@ async def comments(post: str, *, limit: int = 100):
     return seedb.take(_replies(rows, found["url"]), limit, empty="the post has no comments")
 
 
-async def _get(base, path, **params):
+async def _get(base: str, path: str, **params: Any) -> Json:
     return (await seedb.request(f"{base}/api/v1/{path}", params=params)).check().json()
 
 
-def _found(kind, shape, limit, **params):
-    async def page(number):
+def _found(kind: str, shape: Callable[[Json], Record], limit: int, **params: Any) -> Records:
+    async def page(number: int) -> RecordPage:
         reply = await _get(SITE, f"{kind}/search", **params, page=number)
         rows, more = dig(reply, "results"), reply.get("more")
         return seedb.ListPage(map(shape, rows), number + 1 if rows or more else None, more=more)
@@ -122,27 +124,27 @@ def _found(kind, shape, limit, **params):
     return seedb.paged(page, limit, start=0, empty=f"nothing matches {params['query']!r}")
 
 
-def _base(publication):
+def _base(publication: str) -> str:
     publication = publication.strip()
     shared = re.search(r"open\.substack\.com/pub/([\w-]+)", publication)
     host = (
         shared[1]
         if shared
-        else urlsplit(publication if "://" in publication else f"//{publication}").hostname
+        else urlsplit(publication if "://" in publication else f"//{publication}").hostname or ""
     )
-    if publication.startswith("@") or not re.fullmatch(r"[\w.-]+", host or "") or host == "substack.com":
+    if publication.startswith("@") or not re.fullmatch(r"[\w.-]+", host) or host == "substack.com":
         raise seedb.Error("BAD_VALUE", f"{publication!r} is not a publication", "find it with `publications`")
     return f"https://{host}" if "." in host else f"https://{host}.substack.com"
 
 
-async def _whole(post):
+async def _whole(post: str) -> Json:
     if slug := re.search(r"/p/([\w%-]+)", post):
         return await _get(_base(post), f"posts/{slug[1]}")
     id = seedb.find_id(post, r"\d+", r"substack\.com/.*\b(?:p-|post/){}", what="a Substack post")
     return dig(await _get(SITE, f"posts/by-id/{id}"), "post")
 
 
-def _post(row):
+def _post(row: Json) -> Record:
     return record(
         url=dig(row, "canonical_url"),
         id=str(dig(row, "id")),
@@ -157,7 +159,7 @@ def _post(row):
     )
 
 
-def _profile(row):
+def _profile(row: Json) -> Record:
     own = row.get("primaryPublication") or dig(row, "publicationUsers.0.publication", {})
     return record(
         url=_base(own.get("custom_domain") or dig(own, "subdomain"))
@@ -170,7 +172,7 @@ def _profile(row):
     )
 
 
-def _replies(rows, url, parent=None, depth=0):
+def _replies(rows: Json, url: str, parent: str | None = None, depth: int = 0) -> Iterator[Record]:
     for row in rows:
         id = str(dig(row, "id"))
         if row.get("body"):  # A removed comment has no text, but its replies may live on.

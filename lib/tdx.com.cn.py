@@ -6,10 +6,11 @@ with `--field id`.
 
 import asyncio
 import json
-from typing import Literal
+from typing import Any, Literal
 
 from _fields import number, numbers
 from _stocks import mainland
+from _typedefs import Json, Record, Records
 
 import seedb
 
@@ -25,7 +26,7 @@ async def hot(
     *,
     period: Literal["latest", "30m", "60m"] = "latest",
     limit: int = 20,
-):
+) -> Records:
     """The 100 A shares that draw most attention.
 
     @example hot("popular", limit=2)
@@ -34,7 +35,7 @@ async def hot(
     return await _chart("hotStockList", limit, listType=kind, cycle=cycle)
 
 
-async def movers(direction: Literal["climbing", "falling"] = "climbing", *, limit: int = 20):
+async def movers(direction: Literal["climbing", "falling"] = "climbing", *, limit: int = 20) -> Records:
     """The A shares whose rank in popularity has changed most.
 
     @example movers("climbing", limit=2)
@@ -50,7 +51,7 @@ async def movers(direction: Literal["climbing", "falling"] = "climbing", *, limi
     return seedb.take(moved, limit, empty=f"no share is listed as {direction}")
 
 
-async def sectors(kind: Literal["industry", "concept"] = "industry", *, limit: int = 20):
+async def sectors(kind: Literal["industry", "concept"] = "industry", *, limit: int = 20) -> Records:
     """The 20 most watched sectors.
 
     @example sectors("industry", limit=2)
@@ -58,7 +59,7 @@ async def sectors(kind: Literal["industry", "concept"] = "industry", *, limit: i
     return await _chart("bkList", limit, shares=False, subType=int(kind == "concept"))
 
 
-async def others(kind: Literal["etfs", "convertibles", "futures", "hk", "us"], *, limit: int = 20):
+async def others(kind: Literal["etfs", "convertibles", "futures", "hk", "us"], *, limit: int = 20) -> Records:
     """The most watched securities of another kind.
 
     @example others("etfs", limit=2)
@@ -68,21 +69,21 @@ async def others(kind: Literal["etfs", "convertibles", "futures", "hk", "us"], *
     )
 
 
-async def _chart(entry, limit, *, shares=True, **asked):
+async def _chart(entry: str, limit: int, *, shares: bool = True, **asked: Any) -> Records:
     return seedb.take((_row(row, shares) for row in await _table(entry, **asked)), limit)
 
 
-async def _table(entry, **asked):
+async def _table(entry: str, **asked: Any) -> list[Record]:
     body = json.dumps([{name: str(value) for name, value in asked.items()}])
     table = await seedb.fetch(
-        f"{SITE}/TQLEX?Entry=JNLPSE.{entry}&RI=", data=body, headers=HEADERS, shape=list[list]
+        f"{SITE}/TQLEX?Entry=JNLPSE.{entry}&RI=", data=body, headers=HEADERS, shape=list[list[Json]]
     )
     if number(seedb.dig(table, "0.0")) != 0:
         raise seedb.changed(f"Tongdaxin answered {table[0][0]}: {seedb.dig(table, '0.1', '')}")
     return [dict(zip(table[1], cells, strict=False)) for cells in table[3:]]
 
 
-def _row(row, shares):
+def _row(row: Json, shares: bool) -> Record:
     code = str(seedb.dig(row, "sec_code"))
     concepts = seedb.embedded_json(row.get("gnbk") or "", default=[])
     return seedb.record(

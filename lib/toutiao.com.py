@@ -11,6 +11,7 @@ import _pages
 import _web
 from _fields import china_time, counts, pick, rows
 from _refusals import blocked, not_found
+from _typedefs import Element, Json, Record, RecordPage, Records
 
 import seedb
 
@@ -21,7 +22,7 @@ CAPTCHA = "#captcha_container, .captcha_verify_container"
 KINDS = {"article": "information", "all": "synthesis", "post": "weitoutiao", "video": "video"}
 
 
-async def hot(*, limit: int = 50):
+async def hot(*, limit: int = 50) -> Records:
     """The hot board (热榜); `link` is where an entry leads if that is another site.
 
     @example hot(limit=2)
@@ -31,7 +32,7 @@ async def hot(*, limit: int = 50):
         SITE, f"{SITE}/hot-event/hot-board/?origin=toutiao_pc", headers={"Referer": f"{SITE}/"}
     )
 
-    def topic(rank, row):
+    def topic(rank: int, row: Json) -> Record:
         id, target = seedb.dig(row, "ClusterIdStr"), seedb.dig(row, "Url", "").partition("?")[0]
         return seedb.record(
             url=target if target.startswith(SITE) else f"{SITE}/trending/{id}/",
@@ -50,7 +51,7 @@ async def hot(*, limit: int = 50):
 
 async def search(
     query: str, *, kind: Literal["article", "all", "post", "video"] = "article", limit: int = 10
-):
+) -> Records:
     """Search articles, short posts or videos.
 
     @example search("天气", limit=2)
@@ -59,7 +60,7 @@ async def search(
     tab = await seedb.tab("so.toutiao.com")
     params = {"dvpf": "pc", "source": "input", "keyword": query, "pd": KINDS[kind]}
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         await tab.goto("/search", params={**params, "page_num": number})
         root = await _page(tab, ".result-content, .no-result")
         found = [
@@ -74,7 +75,7 @@ async def search(
     )
 
 
-async def article(article: str):
+async def article(article: str) -> Record:
     """An article as Markdown, by id or address.
 
     @example article("7322712733185884724")
@@ -99,7 +100,7 @@ async def article(article: str):
     )
 
 
-async def comments(article: str, *, limit: int = 20):
+async def comments(article: str, *, limit: int = 20) -> Records:
     """An article's top-level comments.
 
     @example comments("7322712733185884724", limit=2)
@@ -108,7 +109,7 @@ async def comments(article: str, *, limit: int = 20):
     tab = await seedb.tab(SITE)
     params = {"aid": 24, "app_name": "toutiao_web", "group_id": id, "item_id": id, "count": 20}
 
-    def comment(row):
+    def comment(row: Json) -> Record:
         return seedb.record(
             id=str(seedb.dig(row, "id_str", row.get("id", ""))),
             **pick(row, author="user_name", location="publish_loc_info"),
@@ -117,7 +118,7 @@ async def comments(article: str, *, limit: int = 20):
             text=seedb.dig(row, "text"),
         )
 
-    async def page(offset):
+    async def page(offset: int) -> RecordPage:
         data = await tab.fetch(
             f"{SITE}/article/v4/tab_comments/", params={**params, "offset": offset}, shape=dict
         )
@@ -127,19 +128,19 @@ async def comments(article: str, *, limit: int = 20):
     return seedb.paged(page, limit, start=0, empty=f"article {id} has no comments")
 
 
-def _article_id(article):
+def _article_id(article: str) -> str:
     place = r"toutiao\.com/(?:article/|group/|video/|w/|a|i){}"
     return seedb.find_id(article, r"\d{15,}", place, what="a Toutiao article")
 
 
-async def _page(tab, wait):
+async def _page(tab: seedb.Tab, wait: str) -> Element:
     root = await _pages.rendered(tab, f"{wait}, {CAPTCHA}")
     if root.cssselect(CAPTCHA):
         raise blocked(tab.url)
     return root
 
 
-def _hit(card):
+def _hit(card: Element) -> Record:
     jump = _pages.attribute(card, ".cs-header a", "href") or ""
     target = parse_qs(urlsplit(jump).query).get("url", [jump])[0]
     own = re.search(r"toutiao\.com/(?:article/|group/|a|i)(\d{15,})", target)

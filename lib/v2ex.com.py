@@ -6,7 +6,7 @@ Cloudflare refuses plain HTTP, the request is repeated from a tab.
 
 import asyncio
 import re
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import _pages
@@ -14,6 +14,7 @@ import _prose
 import _web
 from _fields import china_time, pick, rows, web_link
 from _refusals import blocked, need_login, not_found
+from _typedefs import Json, Record, RecordPage, Records
 
 import seedb
 
@@ -22,7 +23,7 @@ PACE = 0.5
 SITE = "https://www.v2ex.com"
 
 
-async def hot(*, limit: int = 20):
+async def hot(*, limit: int = 20) -> Records:
     """Today's ten or so hottest topics.
 
     @example hot(limit=2)
@@ -31,7 +32,7 @@ async def hot(*, limit: int = 20):
     return seedb.take(map(_topic, rows(await _api("topics/hot"))), limit)
 
 
-async def node(name: str, *, limit: int = 20):
+async def node(name: str, *, limit: int = 20) -> Records:
     """A node's latest topics (20 at most), by its name or address.
 
     @example node("python", limit=2)
@@ -41,7 +42,7 @@ async def node(name: str, *, limit: int = 20):
     return seedb.take(map(_topic, found), limit, empty=f"node {name} shows no topics")
 
 
-async def topic(topic: str):
+async def topic(topic: str) -> Record:
     """One topic with its text, by id or address.
 
     @example topic("1000")
@@ -51,7 +52,7 @@ async def topic(topic: str):
     return _topic(found, text=seedb.dig(found, "content").replace("\r\n", "\n"))
 
 
-async def replies(topic: str, *, limit: int = 100):
+async def replies(topic: str, *, limit: int = 100) -> Records:
     """A topic's replies in order; `floor` counts from 1.
 
     @example replies("1000", limit=2)
@@ -64,7 +65,7 @@ async def replies(topic: str, *, limit: int = 100):
     return seedb.take(found, limit, empty=f"topic {id} has no replies")
 
 
-async def user(name: str):
+async def user(name: str) -> Record:
     """A member's profile, by name or address.
 
     @example user("Livid")
@@ -81,7 +82,7 @@ async def user(name: str):
     )
 
 
-async def user_topics(name: str, *, limit: int = 20):
+async def user_topics(name: str, *, limit: int = 20) -> Records:
     """A member's latest topics.
 
     @example user_topics("Livid", limit=2)
@@ -97,7 +98,7 @@ async def search(
     node: str | None = None,
     author: str | None = None,
     limit: int = 20,
-):
+) -> Records:
     """Search topics, with the start of each one's text. The query goes to sov2ex.com, not to V2EX.
 
     @example search("sqlite", limit=2)
@@ -105,7 +106,7 @@ async def search(
     """
     params = {"q": query, "sort": "created" if sort == "new" else "sumup", "node": node, "username": author}
 
-    def hit(row):
+    def hit(row: Json) -> Record:
         source = seedb.dig(row, "_source")
         return seedb.record(
             url=f"{SITE}/t/{seedb.dig(source, 'id')}",
@@ -116,7 +117,7 @@ async def search(
             text=_prose.excerpt(source.get("content"), 200),
         )
 
-    async def page(offset):
+    async def page(offset: int) -> RecordPage:
         asked = {**params, "from": offset, "size": min(limit, 50)}
         data = await seedb.fetch("https://www.sov2ex.com/api/search", params=asked, shape=dict)
         end = offset + len(rows(data, "hits"))
@@ -125,7 +126,7 @@ async def search(
     return seedb.paged(page, limit, start=0, empty=f"nothing matches {query!r}")
 
 
-async def me():
+async def me() -> Record:
     """The account that is signed in, with its unread notices and its coins.
 
     @example me()
@@ -146,7 +147,7 @@ async def me():
     )
 
 
-async def read(tab, *, section=None):
+async def read(tab: seedb.Tab, *, section: str | None = None) -> Record | None:
     """A topic with all its replies, which the site spreads over pages.
 
     @example read("https://www.v2ex.com/t/1000")
@@ -157,18 +158,18 @@ async def read(tab, *, section=None):
     id = _topic_id(tab.url)
     found, answers = await asyncio.gather(topic(id), _replies(id))
     floors = [f"**#{reply['floor']} {reply['author']}** {reply.get('text', '')}" for reply in answers]
-    return _prose.page(found, found.get("text"), floors and "## Replies", *floors)
+    return _prose.page(found, found.get("text"), "## Replies" if floors else None, *floors)
 
 
-def _topic_id(topic):
+def _topic_id(topic: str) -> str:
     return seedb.find_id(topic, r"\d+", r"v2ex\.com/t/{}", what="a V2EX topic")
 
 
-def _user_name(name):
+def _user_name(name: str) -> str:
     return seedb.find_id(name, r"[\w-]+", r"v2ex\.com/(?:member|u)/{}", what="a V2EX member")
 
 
-async def _api(path, **params):
+async def _api(path: str, **params: Any) -> Json:
     response = await _web.request_or_ask_tab(SITE, f"{SITE}/api/{path}.json", params=params)
     if response.status >= 400 and response.headers.get("x-rate-limit-remaining") == "0":
         until = seedb.iso_date(response.headers.get("x-rate-limit-reset")) or "the next hour"
@@ -181,14 +182,14 @@ async def _api(path, **params):
     return data
 
 
-async def _topic_row(id):
+async def _topic_row(id: str) -> Json:
     found = rows(await _api("topics/show", id=id))
     if not found:
         raise not_found(f"topic {id} does not exist, or is only for members")
     return found[0]
 
 
-def _topic(row, **fields):
+def _topic(row: Json, **fields: Any) -> Record:
     return seedb.record(
         url=f"{SITE}/t/{seedb.dig(row, 'id')}",
         id=str(row["id"]),
@@ -199,7 +200,7 @@ def _topic(row, **fields):
     )
 
 
-async def _replies(id):
+async def _replies(id: str) -> list[Record]:
     return [
         seedb.record(
             url=f"{SITE}/t/{id}?p={(floor - 1) // 100 + 1}#r_{seedb.dig(row, 'id')}",

@@ -5,12 +5,13 @@ a little. In a list, a long post is marked `truncated`; `post` gives all of it.
 """
 
 import re
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import quote, urlsplit
 
 import _pages
 from _fields import china_time, counts, pick, rows, with_replies
 from _refusals import blocked, need_login, not_found
+from _typedefs import Json, Params, Record, RecordPage, Records
 from _web import searched_for
 from _weibo_posts import MOBILE, SITE, from_card, from_row, text_of
 
@@ -19,14 +20,14 @@ import seedb
 PACE = 0.8
 
 SEARCH = "https://s.weibo.com"
-SEARCHES = {
+SEARCHES: dict[str, tuple[str, Params]] = {
     "relevance": ("/weibo", {}),
     "top": ("/weibo", {"xsort": "hot", "suball": 1}),
     "new": ("/realtime", {"rd": "realtime", "tw": "realtime"}),
 }
 
 
-async def hot(*, limit: int = 50):
+async def hot(*, limit: int = 50) -> Records:
     """The hot searches (热搜), without advertisements.
 
     @example hot(limit=2)
@@ -42,7 +43,9 @@ async def hot(*, limit: int = 50):
     return seedb.take(found, limit)
 
 
-async def search(query: str, *, sort: Literal["relevance", "top", "new"] = "relevance", limit: int = 20):
+async def search(
+    query: str, *, sort: Literal["relevance", "top", "new"] = "relevance", limit: int = 20
+) -> Records:
     """Search posts.
 
     @example search("天气", limit=2)
@@ -52,7 +55,7 @@ async def search(query: str, *, sort: Literal["relevance", "top", "new"] = "rele
     tab = await seedb.tab(SEARCH)
     path, params = SEARCHES[sort]
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         await tab.goto(SEARCH + path, params={"q": query, **params, "page": number})
         root = await _pages.rendered(tab, ".card-wrap")
         _check_address(tab.url)
@@ -69,7 +72,7 @@ async def search(query: str, *, sort: Literal["relevance", "top", "new"] = "rele
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
 
-async def post(post: str):
+async def post(post: str) -> Record:
     """One post in full, by id or address.
 
     @example post("https://weibo.com/6279793937/Kjc77D1jz")
@@ -90,7 +93,7 @@ async def post(post: str):
     return found
 
 
-async def comments(post: str, *, limit: int = 20):
+async def comments(post: str, *, limit: int = 20) -> Records:
     """A post's comments, most liked first, each before its first replies.
 
     @example comments("Kjc77D1jz", limit=2)
@@ -100,7 +103,7 @@ async def comments(post: str, *, limit: int = 20):
     params = {"id": seedb.dig(row, "idstr"), "uid": seedb.dig(row, "user.idstr"), "count": 20, "flow": 0}
     params |= {"is_reload": 1, "is_show_bulletin": 2, "is_mix": 0, "fetch_level": 0}
 
-    def comment(row):
+    def comment(row: Json) -> Record:
         return seedb.record(
             id=str(seedb.dig(row, "id")),
             author=seedb.dig(row, "user.screen_name", None),
@@ -110,7 +113,7 @@ async def comments(post: str, *, limit: int = 20):
             text=text_of(row),
         )
 
-    async def page(cursor):
+    async def page(cursor: str | None) -> RecordPage:
         data = await _api("/ajax/statuses/buildComments", **params, max_id=cursor)
         found = with_replies(rows(data, "data"), "comments", comment)
         return seedb.ListPage(found, data.get("max_id"), more=bool(data.get("max_id")))
@@ -118,7 +121,7 @@ async def comments(post: str, *, limit: int = 20):
     return seedb.paged(page, limit, empty="this post shows no comments")
 
 
-async def user(user: str):
+async def user(user: str) -> Record:
     """A user's profile, by number, name or address.
 
     @example user("6279793937")
@@ -133,7 +136,7 @@ async def user(user: str):
     )
 
 
-async def user_posts(name: str, *, limit: int = 20):
+async def user_posts(name: str, *, limit: int = 20) -> Records:
     """A user's posts, by number, name or address: the pinned one, then the newest.
 
     @example user_posts("6279793937", limit=2)
@@ -142,7 +145,7 @@ async def user_posts(name: str, *, limit: int = 20):
     """
     id = _user_key(name).get("uid") or (await user(name))["id"]
 
-    async def page(cursor):
+    async def page(cursor: tuple[int, None]) -> RecordPage:
         number, since = cursor
         data, mobile = await _either(
             ("/ajax/statuses/mymblog", {"uid": id, "page": number, "feature": 0}),
@@ -158,7 +161,7 @@ async def user_posts(name: str, *, limit: int = 20):
     return seedb.paged(page, limit, start=(1, None), empty="this user shows no posts")
 
 
-async def me():
+async def me() -> Record:
     """The account that is signed in.
 
     @example me()
@@ -170,13 +173,13 @@ async def me():
     return await user(str(id))
 
 
-def _post_id(post):
+def _post_id(post: str) -> str:
     places = r"weibo\.c(?:n|om)/\d+/{}", r"weibo\.c(?:n|om)/(?:detail|status)/{}"
     return seedb.find_id(post, r"[0-9A-Za-z]{8,}", *places, what="a Weibo post")
 
 
-def _user_key(user):
-    """In weibo.com/NAME stands a chosen address, which may be another user's screen name."""
+def _user_key(user: str) -> Record:
+    """The parameter that names a user. NAME in weibo.com/NAME is a custom address, not a screen name."""
     place = r"(?<!s\.)weibo\.c(?:om|n)/(?:[un]/|profile/|(?!(?:detail|status|p|tv|ttarticle)/)){}"
     id = seedb.find_id(user.strip().removeprefix("@"), r"[\w-]+", place, what="a Weibo user")
     if id.isdecimal():
@@ -184,12 +187,12 @@ def _user_key(user):
     return {"custom" if "/" in user and "/n/" not in user else "screen_name": id}
 
 
-def _check_address(url):
+def _check_address(url: str) -> None:
     if urlsplit(url).netloc.startswith(("passport.", "login.sina", "visitor.passport.")):
         raise need_login(SITE)
 
 
-async def _api(path, site=SITE, **params):
+async def _api(path: str, site: str = SITE, **params: Any) -> Record:
     tab = await seedb.tab(site)
     response = await tab.request(site + path, params=params, headers={"X-Requested-With": "XMLHttpRequest"})
     _check_address(response.url)
@@ -207,7 +210,7 @@ async def _api(path, site=SITE, **params):
     return data
 
 
-async def _either(desktop, mobile):
+async def _either(desktop: tuple[str, Params], mobile: tuple[str, Params]) -> tuple[Record, bool]:
     """The answer, and whether it is the mobile site's."""
     try:
         return await _api(desktop[0], **desktop[1]), False

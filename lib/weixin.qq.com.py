@@ -11,6 +11,7 @@ import _pages
 import _prose
 from _fields import china_time
 from _refusals import blocked, not_found
+from _typedefs import Element, Record, RecordPage, Records
 
 import seedb
 
@@ -20,7 +21,7 @@ SITE = "https://mp.weixin.qq.com"
 SOGOU = "https://weixin.sogou.com"
 
 
-async def search(query: str, *, limit: int = 10):
+async def search(query: str, *, limit: int = 10) -> Records:
     """Search articles through Sogou; `author` is the account.
 
     @example search("高考", limit=2)
@@ -28,7 +29,7 @@ async def search(query: str, *, limit: int = 10):
     """
     tab = await seedb.tab(SOGOU)
 
-    def hit(row):
+    def hit(row: Element) -> Record:
         stamp = re.search(r"timeConvert\('(\d+)", row.text_content())
         return seedb.record(
             url=_pages.attribute(row, "h3 a", "href"),
@@ -38,7 +39,7 @@ async def search(query: str, *, limit: int = 10):
             text=_pages.text(row, "p.txt-info"),
         )
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         await tab.goto(f"{SOGOU}/weixin", params={"type": 2, "ie": "utf8", "query": query, "page": number})
         root = await _pages.rendered(tab)
         _check_sogou(tab, root)
@@ -52,7 +53,7 @@ async def search(query: str, *, limit: int = 10):
     return seedb.paged(page, limit, start=1, empty=f"nothing matches {query!r}")
 
 
-async def article(url: str):
+async def article(url: str) -> Record:
     """An article as Markdown, by its address or a link from `search`; `author` is the account.
 
     @example article("https://mp.weixin.qq.com/s/jDRYjovXeBpyaED2dH1z2Q")
@@ -68,7 +69,7 @@ async def article(url: str):
     return await _article(tab)
 
 
-async def read(tab, *, section=None):
+async def read(tab: seedb.Tab, *, section: str | None = None) -> Record | None:
     """An article with its images and code, which the page loads lazily.
 
     @example read("https://mp.weixin.qq.com/s/jDRYjovXeBpyaED2dH1z2Q")
@@ -80,12 +81,12 @@ async def read(tab, *, section=None):
     return _prose.page(found, found.get("text"))
 
 
-def _check_sogou(tab, root):
+def _check_sogou(tab: seedb.Tab, root: Element) -> None:
     if "antispider" in urlsplit(tab.url).path or root.cssselect("#seccodeForm"):
         raise blocked(tab.url)
 
 
-async def _article(tab):
+async def _article(tab: seedb.Tab) -> Record:
     root = await _pages.rendered(tab, "#js_content, .weui-msg, #seccodeForm")
     _check_sogou(tab, root)
     body = _pages.first(root, "#js_content")

@@ -12,10 +12,12 @@ import os
 import re
 import sys
 import time
-from datetime import timedelta
+from datetime import date, timedelta
+from typing import Any
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 import _days
+from _typedefs import Json, Params, Record, RecordPage, Records
 
 import seedb
 from seedb import dig, iso_date, record
@@ -25,10 +27,10 @@ PACE = 0.35
 SEARCH_REACH = 10_000
 REQUESTS_A_MINUTE = 10
 # When each request without a contact was sent, or will be.
-_turns = []
+_turns: list[float] = []
 
 
-async def search(query: str, *, language: str = "en", limit: int = 10):
+async def search(query: str, *, language: str = "en", limit: int = 10) -> Records:
     """Search articles; `updated` is the last edit.
 
     @example search("sqlite", limit=2)
@@ -36,7 +38,7 @@ async def search(query: str, *, language: str = "en", limit: int = 10):
     """
     wiki = _Wiki(language)
 
-    async def page(offset):
+    async def page(offset: int) -> RecordPage:
         reply = await wiki.query(list="search", srsearch=query, srlimit=min(limit, 50), sroffset=offset)
         rows = [
             record(
@@ -55,7 +57,7 @@ async def search(query: str, *, language: str = "en", limit: int = 10):
     return seedb.paged(page, limit, start=0, empty=f"nothing matches {query!r}")
 
 
-async def summary(page: str, *, language: str = "en"):
+async def summary(page: str, *, language: str = "en") -> Record:
     """An article's opening paragraph.
 
     @example summary("SQLite")
@@ -65,7 +67,7 @@ async def summary(page: str, *, language: str = "en"):
     return _summary(await wiki.rest(f"page/summary/{quote(title.replace(' ', '_'), safe='')}"))
 
 
-async def page(page: str, *, language: str = "en"):
+async def page(page: str, *, language: str = "en") -> Record:
     """A whole article as text with Markdown headings, without its tables.
 
     @example page("SQLite")
@@ -96,7 +98,7 @@ async def page(page: str, *, language: str = "en"):
     )
 
 
-async def trending(*, day: str | None = None, language: str = "en", limit: int = 20):
+async def trending(*, day: str | None = None, language: str = "en", limit: int = 20) -> Records:
     """The most read articles of a day (YYYY-MM-DD, UTC), by default yesterday.
 
     @example trending(limit=2)
@@ -115,7 +117,7 @@ async def trending(*, day: str | None = None, language: str = "en", limit: int =
     return seedb.take(found, limit, empty=f"there is no ranking for {when}")
 
 
-async def random(*, language: str = "en"):
+async def random(*, language: str = "en") -> Record:
     """The opening paragraph of a random article.
 
     @example random()
@@ -124,7 +126,7 @@ async def random(*, language: str = "en"):
 
 
 class _Wiki:
-    def __init__(self, language):
+    def __init__(self, language: str) -> None:
         language = language.lower()
         if not re.fullmatch(r"[a-z]+(-[a-z]+)*", language):
             raise seedb.Error("BAD_VALUE", f"{language!r} is not a language", "give a code such as en or de")
@@ -132,10 +134,10 @@ class _Wiki:
         self.language = "zh" if self.variant else language
         self.site = f"https://{self.language}.wikipedia.org"
 
-    def url(self, title):
+    def url(self, title: str) -> str:
         return f"{self.site}/wiki/{quote(title.replace(' ', '_'), safe='/:(),')}"
 
-    async def query(self, **params):
+    async def query(self, **params: Any) -> Record:
         params |= {"action": "query", "format": "json", "variant": self.variant}
         reply = (await _request(f"{self.site}/w/api.php", params)).check().json(dict)
         if error := reply.get("error"):
@@ -144,12 +146,12 @@ class _Wiki:
             raise seedb.Error(code, f"Wikipedia says: {error.get('info')}", hint)
         return reply
 
-    async def rest(self, path):
+    async def rest(self, path: str) -> Record:
         headers = {"accept-language": self.variant or self.language}
         return (await _request(f"{self.site}/api/rest_v1/{path}", headers=headers)).check().json(dict)
 
 
-async def _request(url, params=None, headers=None):
+async def _request(url: str, params: Params | None = None, headers: Params | None = None) -> seedb.Response:
     contact = " ".join(os.environ.get("WIKIMEDIA_CONTACT", "").split())
     agent = f"seedb/{seedb.__version__}" + (f" ({contact})" if contact else "")
     if not contact:
@@ -161,7 +163,7 @@ async def _request(url, params=None, headers=None):
     return response
 
 
-async def _keep_to_the_allowance():
+async def _keep_to_the_allowance() -> None:
     now = time.monotonic()
     turn = max(now, _turns[-REQUESTS_A_MINUTE] + 60) if len(_turns) >= REQUESTS_A_MINUTE else now
     _turns.append(turn)
@@ -170,7 +172,7 @@ async def _keep_to_the_allowance():
     await seedb.sleep(turn - now)
 
 
-def _place(page, language):
+def _place(page: str, language: str) -> tuple[_Wiki, str]:
     if not (page := page.strip()):
         raise seedb.Error("BAD_VALUE", "the title is empty", "give a title or its address")
     if not re.match(r"https?://|[\w.-]+\.wikipedia\.org/", page):
@@ -185,7 +187,7 @@ def _place(page, language):
     return _Wiki(next(scripts, host[1])), title
 
 
-def _summary(row):
+def _summary(row: Json) -> Record:
     return record(
         url=dig(row, "content_urls.desktop.page"),
         id=str(dig(row, "pageid")),
@@ -198,8 +200,8 @@ def _summary(row):
     )
 
 
-async def _most_viewed(wiki, when):
-    """Raw counts hold the main page and special pages, whose names differ by language."""
+async def _most_viewed(wiki: "_Wiki", when: date) -> list[tuple[str, int, None]]:
+    """The day's most viewed articles from the raw counts, without the main page and special pages."""
     path = f"metrics/pageviews/top/{wiki.language}.wikipedia/all-access/{when:%Y/%m/%d}"
     response = await _request(f"https://wikimedia.org/api/rest_v1/{path}")
     if response.status == 404:

@@ -6,14 +6,16 @@ Each operation has an allowance: about 50 pages of search in 15 minutes. `score`
 
 import re
 import sys
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import quote, urlsplit
 
 import _pages
 import _prose
 import _refusals
 import _x_posts
+from _typedefs import Element, Json, Record, Records
 from _web import searched_for
 from _x_posts import SITE
 
@@ -32,7 +34,7 @@ REFUSALS = {
 }
 
 
-async def search(query: str, *, sort: Literal["top", "new"] = "top", limit: int = 20):
+async def search(query: str, *, sort: Literal["top", "new"] = "top", limit: int = 20) -> Records:
     """Search posts. The query may hold `from:`, `to:`, `lang:`, `since:`, `until:` and `min_faves:`.
 
     @example search("sqlite", limit=3)
@@ -45,7 +47,7 @@ async def search(query: str, *, sort: Literal["top", "new"] = "top", limit: int 
     return seedb.take(posts, limit, empty=f"nothing matches {query!r}")
 
 
-async def thread(post: str, *, limit: int = 40):
+async def thread(post: str, *, limit: int = 40) -> Records:
     """A post, after those that it answers and before its replies; `parent` ties them together.
 
     @example thread("20", limit=3)
@@ -57,7 +59,7 @@ async def thread(post: str, *, limit: int = 40):
     return seedb.take(_timeline(tab, "/TweetDetail", "threaded_conversation_with_injections_v2", id), limit)
 
 
-async def user(name: str):
+async def user(name: str) -> Record:
     """A profile, by handle or address.
 
     @example user("XDevelopers")
@@ -67,7 +69,7 @@ async def user(name: str):
     return (await _profile(name))[1]
 
 
-async def tweets(name: str, *, limit: int = 20):
+async def tweets(name: str, *, limit: int = 20) -> Records:
     """A user's posts and reposts, the pinned one first.
 
     @example tweets("XDevelopers", limit=2)
@@ -81,7 +83,7 @@ async def tweets(name: str, *, limit: int = 20):
     return seedb.take(posts, limit, empty=f"@{profile['author']} has no posts")
 
 
-async def trending(*, limit: int = 30):
+async def trending(*, limit: int = 30) -> Records:
     """What is trending for the signed-in user, without promoted topics.
 
     @example trending(limit=2)
@@ -94,7 +96,7 @@ async def trending(*, limit: int = 30):
     return seedb.take(filter(None, map(_trend, cells)), limit, empty="nothing is trending")
 
 
-async def read(tab, *, section=None):
+async def read(tab: seedb.Tab, *, section: str | None = None) -> Record | None:
     """A post with what it answers and its first replies, of which the page shows only a few at a time.
 
     @example read("https://x.com/jack/status/20")
@@ -111,13 +113,13 @@ async def read(tab, *, section=None):
     return _prose.page({**main, "title": f"Post by @{main['author']}"}, *parts, rest)
 
 
-def _whole_text(post):
+def _whole_text(post: Record) -> str:
     quoted = post.get("quoted")
     quote = quoted and f"> @{quoted['author']}: " + quoted.get("text", "").replace("\n", "\n> ")
     return _prose.paragraphs(post.get("text"), quote, *post.get("media", ()))
 
 
-async def _open(path, **params):
+async def _open(path: str, **params: Any) -> seedb.Tab:
     tab = await seedb.tab(SITE)
     if not await tab.cookie("ct0"):
         raise _refusals.need_login("x.com")
@@ -125,14 +127,14 @@ async def _open(path, **params):
     return tab
 
 
-async def _page(tab, wait):
+async def _page(tab: seedb.Tab, wait: str | None) -> Element:
     page = await _pages.checked(tab, wait=wait)
     if page.cssselect("[data-testid=loginButton]"):
         raise _refusals.need_login("x.com")
     return page
 
 
-async def _replies(tab, operation, *, more):
+async def _replies(tab: seedb.Tab, operation: str, *, more: bool) -> AsyncGenerator[Json, None]:
     """The `data` of each reply to an operation. Errors come with status 200 too."""
     answered = False
     async for response in tab.collect(operation, more=more):
@@ -140,7 +142,7 @@ async def _replies(tab, operation, *, more):
         if response.status == 429:
             until = iso_date(response.headers.get("x-rate-limit-reset")) or "later"
             raise seedb.Error("BLOCKED", f"the rate limit is spent until {until}", "try again then")
-        body = response.json() if "json" in response.headers.get("content-type", "") else None
+        body: Json = response.json() if "json" in response.headers.get("content-type", "") else None
         errors = dig(body, "errors", [])
         for error in errors:
             if error.get("code") in REFUSALS:
@@ -154,8 +156,8 @@ async def _replies(tab, operation, *, more):
         raise seedb.changed(f"the page made no request to {operation}")
 
 
-async def _timeline(tab, operation, path, needed=None):
-    seen = set()
+async def _timeline(tab: seedb.Tab, operation: str, path: str, needed: str | None = None) -> Records:
+    seen: set[str] = set()
     stale = 0
     async with aclosing(_replies(tab, operation, more=True)) as replies:
         async for data in replies:
@@ -174,7 +176,7 @@ async def _timeline(tab, operation, path, needed=None):
         print("the page stopped loading more, so the list may be incomplete", file=sys.stderr)
 
 
-async def _profile(name):
+async def _profile(name: str) -> tuple[seedb.Tab, Record]:
     handle = seedb.find_id(name.strip().removeprefix("@"), r"\w{1,15}", HOSTS + "/{}", what="a handle on X")
     if handle.lower() in ("i", "home", "search", "explore", "hashtag", "intent"):
         raise seedb.Error("BAD_VALUE", f"{name[:200]!r} is not a profile", "give a handle, such as @jack")
@@ -184,7 +186,7 @@ async def _profile(name):
     if not found or found.get("__typename") == "UserUnavailable":
         raise seedb.Error("NOT_FOUND", f"@{handle} does not exist, or is suspended", "check the handle")
 
-    def either(path, older):
+    def either(path: str, older: str) -> Json:
         return dig(found, path, dig(found, f"legacy.{older}", None))
 
     return tab, record(
@@ -205,12 +207,12 @@ async def _profile(name):
     )
 
 
-def _trend(cell):
+def _trend(cell: Element) -> Record | None:
     # The rank, a dot and the category may each be a block of their own.
     lines = re.sub(r"\s*·\s*", " · ", seedb.html_text(cell)).splitlines()
     if any(line.startswith("Promoted") for line in lines):
         return None
-    rank, category = re.fullmatch(r"(?:(\d+) · )?(.*)", dig(lines, "0")).groups()
+    rank, category = re.findall(r"(?:(\d+) · )?(.*)", dig(lines, "0"))[0]
     topic = dig(lines, "1")
     return record(
         url=f"{SITE}/search?q={quote(topic)}", title=topic, rank=rank and int(rank), category=category

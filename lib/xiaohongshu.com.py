@@ -12,6 +12,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import _pages
 from _fields import china_time, counts, pick, rows, with_replies
 from _refusals import blocked, need_login, not_found
+from _typedefs import Element, Json, Record, RecordPage, Records
 
 import seedb
 
@@ -22,7 +23,7 @@ ID = "[0-9a-f]{24}"
 MORE_COMMENTS = "document.querySelector('.note-scroller')?.scrollTo(0, 1e9)"
 
 
-async def search(query: str, *, limit: int = 20):
+async def search(query: str, *, limit: int = 20) -> Records:
     """Search notes, in the site's own order: its address carries no other.
 
     @example search("咖啡", limit=2)
@@ -31,14 +32,14 @@ async def search(query: str, *, limit: int = 20):
     tab = await seedb.tab(SITE)
     await tab.goto("/search_result", params={"keyword": query, "source": "web_search_result_notes"})
 
-    def hit(row):
+    def hit(row: Json) -> Record:
         card = row["note_card"]
         dates = [
             tag.get("text") for tag in card.get("corner_tag_info") or () if tag.get("type") == "publish_time"
         ]
         return _listed(seedb.dig(row, "id"), seedb.dig(row, "xsec_token"), "pc_search", card, *dates[:1])
 
-    def parse(response):
+    def parse(response: seedb.Response) -> RecordPage:
         data = _unwrap(response)
         more = seedb.dig(data, "has_more")
         found = rows(data, "items") if more or data.get("items") else []
@@ -48,7 +49,7 @@ async def search(query: str, *, limit: int = 20):
     return seedb.paged(found, limit, empty=f"nothing matches {query!r}")
 
 
-async def note(url: str):
+async def note(url: str) -> Record:
     """One note, by its whole address.
 
     @example note("https://www.xiaohongshu.com/explore/650000000000000000000001?xsec_token=AB1")
@@ -89,7 +90,7 @@ async def note(url: str):
     )
 
 
-async def comments(url: str, *, limit: int = 20):
+async def comments(url: str, *, limit: int = 20) -> Records:
     """A note's comments, each before its first replies.
 
     @example comments("https://www.xiaohongshu.com/explore/650000000000000000000001?xsec_token=AB1", limit=2)
@@ -97,7 +98,7 @@ async def comments(url: str, *, limit: int = 20):
     """
     tab, _ = await _open_note(url)
 
-    def comment(row):
+    def comment(row: Json) -> Record:
         return seedb.record(
             **pick(row, id="id", author="user_info.nickname", location="ip_location"),
             published=china_time(row.get("create_time")),
@@ -105,7 +106,7 @@ async def comments(url: str, *, limit: int = 20):
             text=seedb.dig(row, "content"),
         )
 
-    def parse(response):
+    def parse(response: seedb.Response) -> RecordPage:
         data = _unwrap(response)
         found = with_replies(rows(data, "comments"), "sub_comments", comment)
         return seedb.ListPage(found, more=bool(data.get("has_more")))
@@ -114,7 +115,7 @@ async def comments(url: str, *, limit: int = 20):
     return seedb.paged(found, limit, empty="this note has no comments")
 
 
-async def user_notes(user: str, *, limit: int = 30):
+async def user_notes(user: str, *, limit: int = 30) -> Records:
     """A user's notes, by id or address.
 
     @example user_notes("5a0000000000000000000001", limit=2)
@@ -127,12 +128,12 @@ async def user_notes(user: str, *, limit: int = 30):
     if not seedb.dig(state, "user.notes.0.0.id", None):
         await _check(tab)
 
-    def embedded(row):
+    def embedded(row: Json) -> Record:
         card = pick(row.get("noteCard"), display_title="displayTitle", type="type", user="user")
         card["interact_info"] = pick(row, liked_count="noteCard.interactInfo.likedCount")
         return _listed(seedb.dig(row, "id"), seedb.dig(row, "xsecToken"), "pc_user", card)
 
-    async def page(number):
+    async def page(number: int) -> RecordPage:
         if number == 1:
             found = [embedded(row) for row in rows(state, "user.notes.0")]
             return seedb.ListPage(found, 2, more=seedb.dig(state, "user.noteQueries.0.hasMore", bool(found)))
@@ -147,11 +148,11 @@ async def user_notes(user: str, *, limit: int = 30):
     return seedb.paged(page, limit, start=1, empty="this user shows no notes")
 
 
-def _address(id, token, source):
+def _address(id: str, token: str, source: str) -> str:
     return f"{SITE}/explore/{id}?{urlencode({'xsec_token': token, 'xsec_source': source})}"
 
 
-def _note_address(url):
+def _note_address(url: str) -> tuple[str, str]:
     place = r"xiaohongshu\.com/(?:explore|discovery/item|search_result|user/profile/\w+)/{}"
     id, query = (
         seedb.find_id(url, ID, place, what="a Xiaohongshu note"),
@@ -164,14 +165,14 @@ def _note_address(url):
     return id, _address(id, query["xsec_token"][0], query.get("xsec_source", ["pc_search"])[0])
 
 
-async def _open_note(url):
+async def _open_note(url: str) -> tuple[seedb.Tab, str]:
     id, address = _note_address(url)
     tab = await seedb.tab(SITE)
     await tab.goto(address)
     return tab, id
 
 
-async def _check(tab):
+async def _check(tab: seedb.Tab) -> None:
     root = await _pages.rendered(tab)
     text = seedb.html_text(root)
     if re.search("website-login/(captcha|error)|error_code=3000(17|31)", tab.url):
@@ -184,7 +185,7 @@ async def _check(tab):
         raise blocked(SITE)
 
 
-def _unwrap(response):
+def _unwrap(response: seedb.Response) -> Json:
     if response.status in (461, 471):
         raise blocked(SITE)
     body = response.check().json()
@@ -196,7 +197,7 @@ def _unwrap(response):
     return seedb.dig(body, "data")
 
 
-def _listed(id, token, source, card, date=None):
+def _listed(id: str, token: str, source: str, card: Json, date: str | None = None) -> Record:
     return seedb.record(
         url=_address(id, token, source),
         id=id,
@@ -211,7 +212,7 @@ def _listed(id, token, source, card, date=None):
     )
 
 
-def _shown_note(root, url, id):
+def _shown_note(root: Element, url: str, id: str) -> Record:
     if not root.cssselect("#detail-title, #detail-desc"):
         raise seedb.changed("the page holds no note")
     kinds = {"score": "like", "comments": "chat", "favorites": "collect"}

@@ -4,11 +4,13 @@ Symbols are such as SH600519 (or 600519), 00700 and AAPL. Search and posts stand
 answers only a page load, so the tab then visits the address; a slider is left for you to answer.
 """
 
+from collections.abc import Iterator
 from typing import Literal
 
 import _xueqiu as xueqiu
 from _fields import china_time, number, numbers, pick, rows, web_link
 from _refusals import all_found, blocked, need_login, not_found, some
+from _typedefs import Json, Record, RecordPage, Records
 from _xueqiu import SITE
 
 import seedb
@@ -21,7 +23,7 @@ QUOTE |= {"turnover_percent": "turnover_rate", "market_cap": "market_capital", "
 QUOTE |= {"dividend_percent": "dividend_yield", "high_52w": "high52w", "low_52w": "low52w"}
 
 
-async def quote(*symbols: str):
+async def quote(*symbols: str) -> Iterator[Record]:
     """The latest prices of one or more symbols.
 
     @example quote("SH600519", "AAPL")
@@ -52,7 +54,7 @@ async def kline(
         "1m", "5m", "15m", "30m", "60m", "120m", "day", "week", "month", "quarter", "year"
     ] = "day",
     limit: int = 30,
-):
+) -> Records:
     """The latest price bars, forward-adjusted, oldest first.
 
     @example kline("SH600519", limit=2)
@@ -80,7 +82,7 @@ async def kline(
     return seedb.take(found[-limit:], limit, empty=f"{symbol} has no bars")
 
 
-async def finance(symbol: str, *, annual: bool = False, limit: int = 4):
+async def finance(symbol: str, *, annual: bool = False, limit: int = 4) -> Records:
     """Financial indicators by report, newest first, under the site's names; `_yoy` is a fraction.
 
     @example finance("SH600519", limit=1)
@@ -88,7 +90,7 @@ async def finance(symbol: str, *, annual: bool = False, limit: int = 4):
     id = xueqiu.symbol_of(symbol)
     params = {"symbol": id, "type": "Q4" if annual else "all", "is_detail": "true", "count": limit}
 
-    def report(row):
+    def report(row: Json) -> Record:
         record = {"title": seedb.dig(row, "report_name"), "time": china_time(row.get("report_date"))}
         for name, pair in row.items():
             if isinstance(pair, list) and len(pair) == 2:
@@ -101,7 +103,7 @@ async def finance(symbol: str, *, annual: bool = False, limit: int = 4):
     return seedb.take(map(report, found), limit, empty=f"{id} has no reports")
 
 
-async def company(symbol: str):
+async def company(symbol: str) -> Record:
     """What a company does, and who runs it.
 
     @example company("SH600519")
@@ -122,7 +124,7 @@ async def company(symbol: str):
     )
 
 
-async def hot_stocks(*, market: Literal["all", "cn", "us", "hk"] = "all", limit: int = 20):
+async def hot_stocks(*, market: Literal["all", "cn", "us", "hk"] = "all", limit: int = 20) -> Records:
     """The stocks that draw most attention, 100 at most.
 
     @example hot_stocks(limit=2)
@@ -140,7 +142,7 @@ async def hot_stocks(*, market: Literal["all", "cn", "us", "hk"] = "all", limit:
     )
 
 
-async def watchlist(*, market: Literal["all", "cn", "us", "hk"] = "all", limit: int = 200):
+async def watchlist(*, market: Literal["all", "cn", "us", "hk"] = "all", limit: int = 200) -> Records:
     """The stocks that you follow.
 
     @example watchlist(limit=2)
@@ -153,7 +155,7 @@ async def watchlist(*, market: Literal["all", "cn", "us", "hk"] = "all", limit: 
     return seedb.take(map(xueqiu.security, found), limit, empty="your watchlist is empty")
 
 
-async def search(query: str, *, limit: int = 10):
+async def search(query: str, *, limit: int = 10) -> Records:
     """Find stocks by name, code or pinyin initials.
 
     @example search("茅台", limit=2)
@@ -164,7 +166,7 @@ async def search(query: str, *, limit: int = 10):
     return seedb.take(stocks, limit, empty=f"nothing matches {query!r}")
 
 
-async def posts(symbol: str, *, sort: Literal["new", "comments"] = "new", limit: int = 20):
+async def posts(symbol: str, *, sort: Literal["new", "comments"] = "new", limit: int = 20) -> Records:
     """The posts about a stock.
 
     @example posts("SH600519", limit=2)
@@ -174,7 +176,9 @@ async def posts(symbol: str, *, sort: Literal["new", "comments"] = "new", limit:
     return xueqiu.posts("/query/v1/symbol/search/status.json", limit, **asked)
 
 
-async def search_posts(query: str, *, sort: Literal["relevance", "new"] = "relevance", limit: int = 20):
+async def search_posts(
+    query: str, *, sort: Literal["relevance", "new"] = "relevance", limit: int = 20
+) -> Records:
     """Search posts by keyword.
 
     @example search_posts("白酒", limit=2)
@@ -182,7 +186,7 @@ async def search_posts(query: str, *, sort: Literal["relevance", "new"] = "relev
     return xueqiu.posts("/query/v1/search/status.json", limit, q=query, sortId=2 if sort == "new" else 1)
 
 
-async def hot_posts(*, limit: int = 20):
+async def hot_posts(*, limit: int = 20) -> Records:
     """The posts that are popular now.
 
     @example hot_posts(limit=2)
@@ -190,7 +194,7 @@ async def hot_posts(*, limit: int = 20):
     return xueqiu.posts("/statuses/hot/listV3.json", limit, source="hot")
 
 
-async def post(url: str):
+async def post(url: str) -> Record:
     """One post in full, by its address.
 
     @example post("https://xueqiu.com/1247347556/383629866")
@@ -207,14 +211,14 @@ async def post(url: str):
     return xueqiu.post(found)
 
 
-async def comments(post: str, *, limit: int = 20):
+async def comments(post: str, *, limit: int = 20) -> Records:
     """A post's comments, by its id or address.
 
     @example comments("383629866", limit=2)
     """
     id = seedb.find_id(post, r"\d+", r"xueqiu\.com/\d+/{}", what="a Xueqiu post")
 
-    async def page(cursor):
+    async def page(cursor: int) -> RecordPage:
         data = await xueqiu.api(f"{SITE}/statuses/v3/comments.json", id=id, type=4, size=20, max_id=cursor)
         found = [
             seedb.record(

@@ -14,6 +14,7 @@ import _prose
 import _refusals
 import _youtube_api as api
 import _youtube_watch as watch
+from _typedefs import Record, Records
 from _youtube_api import SITE
 
 import seedb
@@ -31,7 +32,7 @@ FEEDS = {"subscriptions": "FEsubscriptions", "history": "FEhistory", "later": "V
 SECTIONS = [{"id": "transcript", "title": "Transcript"}, {"id": "comments", "title": "Top comments"}]
 
 
-async def search(query: str, *, limit: int = 20):
+async def search(query: str, *, limit: int = 20) -> Records:
     """Search videos.
 
     @example search("sqlite", limit=2)
@@ -42,7 +43,7 @@ async def search(query: str, *, limit: int = 20):
     return api.listing(api.as_guest, "search", reply, rows, limit, f"nothing matches {query!r}")
 
 
-async def video(video: str):
+async def video(video: str) -> Record:
     """A video's facts and description, by id or address; `score` is its likes.
 
     @example video("jNQXAC9IVRw")
@@ -76,7 +77,7 @@ async def video(video: str):
 
 async def comments(
     video: str, *, sort: Literal["top", "new"] = "top", replies: bool = False, limit: int = 20
-):
+) -> Records:
     """A video's comments; with `--replies`, each is followed by its replies, which count in the limit.
 
     @example comments("jNQXAC9IVRw", limit=3, replies=True)
@@ -98,7 +99,7 @@ async def comments(
     return watch.comments(id, token, replies, limit)
 
 
-async def transcript(video: str, *, language: str | None = None):
+async def transcript(video: str, *, language: str | None = None) -> Records:
     """A video's captions, a record for each half minute. A language that it lacks is machine-translated.
 
     The video plays muted in a background tab until its player has asked for captions.
@@ -116,15 +117,15 @@ async def transcript(video: str, *, language: str | None = None):
     spoken = [event for event in dig(captions, "events") if event.get("segs")]
     if not spoken:
         raise seedb.Error("EMPTY", f"the captions of video {id} hold no text", "try another --language")
-    for _, events in groupby(spoken, lambda event: event.get("tStartMs", 0) // 30_000):
-        events = list(events)
+    for _, group in groupby(spoken, lambda event: event.get("tStartMs", 0) // 30_000):
+        events = list(group)
         start = events[0].get("tStartMs", 0) // 1000
         lines = ("".join(part.get("utf8", "") for part in event["segs"]) for event in events)
         if text := " ".join(" ".join(lines).split()):
             yield record(url=f"{SITE}/watch?v={id}&t={start}s", start=start, **track, text=text)
 
 
-async def channel(name: str):
+async def channel(name: str) -> Record:
     """A channel, by `@handle`, id or address.
 
     @example channel("@creativecommons")
@@ -143,7 +144,9 @@ async def channel(name: str):
     )
 
 
-async def videos(channel: str, *, kind: Literal["videos", "shorts", "streams"] = "videos", limit: int = 30):
+async def videos(
+    channel: str, *, kind: Literal["videos", "shorts", "streams"] = "videos", limit: int = 30
+) -> Records:
     """A channel's videos, newest first.
 
     @example videos("@creativecommons", limit=2)
@@ -159,7 +162,7 @@ async def videos(channel: str, *, kind: Literal["videos", "shorts", "streams"] =
     )
 
 
-async def playlist(playlist: str, *, limit: int = 100):
+async def playlist(playlist: str, *, limit: int = 100) -> Records:
     """The videos of a public or unlisted playlist, by id or address.
 
     @example playlist("PLFuK0VAIne9J9IgbRJAci", limit=2)
@@ -172,7 +175,7 @@ async def playlist(playlist: str, *, limit: int = 100):
 
 async def feeds(
     feed: Literal["subscriptions", "history", "later", "liked"] = "subscriptions", *, limit: int = 30
-):
+) -> Records:
     """One of the signed-in user's own lists of videos.
 
     @example feeds("subscriptions", limit=1)
@@ -186,7 +189,7 @@ async def feeds(
     return api.listing(call, "browse", reply, rows, limit, f"the list `{feed}` is empty")
 
 
-async def read(tab, *, section=None):
+async def read(tab: seedb.Tab, *, section: str | None = None) -> Record | None:
     """A video's description; its transcript and top comments are sections, loaded on demand.
 
     @example read("https://www.youtube.com/watch?v=jNQXAC9IVRw")

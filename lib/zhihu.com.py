@@ -12,6 +12,7 @@ import _prose
 import _zhihu as zhihu
 from _fields import china_time, counts, pick, rows, with_replies
 from _refusals import no_section
+from _typedefs import Json, Record, Records
 from _zhihu import COLUMNS, SITE
 
 import seedb
@@ -22,7 +23,7 @@ KINDS = ("answer", "article", "question")
 INCLUDE = "content,voteup_count,comment_count,author,created_time,updated_time,question"
 
 
-async def search(query: str, *, limit: int = 20):
+async def search(query: str, *, limit: int = 20) -> Records:
     """Search answers, articles and questions; `type` tells which, and `text` is an excerpt.
 
     @example search("kotlin", limit=2)
@@ -30,7 +31,7 @@ async def search(query: str, *, limit: int = 20):
     @evidence recorded
     """
 
-    def hit(row):
+    def hit(row: Json) -> list[Record]:
         found = row.get("object") or {}
         if seedb.dig(row, "type") != "search_result" or found.get("type") not in KINDS:
             return []
@@ -41,7 +42,7 @@ async def search(query: str, *, limit: int = 20):
     return zhihu.listing("/api/v4/search_v3", params, hit, limit, f"nothing matches {query!r}")
 
 
-async def hot(*, limit: int = 50):
+async def hot(*, limit: int = 50) -> Records:
     """The hot list (热榜) of questions.
 
     @example hot(limit=2)
@@ -49,7 +50,7 @@ async def hot(*, limit: int = 50):
     @evidence recorded
     """
 
-    def question(rank, row):
+    def question(rank: int, row: Json) -> Record:
         target = seedb.dig(row, "target")
         id = str(target.get("id") or seedb.dig(row, "card_id").removeprefix("Q_"))
         return seedb.record(
@@ -66,7 +67,7 @@ async def hot(*, limit: int = 50):
     return seedb.take((question(*ranked) for ranked in enumerate(found, 1)), limit)
 
 
-async def question(question: str):
+async def question(question: str) -> Record:
     """A question, by id or address.
 
     @example question("19550225")
@@ -78,7 +79,7 @@ async def question(question: str):
     return await zhihu.question(tab, id)
 
 
-async def answers(question: str, *, sort: Literal["top", "new"] = "top", limit: int = 10):
+async def answers(question: str, *, sort: Literal["top", "new"] = "top", limit: int = 10) -> Records:
     """A question's answers in full, as Markdown.
 
     @example answers("19550225", limit=2)
@@ -91,7 +92,7 @@ async def answers(question: str, *, sort: Literal["top", "new"] = "top", limit: 
     return zhihu.listing(path, params, lambda row: [zhihu.answer(row)], limit, empty)
 
 
-async def answer(answer: str):
+async def answer(answer: str) -> Record:
     """One answer as Markdown, by id or address.
 
     @example answer("1936787046304842491")
@@ -102,7 +103,7 @@ async def answer(answer: str):
     return zhihu.answer(found, title=seedb.dig(found, "question.title"))
 
 
-async def article(article: str):
+async def article(article: str) -> Record:
     """A column's article as Markdown, by id or address.
 
     @example article("https://zhuanlan.zhihu.com/p/28852607")
@@ -114,7 +115,7 @@ async def article(article: str):
     return await zhihu.article(tab, id)
 
 
-async def comments(post: str, *, sort: Literal["top", "new"] = "top", limit: int = 20):
+async def comments(post: str, *, sort: Literal["top", "new"] = "top", limit: int = 20) -> Records:
     """The comments on an answer (id or address), an article or a question, each before its first replies.
 
     @example comments("1936787046304842491", limit=2)
@@ -125,7 +126,7 @@ async def comments(post: str, *, sort: Literal["top", "new"] = "top", limit: int
     else:
         path = f"articles/{_article_id(post)}" if "zhihu.com/p/" in post else f"answers/{_answer_id(post)}"
 
-    def comment(row):
+    def comment(row: Json) -> Record:
         return seedb.record(
             id=str(seedb.dig(row, "id")),
             author=seedb.dig(row, "author.name", None),
@@ -144,7 +145,7 @@ async def comments(post: str, *, sort: Literal["top", "new"] = "top", limit: int
     )
 
 
-async def me():
+async def me() -> Record:
     """The account that is signed in.
 
     @example me()
@@ -155,7 +156,7 @@ async def me():
     return seedb.record(url=f"{SITE}/people/{id}", id=id, **pick(found, title="name", text="headline"))
 
 
-async def read(tab, *, section=None):
+async def read(tab: seedb.Tab, *, section: str | None = None) -> Record | None:
     """An answer, an article or a question, without the page around it; comments and answers load on demand.
 
     @example read("https://www.zhihu.com/answer/1936787046304842491")
@@ -183,13 +184,13 @@ async def read(tab, *, section=None):
     )
 
 
-def _question_id(value):
+def _question_id(value: Json) -> str:
     return seedb.find_id(value, r"\d+", r"zhihu\.com/question/{}", what="a Zhihu question")
 
 
-def _answer_id(value):
+def _answer_id(value: Json) -> str:
     return seedb.find_id(value, r"\d+", r"zhihu\.com/(?:question/\d+/)?answer/{}", what="a Zhihu answer")
 
 
-def _article_id(value):
+def _article_id(value: Json) -> str:
     return seedb.find_id(value, r"\d+", r"zhihu\.com/p/{}", what="a Zhihu article")

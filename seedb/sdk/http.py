@@ -29,7 +29,7 @@ class RequestOptions(TypedDict, total=False):
     """What a request can have besides its address."""
 
     # Added to the address's query. None leaves a parameter out; a list repeats it.
-    params: Mapping[str, Any]
+    params: Mapping[str, Any] | None
     headers: Mapping[str, str]
     # Default: POST if there is a body, else GET.
     method: str
