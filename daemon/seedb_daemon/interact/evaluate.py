@@ -51,7 +51,7 @@ async def evaluate(
     context = await frame.own_context()
     session, group = frame.session, secrets.token_hex(8)
     common = {"uniqueContextId": context, "objectGroup": group, "userGesture": True, "awaitPromise": True}
-    given = [{"value": msgspec.json.encode(args or []).decode()}]
+    given = [{"value": _packed(args or [])}]
     given += [{"objectId": await element.own_object(group)}] if element else []
     try:
         source = await _runnable(code, bool(element), session)
@@ -72,10 +72,18 @@ async def evaluate(
         )
         return rpc.decode(_value(reply)["value"].encode(), object)
     except msgspec.DecodeError as fault:
-        message = "the page has replaced JSON.stringify, so the script's value cannot be read"
+        message = f"the script's value cannot be read: {fault}"
         raise Error(Code.JS_ERROR, message, "make the script give a string or a number") from fault
     finally:
         session.send("Runtime.releaseObjectGroup", objectGroup=group)
+
+
+def _packed(value: Any) -> Any:
+    """JSON data as nested lists alone, since `chrome.debugger` drops nulls and sorts an object's keys."""
+    if isinstance(value, dict | list):
+        kind, pairs = ("object", value.items()) if isinstance(value, dict) else ("list", enumerate(value))
+        return [kind, *(part for key, item in pairs for part in (key, _packed(item)))]
+    return [] if value is None else value
 
 
 async def _runnable(code: str, with_element: bool, session: Session) -> str:
@@ -103,7 +111,7 @@ def _value(reply: Json) -> Json:
         return dict(reply["result"])
     thrown = reply["exceptionDetails"].get("exception", {})
     text = str(thrown.get("value", thrown.get("description", reply["exceptionDetails"]["text"])))
-    if text.startswith("RangeError: seedb: too large"):
+    if text.startswith("seedb: too large"):
         raise _too_large()
     raise Error(Code.JS_ERROR, text.partition("\n    at ")[0][:2000], "mend the script, and run it again")
 

@@ -6,8 +6,6 @@ import pytest
 
 from tests.site.server import Reply
 
-SHADOWING = "id role name title children elements attributes matches contains className nodeType hidden style"
-
 
 def test_a_script_that_never_comes_is_waited_for_once_and_the_page_is_called_unfinished(cli, show):
     show("<button onclick='this.append(` on`)'>Go</button><script src=/hang></script><p>The rest")
@@ -48,24 +46,47 @@ def test_a_drop_cap_stays_in_its_word(cli, show):
         assert "Chapterone" not in seen and "QWhat" not in seen
 
 
-def test_fields_named_after_their_forms_properties_break_nothing(cli, show):
-    fields = "".join(f"<input name={name}>" for name in SHADOWING.split())
-    show(f"""<script></script><form style="overflow:auto" onsubmit="log.push('sent'); return false">{fields}
-    <p>Tell us who is travelling.</p><label>Wishes <textarea></textarea></label><button>Go</button></form>""")
+def test_fields_and_images_named_after_dom_members_break_nothing(cli, show):
+    show("""<form style="overflow:auto"><p>Tell us who is travelling.</p><label>Wishes <textarea></textarea></label>
+    <table><tr><th>Name<th>Age<tr><td>Ann<td>7</table><select aria-label=Deck><option>A<option>B</select>
+    <button>Go</button></form><script>
+    const form = document.forms[0];
+    form.onsubmit = (event) => { log.push('sent'); event.preventDefault() };
+    let fields = '', images = '';
+    for (const name in form) fields += `<input type=hidden name=${name}>`;
+    for (const name in document) images += `<img name=${name} alt="">`;
+    form.insertAdjacentHTML('beforeend', fields + images)</script>""")
 
-    assert cli("snapshot").count("textbox") == len(SHADOWING.split()) + 1
+    assert 'textbox "Wishes"' in cli("snapshot")
     assert "who is travelling" in cli("read")
+    assert "who is travelling" in cli("get", "text", "form")
+    assert cli.records("table") == [{"Name": "Ann", "Age": "7"}]
+    cli("trace", "start", "members")
+    cli("select", cli.ref("combobox", "Deck"), "B")
     cli("fill", "getByLabel('Wishes')", "A cot", "--submit")
     cli("click", "text=Go")
+    cli("hover", "form")
+    cli("trace", "stop")
     assert cli.js("log") == ["sent", "sent"]
 
 
-def test_eval_is_not_misled_by_an_old_library(cli, show):
-    show("<script>Array.prototype.toJSON = () => 'quoted'; Array.from = (list) => [...list]</script>")
+@pytest.mark.core
+def test_a_page_that_replaces_built_ins_takes_actions_and_eval(cli, show):
+    show("""<button onclick="setTimeout(() => this.textContent = 'Done', 300)">Go</button><script>
+    Array.prototype.toJSON = Array.prototype.map = Array.prototype.includes = () => 'junk';
+    Array.from = Array.isArray = Object.entries = Object.assign = Object.fromEntries = () => 'junk';
+    var odd = new Set([NaN]);
+    for (const name of 'JSON Map Set Promise Proxy Reflect Number String Boolean Math performance'.split(' '))
+      window[name] = function () {};</script>""")
 
-    assert cli.js("({list: [1, new Set([NaN])]})") == {"list": [1, ["NaN"]]}
-    cli("eval", "JSON.stringify = () => 'junk'; 0")
-    cli.fails("JS_ERROR", "eval", "[1]")
+    assert '"Done"' in cli("click", "button")
+    assert cli.js(r"""({list: [1, odd, null], text: '"\\\n\x01é😀'})""") == {
+        "list": [1, ["NaN"], None],
+        "text": '"\\\n\x01é😀',
+    }
+    given = {"z": [None, 1.5, []], "a": {"__proto__": False}}
+    echoed = cli.json("run", f"await (await seedb.tab()).eval('(given) => given', args=[{given}])")
+    assert (echoed, list(echoed)) == (given, ["z", "a"])
 
 
 def test_a_page_whose_sandbox_forbids_scripts_takes_actions(cli, site):

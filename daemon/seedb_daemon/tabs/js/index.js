@@ -1,5 +1,7 @@
 // The entry point: all that Python may call in a page. `./dev scripts` bundles it into built/.
 
+import "./form_members.js";
+
 export { approvalContent, describeInputTarget } from "./approval.js";
 export {
   describeElementAt,

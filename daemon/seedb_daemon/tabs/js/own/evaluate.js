@@ -1,92 +1,123 @@
 /**
  * Runs in the page's own world: turns what the caller's code gave into JSON text.
- * A function is called first, and a promise awaited.
+ * A function is called first, and a promise awaited. Pages replace JSON, Object.entries, Array.prototype.map
+ * and the like, so this gets by on syntax wherever it can.
  * @param {unknown} given
  * @param {boolean} truth Return only whether the value is truthy.
  * @param {number} limit
- * @param {string} json The function's other arguments, as JSON: `chrome.debugger` drops nulls and sorts keys.
+ * @param {any[]} packed The function's other arguments, as `_packed` in evaluate.py writes them.
  * @param {Element[]} element
  */
-export default async function finish(given, truth, limit, json, ...element) {
-  const args = [...element, ...JSON.parse(json)];
+export default async function finish(given, truth, limit, packed, ...element) {
   const MAX_DEPTH = 100;
+  const { toString: tagOf, hasOwnProperty: hasOwn } = /** @type {object} */ ({});
+  const args = [...element, ...unpack(packed)];
   let size = 0;
   /** @type {unknown[]} */
   const above = [];
 
+  /** @param {any} value @returns {any} */
+  function unpack(value) {
+    if (typeof value !== "object") return value;
+    if (!value.length) return null;
+    /** @type {any} */
+    let made = value[0] === "list" ? [] : {};
+    for (let at = 1; at < value.length; at += 2) {
+      const [key, item] = [value[at], unpack(value[at + 1])];
+      // Assigning to this key would set the prototype.
+      if (key === "__proto__") made = { ...made, [key]: item };
+      else made[key] = item;
+    }
+    return made;
+  }
+
+  /** @param {string} text */
+  function quote(text) {
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids them.
+    const escaped = text.replace(/["\\\0-\x1f\ud800-\udfff]/gu, (character) => {
+      if (character === '"' || character === "\\") return `\\${character}`;
+      return character === "\n" ? "\\n" : `\\u${`000${character.charCodeAt(0).toString(16)}`.slice(-4)}`;
+    });
+    return `"${escaped}"`;
+  }
+
   /** @param {Node} node */
   function sketch(node) {
-    if (node.nodeType !== 1) return node.nodeType === 9 ? "#document" : (node.textContent ?? node.nodeName);
     const html = /** @type {Element} */ (node).outerHTML;
+    if (typeof html !== "string")
+      return node.nodeType === 9 ? "#document" : (node.textContent ?? node.nodeName);
     return html.length > 300 ? `${html.slice(0, 300)}…` : html;
   }
 
-  /**
-   * @param {any} value
-   * @returns {unknown}
-   */
-  function plain(value) {
+  /** @param {any} value @returns {string} */
+  function write(value) {
     size += typeof value === "string" ? value.length + 2 : 4;
-    if (size > limit) throw new RangeError("seedb: too large");
-    if (value === undefined || value === null) return null;
-    if (typeof value === "string" || typeof value === "boolean") return value;
-    if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
-    if (typeof value === "function") return `[function ${value.name || "anonymous"}]`;
-    if (typeof value !== "object") return String(value);
-    if (above.includes(value)) return "[circular]";
-    if (above.length >= MAX_DEPTH) return "[too deep]";
-    above.push(value);
+    if (size > limit) throw "seedb: too large";
+    if (value === undefined || value === null) return "null";
+    if (typeof value === "string") return quote(value);
+    if (typeof value === "boolean" || (typeof value === "number" && value * 0 === 0)) return `${value}`;
+    if (typeof value === "function") return quote(`[function ${value.name || "anonymous"}]`);
+    if (typeof value !== "object") return quote(value.toString());
+    for (const outer of above) if (outer === value) return '"[circular]"';
+    if (above.length >= MAX_DEPTH) return '"[too deep]"';
+    above[above.length] = value;
     try {
-      return unpack(value);
+      return writeObject(value);
     } catch (error) {
       if (size > limit) throw error;
-      return `[unreadable: ${error}]`;
+      return quote(`[unreadable: ${error}]`);
     } finally {
-      above.pop();
+      above.length--;
     }
+  }
+
+  /** @param {Iterable<unknown>} items */
+  function writeList(items) {
+    let text = "";
+    for (const item of items) text += `${text && ","}${write(item)}`;
+    return `[${text}]`;
+  }
+
+  /** An object, or a list of pairs if a key is repeated or is no string. @param {[unknown, unknown][]} pairs */
+  function writePairs(pairs) {
+    /** @type {any} */
+    const seen = { __proto__: null };
+    for (const [key] of pairs) {
+      if (typeof key !== "string" || seen[key]) return writeList(pairs);
+      seen[key] = true;
+    }
+    let text = "";
+    for (const [key, item] of pairs) text += `${text && ","}${quote(`${key}`)}:${write(item)}`;
+    return `{${text}}`;
   }
 
   /** @param {any} value */
-  function unpack(value) {
+  function writeObject(value) {
     // Test the tag, since `instanceof` fails for an object from another frame.
-    const tag = Object.prototype.toString.call(value).slice(8, -1);
-    if (tag === "Window" || tag === "Promise") return `[${tag}]`;
-    if (tag === "RegExp") return String(value);
-    if (tag === "Date") return value.toJSON() ?? "Invalid Date";
-    if (tag === "Error" || tag === "DOMException") return { name: value.name, message: value.message };
-    if (tag !== "Object" && typeof value.nodeType === "number") return plain(sketch(value));
-    if (tag === "ArrayBuffer") return plain(new Uint8Array(value));
-    if (["String", "Number", "Boolean"].includes(tag)) return plain(value.valueOf());
-    if (Array.isArray(value)) return [...value].map(plain);
-    if (typeof value.toJSON === "function") return plain(value.toJSON());
-    /** @type {[unknown, unknown][]} */
-    let entries = [];
-    if (["Map", "Headers", "URLSearchParams", "FormData"].includes(tag)) {
-      entries = [...value];
-      const keys = entries.map(([key]) => key);
-      const usable = keys.every((key) => typeof key === "string") && new Set(keys).size === keys.length;
-      if (!usable) return entries.map(plain);
-    } else if (tag !== "Generator" && typeof value[Symbol.iterator] === "function") {
-      return [...value].map(plain);
-    } else if (tag === "Object" || tag === "Storage") {
-      entries = Object.entries(value);
-    } else {
-      for (const key in value) if (typeof value[key] !== "function") entries.push([key, value[key]]);
+    const tag = tagOf.call(value).slice(8, -1);
+    if (tag === "Window" || tag === "Promise") return `"[${tag}]"`;
+    if (tag === "RegExp") return quote(`${value}`);
+    if (tag === "Date") return quote(value.getTime() * 0 === 0 ? value.toISOString() : "Invalid Date");
+    if (tag === "Error" || tag === "DOMException") return write({ name: value.name, message: value.message });
+    if (tag === "HTMLFormElement" || (tag !== "Object" && typeof value.nodeType === "number"))
+      return write(sketch(value));
+    if (tag === "ArrayBuffer") return writeList(new Uint8Array(value));
+    if (/^(String|Number|Boolean)$/.test(tag)) return write(value.valueOf());
+    // Before `toJSON`, which old libraries add to arrays.
+    if (tag === "Array") return writeList(value);
+    if (typeof value.toJSON === "function") return write(value.toJSON());
+    if (/^(Map|Headers|URLSearchParams|FormData)$/.test(tag)) return writePairs([...value]);
+    if (tag !== "Generator" && typeof value[window.Symbol?.iterator] === "function") return writeList(value);
+    const onlyOwn = tag === "Object" || tag === "Storage";
+    /** @type {[string, unknown][]} */
+    const pairs = [];
+    for (const key in value) {
+      if (onlyOwn ? hasOwn.call(value, key) : typeof value[key] !== "function")
+        pairs[pairs.length] = [key, value[key]];
     }
-    return Object.fromEntries(entries.map(([key, item]) => [key, plain(item)]));
-  }
-
-  /**
-   * JSON.stringify without `toJSON`, which old libraries add to arrays.
-   * @param {any} data @returns {string}
-   */
-  function write(data) {
-    if (data === null || typeof data !== "object") return JSON.stringify(data);
-    if (Array.isArray(data)) return `[${data.map(write).join(",")}]`;
-    const members = Object.entries(data).map(([key, item]) => `${write(key)}:${write(item)}`);
-    return `{${members.join(",")}}`;
+    return writePairs(pairs);
   }
 
   const value = await (typeof given === "function" ? given.apply(args[0], args) : given);
-  return write(truth ? Boolean(value) : plain(value));
+  return write(truth ? !!value : value);
 }

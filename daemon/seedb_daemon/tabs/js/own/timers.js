@@ -2,18 +2,20 @@
  * Runs in the page's own world during one action, and notes the short timers that its input sets: a
  * debounced search or a delayed menu is then waited for, and a page that sets none costs no wait.
  * Other timers are noted too, so that "nothing changed" is not said while one is about to fire.
+ * It avoids globals such as Map, Promise and performance, since pages put their own things under those names.
  * @param {number} longest
  */
 export default function watchTimers(longest) {
-  /** When each is due. @type {Map<unknown, number>} */
-  const due = new Map();
-  /** @type {Map<unknown, number>} */
-  const others = new Map();
+  /** When each is due, by its id. @type {Record<string, number>} */
+  let due = {};
+  /** @type {Record<string, number>} */
+  const others = {};
   const INPUT =
-    /^(pointer|mouse|key|focus|blur|drag|drop|wheel|scroll|submit|change|(before)?input|(dbl|aux)?click|contextmenu|popstate|hashchange)/;
+    /^(pointer|mouse|key|focus|blur|drag|drop|wheel|scroll|submit|change|paste|(before)?input|(dbl|aux)?click|contextmenu|popstate|hashchange)/;
   // `window.event` is not set for a listener in a shadow tree, so there the event is noted on its way in.
   const ENTERING =
-    "pointerover mouseover pointerdown mousedown pointerup mouseup click dblclick keydown keyup input";
+    "pointerover mouseover pointerdown mousedown pointerup mouseup click dblclick keydown keyup input paste";
+  const now = () => document.createEvent("Event").timeStamp;
   let entered = false;
   function note() {
     entered = true;
@@ -23,49 +25,70 @@ export default function watchTimers(longest) {
   }
   for (const type of ENTERING.split(" ")) addEventListener(type, note, true);
   const { setTimeout: set, clearTimeout: clear, setInterval: repeat } = window;
-  const watching = {
-    setTimeout: observed(set, (id, given) => {
-      const delay = Number(given[1]) || 0;
+  const restorers = [
+    observe("setTimeout", set, (id, given) => {
+      const delay = +given[1] || 0;
       const byInput = entered || INPUT.test(window.event?.type ?? "");
-      (byInput && delay <= longest ? due : others).set(id, performance.now() + delay);
+      (byInput && delay <= longest ? due : others)[id] = now() + delay;
     }),
-    setInterval: observed(repeat, (id, given) => others.set(id, performance.now() + 4 * Number(given[1]))),
-    clearTimeout: observed(clear, (_, [id]) => due.delete(id) || others.delete(id)),
-  };
-  const originals = { setTimeout: set, setInterval: repeat, clearTimeout: clear };
-  Object.assign(window, watching);
+    observe("setInterval", repeat, (id, given) => {
+      others[id] = now() + 4 * given[1];
+    }),
+    observe("clearTimeout", clear, (_, [id]) => {
+      delete due[id];
+      delete others[id];
+    }),
+  ];
 
-  /** @param {Function} original @param {(result: unknown, given: unknown[]) => void} tell */
-  function observed(original, tell) {
-    return new Proxy(original, {
-      apply(target, self, given) {
-        const result = Reflect.apply(target, self, given);
-        tell(result, given);
-        return result;
-      },
-    });
+  /** Wraps a global function, and returns the function that undoes this.
+   * @param {string} name @param {Function} original @param {(result: any, given: any[]) => void} tell */
+  function observe(name, original, tell) {
+    const globals = /** @type {any} */ (window);
+    const apply = (/** @type {unknown} */ _, /** @type {unknown} */ self, /** @type {any[]} */ given) => {
+      const result = original.apply(self, given);
+      tell(result, given);
+      return result;
+    };
+    // A proxy still looks native to the page.
+    const wrapper = globals.Proxy?.revocable
+      ? new Proxy(original, { apply })
+      : (/** @type {any[]} */ ...given) => apply(original, window, given);
+    globals[name] = wrapper;
+    return () => {
+      if (globals[name] === wrapper) globals[name] = original;
+    };
   }
 
   function restore() {
     for (const type of ENTERING.split(" ")) removeEventListener(type, note, true);
-    for (const [name, original] of Object.entries(originals)) {
-      if (Reflect.get(window, name) === Reflect.get(watching, name)) Reflect.set(window, name, original);
-    }
+    for (const undo of restorers) undo();
   }
   const fallback = set(restore, 60000);
+
+  /** In how many ms the last timer that is due within `limit` fires, or `least` if that is more.
+   * @param {Record<string, number>} timers @param {number} limit @param {number} least */
+  function latest(timers, limit, least) {
+    const start = now();
+    let most = least;
+    for (const id in timers) {
+      const wait = timers[id] - start;
+      if (wait <= limit && wait > most) most = wait;
+    }
+    return most;
+  }
 
   return {
     /** Waits for the input's timers, and says whether there were any. */
     async elapse() {
-      const wait = Math.max(...due.values()) - performance.now();
-      due.clear();
-      if (wait > -20) await new Promise((resolve) => set(resolve, wait + 1));
+      const wait = latest(due, longest + 1, -longest);
+      due = {};
+      // biome-ignore lint/suspicious/noThenProperty: the page may have replaced Promise.
+      if (wait > -20) await { then: (/** @type {() => void} */ resolve) => set(resolve, wait + 1) };
       return wait > 0;
     },
     /** In how many ms the last other timer that is due within `limit` will fire. @param {number} limit */
     outstanding(limit) {
-      const waits = [...others.values()].map((time) => time - performance.now());
-      return waits.reduce((most, wait) => (wait <= limit ? Math.max(most, wait) : most), 0);
+      return latest(others, limit, 0);
     },
     stop() {
       clear(fallback);
