@@ -17,7 +17,7 @@ _INTERRUPTED = 130
 
 
 def main() -> int:
-    # The socket would take the number of a standard stream that is closed.
+    # Open any closed standard stream, or the socket would take its file descriptor.
     while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
         pass
     os.close(spare)
@@ -81,7 +81,7 @@ def _call(env: dict[str, str], cwd: str) -> bytes:
 
 
 class _ScannerContext:
-    """What the C scanner asks of a decoder."""
+    """The attributes that the C JSON scanner reads from a decoder."""
 
     strict = False
     object_hook = object_pairs_hook = None

@@ -19,7 +19,7 @@ class OwnStreams:
         write(stream, text.encode(errors="replace"))
 
     async def drain(self) -> None:
-        """Writing has blocked already if the reader is behind."""
+        """Nothing to wait for, since `write` blocks while the reader is behind."""
 
     async def read(self) -> bytes:
         loop = asyncio.get_running_loop()

@@ -93,7 +93,7 @@ async def _converse(
 
 
 def _result(data: msgspec.Raw, request: Request[Any]) -> Any:
-    """msgspec tells structs in a union apart only by a tag, so this takes the first that fits."""
+    """Decode a result as the first type of its union that fits, since the types have no tags."""
     *others, last = request.result_types()
     for kind in others:
         with contextlib.suppress(msgspec.ValidationError):

@@ -35,7 +35,7 @@ async def stop(places: Places, *, when_idle: bool = False) -> bool:
 
 
 async def ensure_daemon(caller: Caller) -> Status:
-    """See that a daemon with this code listens. Callers take turns, so racing ones get the same one."""
+    """Make sure that a daemon with this code listens. A lock makes concurrent callers share one."""
     from filelock import AsyncFileLock, Timeout
 
     places = caller.places
@@ -80,7 +80,7 @@ async def _start(caller: Caller) -> Status:
     # It prints why it cannot start, or closes stdout once it listens.
     with daemon.stdout:
         complaint = (await asyncio.to_thread(daemon.stdout.read)).decode(errors="replace").strip()
-    # It outlives this process, which must not warn about that.
+    # The daemon outlives this process. Mark it as ended, or Popen would warn.
     daemon.returncode = 0
     found = await status(places)
     if not found.running:

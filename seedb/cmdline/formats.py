@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"[+-]?\d[\d,]*(\.\d+)?%?")
 
 
 def harmless(text: str) -> str:
-    """Text that cannot steer a terminal."""
+    """The text with control characters replaced, so that it is safe to print on a terminal."""
     return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
@@ -42,7 +42,7 @@ def cell(value: Any) -> str:
 
 
 class Formatter:
-    """`many` is set for a stream of records, and unset for a command's one result."""
+    """The base of output formats. `many` is true for a stream of records, and false for one result."""
 
     def __init__(self, many: bool, terminal: bool = False) -> None:
         self.many = many

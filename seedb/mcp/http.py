@@ -40,7 +40,7 @@ class _App:
         self._server = make_server(how, started, _agent)
         self._token = token.encode()
         size = limits.MCP_ARGUMENT_BYTES
-        # A session that lapsed while its user was away would lose its tabs.
+        # No idle timeout: a session that expired while its user was away would lose its tabs.
         self.sessions = StreamableHTTPSessionManager(
             self._server, max_request_body_size=size, session_idle_timeout=7 * 24 * 3600
         )
@@ -71,7 +71,7 @@ class _App:
         version = request.headers.get("mcp-protocol-version")
         sessionless = path == "/mcp" and version and version not in HANDSHAKE_PROTOCOL_VERSIONS
         if sessionless and not request.query_params.get("agent"):
-            # Nothing would tell two such clients apart. Refused like this, they open a session instead.
+            # Clients with no session would share their tabs. After this refusal, they open a session.
             error = {
                 "code": types.UNSUPPORTED_PROTOCOL_VERSION,
                 "message": "this protocol version has no sessions, so name your agent: /mcp?agent=NAME",
@@ -86,12 +86,12 @@ def _agent(context: Context) -> str:
     if named := request.query_params.get("agent"):
         return named
     session = request.query_params.get("session_id") or request.headers["mcp-session-id"]
-    # Every agent can list the owners of tabs, and must not learn another's session from them.
+    # Use a hash, since every agent can list the owners of tabs, and must not learn a session's id.
     return f"mcp-{hashlib.sha256(session.encode()).hexdigest()[:8]}"
 
 
 def _token(caller: Caller) -> str:
-    """The same at every start, so that a client is set up once."""
+    """The bearer token. It is stored, so that a client is set up only once."""
     if given := caller.env.get("SEEDB_MCP_TOKEN", "").strip():
         if len(given) < _SHORTEST_TOKEN or not given.isascii():
             hint = f"use at least {_SHORTEST_TOKEN} ASCII characters, or unset it to get a random one"

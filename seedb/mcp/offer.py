@@ -2,7 +2,7 @@
 
 from seedb.protocol.catalog import Command
 
-# What only looks, with the parameters that keep it so.
+# The read-only commands, each with the parameters that keep it read-only.
 LOOKING = {
     "read": "url brief section grep context offset budget all general",
     "tab open": "url snap",
@@ -41,10 +41,10 @@ _WITHIN_A_BROWSER = {
     "lib list",
 }
 
-# These are a person's decisions.
+# Never offered, since these decisions are the user's.
 _NEVER = {"approvals approve", "lib trust"}
 
-# The default list, with the parameters that it shows. Each costs every conversation.
+# The default tools and their parameters. Keep it short: every conversation pays for the list.
 USUAL = {
     "read": "url brief section grep offset budget tab",
     "tab open": "url snap",

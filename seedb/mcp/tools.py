@@ -20,7 +20,7 @@ from seedb.protocol.pipes import Piped
 from seedb.protocol.sites import CallFunction
 
 _STDIN = {"type": "string", "description": "Records or lines for `-`, one a line."}
-# Where the command line's help would mislead, or says more than a tool needs.
+# Descriptions that replace the command line's help, where that would mislead or is too long.
 _DESCRIPTIONS = {
     "fill": "Set fields and read each back: text, dates (2031-03-09), checkboxes (true, false), selects.",
     "call": "Run a site's function and get its records. `lib_list` has the functions and their arguments.",
@@ -48,7 +48,7 @@ class Tool(Struct):
             schema["required"] = required
         looking = offer.LOOKING.get(kind.command)
         beyond = self.own.keys() - {*(looking or "").split(), "html", "dialog", "dialog_text"}
-        # One that times its own steps runs other commands.
+        # A command with its own timing runs other commands.
         changes = kind.writes or kind.own_timing or "file" in self.own
         changes = changes or (looking is not None and bool(beyond))
         text = " ".join(description(kind).split()) if in_full else summary(kind)

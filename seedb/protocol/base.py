@@ -43,7 +43,7 @@ class Result(Struct, kw_only=True):
 
     @property
     def told_of(self) -> str | None:
-        """The address that it tells of. The policy withholds what comes from a denied site."""
+        """The URL that this result is about. The policy withholds results from a denied site."""
         return getattr(self, "url", None)
 
 
@@ -59,26 +59,26 @@ class Request(Struct, Generic[R], kw_only=True, forbid_unknown_fields=True, omit
 
     command: ClassVar[str]
     aliases: ClassVar[tuple[str, ...]] = ()
-    # It sends input, runs code or changes something, in a browser or on disk.
+    # True if it sends input, runs code or changes something, in a browser or on disk.
     writes: ClassVar[bool] = False
-    # All that it writes is a file on this machine.
+    # True if all that it writes is a file on this machine.
     only_saves: ClassVar[bool] = False
-    # It works on one tab: `--tab`, or the agent's current one.
+    # True if it works on one tab: `--tab`, or the agent's current one.
     on_tab: ClassVar[bool] = False
-    # It runs in the caller's process (seedb/cli/local) and starts no daemon.
+    # True if it runs in the caller's process (seedb/cli/local) and starts no daemon.
     local: ClassVar[bool] = False
-    # Only programs send it: the command line, help and reference leave it out.
+    # True if only programs send it. The command line, help and reference then leave it out.
     internal: ClassVar[bool] = False
     # Seconds, when the caller sets none. With `own_timing` the handler applies it to each step itself.
     default_timeout: ClassVar[float] = 30
     own_timing: ClassVar[bool] = False
-    # Options that it does not know, and `--`, stay among its arguments.
+    # True if unknown options, and `--`, stay among its arguments.
     passes_on: ClassVar[bool] = False
-    # Its default output is `text` rather than records.
+    # True if its default output is `text` rather than records.
     prints_text: ClassVar[bool] = True
-    # It gets at every frame of its tab, so the policy judges them all.
+    # True if it reads every frame of its tab, so that the policy must judge them all.
     all_frames: ClassVar[bool] = False
-    # It learns whether its stdin is a terminal, in `Caller.terminal`.
+    # True if it needs to know whether stdin is a terminal (`Caller.terminal`).
     needs_terminal: ClassVar[bool] = False
 
     @property

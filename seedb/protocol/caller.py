@@ -41,7 +41,7 @@ class Caller(Struct, kw_only=True):
     once: str | None = None
     # Stdin is a terminal. Only a command that `needs_terminal` is told.
     terminal: bool = False
-    # Stands for the approval of the command that this one is a part of.
+    # A token for the approval of the parent command, which covers this one.
     grant: str | None = None
     # Bounds that an MCP server sets, and the daemon keeps for nested commands too.
     only_browser: str | None = None

@@ -61,7 +61,7 @@ class TabLend(Records[TabLease]):
     internal = True
     own_timing = True
     url: str
-    # Whether to show that page: not at all, newly loaded, or as an earlier call left it.
+    # Whether to load the page: not at all, afresh, or only if an earlier call has not.
     load: Literal["no", "fresh", "warm"]
     # A HAR file that answers every request of the tab.
     har: str | None = None

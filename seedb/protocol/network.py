@@ -14,7 +14,7 @@ _PATTERN = "Text in the address, where * is anything and | separates alternative
 Pattern = Annotated[str, arg(_PATTERN, min_length=1)]
 JsonPath = Annotated[str | None, opt("Only this part of a JSON body.", metavar="items.0.name")]
 Budget = Annotated[int, opt("The most characters of the body; 0 is all.", metavar="CHARS", ge=0)]
-# DevTools methods that can get past their tab's page.
+# DevTools methods that reach beyond their tab's page.
 _WIDE_METHODS = re.compile(
     r"^(Browser|CacheStorage|DOMStorage|Extensions|Fetch|IndexedDB|ServiceWorker|Storage|Target|Tracing)\."
     r"|Cookie|Body|PostData|History|Interception|OnNewDocument|OnLoad|NetworkResource|replayXHR"
@@ -23,7 +23,7 @@ AllHeaders = Annotated[bool, opt("Show every header, and not only the site's own
 
 
 class PreparedText(Result):
-    """A result whose text is prepared, and is no part of its data."""
+    """A result with ready-made `text` output, which is left out of its JSON."""
 
     text: str
 

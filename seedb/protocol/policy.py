@@ -112,7 +112,7 @@ class AuditEntry(Result):
 
     @property
     def told_of(self) -> None:
-        """A refusal on a denied site is listed too."""
+        """None, so that the audit lists refusals on denied sites too."""
 
     def render(self) -> str:
         approval = self.approval and f"(approval {self.approval})"

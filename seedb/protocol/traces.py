@@ -20,7 +20,7 @@ class TraceInfo(PreparedText):
 
 
 class Report(PreparedText):
-    """Its text is the Markdown; `report` and `steps` are the paths of that and of the step file."""
+    """A trace's report. `report` and `steps` are the paths of its Markdown and of the step file."""
 
     name: str
     report: str

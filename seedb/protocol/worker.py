@@ -60,7 +60,7 @@ class WorkerStarted(_WorkerMessage):
 
 
 class Alive(_WorkerMessage):
-    """The worker's loop is turning."""
+    """A heartbeat: the worker's event loop is running."""
 
 
 class Started(_WorkerMessage):

@@ -1,4 +1,4 @@
-"""What the code that is running now belongs to: a caller, a site, a recording."""
+"""The context of the running code: its caller, its site and its recording."""
 
 import asyncio
 import os
@@ -25,7 +25,7 @@ args: list[str] = []
 
 
 class Clock:
-    """The time that a job's step has used. It stands still while anything holds it."""
+    """The time that a job's step has used. It is paused while `holds` is above zero."""
 
     __slots__ = ("holds", "used")
 
@@ -40,7 +40,7 @@ class Context(msgspec.Struct, kw_only=True):
     site: str | None = None
     pace: float = 0
     writes: bool = False
-    # It is a module's page reader, which leaves no tab behind and must not be asked to read for itself.
+    # True in a module's page reader, whose tab is not kept and whose `read` is the general one.
     reading: bool = False
     har: "Har | None" = None
     har_path: str | None = None

@@ -139,7 +139,7 @@ class _Site:
         return lambda *arguments, **options: _FunctionCall(self._site, name, arguments, options)
 
     def __await__(self) -> Generator[Any, None, "_Site"]:
-        """Every other entry point is awaited, so this one may be too."""
+        """Let `await seedb.lib(site)` work too, since every other entry point is awaited."""
         yield from ()
         return self
 

@@ -153,14 +153,14 @@ async def _plain(method: str, url: str, headers: dict[str, str], body: bytes) ->
 
 
 async def _ask_policy(request: httpx.Request) -> None:
-    """Runs before each redirect too. Without a policy no daemon is needed."""
+    """Check a request against the policy, also before each redirect. With no policy, it needs no daemon."""
     now = context.current()
     if os.path.lexists(policy_file((now.caller or Caller.here()).places)):
         await now.call(PolicyCheck(url=str(request.url), verb=request.method, body=await request.aread()))
 
 
 async def _refuse_layers(answer: httpx.Response) -> None:
-    """httpx unpacks each piece whole, and with two layers one piece can fill the memory."""
+    """Refuse stacked compression: httpx unpacks each chunk whole, and one could fill the memory."""
     layers = answer.headers.get_list("content-encoding", split_commas=True)
     if sum(layer.lower() in ("gzip", "deflate", "br", "zstd") for layer in layers) > 1:
         message = f"the answer from {answer.url.host} is compressed more than once"
@@ -182,5 +182,5 @@ def _client() -> httpx.AsyncClient:
 
 @functools.cache
 def certificates(*variables: str | None) -> ssl.SSLContext:
-    """Slow to load, so a worker inherits them, unless the variables that choose them differ."""
+    """The TLS context. It is slow to load, so a worker inherits it unless its variables differ."""
     return httpx.create_ssl_context()

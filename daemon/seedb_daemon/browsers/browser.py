@@ -1,4 +1,4 @@
-"""What differs between kinds of browser. Everything above this interface is written once."""
+"""The interface that each kind of browser implements. All code above it is shared."""
 
 from abc import ABC, abstractmethod
 from pathlib import Path
@@ -28,11 +28,11 @@ class Browser(EventEmitter, ABC):
     """
 
     kind: Kind
-    # If it outlives the daemon, this names the time until it quits, for which its keys hold.
+    # For a browser that outlives the daemon: an id of this run of it. Target keys last for one run.
     run: str | None = None
-    # The user sees a banner while any tab is attached, so idle ones are detached.
+    # True if the user sees a banner while a tab is attached. Idle tabs are then detached.
     shows_banner = False
-    # It drops input to a page that has not painted yet.
+    # True if it drops input to a page that has not painted yet.
     drops_early_input = True
 
     def __init__(self, name: str) -> None:
@@ -43,7 +43,7 @@ class Browser(EventEmitter, ABC):
         return BrowserInfo(name=self.name, kind=self.kind)
 
     def shows_only(self, key: str) -> bool:
-        """Whether this tab is sure to be on show until another opens."""
+        """True if this tab is certain to be visible until another opens."""
         return False
 
     @abstractmethod
@@ -69,7 +69,7 @@ class Browser(EventEmitter, ABC):
     async def attach(self, key: str) -> Session: ...
 
     def detach(self, key: str, session: Session) -> None:
-        """End the session at once. Only a browser that `shows_banner` is asked."""
+        """End a tab's session at once. Only called if the browser `shows_banner`."""
         raise NotImplementedError
 
     @abstractmethod

@@ -22,7 +22,7 @@ _WITHOUT_RENDERER = re.compile(
     r"(Browser|Fetch|Inspector|IO|Storage|Target)\.|Network\.\w+Cookies?$"
     r"|Page\.(navigate|reload|getNavigationHistory|stopLoading|handleJavaScriptDialog)"
 )
-# The extension says this too.
+# The extension reports an oversized reply with the same words.
 _TOO_LARGE = "The reply is too large"
 _DOCUMENT_GONE = (
     "Cannot find context with specified id",
@@ -132,7 +132,7 @@ class _CdpMessage(msgspec.Struct, rename="camel"):
 
 
 class Connection:
-    """Give it a way to write one message, and call `receive` with each that arrives."""
+    """One CDP connection. It takes a function that writes a message; call `receive` with each reply."""
 
     def __init__(self, write: Callable[[bytes], object]) -> None:
         self.write = write
@@ -151,7 +151,7 @@ class Connection:
             logging.exception("a CDP message could not be handled")
 
     def skip(self, start: bytes) -> None:
-        """In place of `receive`, for a message that is too large. A reply fails, and an event is lost."""
+        """Drop a message that is too large. If it was a reply its command fails; an event is lost."""
         if found := re.match(rb'{"id":(\d+)', start):
             self._settle(_CdpMessage(error={"message": _TOO_LARGE}), int(found[1]))
 
@@ -188,7 +188,7 @@ class Connection:
 
 
 def _noticed(reply: asyncio.Future[Json]) -> None:
-    """A command that nobody awaits may fail without a warning."""
+    """Mark a reply's error as seen, so that a command that nobody awaits logs no warning."""
     if not reply.cancelled():
         reply.exception()
 

@@ -11,7 +11,7 @@ from seedb_daemon.browsers.cdp import CdpError, Json, Session
 
 
 class Downloads:
-    """Chrome saves each under its id, so that none overwrites another; a finished one gets its name."""
+    """Tracks downloads. Chrome saves each under its id, and a finished one is renamed without overwriting."""
 
     def __init__(self, root: Session, folder: Path) -> None:
         self._root = root

@@ -128,7 +128,7 @@ class LaunchedBrowser(DevtoolsBrowser):
         return bool(self._ending)
 
     async def close(self) -> None:
-        # A signal would lose the cookies of the last half minute.
+        # Close by CDP, since a signal would lose the cookies of the last half minute.
         self.root.send("Browser.close")
         await asyncio.shield(self._end())
 
@@ -177,14 +177,14 @@ def _flags(caller: Caller, headless: bool, profile: Profile) -> list[str]:
 
 
 def _with_features_joined(flags: list[str]) -> list[str]:
-    """Chrome heeds only the last of a repeated flag."""
+    """Merge repeated feature flags, since Chrome reads only the last of each."""
     name = "--disable-features="
     features = ",".join(flag.removeprefix(name) for flag in flags if flag.startswith(name))
     return [name + features, *(flag for flag in flags if not flag.startswith(name))]
 
 
 def _keep_session_cookies(file: Path) -> None:
-    """Chrome deletes them as its last tab closes, whatever its flags, unless set to restore sessions."""
+    """Set Chrome to restore sessions. Otherwise it deletes session cookies as its last tab closes."""
     try:
         preferences = json.loads(file.read_bytes())
     except FileNotFoundError:
@@ -198,13 +198,13 @@ def _keep_session_cookies(file: Path) -> None:
 
 
 def _variables(profile: Profile) -> dict[str, str]:
-    """These reach what seedb is not attached to, such as a popup's first script."""
+    """The profile's settings as variables. Unlike CDP, they also reach a popup's first script."""
     wanted = {"TZ": profile.timezone, "LANGUAGE": profile.locale and profile.locale.replace("-", "_")}
     return {name: value for name, value in wanted.items() if value}
 
 
 async def wait_for_profile(name: str, data: Path) -> None:
-    """The Chrome of a daemon that died takes a moment to let go; any other Chrome is an error."""
+    """Wait for a dead daemon's Chrome to release the profile. Any other Chrome in it is an error."""
     lock = data / "SingletonLock"
     if not lock.is_symlink():
         return

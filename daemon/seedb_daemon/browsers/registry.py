@@ -48,7 +48,7 @@ class Browsers(EventEmitter):
             return await self.paired.choose(name)
         name = name or DEFAULT_PROFILE
         if isinstance(running := self.connected.get(name), LaunchedBrowser):
-            # One that was killed a moment ago is found out here, and launched again.
+            # Detects a browser that was just killed, so that it is launched again.
             with contextlib.suppress(Error):
                 await running.root.send("Browser.getVersion")
             if running.is_closing:
@@ -62,7 +62,7 @@ class Browsers(EventEmitter):
         return await self.launch(name, caller, headless=not caller.settings.headed)
 
     async def launch(self, name: str, caller: Caller, *, headless: bool) -> Browser:
-        """Callers that race get the same browser, and one that gives up does not stop it."""
+        """Launch a profile. Concurrent callers share one launch, and cancelling a caller does not stop it."""
         if name in self.connected:
             return self.connected[name]
         if name in self.paired.names:

@@ -125,7 +125,7 @@ async def _socket_url(address: SplitResult) -> str:
 
 
 def _cause(fault: Exception) -> str:
-    """Never the library's own words, which quote the address."""
+    """Why connecting failed, in our own words: the library's message would quote the address."""
     if isinstance(fault, InvalidStatus | httpx.HTTPStatusError):
         return f"it answered HTTP {fault.response.status_code}"
     if isinstance(fault, OSError | httpx.TransportError):

@@ -1,4 +1,4 @@
-"""The checks of `doctor` that need the daemon. Each tries the real thing, and one's fault stops no other."""
+"""The checks of `doctor` that need the daemon. Each tries the real thing, and all run even if one fails."""
 
 import asyncio
 import functools
@@ -15,7 +15,7 @@ from seedb_daemon.core.call import Call, handles
 from seedb_daemon.sites.library import Library
 
 _PROXY_SECONDS = 5
-# Chrome's, for a proxy that names no port.
+# Chrome's default ports, for a proxy address that has none.
 _PROXY_PORTS = {"http": 80, "https": 443, "socks4": 1080, "socks5": 1080}
 
 

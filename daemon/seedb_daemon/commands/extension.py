@@ -17,7 +17,7 @@ class ExtensionListener(Service):
 
 
 async def wait_for_extension(call: Call, proceed: Proceed) -> Any:
-    """A tab outlives the daemon, but a new daemon has it only once the extension has connected."""
+    """Wait for the browser of the caller's tab. After a restart, its extension must connect first."""
     if call.request.on_tab:
         await call.daemon.tabs.expect(call.daemon.tabs.id_meant_by(call.caller))
     elif not call.request.local:

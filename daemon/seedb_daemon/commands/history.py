@@ -14,7 +14,7 @@ _MORE = "there are more: add words, or raise --limit"
 @handles(History)
 async def history(request: History, call: Call) -> AsyncIterator[Visit]:
     browser = through_extension(await call.browser(), call)
-    # Without a start Chrome looks at the last day only. To it, too, a limit of 0 is none.
+    # Without `startTime` Chrome searches only the last day. As for us, a limit of 0 means none.
     query = {"text": request.text, "startTime": 0, "maxResults": request.limit and request.limit + 1}
     found = await browser.chrome("history.search", query)
     for item in found[: request.limit or None]:

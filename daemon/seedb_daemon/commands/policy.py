@@ -35,7 +35,7 @@ async def show(request: PolicyShow, call: Call) -> AsyncIterator[Rule]:
 
 @handles(PolicyCheck)
 async def check(request: PolicyCheck, call: Call) -> None:
-    """To get here is to have passed."""
+    """Nothing to do: the policy's interceptor has already raised if the request is refused."""
 
 
 @handles(ApprovalsList)

@@ -43,7 +43,7 @@ async def _all_browsers(call: Call) -> list[Browser]:
     browsers = call.daemon.browsers
     await browsers.paired.gather()
     if browsers.paired.installed and not browsers.connected:
-        # An empty list would say that the user has no tabs.
+        # Raise why no browser is connected: an empty list would claim that the user has no tabs.
         await browsers.paired.choose(None)
     return list(browsers.connected.values())
 
@@ -54,7 +54,7 @@ async def open_tab(request: TabOpen, call: Call) -> Opened:
     url = to_url(request.url, call.caller.cwd)
     tab = await tabs.open(await call.browser(), call.agent, new_window=isinstance(request, WindowOpen))
     try:
-        # Its own deadline lets the navigation say what it was waiting for.
+        # The navigation has its own deadline, so that its timeout can say what it waited for.
         with call.off_the_clock():
             loaded = await call.run(Goto(url=url, snap=request.snap), call.caller.having(tab=tab.id))
     except BaseException as fault:
@@ -119,7 +119,7 @@ async def named_tab(id: str | None, call: Call) -> Tab:
     tabs = call.daemon.tabs
     await tabs.expect(id or tabs.id_meant_by(call.caller))
     tab = tabs.get(id) if id else tabs.meant_by(call.caller)
-    # An agent may always close or arrange its own.
+    # An agent may always close or move its own tabs.
     if tab.owner != call.agent:
         await call.gate.admit(tab)
     return tab

@@ -176,7 +176,7 @@ def _changes(before: dict[Key, Cookie], now: dict[Key, Cookie]) -> Iterator[Cook
 
 
 async def _permit(cookies: list[Cookie], call: Call, more: Iterable[str] = ()) -> None:
-    """Put a change to these cookies, and on any more sites, to the policy."""
+    """Ask the policy for permission to change these cookies, and to act on the sites in `more`."""
     domains = dict.fromkeys(cookie.domain for cookie in cookies)
     sites = [site for domain in domains for site in Gate.of(call).policy.reached_by_cookie(domain)]
     await Gate.of(call).permit([*sites, *more], [_names(cookies)])
@@ -190,7 +190,7 @@ def _current_url(call: Call) -> str:
 
 
 async def _origins(scope: Scope, call: Call) -> formats.Storage:
-    """Chrome does not list the origins that have localStorage, so these are the ones in view."""
+    """The origins whose localStorage is exported: those in view, since Chrome cannot list them all."""
     browser = await call.browser()
     urls = [scope.url, *(tab.target.url for tab in call.daemon.tabs.all.values() if tab.browser is browser)]
     origins = [re.match(r"https?://[^/?#@]+(?=[/?#]|$)", url) for url in urls]

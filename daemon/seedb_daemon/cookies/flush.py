@@ -45,7 +45,7 @@ async def flush_cookies(call: Call, proceed: Proceed) -> Any:
 
 
 async def _flush_with_any_tab(call: Call) -> None:
-    """Only a tab's session can ask for it."""
+    """Flush a browser's cookies through any of its tabs, since the command needs a tab's session."""
     if (browser := await call.browser()).kind != "launched":
         return
     async with contextlib.AsyncExitStack() as stack:
@@ -60,7 +60,7 @@ def _attached(call: Call) -> list[Tab]:
 
 
 def _flush(tab: Tab) -> asyncio.Future[Json] | None:
-    """CDP has no command for it, but deleting cookies does it, even where there are none to delete."""
+    """Make Chrome write its cookies. CDP has no such command, but deleting a missing cookie does it."""
     if tab.browser.kind != "launched" or not tab.sessions:
         return None
     return tab.session.send(

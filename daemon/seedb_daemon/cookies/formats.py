@@ -206,7 +206,7 @@ def _to_line(cookie: Cookie) -> str:
 
 
 def common_fields(cookie: Cookie) -> dict[str, Any]:
-    """What both kinds of JSON and CDP spell alike."""
+    """The fields that have the same names in both JSON formats and in CDP."""
     names = {"name": cookie.name, "value": cookie.value, "domain": cookie.domain, "path": cookie.path}
     return {**names, "httpOnly": cookie.http_only, "secure": cookie.secure}
 

@@ -27,7 +27,7 @@ class Jar:
         return {key_of(cookie): cookie for cookie in found}
 
     async def write(self, cookies: list[Cookie]) -> list[Cookie]:
-        """Set them, and give those that Chrome did not keep, about which it says nothing itself."""
+        """Set cookies, and return those that Chrome silently dropped."""
         await self._send([_to_chrome(cookie) for cookie in cookies])
         kept = {_kept_as(cookie) for cookie in (await self.read()).values()}
         return [cookie for cookie in cookies if _kept_as(cookie) not in kept]
@@ -62,7 +62,7 @@ async def opened(call: Call) -> AsyncIterator[Jar]:
 
 
 def _kept_as(cookie: Cookie) -> tuple[str, str, str]:
-    """Chrome escapes a path, and drops the dot before a name such as localhost."""
+    """A cookie's identity once stored. Chrome escapes the path, and drops the dot of `.localhost`."""
     return cookie.domain.lstrip("."), cookie.name, cookie.value
 
 

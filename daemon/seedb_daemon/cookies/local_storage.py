@@ -1,4 +1,4 @@
-"""The localStorage of a Playwright storage state, reached without asking the site for anything."""
+"""Reads and writes localStorage for a Playwright storage state, with no request to the site."""
 
 from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.cookies.formats import Storage

@@ -91,7 +91,7 @@ def _lines(entries: list[Entry], page: str) -> list[LoggedRequest]:
 
 
 def _without_repeats(entries: list[Entry], surplus: int) -> list[Entry]:
-    """Drop up to so many early rounds of polls, which would otherwise push out all else."""
+    """Drop the early rounds of polling requests, which would otherwise fill the list."""
     forms = [re.sub(r"\d+", "", f"{one.method} {one.url} {render.operation(one)}") for one in entries]
     left = Counter(forms)
     kept = []
@@ -142,7 +142,7 @@ async def wait(request: NetWait, call: Call) -> RequestDetails:
 
     def find() -> Entry | None:
         fresh = (one for one in matching() if one.number > after and one.number not in waits.given)
-        # One that began earlier and was still open counts as well.
+        # A request that began before the last action, and was still open, counts too.
         return next((one for one in (*still_open, *fresh) if one.status or one.ended), None)
 
     earlier = [one for one in matching() if one.number <= after or one.number in waits.given]

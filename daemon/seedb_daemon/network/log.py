@@ -24,7 +24,7 @@ _SENDERS = {"page": "", "iframe": "frame"}
 
 
 class _RedirectChain:
-    """What Chrome calls one request: every hop of its redirects."""
+    """One request id of Chrome's, with an entry for each redirect."""
 
     def __init__(self, id: str, session: Session) -> None:
         self.id = id
@@ -91,7 +91,7 @@ class Log(Part):
         raise Error(Code.BAD_VALUE, message, "see `seedb net log`")
 
     def clear(self) -> None:
-        """Requests under way are still followed, for whoever listens."""
+        """Empty the log. Open requests still emit their events."""
         self.entries.clear()
         self._static.clear()
         self._bodies = Bodies()
@@ -293,12 +293,12 @@ class Log(Part):
             self._bodies.keep_sent(entry, found["postData"])
 
     async def _read_stream(self, flight: _RedirectChain, stream: EventStream) -> None:
-        """Chrome reports the events of an `EventSource` only, and not those that `fetch` reads."""
+        """Read an event stream's body. Chrome itself reports events only for an `EventSource`."""
         try:
             found = await flight.session.send("Network.streamResourceContent", requestId=flight.id)
             start = base64.b64decode(found["bufferedData"])
         except CdpError:
-            # It has ended already.
+            # The stream has ended already, so read it as an ordinary body.
             await self._read_body(flight, copy := replace(flight.hops[-1]))
             start = copy.content
         self._note(flight, *stream.begin(start))

@@ -21,7 +21,7 @@ _TRACKER_PATH = re.compile(
     r"/(collect|beacon|pixel|track|telemetry|analytics|rum|gen_204|log_event|web-vitals|csp-report|envelope"
     r"|heartbeat|(analytics|telemetry|track|tracking)/(v\d/)?(events?|batch|log|page(view)?))(\.\w+)?/?$"
 )
-# An answer longer than this says something, whatever its address is called.
+# A longer answer holds data, even if its address looks like analytics.
 _RECEIPT_BYTES = 100
 
 

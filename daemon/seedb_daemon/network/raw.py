@@ -41,7 +41,7 @@ class Scripts(Part):
         return bool(self._scripts)
 
     def add(self, name: str, source: str, **how: Any) -> Awaitable[None]:
-        """It also runs at once in the documents that are there."""
+        """Add a script for future documents, and run it at once in the present ones."""
         self._scripts[name] = {"source": source, **how}
         return to_each(self.tab.sessions, lambda session: self._send(name, session, now=True))
 

@@ -1,4 +1,4 @@
-"""An entry as a line of `net log`, and in full. What is given here has been cleaned of secrets."""
+"""Renders an entry for `net log` and `net show`. The entry must be redacted already."""
 
 import re
 from typing import Any
@@ -14,7 +14,7 @@ from seedb.web.traffic import Entry, StreamMessage
 from seedb_daemon.network import shapes
 from seedb_daemon.network.shapes import cut
 
-# What a browser, a server or a CDN adds by itself says nothing about an API.
+# Headers that a browser, a server or a CDN adds by itself. They say nothing about an API.
 BROWSER_HEADER = re.compile(
     r"accept(-.*)?|sec-.*|user-agent|referer|origin|host|connection|content-length|cache-control|pragma|priority"
     r"|upgrade(-insecure-requests)?|dnt|if-.*|te|range|cookie|x-client-data|x-browser-.*|purpose"
@@ -32,7 +32,7 @@ def size_text(size: int) -> str:
 
 
 def short_url(url: str, page: str) -> str:
-    """Without its origin, if that is the page's."""
+    """The URL without its origin, if that is the page's."""
     origin = "{}://{}/".format(*urlsplit(page))
     return url[len(origin) - 1 :] if url.startswith(origin) else url
 

@@ -23,7 +23,7 @@ from seedb_daemon.tabs.tab import Part, Tab
 from seedb_daemon.util.tasks import spawn
 
 _HEADER = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+)\s*[:=]\s*([^\r\n\0]*?)\s*")
-# Chrome fails a request in which one of these was set, or ignores it.
+# Headers that cannot be overridden: Chrome ignores them, or fails the request.
 _OWN_HEADER = re.compile(
     r"host|content-length|connection|keep-alive|te|trailer|transfer-encoding|upgrade|cookie2?"
 )
@@ -48,7 +48,7 @@ class Routes(Part):
         super().__init__(tab)
         self.all: dict[str, _Route] = {}
         self.numbers = itertools.count(1)
-        # Takes the `Fetch.requestPaused` events that no route does, in place of the network. None fails one.
+        # Answers the paused requests that match no route. If it returns None, the request fails.
         self.fallback: Callable[[Json], RouteAnswer | None] | None = None
         self._active = False
         tab.on("Fetch.requestPaused", self._paused)
@@ -66,7 +66,7 @@ class Routes(Part):
         return to_each(sessions, self._switch)
 
     def _switch(self, session: Session) -> list[Awaitable[Any]]:
-        # What the cache or a service worker answers would never be paused.
+        # Bypass the cache and service workers, whose answers would never be paused.
         sent: list[Awaitable[Any]] = [session.send("Network.setCacheDisabled", cacheDisabled=self._active)]
         if session.kind in ("page", "iframe"):
             sent.append(session.send("Network.setBypassServiceWorker", bypass=self._active))
@@ -192,7 +192,7 @@ async def remove(request: RouteRemove, call: Call) -> Done:
 
 
 def chosen(names: list[str], known: dict[str, str], command: str, *, everything: bool) -> list[str]:
-    """The ids that an `rm` means. Each name is an id, its number, or the text that `known` has for it."""
+    """The ids that an `rm` command names: by id, by number, or by the text that `known` has for it."""
     if not names and not everything:
         raise Error(Code.USAGE, "name what to remove", f"give an id from `seedb {command} list`, or --all")
     ids = dict.fromkeys(known if everything else [])

@@ -32,7 +32,7 @@ def shape(value: Any) -> str:
 
 
 def _lines(label: str, values: list[Any], depth: int) -> Iterator[str]:
-    """`values` are all that stand at one place, over the items of the lists above it."""
+    """The lines for one place in the JSON. `values` holds its value in each item of the lists above it."""
     sample = next((value for value in values if value not in (None, "", [], {})), values[0])
     kinds = "|".join(dict.fromkeys(_TYPES.get(type(value), "null") for value in [sample, *values]))
     if isinstance(sample, list):
@@ -53,7 +53,7 @@ def _lines(label: str, values: list[Any], depth: int) -> Iterator[str]:
     indent = "  " if label or kinds != "object" or not keys else ""
     if indent:
         yield label + kinds
-    # An object of many like values is a table by id, and one of them shows them all.
+    # An object with many similar keys is a table by id, so one value shows the shape of all.
     alike = len(keys) > 5 and all(re.search(r"\d", key) for key in keys)
     shown = keys[: 1 if alike and isinstance(objects[0].get(keys[0]), dict) else _KEYS]
     for key in shown:

@@ -15,7 +15,7 @@ class EventStream:
         self._begun = False
 
     def begin(self, start: bytes) -> list[StreamMessage]:
-        """Take what came before all that has been fed."""
+        """Add the bytes that were sent before the first `feed`."""
         self._rest, self._begun = start + self._rest, True
         return self.feed(b"")
 

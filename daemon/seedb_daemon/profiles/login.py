@@ -27,7 +27,7 @@ async def login(request: Login, call: Call) -> Done:
             call.note(f"{browser.name} reopens with a window, which closes {', '.join(lost)}")
         browser = await _relaunch(browser, call, headless=False)
     tab = await call.daemon.tabs.open(browser, USER)
-    # It outlives a caller that gives up: the user may be in the middle of typing.
+    # Runs on if the caller gives up, since the user may be in the middle of typing.
     finished = spawn(_finish(tab, was_headless, call))
     try:
         await navigate(await call.use(tab), url, call)

@@ -1,4 +1,4 @@
-"""From taking the daemon's lock to letting it go."""
+"""The daemon's main loop: take the lock, listen, and shut down."""
 
 import asyncio
 import contextlib
@@ -60,7 +60,7 @@ async def serve(places: Places, ready: Callable[[], None]) -> None:
 
 
 async def _take_over(lock: FileLock, places: Places) -> bool:
-    """False if the daemon that holds the lock listens again, as it does after its socket was deleted."""
+    """Take the daemon's lock. False if another daemon holds it and is listening."""
     for _ in range(_HANDOVER_SECONDS):
         with contextlib.suppress(Timeout):
             lock.acquire(timeout=1)
@@ -73,7 +73,7 @@ async def _take_over(lock: FileLock, places: Places) -> bool:
 
 async def _run_until_stopped(daemon: Daemon, listener: Listener, has_home: Callable[[], bool]) -> None:
     stopping: asyncio.Future[Any] = asyncio.ensure_future(daemon.stopping.wait())
-    # With its home deleted, the next daemon may be there already. With only the socket gone it listens again.
+    # Stop if the home was deleted, since a new daemon may be running. If only the socket was, listen again.
     while not stopping.done() and has_home():
         await listener.mend()
         await asyncio.wait([stopping], timeout=_CHECK_SECONDS)

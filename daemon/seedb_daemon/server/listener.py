@@ -58,6 +58,6 @@ if sys.platform != "win32":
         path.unlink(missing_ok=True)
         listening = socket.socket(socket.AF_UNIX)
         listening.bind(str(path))
-        # Nobody can connect before `listen`, so there is no gap.
+        # Safe after `bind`, since nobody can connect before `listen`.
         path.chmod(0o600)
         return listening

@@ -1,4 +1,4 @@
-"""JSON-RPC with one caller. Whatever it sends costs at most its own connection."""
+"""JSON-RPC with each caller. A bad message can close only its own connection."""
 
 import asyncio
 import contextlib
@@ -162,7 +162,7 @@ class Peers:
         except Error as error:
             reply = rpc.failure(message.id, error)
         except ConnectionError as fault:
-            # Mostly the caller's own, but one of a worker must not leave the caller waiting.
+            # Usually the caller has hung up. If a worker's connection broke, the caller needs an answer.
             reply = rpc.failure(message.id, Error(Code.DAEMON, f"a connection broke: {fault}", "try again"))
         except asyncio.CancelledError:
             cancelled = Error(Code.DAEMON, "the command was cancelled")

@@ -49,7 +49,7 @@ async def each(request: Each, call: Call) -> AsyncIterator[dict[str, Any] | Fail
 
 
 def _address(value: Any) -> str:
-    """Records come from pages, so one must not name a local file or an element."""
+    """The web address in a piped value. Records come from pages, so a file or an element is refused."""
     if not isinstance(value, str):
         raise Error(Code.BAD_VALUE, "that is not an address", "name the field that holds one with --field")
     return web_address(value)

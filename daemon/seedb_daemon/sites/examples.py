@@ -120,7 +120,7 @@ class Examples:
                 outcome.status = "needs_login"
             elif not (self._request.replay or self._request.har) and error.code is Code.BLOCKED:
                 outcome.status = "blocked"
-            # A report is for pasting in public: no user's folder, and no excerpt of a response.
+            # Reports get pasted in public, so leave out the user's folders and any excerpt of a response.
             outcome.message = error.message.partition("\n")[0].replace(
                 case.module.path.removesuffix(f"{case.module.site}.py"), ""
             )

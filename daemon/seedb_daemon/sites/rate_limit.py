@@ -1,4 +1,4 @@
-"""One pace for each site, over all callers."""
+"""Limits the rate of requests to each site, over all callers."""
 
 import asyncio
 import time
@@ -22,7 +22,7 @@ class RateLimiter(Service):
         self._gates: dict[str, _SiteQueue] = {}
 
     async def turn(self, site: str, seconds: float) -> None:
-        """Wait, first come first served. A caller that gives up leaves its turn to the next."""
+        """Wait for the site's next slot, in order of arrival. A cancelled caller frees its slot."""
         gate = self._gates.setdefault(site, _SiteQueue())
         async with gate.queue:
             while (wait := gate.opens - time.monotonic()) > 0:

@@ -17,7 +17,7 @@ from seedb_daemon.sites.library import Library
 from seedb_daemon.sites.runner import Calls, Entry
 from seedb_daemon.sites.workers import Workers
 
-# With any other error the page itself may still be readable.
+# These end the `read`. After any other error, the general reader tries the page.
 _FINAL = (Code.NEED_LOGIN, Code.DENIED, Code.NEEDS_APPROVAL)
 
 
@@ -36,7 +36,7 @@ class _ReaderResult(Struct):
 
 
 class SiteReader:
-    """For the page at `url`, which is open already if there is a `tab`."""
+    """A site module's reader for the page at `url`. If there is a `tab`, the page is open in it."""
 
     def __init__(self, call: Call, url: str, tab: str | None = None) -> None:
         self._call, self._url, self._tab = call, url, tab
@@ -87,7 +87,7 @@ class SiteReader:
         names = {name.lower(): id for id, title in later.items() for name in (title, id)}
         wanted = names.get((section or "").lower())
         if not wanted and not later and section and not re.fullmatch(r"s?\d+", section):
-            # A reader need not list its sections. One that has none gives the same text again.
+            # Try an unlisted section too. A reader that has no sections returns the same text again.
             wanted = section
         if wanted and any(parameter.name == "section" for parameter in function.parameters):
             part = await self._ask(module, function, {"section": wanted})

@@ -19,7 +19,7 @@ _PROGRESS_SECONDS = 0.2
 
 
 class Calls:
-    """If a worker is lost, the calls that it had begun fail, and a new worker takes the rest."""
+    """The calls of one job. If a worker dies, the calls it had begun fail, and a new one does the rest."""
 
     def __init__(self, job: CallJob, workers: Workers, channel: Channel) -> None:
         self._job = job
@@ -73,7 +73,7 @@ class Calls:
             return True
         except WorkerLost as lost:
             self._worker = None
-            # Its traffic went with it, so a HAR would be silently incomplete.
+            # The dead worker's recorded traffic is lost, so a saved HAR would be silently incomplete.
             if not self._started or not self._waiting or self._job.save_har:
                 raise
             for _ in range(min(self._job.concurrency, len(self._waiting))):

@@ -27,7 +27,7 @@ class Outline(msgspec.Struct):
 def outline(source: bytes) -> Outline:
     try:
         found = _outline(ast.parse(source))
-        # What JSON cannot hold would spoil the list of every site.
+        # Fail here on a value that JSON cannot hold, or it would break the list of all sites.
         msgspec.json.encode(found)
         return found
     except SyntaxError as error:

@@ -24,7 +24,7 @@ from seedb_daemon.tabs.frames import Frames
 from seedb_daemon.tabs.tab import SEEDB, Tab
 from seedb_daemon.util.tasks import spawn
 
-# Steered by one call; shared by calls that only fetch; or an inert document on its origin.
+# How a tab is used: by one call alone, shared by calls that only fetch, or as a blank document.
 Use = Literal["alone", "shared", "blank"]
 _IDLE_SECONDS = 300
 _LASTING = ("net route add", "inject add", "cdp", "key down", "mouse down")
@@ -36,7 +36,7 @@ class _Lease:
         self.tab: Tab | None = None
         self.users = 0
         self.alone = False
-        # A borrower set something in it that outlasts the page.
+        # True if a borrower changed something that outlasts the page, such as a route.
         self.altered = False
         self.preparing = asyncio.Lock()
         self.idle: asyncio.TimerHandle | None = None
@@ -64,7 +64,7 @@ class TabPool(Service):
                     await _load(call, loan, tab, url, use)
             yield tab
         except asyncio.CancelledError:
-            # Its page may be what hung.
+            # Close a shared tab when its only user is cancelled, since its page may be what hung.
             if use == "shared" and loan.users == 1:
                 self._drop(loan)
             raise
@@ -116,12 +116,12 @@ class TabPool(Service):
 
 
 async def _ignore_csp(tab: Tab) -> None:
-    """The page's policy would keep `fetch` from the site's other hosts."""
+    """Turn off the page's content security policy, which would block `fetch` to the site's other hosts."""
     await tab.session.send("Page.setBypassCSP", enabled=True)
 
 
 async def _responds(call: Call, loan: _Lease) -> bool:
-    """The last borrower may have left the page spinning."""
+    """True if the page still answers. The last borrower may have left it in an endless loop."""
     if loan.users > 1 or not loan.tab:
         return True
     try:

@@ -22,14 +22,14 @@ from seedb.protocol.worker import Finished, Job, Printed, Report, WorkerStarted,
 from seedb_daemon.core.daemon import Daemon, Service
 
 _COMMAND = (sys.executable, "-P", "-m", "seedb.sdk.worker")
-# A worker times its own steps. This much later, it counts as stuck.
+# A worker times its own steps. If it is this late in reporting a timeout, it is stuck.
 _GRACE_SECONDS = 1.5
 _LAST_WORDS_SECONDS = 0.5
 _reports = msgspec.json.Decoder(Report)
 
 
 class WorkerLost(Error):
-    """The worker crashed or is stuck, so it can take no more."""
+    """The worker crashed or is stuck, and can take no more calls."""
 
 
 class Worker:
@@ -67,7 +67,7 @@ class Worker:
                 Code.SCRIPT_ERROR, message, "see what it printed last, and check before repeating it"
             )
         messages = [line if line[:1] == b"{" else _reports.decode(line) for line in data.splitlines()]
-        # A script that only prints is not getting on.
+        # Printing is not progress, so it does not restart the timeout.
         only_printed = all(isinstance(message, Printed) for message in messages)
         self._waited = self._waited + time.monotonic() - started if only_printed else 0
         return messages

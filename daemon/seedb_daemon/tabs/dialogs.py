@@ -46,7 +46,7 @@ class Dialogs(Part):
         return bool(self._left_open)
 
     def _follow(self, popup: Tab) -> None:
-        """A popup may share this tab's process, where a dialog that nobody answers would stop both."""
+        """Attach to a popup, to answer its dialogs. It may share this tab's process, and would block both."""
         if self.tab.sessions and (self.tab.users or self.tab.owner != USER):
             spawn(popup.attach(self.tab.settings))
 

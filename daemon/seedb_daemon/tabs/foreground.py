@@ -1,4 +1,4 @@
-"""A tab that is not in front drops input and stops animating, unless it has focus and is being filmed."""
+"""Keeps a background tab running and taking input, by focus emulation and a tiny screencast."""
 
 from collections.abc import Awaitable
 from typing import Any
@@ -13,7 +13,7 @@ from seedb_daemon.util.tasks import spawn
 class Foreground(Part):
     def __init__(self, tab: Tab) -> None:
         super().__init__(tab)
-        # True of a popup until a command other than the one that opened it takes it.
+        # True of a popup until a later command uses it.
         self._is_opening = False
         tab.on("opened", self._opened)
         tab.on("used", self._used)
@@ -24,7 +24,7 @@ class Foreground(Part):
                 spawn(self._focus_once_open(session))
             else:
                 _focus(session)
-            # Filming takes a seventh of Chrome's time, so it waits until the tab can be covered.
+            # The screencast costs a seventh of Chrome's time, so it starts only once the tab can be covered.
             if self.tab.browser.shows_only(self.tab.target.key):
                 self._film_in_company(session)
             else:
@@ -40,7 +40,7 @@ class Foreground(Part):
             self.tab.wake()
 
     async def _focus_once_open(self, session: Session) -> None:
-        """Chrome can crash the opener if a popup's first, blank document is replaced with this focus on."""
+        """Emulate focus once a popup has its page. On its first, blank document that can crash the opener."""
         await self.tab.until(lambda: not self._is_opening or self.tab.part(Frames).has_page)
         _focus(session)
 

@@ -48,13 +48,13 @@ class Frame:
 
     @property
     def held_back(self) -> bool:
-        """Chrome holds a session's commands back while the topmost of its frames is navigating."""
+        """True while Chrome delays this frame's commands, because its session's top frame is navigating."""
         parent = self.parent
         return parent.held_back if parent and parent.session is self.session else self.navigating
 
     @contextlib.asynccontextmanager
     async def briefly(self) -> AsyncIterator[None]:
-        """So that a busy frame does not hold up its page: `TimeoutError`, at once if it is still stuck."""
+        """Await a call with a short timeout, so that one busy frame does not hold up its page."""
         if self._unanswered and not self._unanswered.done():
             raise TimeoutError
         try:
@@ -138,7 +138,7 @@ class Frames(Part):
         return [*ready, spawn(self._join_load(session, tree))] if session.kind == "page" else ready
 
     async def _join_load(self, session: Session, tree: Awaitable[None]) -> None:
-        """No event tells of a load that began before the session."""
+        """Find out whether a load was under way before we attached, since no event reports it."""
         # Chrome fails a script that it was holding back for a navigation, so the tree comes first.
         await tree
         main = self.main
@@ -149,7 +149,7 @@ class Frames(Part):
                 spawn(self._await_parser(main, main.loader))
 
     async def _await_parser(self, frame: Frame, loader: str) -> None:
-        """The event that it has ended may have come already."""
+        """Wait until the document is parsed. It asks the page, since the event may have been missed."""
         await frame.call("waitForParser")
         if frame.loader == loader:
             frame.parsing_since = None
@@ -243,7 +243,7 @@ class Frames(Part):
         self.by_id.pop(frame.id, None)
 
     def _reattached(self, event: Json, session: Session) -> None:
-        """Events were missed, so the tree that is being read again must win."""
+        """Read the frame tree again and trust it, since events were missed while detached."""
         self._contexts_cleared(event, session)
         for frame in self.by_id.values():
             frame.loader, frame.loading, frame.navigating, frame.parsing_since = "", False, False, None
@@ -266,7 +266,7 @@ class Frames(Part):
                 spawn(self._notice_prerendered(session))
 
     async def _notice_prerendered(self, session: Session) -> None:
-        """A page that was rendered ahead comes in a new top frame, and Chrome tells of no navigation."""
+        """Report a prerendered page as a navigation. It comes in a new top frame, with no event."""
         top = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]
         if top["id"] != self._main_id:
             self.tab.emit("Page.frameNavigated", {"frame": top, "type": "BackForwardCacheRestore"}, session)

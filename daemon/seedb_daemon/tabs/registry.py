@@ -46,7 +46,7 @@ class Tabs(EventEmitter):
         self._save()
 
     def drop_stand_ins(self, asking: str) -> None:
-        """Send to the default browser this agent, and each that never chose the one that it is in."""
+        """Switch to the default browser this agent, and every agent that did not choose its browser."""
         for name, agent in self._saved.agents.items():
             if (name == asking or not agent.chose) and agent.browser not in self._browsers.paired.names:
                 agent.browser, agent.chose = None, False
@@ -57,7 +57,7 @@ class Tabs(EventEmitter):
             self._renamed(name, None)
 
     def give_up_browser(self, agent: str, browser: str) -> None:
-        """An agent that removes its own browser goes back to the default one."""
+        """Switch an agent to the default browser, after it has removed its own."""
         if self.agent(agent).browser == browser:
             known = self._remember(agent)
             known.browser, known.chose = None, False
@@ -86,7 +86,7 @@ class Tabs(EventEmitter):
         raise Error(Code.NO_TAB, f"there is no tab {name}", _SEE_LIST)
 
     async def expect(self, name: str | None) -> None:
-        """If this tab is in a paired browser that is away, wait for that as `Paired.choose` does."""
+        """If this tab is in a paired browser that is not connected, wait for that browser."""
         if name and _id(name) not in self.all and (away := self._away_with(_id(name))):
             await self._browsers.paired.choose(away)
 
@@ -161,7 +161,7 @@ class Tabs(EventEmitter):
         return tab
 
     async def _close_temporary(self, tab: Tab) -> None:
-        """One that the user's pause keeps open is closed with the next."""
+        """Close a temporary tab. If the extension is paused, it is closed together with the next one."""
         try:
             await self.close(tab)
         except Error:
@@ -235,7 +235,7 @@ class Tabs(EventEmitter):
             self._save()
 
     def _away_with(self, id: str) -> str | None:
-        """The browser that is not connected and had this tab."""
+        """The disconnected browser that had this tab, if any."""
         away = (item for item in self._saved.runs.items() if item[0] not in self._browsers.connected)
         return next((name for name, run in away if any(kept.id == id for kept in run.tabs.values())), None)
 
@@ -270,7 +270,7 @@ class Tabs(EventEmitter):
         for tab in [tab for tab in self.all.values() if tab.browser is browser]:
             self._end(tab, Error(fault.code, f"{tab.id} is gone: {fault.message}", fault.hint))
             if browser.run:
-                # Only the browser's return can tell what became of it.
+                # Whether the tab still exists is known only when its browser reconnects.
                 self._ended.pop(tab.id, None)
 
     def _end(self, tab: Tab, fault: Error) -> None:
@@ -281,7 +281,7 @@ class Tabs(EventEmitter):
         tab.end(Error(fault.code, fault.message, fault.hint))
 
     def _remember(self, name: str) -> Agent:
-        """The agent's record, moved to the end so that the longest unused are the ones dropped."""
+        """The agent's record, marked as most recently used."""
         agents = self._saved.agents
         agents[name] = agents.pop(name, Agent())
         if len(agents) > limits.REMEMBERED_AGENTS:
@@ -290,7 +290,7 @@ class Tabs(EventEmitter):
 
 
 def _id(name: str) -> str:
-    """`t5` for `5` and `T5` too."""
+    """A tab's id in its one spelling: `t5` for `5` and `T5` too."""
     id = "t" + name.strip().lower().removeprefix("t")
     return id if _NUMBER.fullmatch(id) else name
 

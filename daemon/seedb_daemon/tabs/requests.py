@@ -36,7 +36,7 @@ class PendingRequest(Struct):
 
     @property
     def shape(self) -> str:
-        """The same for each round of a poll, whose query differs only by a counter or a clock."""
+        """A key that is equal for each round of a poll, whose query differs only by a counter or a time."""
         path, _, query = self.url.partition("?")
         return f"{self.method} {path}?{re.sub(r'[0-9.]+', '', query)}"
 
@@ -49,7 +49,7 @@ class Requests(Part):
         self.open: dict[str, PendingRequest] = {}
         # The request for the document of each frame that is loading or has loaded one.
         self.documents: dict[str, PendingRequest] = {}
-        # The method that brought each of the tab's last pages, by loader. One may come back from the cache.
+        # The HTTP method of each recent page, by loader id, since a page can come back from the cache.
         self.methods: dict[str, str] = {}
         tab.on("Network.requestWillBeSent", self._started)
         tab.on("Network.responseReceived", self._answered)

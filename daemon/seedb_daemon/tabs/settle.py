@@ -1,4 +1,4 @@
-"""Waits for a page to come to rest: by its events, and never for one that will not."""
+"""Waits for a page to settle, by its events and with a time limit."""
 
 import asyncio
 import contextlib

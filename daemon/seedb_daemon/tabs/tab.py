@@ -40,7 +40,7 @@ class Part:
         return []
 
     def needs_session(self) -> bool:
-        """Whether it is at work between commands, as a route or a trace is, so the tab must stay attached."""
+        """True if this part works between commands, as a route does. The tab then stays attached."""
         return False
 
 
@@ -67,7 +67,7 @@ class Tab(EventEmitter):
         self.users = 0
         # The policy's rule for an address: allow, ask, read or deny.
         self.rule_for: Callable[[str], str] = lambda url: "allow"
-        # Those of the latest command.
+        # The settings of the latest command.
         self.settings = Settings()
         # Each is awaited with (call, frame, what) before input or code reaches a frame, and may refuse.
         self.guards: list[Callable[..., Awaitable[None]]] = []

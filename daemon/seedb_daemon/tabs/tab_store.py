@@ -1,4 +1,4 @@
-"""What is known of tabs and agents from one daemon to the next."""
+"""Stores tab ids and each agent's current tab, so that they survive a daemon restart."""
 
 import contextlib
 import logging
@@ -14,7 +14,7 @@ _MARK = "last-tab-"
 
 class Agent(Struct, omit_defaults=True):
     browser: str | None = None
-    # It asked for that browser, and did not just come to it for want of another.
+    # True if the agent asked for this browser, and did not just get it as the default.
     chose: bool = False
     # Its current tab in each browser. One that has gone stays, so that the next command can say so.
     tabs: dict[str, str] = {}
@@ -40,7 +40,7 @@ class StoredTabs(files.Stored):
 
 
 class TabStore:
-    """The last tab's number is also the name of an empty file, which no damage or full disk can lose."""
+    """The stored tabs. The last tab number is also an empty file's name, which survives a full disk."""
 
     def __init__(self, folder: Path) -> None:
         self._file = folder / "tabs.json"
@@ -49,14 +49,14 @@ class TabStore:
         self._marked = max((int(mark) for mark in marks if mark.isdecimal()), default=0)
         self._failing = False
         if self._marked > self.saved.last_tab:
-            # The file missed some changes, so a tab that it calls current may be the wrong one.
+            # The file is out of date, so its current tabs cannot be trusted.
             self.saved.last_tab = self._marked
             self.saved.runs.clear()
             for agent in self.saved.agents.values():
                 agent.tabs.clear()
 
     def save(self) -> None:
-        """Tabs go on working where nothing can be written."""
+        """Write the file. If that fails, tabs go on working."""
         try:
             files.save(self._file, self.saved)
             self._failing = False
@@ -64,7 +64,7 @@ class TabStore:
             if not self._failing:
                 logging.warning("%s cannot be written: %s", self._file, fault)
                 self._failing = True
-                # Puts the mark ahead of the file.
+                # Advance the number in the marker file, so that the next daemon sees that the file is stale.
                 self.saved.last_tab += 1
         if self.saved.last_tab > self._marked:
             with contextlib.suppress(OSError):

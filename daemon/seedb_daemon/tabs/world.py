@@ -38,17 +38,17 @@ class World:
         self.context_id = context_id
         # Unlike a context's number, an object's id means nothing in the next document's process.
         self.object_id = object_id
-        # Names the document for as long as it lives.
+        # A unique id of the document.
         self.document = document
         self.document_object = document_object
-        # What model/uncover.py has told the scripts about this document.
+        # The nodes that model/uncover.py has passed to the scripts, by kind.
         self.told: dict[str, set[int]] = {}
-        # Fields that take their value when they are left, and do nothing else then.
+        # Fields that listen for `change` but not for blur or keys, so that leaving them only commits.
         self.awaiting_change: set[int] = set()
         self.frame_owners: dict[str, int] = {}
         self.unexplained_nodes = 0
         self.own_document_object = ""
-        # It is past the moments in which Chrome drops input to a new page.
+        # True once the page has painted, before which Chrome may drop input.
         self.takes_input = False
 
     @classmethod
@@ -99,7 +99,7 @@ def _argument(value: Any) -> Json:
 
 
 def _result(reply: Json) -> Json:
-    """A script refuses by throwing a `Refusal`, whose text is its code, message and hint."""
+    """The result of a call. An error from `commandError` carries its code, message and hint in its text."""
     if "exceptionDetails" not in reply:
         return dict(reply["result"])
     details = reply["exceptionDetails"]

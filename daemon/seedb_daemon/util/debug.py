@@ -12,7 +12,7 @@ _LONGEST_LINE = 400
 
 
 class Sink:
-    """Tasks that a command starts can outlive it, so its sink can be shut."""
+    """Where debug lines go. It is closed when the command ends, as tasks that it started may run on."""
 
     def __init__(self, note: Callable[[str], None]) -> None:
         self._note = note

@@ -1,4 +1,4 @@
-"""A worker's line to the daemon, and the clocks of its steps."""
+"""A worker's connection to the daemon, and the timeouts of its steps."""
 
 import asyncio
 import codecs
@@ -40,7 +40,7 @@ class Link:
             os.register_at_fork(after_in_child=self._let_go)
 
     def _let_go(self) -> None:
-        """A forked child must neither speak for the worker nor hide its crash by keeping the pipe open."""
+        """Close the pipes in a forked child, so that it cannot write records or hide the worker's crash."""
         self._lock = threading.Lock()
         with open(os.devnull, "r+b") as nothing:
             for pipe in (self._jobs, self._reports):
@@ -106,7 +106,7 @@ def encode(value: Any) -> bytes:
 
 
 class Timer:
-    """Cancels a step that has used its time, and tells the daemon that the loop still turns."""
+    """Cancels a step that has used up its time, and sends the daemon heartbeats."""
 
     def __init__(self, link: Link, seconds: float) -> None:
         self.seconds = seconds

@@ -13,13 +13,13 @@ from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.browsers.extension.refusals import ended
 
 _POLL_SECONDS = 0.05
-# How long a download may go without a file before Chrome is taken to be asking the user.
+# A download with no file after this long means that Chrome is asking the user where to save it.
 _ASKING_SECONDS = 10
 _HARMLESS = ("safe", "accepted", "allowlistedByPolicy", "deepScannedSafe", "asyncScanning")
 
 
 class ExtensionBrowser(Browser):
-    """Also emits "popup" with what the popup sends as `said`."""
+    """The user's browser. It also emits "popup" with each message from the extension's popup."""
 
     kind = "extension"
     shows_banner = True
@@ -37,7 +37,7 @@ class ExtensionBrowser(Browser):
         root.on("closed", lambda: self.emit("gone", root.fault))
 
     def show(self, **parts: Any) -> None:
-        """Put values up for the popup, which finds them in `state.shown`."""
+        """Send values to the popup, which reads them from `state.shown`."""
         self.root.send("show", **parts)
 
     async def chrome(self, api: str, *args: Any) -> Any:

@@ -28,12 +28,12 @@ def _sources() -> dict[str, bytes]:
 
 
 def build() -> str:
-    """Names the extension that this seedb carries. It changes only with the extension's files."""
+    """A hash of the extension's files, to tell whether the loaded copy is current."""
     return hashlib.sha256(b"".join(_sources().values())).hexdigest()[:12]
 
 
 def origin() -> str:
-    """The manifest's key fixes the id: the start of its hash, written in the letters a to p."""
+    """The extension's origin. Its id is the start of the hash of the manifest's key, in letters a to p."""
     key = base64.b64decode(json.loads(_sources()[_MANIFEST])["key"])
     letters = (chr(ord("a") + int(digit, 16)) for digit in hashlib.sha256(key).hexdigest()[:32])
     return f"chrome-extension://{''.join(letters)}"

@@ -24,7 +24,7 @@ class _Proof(Struct):
 
 
 async def is_paired(socket: ServerConnection, pairing: Pairing) -> bool:
-    """Each proof names its maker and the port, so it can be neither sent back nor passed on elsewhere."""
+    """Run the handshake. A proof names its sender and the port, so it cannot be reflected or relayed."""
     ours = secrets.token_hex(32)
 
     def proof(role: str) -> str:

@@ -1,4 +1,4 @@
-"""The browsers that are paired with this home: their names, and waiting for those that are away."""
+"""The browsers that are paired with this home: their names, and waiting for them to connect."""
 
 import asyncio
 import itertools
@@ -99,13 +99,13 @@ class Paired:
             self._port = None
 
     async def gather(self) -> None:
-        """Just after a start, give the browsers that are known the moment that they need to connect."""
+        """Just after the daemon starts, wait briefly for the known browsers to connect."""
         left = self._expected_until - asyncio.get_running_loop().time()
         await self._until(lambda: len(self.connected) >= len(self.names), left)
 
     async def choose(self, name: str | None) -> Browser:
         """The paired browser of this name, or the only one that is open."""
-        # It may come back under another name.
+        # Follow the browser by its id, since it may reconnect under another name.
         instance = next((id for id, one in self._known.names.items() if one == name), "")
 
         def candidates() -> list[ExtensionBrowser]:
@@ -153,7 +153,7 @@ class Paired:
     async def _greet(self, root: Session) -> None:
         hello = msgspec.convert(await root.send("hello"), _Hello)
         if hello.build != folder.build():
-            # Asked once only: one that comes back unchanged was loaded from some other folder.
+            # Ask for a reload only once. If it comes back unchanged, it was loaded from another folder.
             if hello.instance in self._outdated:
                 root.send("show", outdated=True)
             else:
@@ -178,7 +178,7 @@ class Paired:
         former = names.get(instance)
         brand = next((one for one in _BRANDS if one in " ".join(hello.brands)), "chrome").lower()
         given = hello.name if re.fullmatch(r"\w[\w.-]{0,63}", hello.name) else former
-        # The user may hand over the name of a browser that is away; nothing else gets it.
+        # A disconnected browser keeps its name, unless the user gives that name to another.
         taken = {name for id, name in names.items() if id != instance and (id in self._present or not given)}
         numbered = (f"{given or brand}-{number}" for number in itertools.count(2))
         free = (one for one in itertools.chain([given or brand], numbered) if one not in taken)

@@ -35,7 +35,7 @@ class Port:
         self._server: Server | None = None
 
     async def open(self) -> None:
-        """The extension reads the pairing file for each try, so a lost secret or taken port is replaced."""
+        """Start listening. A lost secret or taken port is replaced: the extension rereads the file."""
         with contextlib.suppress(Error):
             self._pairing = files.load(self._file, folder.Pairing) or self._pairing
         try:

@@ -1,4 +1,4 @@
-"""What the extension and `chrome.debugger` refuse, as errors that name the way out."""
+"""Turns refusals by the extension and `chrome.debugger` into errors with a next step."""
 
 from seedb.common.errors import Code, Error
 from seedb_daemon.browsers.cdp import Connection
@@ -17,7 +17,7 @@ _FORBIDDEN = (
 
 
 class Relay(Connection):
-    """The extension speaks CDP's framing: its own methods on the root, and Chrome's in sessions."""
+    """The connection to the extension: its own methods go to the root session, Chrome's to the others."""
 
     def refusal(self, method: str, reason: str) -> Error:
         if reason.startswith("this browser has no"):
@@ -34,7 +34,7 @@ class Relay(Connection):
 
 
 def ended(reason: str) -> Error:
-    """Why the extension let go of a tab, or would not take it."""
+    """The error for a tab that the extension detached from, or could not attach to."""
     if reason == "paused":
         hint = "ask them to switch it back on in the seedb extension's popup"
         return Error(Code.DENIED, "the user has paused all control of this browser", hint)
