@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
+from seedb.common.limits import READ_SCROLLS
 from seedb.protocol.base import Result, arg, opt
 from seedb.protocol.pipes import Piped
 
@@ -41,7 +42,7 @@ class Reading(Result):
     matches: int | None = None
     sections: list[Section] = []
     omitted: list[str] = []
-    # The page had not come whole.
+    # The page had not finished loading, or had more to load on scrolling.
     partial: bool = False
     # The site's functions, each as a command line.
     functions: list[str] = []
@@ -115,9 +116,12 @@ class Read(Piped[Reading]):
     context: Annotated[int, opt("Lines to show around each match.", "-C", ge=0)] = 0
     offset: Annotated[int, opt("Start at this character, such as a `next_offset`.", ge=0)] = 0
     budget: Annotated[int, opt("The most characters to give; 0 is all.", metavar="CHARS", ge=0)] = BUDGET
-    all: Annotated[bool, opt("All visible text, with menus and comments.")] = False
+    all: Annotated[bool, opt("All text, with menus, comments and closed tabs.")] = False
     html: Annotated[str | None, opt("Read this saved page, as if it came from URL.", metavar="FILE")] = None
     general: Annotated[bool, opt("Use the general reader, even if the site has its own.")] = False
+    scrolls: Annotated[int, opt("The most times to scroll to the end for more; 0 is never.", ge=0)] = (
+        READ_SCROLLS
+    )
 
     def continued(self, offset: int) -> str:
         """The command line that reads on from `offset`."""
@@ -127,6 +131,7 @@ class Read(Piped[Reading]):
             "--grep": self.grep,
             "-C": self.context,
             "--budget": self.budget != BUDGET and self.budget,
+            "--scrolls": self.scrolls != READ_SCROLLS and str(self.scrolls),
             "--offset": offset,
         }
         words = [str(word) for pair in options.items() if pair[1] for word in pair]

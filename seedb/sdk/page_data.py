@@ -22,6 +22,7 @@ class ReadOptions(TypedDict, total=False):
     offset: int
     budget: int
     all: bool
+    scrolls: int
 
 
 class PageData(ABC):

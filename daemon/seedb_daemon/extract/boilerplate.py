@@ -73,6 +73,11 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
     above_main = set(ancestry(main))
     titled = title_ancestry(main)
     page = sizes[main]
+    code = Counter[Element]()
+    for block in body.iter("pre"):
+        code.update(dict.fromkeys(ancestry(block), sizes[block].text))
+    # An editor keeps its document in a frame, under wrappers with any names.
+    editors = {outer for frame in body.iterfind(".//*[@editable]") for outer in ancestry(frame)}
 
     def is_bulk(element: Element) -> bool:
         size = sizes[element]
@@ -80,7 +85,7 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
         return most_prose or (size.unlinked > 0.6 * page.unlinked and main in ancestry(element))
 
     def is_boilerplate(element: Element) -> bool:
-        if element in above_main:
+        if element in above_main or element in editors:
             return False
         size, words = sizes[element], name_words(element)
         if element.tag == "header" or "header" in words:
@@ -91,7 +96,7 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
                 and next(element.iterancestors("article", "main", "table"), None) is None
             ):
                 return True
-        if element in titled or "embed" in words:
+        if element in titled or "embed" in words or code[element] > 0.5 * size.text:
             return False
         if element.tag == "nav" or (
             element.tag == "footer" and next(element.iterancestors("blockquote"), None) is None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from lxml import etree
 
+from seedb_daemon.extract.footnotes import NOTE
 from seedb_daemon.extract.tree import (
     HEADINGS,
     INLINE,
@@ -50,6 +51,8 @@ def find_cards(sizes: TextSizes) -> list[list[Element]]:
 def _is_card(element: Element, sizes: TextSizes) -> bool:
     size = sizes[element]
     if not (size.links and 12 < size.text < LONGEST_CARD) or element.tag in ("p", "tr", "td", "dd", "dt"):
+        return False
+    if element.get(NOTE):
         return False
     if next(element.iter("pre", "table", "h1"), None) is not None or len(list(element.iter("h2", "h3"))) > 3:
         return False
@@ -143,8 +146,10 @@ def flatten_cards(groups: list[list[Element]]) -> None:
                 name_words(card) & {"clone", "cloned", "duplicate"}
                 or written.setdefault(key, group) is not group
             )
+            marker = card.get("marker", "-")
             empty(card)
             card.tag = CARD
+            card.set("marker", marker)
             for field in [] if is_copy else line:
                 link = etree.SubElement(card, "a", href=field.href)
                 link.text = field.text

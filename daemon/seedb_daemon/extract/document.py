@@ -16,7 +16,7 @@ class Source:
     status: int = 200
     # True if the body was serialized from a live tab, with hidden content already removed.
     rendered: bool = False
-    # True if the page had not finished loading.
+    # True if the page had not finished loading, or had more to load on scrolling.
     partial: bool = False
 
 
@@ -32,6 +32,7 @@ class Document:
     # Names of the parts that have text but were left out, such as "comments".
     omitted: list[str] = field(default_factory=list)
     via: str = "response"
+    partial: bool = False
     # From a site's own reader: the titles, by id, of sections that it loads only on request.
     on_demand: dict[str, str] = field(default_factory=dict)
     # The id of that section, if this document is one.

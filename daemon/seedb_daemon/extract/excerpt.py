@@ -39,6 +39,7 @@ def excerpt(document: Document, request: Read) -> Reading:
         total=len(text),
         sections=sections,
         omitted=document.omitted,
+        partial=document.partial,
     )
     if request.grep is not None:
         reading.view = "grep"

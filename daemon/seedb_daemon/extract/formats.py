@@ -2,7 +2,6 @@
 
 import io
 import json
-import logging
 import re
 import time
 from posixpath import basename
@@ -12,15 +11,13 @@ from urllib.parse import unquote, urlsplit
 from w3lib.encoding import html_to_unicode
 
 from seedb.common.errors import Code, Error
-from seedb.common.limits import READ_PDF_PAGES
 from seedb.web.statuses import check_status
 from seedb_daemon.extract.document import Document, Source, looks_binary
 from seedb_daemon.extract.links import absolute
 from seedb_daemon.extract.markdown import to_markdown
 from seedb_daemon.extract.media import download_hint, format_of, unreadable
-from seedb_daemon.extract.page import read_page
+from seedb_daemon.extract.page import prepare, read_page
 from seedb_daemon.extract.tree import HEADINGS, parse, text_of
-from seedb_daemon.extract.unseen import remove_hidden
 
 _JSON_LINE = 400
 
@@ -33,7 +30,9 @@ def extract(source: Source, *, whole: bool = False) -> Document:
         raise unreadable(source.url, f"binary data ({len(source.body):,} bytes)")
     if form == "pdf":
         check_status(source.status, source.url)
-        document = _pdf(source)
+        from seedb_daemon.extract.pdf import read_pdf  # PDFium is slow to load.
+
+        document = read_pdf(source)
     else:
         _, text = html_to_unicode(source.content_type, source.body)
         if form == "html":
@@ -111,36 +110,7 @@ def _feed(source: Source) -> Document | None:
 
 def _fragment(html: str, url: str) -> str:
     body = next(parse(html).iter("body"))
-    remove_hidden(body, rendered=False)
+    prepare(body, url, rendered=False)
     for heading in body.iter(*HEADINGS[:2]):
         heading.tag = "h3"
     return to_markdown(body, url, url, images=False)
-
-
-def _pdf(source: Source) -> Document:
-    import pypdf
-
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
-    hint = download_hint(source.url)
-    try:
-        reader = pypdf.PdfReader(io.BytesIO(source.body))
-        if len(reader.pages) > READ_PDF_PAGES:
-            raise Error(
-                Code.TOO_LARGE,
-                f"the PDF has {len(reader.pages):,} pages; read takes {READ_PDF_PAGES:,}",
-                hint,
-            )
-        pages = [page.extract_text().encode(errors="replace").decode().strip() for page in reader.pages]
-        about = reader.metadata
-        title, author = (str(about.title or ""), str(about.author or "")) if about else ("", "")
-    except Error:
-        raise
-    except pypdf.errors.FileNotDecryptedError:
-        raise unreadable(source.url, "a PDF locked by a password") from None
-    except Exception as fault:  # pypdf raises errors of every type on a damaged file.
-        raise unreadable(source.url, f"a damaged PDF ({fault})") from None
-    if not any(pages):
-        raise Error(Code.EMPTY, f"{source.url} is a PDF of pictures, such as a scan, with no text", hint)
-    numbered = (f"## Page {number}\n\n{text}" for number, text in enumerate(pages, 1) if text)
-    content = "\n\n".join(numbered) if len(pages) > 1 else pages[0]
-    return Document(source.url, "pdf", content, title, author, facts={"pages": str(len(pages))})

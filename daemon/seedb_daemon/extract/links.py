@@ -9,6 +9,7 @@ from seedb_daemon.extract.cards import CARD
 from seedb_daemon.extract.tree import HEADINGS, Element, drop, is_inline_only, text_of
 
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)\b", re.I)
+_LAZY_SOURCE = re.compile(r"data-(?:[\w-]*src(?:set)?|original(?:-set)?|lazy(?:-?load)?|echo|url|image)")
 _NEXT = re.compile(r"(?:next(?: page)?|older (?:posts|entries)|下一页|次へ)\W*", re.I)
 _PAGED = re.compile(r"page|[?&](?:p|start|offset|after|cursor)=", re.I)
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|srsltid|spm)=[^&#]*&?")
@@ -66,7 +67,7 @@ def choose_links(root: Element, url: str, base: str, *, images: bool) -> None:
             anchor.tag = "span"
     for image in list(root.iter("img")):
         alt = " ".join(image.get("alt", "").split())
-        source = absolute(base, reference) if (reference := image.get("data-src") or image.get("src")) else ""
+        source = _image_address(image, base)
         image.attrib.clear()
         if images and source and len(alt.encode()) > 20:
             image.attrib.update({"alt": alt, "src": source})
@@ -74,6 +75,22 @@ def choose_links(root: Element, url: str, base: str, *, images: bool) -> None:
             image.tag, image.text = "span", alt
         else:
             drop(image)
+
+
+def _image_address(image: Element, base: str) -> str:
+    """The picture's real address. Until a lazy one loads, that is in a `data-` attribute."""
+    lazy = [str(name) for name in image.attrib if _LAZY_SOURCE.fullmatch(str(name))]
+    for name in (*sorted(lazy, key=lambda name: name.endswith("set")), "src", "srcset"):
+        value = image.get(name, "").strip()
+        # A srcset goes from small to large as a rule.
+        value = (
+            re.split(r",\s+|(?<=\d[wx]),", value)[-1].strip().partition(" ")[0]
+            if name.endswith("set")
+            else value
+        )
+        if re.search("[./]" if name in lazy else ".", value) and (address := absolute(base, value)):
+            return address
+    return ""
 
 
 def _is_cell_icon(image: Element) -> bool:

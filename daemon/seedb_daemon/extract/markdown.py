@@ -7,6 +7,7 @@ from lxml import etree
 from markdownify import MarkdownConverter
 
 from seedb_daemon.extract.cards import CARD
+from seedb_daemon.extract.footnotes import NOTE
 from seedb_daemon.extract.links import choose_links
 from seedb_daemon.extract.tables import normalize_table
 from seedb_daemon.extract.tree import (
@@ -15,8 +16,6 @@ from seedb_daemon.extract.tree import (
     Element,
     TextSizes,
     ancestry,
-    drop,
-    empty,
     is_inline_only,
     keep_attributes,
     measure,
@@ -35,10 +34,7 @@ _KEPT = {
 _BOXES = ("span", "a", "time", "label", "button")
 _FENCED = re.compile(r"((`{3,})[\w+#-]*\n.*?\n[ >]*\2)", re.S)
 _SPACES = re.compile("[ \t\r\n\xa0]+")
-_KEPT_ATTRIBUTES = {"href", "src", "alt", "number", "code-language"}
-_LANGUAGE = re.compile(
-    r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+)([\w+#-]+)"
-)
+_KEPT_ATTRIBUTES = {"href", "src", "alt", "marker", "code-language"}
 
 
 class _MarkdownWriter(MarkdownConverter):
@@ -56,12 +52,12 @@ class _MarkdownWriter(MarkdownConverter):
 
     def convert_li(self, el: Any, text: str, parent_tags: set[str]) -> str:
         # markdownify counts an item's earlier siblings, which makes a long list quadratic.
-        bullet = f"{el['number']}. " if el.get("number") else "- "
-        text = re.sub(r"\n(?=.)", "\n" + " " * len(bullet), text.strip())
+        bullet = f"{el.get('marker', '-')} "
+        text = re.sub(r"\n(?=.)", "\n" + " " * min(len(bullet), 4), text.strip())
         return f"{bullet}{text}\n" if text else ""
 
     def convert_seedb_card(self, el: Any, text: str, parent_tags: set[str]) -> str:
-        return f" {text} " if "_inline" in parent_tags else f"\n- {text.strip()}\n"
+        return f" {text} " if "_inline" in parent_tags else f"\n{el.get('marker', '-')} {text.strip()}\n"
 
     def convert_br(self, el: Any, text: str, parent_tags: set[str]) -> str:
         return " " if "_inline" in parent_tags else "\n"
@@ -80,14 +76,14 @@ _CONVERTER = _MarkdownWriter(heading_style="atx", bullets="-", table_infer_heade
 
 def to_markdown(root: Element, url: str, base: str, *, images: bool) -> str:
     root.tag = "div"
-    for block in list(root.iter("pre")):
-        _flatten_code(block)
     for table in reversed(list(root.iter("table"))):
         normalize_table(table)
-    for ordered in root.iter("ol"):
-        start = re.fullmatch("[0-9]{1,9}", ordered.get("start", ""))
-        for number, item in enumerate(ordered.iterchildren("li"), int(start[0]) if start else 1):
-            item.set("number", str(number))
+    for note in root.iterfind(f".//*[@{NOTE}]"):
+        if note.tag != "li":
+            note.tag = "li"
+            note.addprevious(holder := etree.Element("ul"))
+            holder.tail, note.tail = note.tail, None
+            holder.append(note)
     choose_links(root, url, base, images=images)
     _simplify(root)
     text = _CONVERTER.convert(etree.tostring(root, encoding="unicode", method="html", with_tail=False))
@@ -100,37 +96,12 @@ def to_markdown(root: Element, url: str, base: str, *, images: bool) -> str:
 def _tidy(text: str) -> str:
     """Remove redundant spaces and blank lines. Not for code."""
     text = re.sub(r"(?<=\S) +$|(?<=\S )  ?(?=\S)|^ (?=\S)|^ +$", "", text, flags=re.M)
-    return re.sub(r"^(- .*\n)\n(?=- )", r"\1", re.sub(r"\n{3,}", "\n\n", text), flags=re.M)
-
-
-def _flatten_code(block: Element) -> None:
-    language = ""
-    for element in (*block.iterchildren("code"), block, *list(block.iterancestors())[:2]):
-        named = _LANGUAGE.search(element.get("class", ""))
-        language = (
-            language
-            or element.get("data-language")
-            or element.get("data-lang")
-            or (named[1] if named else "")
-        )
-    for part in list(block.iterdescendants()):
-        if part.tag == "button" or (
-            re.search(r"lineno|line-?numbers?(?:-rows)?$|gutter", part.get("class", ""))
-            and text_of(part).replace(" ", "").isdigit()
-        ):
-            drop(part)
-        elif part.tag == "br" or (
-            part.tag in ("div", "p", "li")
-            and not len(part.findall(".//br"))
-            and not "".join(map(str, part.itertext())).endswith("\n")
-            and not (part.tail or "").startswith("\n")
-        ):
-            part.tail = "\n" + (part.tail or "")
-    code = "".join(map(str, block.itertext()))
-    empty(block)
-    block.text = code
-    if re.fullmatch(r"[\w+#-]{1,20}", language) and language not in ("default", "none", "text", "plaintext"):
-        block.set("code-language", language)
+    return re.sub(
+        r"^((?:-|\d+\.|\[\^.+?\]:) .*\n)\n(?=- |\d+\. |\[\^.+?\]: )",
+        r"\1",
+        re.sub(r"\n{3,}", "\n\n", text),
+        flags=re.M,
+    )
 
 
 def _simplify(root: Element) -> None:

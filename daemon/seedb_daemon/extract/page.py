@@ -5,11 +5,17 @@ import copy
 from seedb_daemon.extract import boilerplate, structure
 from seedb_daemon.extract.article import locate_article, trim_article, with_frames
 from seedb_daemon.extract.cards import find_cards, flatten_cards, priced
+from seedb_daemon.extract.code_blocks import flatten_code
 from seedb_daemon.extract.document import Document
+from seedb_daemon.extract.embeds import embedded_pdf_note, link_embedded_pdfs
+from seedb_daemon.extract.footnotes import append_missing_notes, mark_footnotes
+from seedb_daemon.extract.formulas import replace_formulas
 from seedb_daemon.extract.kinds import Hints, PageKind, is_article, is_product, is_thread
 from seedb_daemon.extract.links import absolute, next_page
 from seedb_daemon.extract.markdown import to_markdown
 from seedb_daemon.extract.metadata import read_metadata
+from seedb_daemon.extract.panels import closed_panels, name_panels
+from seedb_daemon.extract.semantics import apply_roles, number_lists
 from seedb_daemon.extract.thread import find_posts, write_posts
 from seedb_daemon.extract.tree import Element, drop, measure, parse, text_of, wrap
 from seedb_daemon.extract.unseen import remove_hidden
@@ -31,7 +37,8 @@ def read_page(
         next((absolute(url, tag.get("href", "")) for tag in root.iter("base") if tag.get("href")), "") or url
     )
     body = next(root.iter("body"))
-    remove_hidden(body, rendered=rendered)
+    pdfs = link_embedded_pdfs(body, base)
+    prepare(body, url, rendered=rendered, whole=whole)
     check_for_wall(body, html, metadata.title, url, status, lenient=whole)
     document = Document(
         url, PageKind.PAGE, "", metadata.title, metadata.author, metadata.published, metadata.facts
@@ -42,9 +49,25 @@ def read_page(
     content = body if whole else _main_content(copy.deepcopy(body), Hints(metadata, url), document, rendered)
     if not text_of(content):
         content, document.type, document.omitted = body, PageKind.PAGE, []
+    append_missing_notes(content, body)
+    document.omitted += closed_panels(content)
     illustrated = document.type in (PageKind.ARTICLE, PageKind.DOCUMENTATION, PageKind.THREAD)
     document.content = to_markdown(content, url, base, images=illustrated)
+    for note in map(embedded_pdf_note, pdfs):
+        if note not in document.content:
+            document.content += f"\n\n{note}"
     return document
+
+
+def prepare(body: Element, url: str, *, rendered: bool, whole: bool = False) -> None:
+    """Remove what is hidden, and give formulas, notes, panels, grids, code and lists one plain form."""
+    replace_formulas(body)
+    mark_footnotes(body, url)
+    remove_hidden(body, rendered=rendered)
+    name_panels(body, url, keep_closed=whole)
+    apply_roles(body)
+    flatten_code(body)
+    number_lists(body)
 
 
 def _main_content(body: Element, hints: Hints, document: Document, rendered: bool) -> Element:

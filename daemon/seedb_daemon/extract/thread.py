@@ -9,6 +9,7 @@ from lxml import etree
 
 from seedb_daemon.extract.article import locate_article
 from seedb_daemon.extract.boilerplate import remove_boilerplate, remove_controls, remove_menus
+from seedb_daemon.extract.replies import find_parents
 from seedb_daemon.extract.tree import (
     HEADINGS,
     SENTENCE,
@@ -225,24 +226,27 @@ def _date(part: Element, sizes: TextSizes) -> str:
 def write_posts(body: Element, posts: list[Post], title: str) -> Element:
     """The opening text, then each post under a heading with its author and date. Modifies `body`."""
     thread = etree.Element("div")
-    bylines = [
-        " · ".join(filter(None, ("" if post.author is None else _name(post.author), post.date)))
-        for post in posts
-    ]
+    authors = ["" if post.author is None else _name(post.author) for post in posts]
+    parents = find_parents([post.body for post in posts])
+    levels: list[int] = []
+    for parent in parents:
+        levels.append(2 if parent is None else min(6, levels[parent] + 1))
     for outer in ancestry(posts[0].container)[:-1]:
         for later in list(outer.itersiblings()):
             drop(later)
     drop(posts[0].container)
-    for post, byline in zip(posts, bylines, strict=True):
-        etree.SubElement(thread, "h2").text = byline or "(unsigned)"
-        _clean_post(post.body)
+    for post, author, parent, level in zip(posts, authors, parents, levels, strict=True):
+        answers = "" if parent is None else authors[parent] and f"reply to {authors[parent]}"
+        byline = " · ".join(filter(None, (author, post.date, answers)))
+        etree.SubElement(thread, f"h{level}").text = byline or "(unsigned)"
+        _clean_post(post.body, max(levels))
         post.body.tag, post.body.tail = "div", None
         thread.append(post.body)
-    thread[:0] = _opening_post(body, title, bylines[0].partition(" · ")[0])
+    thread[:0] = _opening_post(body, title, authors[0])
     return thread
 
 
-def _clean_post(text: Element) -> None:
+def _clean_post(text: Element, deepest_level: int) -> None:
     sizes = measure(text)
     prune(
         text,
@@ -252,8 +256,8 @@ def _clean_post(text: Element) -> None:
     )
     remove_controls(text)
     for heading in text.iter(*HEADINGS):
-        # Demote headings inside a post, so that they do not look like the start of the next post.
-        heading.tag = f"h{min(6, int(heading.tag[1]) + 2)}"
+        # Demote headings inside a post, so that they do not look like the start of a post or a reply.
+        heading.tag = f"h{min(6, int(heading.tag[1]) + 2)}" if deepest_level == 2 else "p"
 
 
 def _opening_post(before: Element, title: str, first_author: str) -> list[Element]:

@@ -73,6 +73,8 @@ def parse(html: str) -> Element:
     if strays:
         strays[-1].tail, body.text = (strays[-1].tail or "") + (body.text or ""), None
         body[:0] = strays
+    for embed in list(body.iter("embed")):
+        embed.addprevious(etree.Element("object", data=embed.get("src", ""), type=embed.get("type", "")))
     etree.strip_tags(body, "embed", "source", "track", "wbr")
     return root
 

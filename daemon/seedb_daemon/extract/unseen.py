@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from seedb_daemon.extract.tree import Element, drop, empty, measure, prune, text_length, text_of, word_set
+from seedb_daemon.extract.tree import Element, drop, measure, prune, text_of, word_set
 
 _NEVER_TEXT = word_set(
     "script style svg canvas iframe frame object video audio map select datalist textarea link meta "
@@ -23,7 +23,6 @@ _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|t
 
 def remove_hidden(body: Element, *, rendered: bool) -> None:
     """Remove hidden content. A `rendered` page has none left; saved HTML is judged by its markup."""
-    _write_formulas(body)
     etree.strip_elements(body, *_NEVER_TEXT, with_tail=False)
     for template in list(body.iter("template")):
         if template.get("shadowrootmode"):
@@ -83,18 +82,3 @@ def _follows_question(element: Element) -> bool:
         and len(text := text_of(question)) < 200
         and text.endswith(("?", "？"))
     )
-
-
-def _write_formulas(body: Element) -> None:
-    """Replace each formula and all its renderings by its TeX source."""
-    for formula in list(body.iter("math")):
-        source = formula.get("alttext") or next((text_of(note) for note in formula.iter("annotation")), "")
-        if not text_length(source):
-            formula.tag = "span"
-            continue
-        holder = formula
-        for outer in formula.iterancestors("span"):
-            if re.search(r"katex|math", outer.get("class", "")):
-                holder = outer
-        empty(holder)
-        holder.tag, holder.text = "code", f"${source}$"

@@ -15,7 +15,11 @@ from seedb_daemon.extract.formats import extract
 
 
 def answer(given: Source | Document, request: Read) -> tuple[Document, Reading]:
-    document = extract(given, whole=request.all) if isinstance(given, Source) else given
+    if isinstance(given, Source):
+        document = extract(given, whole=request.all)
+        document.partial = given.partial
+    else:
+        document = given
     return document, excerpt(document, request)
 
 

@@ -15,7 +15,7 @@ from seedb_daemon.extract.document import Document, Source, check_size, looks_bi
 from seedb_daemon.extract.excerpt import compile_pattern
 from seedb_daemon.extract.media import format_of, unreadable
 from seedb_daemon.read.live import capture
-from seedb_daemon.read.loader import read_out_of_sight
+from seedb_daemon.read.loader import load_in_background
 from seedb_daemon.read.workers import Extractors
 from seedb_daemon.sites.readers import SiteReader
 from seedb_daemon.tabs.frames import Frames
@@ -29,7 +29,7 @@ _Key = tuple[str, str, str, bool, bool]
 
 
 class PartialReads(Service):
-    """Documents that were cut short. Reading on must meet the same text, though the page has moved on."""
+    """Recently read documents, so that `--offset` continues in the same text even if the page changed."""
 
     def __init__(self, daemon: Daemon) -> None:
         super().__init__(daemon)
@@ -63,18 +63,24 @@ async def read(request: Read, call: Call) -> Reading:
         await arrive(tab)
         site = SiteReader(call, tab.part(Frames).main.url, tab.id)
         own = None if general else await site.document(request.section)
-        reading = (await _extract(own or await _current_page(call), request, call))[1]
+        reading = (
+            await _extract(
+                own or await _current_page(call, 0 if request.offset else request.scrolls), request, call
+            )
+        )[1]
         return replace(reading, functions=site.functions)
     unfinished = call.daemon.service(PartialReads)
     site = SiteReader(call, url)
-    # Without launching it, as a site's own reader may need no browser.
+    # Name the browser without launching it: a site's own reader may not need one.
     browser = call.caller.settings.browser or call.daemon.tabs.agent(call.agent).browser
     key = call.agent, browser or "", url, request.all, request.general
     kept = unfinished.get(key) if request.offset else None
     if kept and (kept.section or kept.on_demand) and kept.section != request.section:
         kept = None
     own = kept or (None if general else await site.document(request.section))
-    document, reading = await _extract(own or await read_out_of_sight(url, call), request, call)
+    document, reading = await _extract(
+        own or await load_in_background(url, call, request.scrolls), request, call
+    )
     unfinished.keep(key, document)
     return replace(reading, functions=site.functions)
 
@@ -83,18 +89,18 @@ async def _extract(given: Source | Document, request: Read, call: Call) -> tuple
     hint = "raise --timeout" + (", or simplify the --grep pattern" if request.grep else "")
     call.if_late = Error(Code.TIMEOUT, "the text was not extracted in time", hint)
     document, reading = await call.daemon.service(Extractors).run(given, request)
-    return document, replace(reading, partial=isinstance(given, Source) and given.partial)
+    return document, reading
 
 
-async def _current_page(call: Call) -> Source:
+async def _current_page(call: Call, scrolls: int) -> Source:
     tab = await call.tab()
     await settle(tab)
-    source = await capture(tab, call, just_loaded=False)
+    source = await capture(tab, call, just_loaded=False, scrolls=scrolls)
     form = format_of(source.content_type, source.url)
     if not form:
         raise unreadable(source.url, source.content_type.partition(";")[0])
-    # Chrome's viewer gives no text away.
-    return await read_out_of_sight(source.url, call) if form == "pdf" else source
+    # Chrome's PDF viewer does not expose its text.
+    return await load_in_background(source.url, call) if form == "pdf" else source
 
 
 def _saved_page(file: Path, url: str | None) -> Source:

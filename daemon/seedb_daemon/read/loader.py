@@ -22,7 +22,8 @@ from seedb_daemon.util.tasks import spawn
 _FORWARDER_BYTES = 1000
 
 
-async def read_out_of_sight(url: str, call: Call) -> Source:
+async def load_in_background(url: str, call: Call, scrolls: int = 0) -> Source:
+    """Load the address in a temporary background tab."""
     if url.startswith("file:"):
         from urllib.request import url2pathname  # Slow to import.
 
@@ -32,13 +33,13 @@ async def read_out_of_sight(url: str, call: Call) -> Source:
     tabs = call.daemon.tabs
     async with tabs.temporary(await call.browser()) as tab:
         try:
-            return await _load(await call.use(tab), url, call)
+            return await _load(await call.use(tab), url, call, scrolls)
         finally:
             for popup in [one for one in tabs.all.values() if one.opener is tab]:
                 spawn(tabs.close(popup))
 
 
-async def _load(tab: Tab, url: str, call: Call) -> Source:
+async def _load(tab: Tab, url: str, call: Call, scrolls: int) -> Source:
     taken: list[asyncio.Task[Source]] = []
     statuses: list[int | None] = []
 
@@ -64,12 +65,12 @@ async def _load(tab: Tab, url: str, call: Call) -> Source:
         if taken:
             return await taken[0]
         if statuses[-1:] not in ([204], [205]):
-            # As when the process that was to show it dies.
+            # For example, the renderer process died.
             raise Error(Code.NAVIGATION_FAILED, f"the browser broke off loading {url}", "read it again")
         raise Error(Code.EMPTY, f"{url} gave no page to read", download_hint(url))
     await settle(tab)
-    page = await capture(tab, call, just_loaded=True)
-    # A page that only forwards to a document stands for it.
+    page = await capture(tab, call, just_loaded=True, scrolls=scrolls)
+    # If the page only redirects to a document, read the document.
     if taken and len(page.body) < _FORWARDER_BYTES:
         with contextlib.suppress(Error):
             return await taken[0]
@@ -77,7 +78,7 @@ async def _load(tab: Tab, url: str, call: Call) -> Source:
 
 
 def _is_for_chrome(event: Json) -> bool:
-    """A failure, a redirect, or a page."""
+    """True for a response that Chrome should handle: a failure, a redirect or a page."""
     if intercepted.is_failure_or_redirect(event):
         return True
     headers = intercepted.headers_of(event)

@@ -203,3 +203,9 @@ export function isDropCap(element, style) {
     /^(\p{Ll}|\p{Lu}{2}|\s)/u.test(rest.data)
   );
 }
+
+/** The address of the file that an `<embed>`, `<object>` or `<iframe>` shows, or "". @param {Element} element */
+export function embeddedUrl(element) {
+  if (element instanceof HTMLObjectElement) return element.data;
+  return element instanceof HTMLEmbedElement || element instanceof HTMLIFrameElement ? element.src : "";
+}

@@ -51,6 +51,7 @@ export {
   viewportSize,
 } from "./hit_test.js";
 export { elementOf, noteActedOn } from "./identity.js";
+export { beginLazyScroll, endLazyScroll, scrollPanesToEnd, waitForGrowth } from "./lazy_content.js";
 export { query, searchEach } from "./query.js";
 export {
   findInStorage,

@@ -1,7 +1,7 @@
 // Reads content, storage and geometry from the page.
 
 import { describeElement, mainScroller } from "./describe.js";
-import { boxesOf, isShown } from "./dom.js";
+import { boxesOf, embeddedUrl, isShown } from "./dom.js";
 import { commandError } from "./errors.js";
 import { elementOf } from "./identity.js";
 import { checkedState, fieldValue } from "./states.js";
@@ -70,7 +70,8 @@ export function fileUrl(id) {
   const element = elementOf(id);
   const link = element.closest("a[href]");
   const media = element instanceof HTMLImageElement || element instanceof HTMLMediaElement;
-  const url = media ? element.currentSrc : link instanceof HTMLAnchorElement ? link.href : "";
+  const linked = link instanceof HTMLAnchorElement ? link.href : "";
+  const url = media ? element.currentSrc : embeddedUrl(element) || linked;
   const elsewhere = /^https?:/.test(url) && url.split("#")[0] !== location.href.split("#")[0];
   return [elsewhere ? url : "", link?.getAttribute("download") ?? ""];
 }

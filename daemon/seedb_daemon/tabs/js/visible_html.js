@@ -1,13 +1,17 @@
 // The live page as HTML that holds only what a person would see, with shadow DOM written in place.
 
-import { frameIds, isDropCap, matchesSelector, nativeProperty, shadowOf } from "./dom.js";
+import { embeddedUrl, flatChildren, frameIds, isDropCap, matchesSelector, nativeProperty } from "./dom.js";
 import { commandError } from "./errors.js";
+import { controlledIds, hasInvisibleText, isConsentBanner, isHidden, mayBePanel } from "./hidden_content.js";
 import { pause } from "./wait.js";
 
 const WRITTEN_ATTRIBUTES = new Set(
   `class id role itemprop itemtype data-testid alt colspan rowspan start datetime type for rel aria-expanded
-  data-lang data-language data-src name property content`.split(/\s+/),
+  data-lang data-language name property content reversed display data-latex data-target data-bs-target
+  aria-hidden aria-controls aria-labelledby aria-selected aria-haspopup aria-level aria-rowindex aria-colindex
+  aria-colspan depth indent data-depth data-level data-indent`.split(/\s+/),
 );
+const LAZY_SOURCE = /^data-([\w-]*src|original|lazy|echo|url|image)[\w-]*$/;
 const UNCLOSED_TAGS = new Set("br hr img input meta".split(" "));
 const TEXTLESS_TAGS = new Set(
   "script style noscript template svg canvas video audio object embed select textarea link meta".split(" "),
@@ -15,7 +19,18 @@ const TEXTLESS_TAGS = new Set(
 // These always separate words, even with no space around them in the source.
 const SPACED_TAGS = new Set("input select textarea button".split(" "));
 const PLAIN_INLINE_TAGS = new Set("span font label small time".split(" "));
-const CONSENT_WORDS = /cookie|consent|gdpr/i;
+/** @type {Record<string, string>} */
+const LIST_TYPES = {
+  decimal: "1",
+  "lower-alpha": "a",
+  "lower-latin": "a",
+  "upper-alpha": "A",
+  "upper-latin": "A",
+  "lower-roman": "i",
+  "upper-roman": "I",
+};
+/** @type {Record<string, string>} */
+const TABLE_ROLES = { table: "table", "table-row": "row", "table-cell": "cell" };
 const STILL_LOADING =
   /^\W*((loading|please wait|加载中|正在加载)( \w+){0,3}|just a moment|checking your browser.*)\W*$/im;
 
@@ -29,7 +44,9 @@ const innerTextOf = (element) => element.innerText;
 function writeAttributes(element) {
   let written = "";
   for (const { name, value } of nativeProperty(element, "attributes")) {
-    if (WRITTEN_ATTRIBUTES.has(name)) written += ` ${name}="${escapeHtml(value)}"`;
+    const own =
+      element.localName === "img" ? LAZY_SOURCE.test(name) : name === "value" && element.localName === "li";
+    if (own || WRITTEN_ATTRIBUTES.has(name)) written += ` ${name}="${escapeHtml(value)}"`;
   }
   if (element instanceof HTMLAnchorElement && element.href) written += ` href="${escapeHtml(element.href)}"`;
   if (element instanceof HTMLImageElement && !element.src.startsWith("data:")) {
@@ -39,71 +56,100 @@ function writeAttributes(element) {
 }
 
 /**
- * Whether nothing inside the element can be seen.
- * @param {Element} element @param {CSSStyleDeclaration} style
+ * What an element's ancestors mean for how it is written.
+ * @typedef {object} Context
+ * @property {number} depth
+ * @property {boolean} code It is in a code block.
+ * @property {boolean} row Its parent lays its children out side by side.
+ * @property {boolean} closed It is in a closed panel.
+ * @property {number} left The last left edge that was written, from which replies' indents are found.
  */
-function isHidden(element, style) {
-  if (style.display === "none" || style.contentVisibility === "hidden") return true;
-  if (style.opacity === "0") {
-    // An element that will fade in on scroll is still content.
-    const animated =
-      style.animationName !== "none" || style.transitionDuration !== "0s" || style.transform !== "none";
-    return !(animated && (style.position === "static" || style.position === "relative"));
+
+/** @param {Element} element */
+const leftEdge = (element) => Math.round(element.getBoundingClientRect().left + scrollX);
+
+/** @param {CSSStyleDeclaration} style @param {boolean} inCode */
+function isRow(style, inCode) {
+  if (!/flex|grid/.test(style.display)) return false;
+  if (!inCode) return true;
+  return style.display.includes("flex")
+    ? style.flexDirection === "row"
+    : style.gridTemplateColumns.includes(" ");
+}
+
+/** @param {CSSStyleDeclaration} style */
+const looksLikeCode = (style) =>
+  /^(pre|pre-wrap|break-spaces)$/.test(style.whiteSpace) &&
+  /mono|courier|consolas|menlo/i.test(style.fontFamily);
+
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+const isCodeCell = (element, style) =>
+  element.localName === "td" &&
+  (looksLikeCode(style) ||
+    (element.childNodes.length === 1 &&
+      element.children.length === 1 &&
+      looksLikeCode(getComputedStyle(element.children[0]))));
+
+/**
+ * The tag that means what the element's style makes of it.
+ * @param {Element} element @param {CSSStyleDeclaration} style @param {Context} around
+ */
+function tagFor(element, style, around) {
+  const tag = element.localName;
+  const inline = style.display.startsWith("inline") || style.display === "contents";
+  if (["body", "frameset", "html"].includes(tag)) return "div";
+  if (tag === "slot") return "span";
+  if (around.code) {
+    if (!/^(span|div|code|a)$/.test(tag)) return tag;
+    // In code a `div` is a line, so a box that stands beside another must not be one.
+    const beside =
+      around.row || style.display === "table-cell" || style.float !== "none" || style.position === "absolute";
+    if (tag === "code" && (inline || !element.nextElementSibling)) return tag;
+    return inline || beside ? "span" : "div";
   }
-  if (Number.parseFloat(style.textIndent) < -900) return true;
-  const placed = style.position !== "static";
-  const clips = style.overflowY !== "visible" && element !== document.body;
-  if ((!placed && !clips) || style.display === "contents") return false;
-  const box = element.getBoundingClientRect();
-  if (clips && style.display !== "inline" && (box.width <= 1 || box.height <= 1)) return true;
-  if (style.clipPath === "inset(50%)" || /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue("clip")))
-    return true;
-  return (
-    placed &&
-    (Number.parseFloat(style.left) < -900 || Number.parseFloat(style.top) < -900) &&
-    (box.right + scrollX < 0 || box.bottom + scrollY < 0) &&
-    style.transform === "none"
-  );
+  if (
+    (tag === "div" || tag === "code") &&
+    !inline &&
+    looksLikeCode(style) &&
+    !element.querySelector("pre, table")
+  )
+    return element.textContent.includes("\n") || element.childElementCount > 1 ? "pre" : tag;
+  if (tag === "ul" && style.listStyleType in LIST_TYPES) return "ol";
+  if (PLAIN_INLINE_TAGS.has(tag) && !inline && !around.row && !isDropCap(element, style)) return "div";
+  return tag === "div" && style.display === "inline" ? "span" : tag;
 }
 
 /**
- * Whether the element's own text is invisible.
- * @param {Element} element @param {CSSStyleDeclaration} style
+ * Attributes for what only the style sheet says: a list's numerals, a table of divs, line numbers.
+ * @param {Element} element @param {CSSStyleDeclaration} style @param {Context} around
  */
-function hasInvisibleText(element, style) {
-  if (style.visibility !== "visible" || Number.parseFloat(style.fontSize) < 2) return true;
-  const color = style.color;
-  // Look for text in its background's colour. A positioned element may have an image behind it.
-  for (let outer = /** @type {Element | null} */ (element); outer; outer = outer.parentElement) {
-    const { backgroundColor, backgroundImage, position } =
-      outer === element ? style : getComputedStyle(outer);
-    if (backgroundImage !== "none") return false;
-    if (color === "rgba(0, 0, 0, 0)") return true;
-    if (backgroundColor !== "rgba(0, 0, 0, 0)") return backgroundColor === color;
-    if (position !== "static") return false;
+function styleAttributes(element, style, around) {
+  const tag = element.localName;
+  if (around.code) return style.userSelect === "none" ? " unselectable=on" : "";
+  if (tag === "td") return isCodeCell(element, style) ? " preformatted=1" : "";
+  if (tag === "li") {
+    const unmarked = style.listStyleType === "none" || style.display !== "list-item";
+    const counted = unmarked && getComputedStyle(element, "::before").content.includes("counter");
+    const type = unmarked && !counted ? "none" : LIST_TYPES[style.listStyleType];
+    return type ? ` type=${type}` : "";
   }
+  if (element === document.body && element.matches(":read-write")) return " editable=1";
+  const role = tag === "div" && !element.role ? TABLE_ROLES[style.display] : "";
+  return role ? ` role=${role}` : "";
+}
+
+/** @param {Element} element */
+function isEmbeddedPdf(element) {
+  const url = embeddedUrl(element);
   return (
-    color === "rgb(255, 255, 255)" &&
-    element.getRootNode() === document &&
-    window === top &&
-    !getComputedStyle(document.documentElement).colorScheme.includes("dark")
+    /^(https?|file):/.test(url) &&
+    (element.getAttribute("type") === "application/pdf" || /^[^?#]*\.pdf($|[?#])/i.test(url))
   );
 }
 
-/** @param {Element} element @param {CSSStyleDeclaration} style */
-function isConsentBanner(element, style) {
-  const floats =
-    style.position === "fixed" ||
-    style.position === "sticky" ||
-    matchesSelector(element, "dialog, [role$=dialog]");
-  if (!floats || !(element instanceof HTMLElement) || element.querySelector("main, article, [role=main]"))
-    return false;
-  const text = innerTextOf(element);
-  return (
-    text.length < 3000 &&
-    CONSENT_WORDS.test(text) &&
-    /accept|agree|allow|reject|got it|\bok\b|settings|use cookies|uses cookies|同意|接受|akzept/i.test(text)
-  );
+/** @param {Element} element */
+function pdfLink(element) {
+  return `<p embedded-pdf="${escapeHtml(embeddedUrl(element))}"></p>`;
 }
 
 /**
@@ -116,53 +162,69 @@ export function visibleHtml(limits, withHead) {
   const out = [];
   let count = 0;
 
-  /** @param {Element} element @param {number} depth @param {boolean} inCode @param {boolean} inRow */
-  function write(element, depth, inCode, inRow) {
-    let tag = element.localName;
-    if (TEXTLESS_TAGS.has(tag) && !frameIds.has(element)) return void (SPACED_TAGS.has(tag) && out.push(" "));
+  const controlled = controlledIds();
+
+  /** @param {Element} element @param {Context} around */
+  function write(element, around) {
+    const name = element.localName;
+    if (name === "script" && element.getAttribute("type")?.startsWith("math/tex"))
+      return void out.push(element.outerHTML);
+    if (isEmbeddedPdf(element)) return void (element.checkVisibility() && out.push(pdfLink(element)));
+    if (TEXTLESS_TAGS.has(name) && !frameIds.has(element))
+      return void (SPACED_TAGS.has(name) && out.push(" "));
     if (++count > limits.elements)
       throw tooLargeToRead(`has over ${limits.elements.toLocaleString("en")} elements`);
-    if (depth > limits.depth) throw tooLargeToRead(`is nested over ${limits.depth} deep`);
-    if (tag === "math") return void out.push(element.outerHTML);
+    if (around.depth > limits.depth) throw tooLargeToRead(`is nested over ${limits.depth} deep`);
+    if (name === "math") return void out.push(element.outerHTML);
     const style = getComputedStyle(element);
     // Keep a formula's MathML, which is hidden beside its rendering.
-    if (isHidden(element, style) && element.firstElementChild?.localName !== "math") return;
-    if (isConsentBanner(element, style)) return;
-    if (tag === "iframe" || tag === "frame" || frameIds.has(element)) {
+    const hidden = isHidden(element, style, around.closed) && element.firstElementChild?.localName !== "math";
+    const invisible = style.visibility !== "visible" && !around.closed;
+    const closed = (hidden || invisible) && mayBePanel(element, style, controlled);
+    if ((hidden && !closed) || isConsentBanner(element, style)) return;
+    if (name === "iframe" || name === "frame" || frameIds.has(element)) {
       const { width, height } = element.getBoundingClientRect();
       if (width >= 100 && height >= 40 && style.visibility === "visible" && frameIds.has(element)) {
         out.push(`<div frame=1${writeAttributes(element)}><seedb-frame ${frameIds.get(element)}></div>`);
       }
       return;
     }
-    const inline =
-      style.display.startsWith("inline") || style.display === "contents" || isDropCap(element, style);
-    if (["body", "frameset", "html"].includes(tag)) tag = "div";
-    else if (tag === "slot") tag = "span";
-    else if (!inCode && PLAIN_INLINE_TAGS.has(tag) && !inline && !inRow) tag = "div";
-    else if (!inCode && tag === "div" && style.display === "inline") tag = "span";
-    const struck = !inCode && style.textDecorationLine === "line-through" && tag !== "s" && tag !== "del";
-    out.push(`<${tag}${writeAttributes(element)}>`, struck ? "<s>" : "");
+    const tag = tagFor(element, style, around);
+    const left =
+      tag === "div" || tag === "td" || tag === "li" || tag === "article" ? leftEdge(element) : around.left;
+    const marks = styleAttributes(element, style, around) + (closed ? " seedb-closed=1" : "");
+    const indent = left > around.left + 6 ? ` left-edge=${left}` : "";
+    const struck =
+      !around.code && style.textDecorationLine === "line-through" && tag !== "s" && tag !== "del";
+    // Of two attributes with one name the first counts, so what the style says overrules the markup.
+    out.push(`<${tag}${marks}${indent}${writeAttributes(element)}>`, struck ? "<s>" : "");
     if (SPACED_TAGS.has(tag)) out.push(" ");
     if (UNCLOSED_TAGS.has(tag)) return;
-    const code = inCode || tag === "pre";
-    const row = /flex|grid/.test(style.display);
-    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-    const children = assigned.length ? assigned : (shadowOf(element) ?? element).childNodes;
-    for (const child of children) {
-      if (child instanceof Element) {
-        write(child, depth + 1, code, row);
-        if (row && !code) out.push(" ");
-      } else if (child instanceof Text) {
-        if (child.data.trim() && hasInvisibleText(element, style)) continue;
-        const text = escapeHtml(child.data);
-        out.push(!code && style.whiteSpace.startsWith("pre") ? text.replaceAll("\n", "<br>") : text);
-      }
-    }
+    writeChildren(element, style, {
+      depth: around.depth + 1,
+      code: around.code || tag === "pre" || isCodeCell(element, style),
+      row: isRow(style, around.code || tag === "pre"),
+      closed: around.closed || closed,
+      left: indent ? left : around.left,
+    });
     out.push(struck ? "</s>" : "", `</${tag}>`);
   }
 
-  if (document.body) write(document.body, 1, false, false);
+  /** @param {Element} element @param {CSSStyleDeclaration} style @param {Context} inside */
+  function writeChildren(element, style, inside) {
+    for (const child of flatChildren(element)) {
+      if (child instanceof Element) {
+        write(child, inside);
+        if (inside.row && !inside.code) out.push(" ");
+      } else if (child instanceof Text) {
+        if (child.data.trim() && !inside.closed && hasInvisibleText(element, style)) continue;
+        const text = escapeHtml(child.data);
+        out.push(!inside.code && style.whiteSpace.startsWith("pre") ? text.replaceAll("\n", "<br>") : text);
+      }
+    }
+  }
+
+  if (document.body) write(document.body, { depth: 1, code: false, row: false, closed: false, left: 0 });
   const body = out.join("");
   if (body.length > limits.characters) throw tooLargeToRead(`is over ${limits.characters / 2 ** 20} MiB`);
   return withHead ? `<head>${metadataHtml()}</head><body>${body}` : body;
