@@ -11,6 +11,8 @@ FEED = b"""<?xml version="1.0"?><rss version="2.0"><channel><title>Harbour news<
 
 
 def pdf(*pages):
+    """A page is a line of text, or a list of `(x, y, text)`."""
+
     def dictionary(**entries):
         return DictionaryObject({NameObject(f"/{name}"): value for name, value in entries.items()})
 
@@ -19,10 +21,13 @@ def pdf(*pages):
     )
     writer = PdfWriter()
     for text in pages:
-        page = writer.add_blank_page(300, 300)
+        placed = [(20, 200, text)] if isinstance(text, str) else text
+        page = writer.add_blank_page(600, 300)
         page[NameObject("/Resources")] = dictionary(Font=dictionary(F1=font))
         content = DecodedStreamObject()
-        content.set_data(f"BT /F1 12 Tf 20 200 Td ({text}) Tj ET".encode())
+        content.set_data(
+            " ".join(f"BT /F1 12 Tf {x} {y} Td ({words}) Tj ET" for x, y, words in placed).encode()
+        )
         page.replace_contents(content)
     file = io.BytesIO()
     writer.write(file)

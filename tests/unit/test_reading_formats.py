@@ -75,3 +75,30 @@ def test_what_has_no_text_points_to_download(body, content_type, code):
         read(body, content_type)
     assert raised.value.code == code
     assert "seedb download" in raised.value.hint
+
+
+def test_a_table_in_a_pdf_keeps_its_columns():
+    cells = [
+        *[(20, 250, "The fees for this year are these, for each night.")],
+        *[(20, 230, "Berth name"), (150, 230, "Length"), (250, 230, "Note")],
+        *[(20, 212, "North quay"), (250, 212, "Open to the"), (250, 198, "west wind")],
+        *[(20, 180, "Inner"), (20, 166, "basin"), (160, 180, "8 m"), (250, 180, "Locked")],
+        *[(20, 140, "Pay at the office, which is beside the gate to the quay.")],
+    ]
+    assert read(pdf(cells), "application/pdf").content.split("\n") == [
+        "The fees for this year are these, for each night.",
+        "",
+        "| Berth name | Length | Note |",
+        "| --- | --- | --- |",
+        "| North quay | | Open to the west wind |",
+        "| Inner basin | 8 m | Locked |",
+        "",
+        "Pay at the office, which is beside the gate to the quay.",
+    ]
+
+
+def test_columns_of_prose_and_lists_in_a_pdf_are_no_tables():
+    lines = [f"{side} column, line {n} of the ferry story" for side in ("Left", "Right") for n in range(5)]
+    placed = [(20 + n // 5 * 280, 250 - n % 5 * 14, line) for n, line in enumerate(lines)]
+    placed += [(20, 160, "1."), (50, 160, "Moor"), (20, 146, "2."), (50, 146, "Pay")]
+    assert read(pdf(placed), "application/pdf").content.split("\n") == [*lines, "1. Moor", "2. Pay"]

@@ -78,7 +78,7 @@ def _with_renderings(formula: Element) -> Element:
             drawn = all(one.get("aria-hidden") == "true" or not text_of(one) for one in others)
             return outer if drawn and len(list(outer.iter("math"))) == 1 else formula
         inner = outer
-    return formula
+    return inner if "-" in inner.tag else formula
 
 
 def to_tex(element: Element) -> str:

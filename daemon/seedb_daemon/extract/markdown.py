@@ -29,7 +29,7 @@ _KEPT = {
     CARD,
     *HEADINGS,
     *_EMPHASIS,
-    *word_set("a code kbd samp del s img sup p ul ol li dl dt dd blockquote pre table"),
+    *word_set("a code kbd samp del s img sup sub p ul ol li dl dt dd blockquote pre table"),
 }
 _BOXES = ("span", "a", "time", "label", "button")
 _FENCED = re.compile(r"((`{3,})[\w+#-]*\n.*?\n[ >]*\2)", re.S)
@@ -64,7 +64,13 @@ class _MarkdownWriter(MarkdownConverter):
 
     def convert_sup(self, el: Any, text: str, parent_tags: set[str]) -> str:
         # Without a mark, ten squared would read as 102.
-        return f"^{text}" if re.fullmatch(r"[-−+]?\d+", text) else text
+        if not re.fullmatch(r"(?!(?:st|nd|rd|th|er?|re|ème|TM|SM)$)[-−+]?\w[\w.,+−/ -]{0,12}", text):
+            return text
+        return f"^{text}" if re.fullmatch(r"[-−+]?[\w.,]+ ?", text) else f"^({text})"
+
+    def convert_sub(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        # H2O is clear as it is, but 101 in base 2 is not 1012.
+        return f"_{text}" if (str(el.previous_sibling)[-1:] + text[:1]).isdigit() else text
 
     def escape(self, text: str, parent_tags: set[str]) -> str:
         # Escape only what would look like a heading or a fence; other escapes would only add noise.

@@ -15,7 +15,7 @@ from seedb_daemon.extract.links import absolute, next_page
 from seedb_daemon.extract.markdown import to_markdown
 from seedb_daemon.extract.metadata import read_metadata
 from seedb_daemon.extract.panels import closed_panels, name_panels
-from seedb_daemon.extract.semantics import apply_roles, number_lists
+from seedb_daemon.extract.semantics import apply_roles, number_lists, write_ticks
 from seedb_daemon.extract.thread import find_posts, write_posts
 from seedb_daemon.extract.tree import Element, drop, measure, parse, text_of, wrap
 from seedb_daemon.extract.unseen import remove_hidden
@@ -63,6 +63,7 @@ def prepare(body: Element, url: str, *, rendered: bool, whole: bool = False) -> 
     """Remove what is hidden, and give formulas, notes, panels, grids, code and lists one plain form."""
     replace_formulas(body)
     mark_footnotes(body, url)
+    write_ticks(body)
     remove_hidden(body, rendered=rendered)
     name_panels(body, url, keep_closed=whole)
     apply_roles(body)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import pypdfium2 as pdfium
 
@@ -94,8 +95,10 @@ def _runs(page: pdfium.PdfTextPage) -> list[_Run]:
         last = runs[-1] if runs else None
         if last and last.bottom < top - 0.3 * run.line_height and bottom + 0.3 * run.line_height < last.top:
             run.starts_line = False
-            widest = _BARE_CELL_GAP if bare and writes_spaces else _CELL_GAP
-            if run.left - last.right < widest * max(run.line_height, last.line_height):
+            height = max(run.line_height, last.line_height)
+            # In a monospaced font a space is as wide as a letter.
+            space = max(_CELL_GAP * height, 1.3 * (right - left) / len(letters))
+            if run.left - last.right < (_BARE_CELL_GAP * height if bare and writes_spaces else space):
                 last.absorb(run, " ")
                 continue
         runs.append(run)
@@ -105,8 +108,10 @@ def _runs(page: pdfium.PdfTextPage) -> list[_Run]:
 def _rows(runs: list[_Run]) -> list[list[_Run]]:
     """Runs that lie side by side, each joined with the lines that it wraps to."""
     rows: list[list[_Run]] = []
-    for run in runs:
+    for run, following in zip_longest(runs, runs[1:]):
         row = rows[-1] if rows else []
+        # Two runs under one cell are a new row, not that cell's next line.
+        is_split = row and following and not following.starts_line and following.left < row[-1].right
         if row and run.left >= row[-1].right and run.top > min(cell.bottom for cell in row):
             # The first cell's earlier lines were taken for rows of their own.
             while len(row) == 1 and len(rows) > 1 and len(rows[-2]) == 1 and _wraps(rows[-2][0], row[0]):
@@ -118,7 +123,7 @@ def _rows(runs: list[_Run]) -> list[list[_Run]]:
                 above.absorb(row[0], "\n")
                 row[0] = rows.pop(-2)[0]
             row.append(run)
-        elif len(row) > 1 and run.left >= row[-2].right and _wraps(row[-1], run):
+        elif len(row) > 1 and run.left >= row[-2].right and _wraps(row[-1], run) and not is_split:
             row[-1].absorb(run, "\n")
         else:
             rows.append([run])
@@ -132,7 +137,8 @@ def _wraps(above: _Run, run: _Run) -> bool:
 
 def _table_at(rows: list[list[_Run]], start: int) -> list[list[str]]:
     """The cells of the table that starts at this row, or nothing."""
-    if len(rows[start]) < 2:
+    # Long cells in a first row are columns of prose.
+    if len(rows[start]) < 2 or all(len(cell.text) > 120 for cell in rows[start]):
         return []
     columns = [(cell.left, cell.right) for cell in rows[start]]
     end = start + 1
@@ -155,10 +161,9 @@ def _table_at(rows: list[list[_Run]], start: int) -> list[list[str]]:
 
 def _widen(columns: list[tuple[float, float]], row: list[_Run]) -> list[tuple[float, float]]:
     """The columns with this row in them, or nothing if one of its cells lies across two."""
-    columns = list(columns)
     for cell in row:
         hits = [column for column in columns if cell.overlaps(*column)]
-        if len(hits) > 1:
+        if len(hits) > 1 or (hits and sum(other.overlaps(*hits[0]) for other in row) > 2):
             return []
         left, right = hits[0] if hits else (cell.left, cell.right)
         columns = [

@@ -1,10 +1,10 @@
-"""Rewriting ARIA roles and list attributes as the plain HTML that the later steps understand."""
+"""Rewriting ARIA roles, ticks and list attributes as the plain HTML that the later steps understand."""
 
 import re
 
 from lxml import etree
 
-from seedb_daemon.extract.tree import HEADINGS, Element, drop, outermost, text_of
+from seedb_daemon.extract.tree import HEADINGS, Element, drop, empty, name_words, outermost, text_of
 
 _TABLE_ROLES = ("table", "grid", "treegrid")
 _CELL_TAGS = {"cell": "td", "gridcell": "td", "rowheader": "td", "columnheader": "th"}
@@ -63,6 +63,48 @@ def _make_table(grid: Element) -> None:
     for part in grid.iter("table", "tr", "td", "th"):
         if part is not table and table not in part.iterancestors():
             part.tag = "div"
+
+
+def write_ticks(body: Element) -> None:
+    """Write the checkboxes of task lists and tables as `[x]`, and an icon that fills a cell as its label."""
+    for cell in body.iter("td"):
+        icons = [] if cell.find(".//input") is not None else list(cell.iter("svg", "i", "span"))
+        if icons and text_of(cell) in ("", *(text_of(icon) for icon in icons if icon.tag == "svg")):
+            labels = (icon.get("aria-label") or icon.get("title") or icon.findtext("title") for icon in icons)
+            cell.text = next(filter(None, labels), cell.text)
+    boxes = body.findall(".//input[@type='checkbox']")
+    # A column of boxes that are all empty and can be clicked only selects rows.
+    meaningful = {
+        outer
+        for box in boxes
+        if box.get("checked") is not None or box.get("disabled") is not None
+        for outer in box.iterancestors()
+        if outer.tag == "table" or outer.get("role") in _TABLE_ROLES
+    }
+    for box in boxes:
+        holder = next(
+            (one for one in box.iterancestors() if one.tag in ("li", "td") or one.get("role") in _CELL_TAGS),
+            None,
+        )
+        if holder is None:
+            continue
+        if holder.tag == "li":
+            named = (name_words(holder) | name_words(next(holder.iterancestors()))) & {
+                "task",
+                "todo",
+                "checklist",
+            }
+            wanted = bool(named) or (
+                box.get("disabled") is not None and next(box.iterancestors("form"), None) is None
+            )
+        else:
+            wanted = not meaningful.isdisjoint(holder.iterancestors())
+        if wanted:
+            mark = "[ ] " if box.get("checked") is None else "[x] "
+            empty(box)
+            box.tag, box.text = "span", mark
+            for label in holder.iter("label"):
+                label.tag = "span"
 
 
 def number_lists(body: Element) -> None:

@@ -1,6 +1,7 @@
 // What `read` leaves out of a live page: hidden elements, invisible text and consent banners.
 
 import { matchesSelector, queryDeep } from "./dom.js";
+import { isDecoration, isOutOfSight } from "./visible_text.js";
 
 const CONSENT_WORDS = /cookie|consent|gdpr/i;
 const PANEL_NAME = /(?<![a-z])(tab(?!le)|pane(?!l)|accordion|collaps|faq)/i;
@@ -92,6 +93,34 @@ function liesOverDrawing(element) {
     }
   }
   return false;
+}
+
+/**
+ * Whether it is decoration. A carousel's slides that are out of sight are content all the same.
+ * @param {Element} element @param {CSSStyleDeclaration} style @param {boolean} muted
+ */
+export function isOrnament(element, style, muted) {
+  if (!isDecoration(element, style, muted)) return false;
+  return !(muted && element.textContent.length > 40 && isOutOfSight(element, style));
+}
+
+/**
+ * Whether hidden text is a screen reader's version of something visible: a cell's icon, or a decorated twin.
+ * @param {Element} element @param {CSSStyleDeclaration} style
+ */
+export function speaksForPicture(element, style) {
+  const text = element.textContent.trim();
+  if (style.display === "none" || !text || text.length > 300 || element.ariaHidden === "true") return false;
+  const cell = Element.prototype.closest.call(element, "td, dd, [role$=cell]");
+  if (cell?.textContent.trim() === text)
+    return !cell.querySelector("[aria-label], [alt], [title], title, input");
+  return [element.previousElementSibling, element.nextElementSibling].some(
+    (twin) =>
+      twin?.ariaHidden === "true" &&
+      /[\p{L}\p{N}]/u.test(twin.textContent) &&
+      !isOutOfSight(twin, getComputedStyle(twin)) &&
+      isDecoration(twin, getComputedStyle(twin), true),
+  );
 }
 
 /** The ids that the page's controls and links point at. */

@@ -1,36 +1,37 @@
 // The live page as HTML that holds only what a person would see, with shadow DOM written in place.
 
-import { embeddedUrl, flatChildren, frameIds, isDropCap, matchesSelector, nativeProperty } from "./dom.js";
+import { embeddedUrl, flatChildren, frameIds, matchesSelector, nativeProperty } from "./dom.js";
 import { commandError } from "./errors.js";
-import { controlledIds, hasInvisibleText, isConsentBanner, isHidden, mayBePanel } from "./hidden_content.js";
+import { generatedText } from "./generated_text.js";
+import {
+  controlledIds,
+  hasInvisibleText,
+  isConsentBanner,
+  isHidden,
+  isOrnament,
+  mayBePanel,
+  speaksForPicture,
+} from "./hidden_content.js";
+import { checkedState } from "./states.js";
+import { isCodeCell, isRow, leftEdge, styleAttributes, tagFor } from "./style_markup.js";
+import { isMuted, isStruck, pictureText, scriptSign, visibleText } from "./visible_text.js";
 import { pause } from "./wait.js";
 
 const WRITTEN_ATTRIBUTES = new Set(
   `class id role itemprop itemtype data-testid alt colspan rowspan start datetime type for rel aria-expanded
   data-lang data-language name property content reversed display data-latex data-target data-bs-target
   aria-hidden aria-controls aria-labelledby aria-selected aria-haspopup aria-level aria-rowindex aria-colindex
-  aria-colspan depth indent data-depth data-level data-indent`.split(/\s+/),
+  aria-colspan depth indent data-depth data-level data-indent disabled`.split(/\s+/),
 );
+/** @typedef {import("./style_markup.js").Context} Context */
+
 const LAZY_SOURCE = /^data-([\w-]*src|original|lazy|echo|url|image)[\w-]*$/;
 const UNCLOSED_TAGS = new Set("br hr img input meta".split(" "));
 const TEXTLESS_TAGS = new Set(
-  "script style noscript template svg canvas video audio object embed select textarea link meta".split(" "),
+  "script style noscript template canvas video audio object embed select textarea link meta".split(" "),
 );
 // These always separate words, even with no space around them in the source.
 const SPACED_TAGS = new Set("input select textarea button".split(" "));
-const PLAIN_INLINE_TAGS = new Set("span font label small time".split(" "));
-/** @type {Record<string, string>} */
-const LIST_TYPES = {
-  decimal: "1",
-  "lower-alpha": "a",
-  "lower-latin": "a",
-  "upper-alpha": "A",
-  "upper-latin": "A",
-  "lower-roman": "i",
-  "upper-roman": "I",
-};
-/** @type {Record<string, string>} */
-const TABLE_ROLES = { table: "table", "table-row": "row", "table-cell": "cell" };
 const STILL_LOADING =
   /^\W*((loading|please wait|加载中|正在加载)( \w+){0,3}|just a moment|checking your browser.*)\W*$/im;
 
@@ -55,87 +56,16 @@ function writeAttributes(element) {
   return written;
 }
 
-/**
- * What an element's ancestors mean for how it is written.
- * @typedef {object} Context
- * @property {number} depth
- * @property {boolean} code It is in a code block.
- * @property {boolean} row Its parent lays its children out side by side.
- * @property {boolean} closed It is in a closed panel.
- * @property {number} left The last left edge that was written, from which replies' indents are found.
- */
-
 /** @param {Element} element */
-const leftEdge = (element) => Math.round(element.getBoundingClientRect().left + scrollX);
-
-/** @param {CSSStyleDeclaration} style @param {boolean} inCode */
-function isRow(style, inCode) {
-  if (!/flex|grid/.test(style.display)) return false;
-  if (!inCode) return true;
-  return style.display.includes("flex")
-    ? style.flexDirection === "row"
-    : style.gridTemplateColumns.includes(" ");
+function isCheckbox(element) {
+  if (element instanceof HTMLInputElement) return element.type === "checkbox";
+  return (element.role === "checkbox" || element.role === "switch") && !element.textContent.trim();
 }
 
-/** @param {CSSStyleDeclaration} style */
-const looksLikeCode = (style) =>
-  /^(pre|pre-wrap|break-spaces)$/.test(style.whiteSpace) &&
-  /mono|courier|consolas|menlo/i.test(style.fontFamily);
-
-/** @param {Element} element @param {CSSStyleDeclaration} style */
-const isCodeCell = (element, style) =>
-  element.localName === "td" &&
-  (looksLikeCode(style) ||
-    (element.childNodes.length === 1 &&
-      element.children.length === 1 &&
-      looksLikeCode(getComputedStyle(element.children[0]))));
-
-/**
- * The tag that means what the element's style makes of it.
- * @param {Element} element @param {CSSStyleDeclaration} style @param {Context} around
- */
-function tagFor(element, style, around) {
-  const tag = element.localName;
-  const inline = style.display.startsWith("inline") || style.display === "contents";
-  if (["body", "frameset", "html"].includes(tag)) return "div";
-  if (tag === "slot") return "span";
-  if (around.code) {
-    if (!/^(span|div|code|a)$/.test(tag)) return tag;
-    // In code a `div` is a line, so a box that stands beside another must not be one.
-    const beside =
-      around.row || style.display === "table-cell" || style.float !== "none" || style.position === "absolute";
-    if (tag === "code" && (inline || !element.nextElementSibling)) return tag;
-    return inline || beside ? "span" : "div";
-  }
-  if (
-    (tag === "div" || tag === "code") &&
-    !inline &&
-    looksLikeCode(style) &&
-    !element.querySelector("pre, table")
-  )
-    return element.textContent.includes("\n") || element.childElementCount > 1 ? "pre" : tag;
-  if (tag === "ul" && style.listStyleType in LIST_TYPES) return "ol";
-  if (PLAIN_INLINE_TAGS.has(tag) && !inline && !around.row && !isDropCap(element, style)) return "div";
-  return tag === "div" && style.display === "inline" ? "span" : tag;
-}
-
-/**
- * Attributes for what only the style sheet says: a list's numerals, a table of divs, line numbers.
- * @param {Element} element @param {CSSStyleDeclaration} style @param {Context} around
- */
-function styleAttributes(element, style, around) {
-  const tag = element.localName;
-  if (around.code) return style.userSelect === "none" ? " unselectable=on" : "";
-  if (tag === "td") return isCodeCell(element, style) ? " preformatted=1" : "";
-  if (tag === "li") {
-    const unmarked = style.listStyleType === "none" || style.display !== "list-item";
-    const counted = unmarked && getComputedStyle(element, "::before").content.includes("counter");
-    const type = unmarked && !counted ? "none" : LIST_TYPES[style.listStyleType];
-    return type ? ` type=${type}` : "";
-  }
-  if (element === document.body && element.matches(":read-write")) return " editable=1";
-  const role = tag === "div" && !element.role ? TABLE_ROLES[style.display] : "";
-  return role ? ` role=${role}` : "";
+/** Also if it is hidden, as it is behind a styled box. @param {Element} element */
+function checkboxHtml(element) {
+  const checked = checkedState(element) === true ? " checked" : "";
+  return `<input type=checkbox${checked}${writeAttributes(element)}> `;
 }
 
 /** @param {Element} element */
@@ -162,7 +92,17 @@ export function visibleHtml(limits, withHead) {
   const out = [];
   let count = 0;
 
+  let lastText = "";
   const controlled = controlledIds();
+
+  /** @param {string} text */
+  function writeText(text) {
+    lastText = text || lastText;
+    out.push(escapeHtml(text));
+  }
+
+  /** @param {string} words */
+  const writeWords = (words) => writeText(` ${words} `);
 
   /** @param {Element} element @param {Context} around */
   function write(element, around) {
@@ -170,6 +110,7 @@ export function visibleHtml(limits, withHead) {
     if (name === "script" && element.getAttribute("type")?.startsWith("math/tex"))
       return void out.push(element.outerHTML);
     if (isEmbeddedPdf(element)) return void (element.checkVisibility() && out.push(pdfLink(element)));
+    if (isCheckbox(element)) return void out.push(checkboxHtml(element));
     if (TEXTLESS_TAGS.has(name) && !frameIds.has(element))
       return void (SPACED_TAGS.has(name) && out.push(" "));
     if (++count > limits.elements)
@@ -177,11 +118,20 @@ export function visibleHtml(limits, withHead) {
     if (around.depth > limits.depth) throw tooLargeToRead(`is nested over ${limits.depth} deep`);
     if (name === "math") return void out.push(element.outerHTML);
     const style = getComputedStyle(element);
-    // Keep a formula's MathML, which is hidden beside its rendering.
-    const hidden = isHidden(element, style, around.closed) && element.firstElementChild?.localName !== "math";
+    const hidden = isHidden(element, style, around.closed);
+    // A formula's MathML is hidden beside its drawing.
+    if (hidden && element.firstElementChild?.localName === "math")
+      return write(element.firstElementChild, around);
     const invisible = style.visibility !== "visible" && !around.closed;
     const closed = (hidden || invisible) && mayBePanel(element, style, controlled);
-    if ((hidden && !closed) || isConsentBanner(element, style)) return;
+    if (hidden && !closed) return void (speaksForPicture(element, style) && writeWords(visibleText(element)));
+    if (isConsentBanner(element, style)) return;
+    const muted = around.muted || isMuted(element);
+    if (!closed && !around.closed && !around.code && isOrnament(element, style, muted)) return;
+    const picture = name === "img" || around.code || invisible ? null : pictureText(element, muted);
+    if (picture && (element.closest("td, dd, [role$=cell]") || !element.closest("a, button, [role=button]")))
+      return writeWords(picture);
+    if (name === "svg") return;
     if (name === "iframe" || name === "frame" || frameIds.has(element)) {
       const { width, height } = element.getBoundingClientRect();
       if (width >= 100 && height >= 40 && style.visibility === "visible" && frameIds.has(element)) {
@@ -189,24 +139,29 @@ export function visibleHtml(limits, withHead) {
       }
       return;
     }
-    const tag = tagFor(element, style, around);
+    const plain = tagFor(element, style, around);
+    const sign = plain === "span" && !around.code ? scriptSign(element, style, lastText) : "";
+    const tag = sign ? (sign === "^" ? "sup" : "sub") : plain;
     const left =
       tag === "div" || tag === "td" || tag === "li" || tag === "article" ? leftEdge(element) : around.left;
     const marks = styleAttributes(element, style, around) + (closed ? " seedb-closed=1" : "");
     const indent = left > around.left + 6 ? ` left-edge=${left}` : "";
-    const struck =
-      !around.code && style.textDecorationLine === "line-through" && tag !== "s" && tag !== "del";
+    const struck = !around.code && isStruck(style, false) && tag !== "s" && tag !== "del";
     // Of two attributes with one name the first counts, so what the style says overrules the markup.
     out.push(`<${tag}${marks}${indent}${writeAttributes(element)}>`, struck ? "<s>" : "");
     if (SPACED_TAGS.has(tag)) out.push(" ");
     if (UNCLOSED_TAGS.has(tag)) return;
+    const generated = around.code || invisible ? null : generatedText(element);
+    if (generated) writeText(generated[0]);
     writeChildren(element, style, {
       depth: around.depth + 1,
       code: around.code || tag === "pre" || isCodeCell(element, style),
       row: isRow(style, around.code || tag === "pre"),
       closed: around.closed || closed,
+      muted: muted && !closed,
       left: indent ? left : around.left,
     });
+    if (generated) writeText(generated[1]);
     out.push(struck ? "</s>" : "", `</${tag}>`);
   }
 
@@ -218,13 +173,15 @@ export function visibleHtml(limits, withHead) {
         if (inside.row && !inside.code) out.push(" ");
       } else if (child instanceof Text) {
         if (child.data.trim() && !inside.closed && hasInvisibleText(element, style)) continue;
+        lastText = child.data;
         const text = escapeHtml(child.data);
         out.push(!inside.code && style.whiteSpace.startsWith("pre") ? text.replaceAll("\n", "<br>") : text);
       }
     }
   }
 
-  if (document.body) write(document.body, { depth: 1, code: false, row: false, closed: false, left: 0 });
+  if (document.body)
+    write(document.body, { depth: 1, code: false, row: false, closed: false, muted: false, left: 0 });
   const body = out.join("");
   if (body.length > limits.characters) throw tooLargeToRead(`is over ${limits.characters / 2 ** 20} MiB`);
   return withHead ? `<head>${metadataHtml()}</head><body>${body}` : body;
