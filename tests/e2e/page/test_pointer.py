@@ -222,3 +222,55 @@ def test_an_inert_button_is_disabled(cli, show):
 
     cli.fails("DISABLED", "click", "button", "--timeout", "1")
     assert cli.js("log") == []
+
+
+def test_a_widget_is_not_covered_by_its_own_parts(cli, show):
+    show("""<div id=editor style="position:relative;width:400px"><div style="position:relative;width:3px;height:0;overflow:hidden">
+    <textarea id=keys aria-label=Code style=position:absolute></textarea></div><div id=lines style=height:80px>let a</div></div>
+    <div id=bar style=display:flex><button style=flex:1>Yes</button><button style=flex:1>No</button></div>
+    <script>lines.onclick = (event) => hit(event, 'lines'); bar.onclick = (event) => hit(event, 'bar')</script>""")
+
+    cli("click", "#editor")
+    cli("click", cli.ref("textbox", "Code"))
+
+    assert "a control inside it" in cli.fails("COVERED", "click", "#bar", "--timeout", "1")
+    assert cli.js("log") == ["lines", "lines"]
+
+
+@pytest.mark.parametrize("target", ["text=ten", "getByText(/t[e]n\\b(?= boats)/)"])
+def test_a_target_that_names_words_lands_on_them(cli, show, target):
+    filler = "and so on " * 150
+    show(f"<p style='width:200px;height:150px;overflow:auto'>Tents {filler} for ten boats {filler}</p>")
+
+    cli("click", target, "--double")
+
+    assert cli.js("getSelection().toString().trim()") == "ten"
+
+
+def test_thin_lines_of_a_drawing_are_clicked_on_their_stroke(cli, show):
+    show("""<svg width=500 height=400 viewBox="0 0 250 200" fill=none stroke=black onclick="hit(event, event.target.id)">
+    <g id=group><path id=arc d="M10 10 Q 15 170 240 160" /></g><line id=post x1=245 x2=245 y1=5 y2=99 /></svg>""")
+
+    for target in ["#arc", "#group", "#post"]:
+        cli("click", target)
+
+    assert cli.js("log") == ["arc", "arc", "post"]
+
+
+def test_a_mark_is_reached_through_its_charts_clear_layer_but_not_through_a_painted_one(cli, show):
+    show("""<div style=position:relative><svg width=300 height=99><rect id=bar x=200 width=20 height=99 />
+    <rect id=hidden width=20 height=99 /><rect width=99 height=99 fill=red /></svg>
+    <div style="position:absolute;top:0;left:100px;width:200px;height:99px" onclick="hit(event, event.offsetX)"></div></div>""")
+
+    cli("click", "#bar")
+
+    cli.fails("COVERED", "click", "#hidden", "--timeout", "1")
+    assert cli.js("log") == [110]
+
+
+def test_a_field_is_not_named_after_unrelated_text(cli, show):
+    show("""<header>Harbour office</header><div><input id=a></div><h1>Orders</h1><div><input id=b></div>
+    <p>Updated today</p><div style=margin-top:200px><input id=c></div>
+    <div>Berth</div><div><input id=d></div><div style=display:flex><span style=flex:1>Flag</span><input id=e></div>""")
+
+    assert re.findall(r'textbox( "\w+.*")? \[ref', cli("snapshot")) == ["", "", "", ' "Berth"', ' "Flag"']

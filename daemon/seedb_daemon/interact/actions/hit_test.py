@@ -26,7 +26,7 @@ class HitTest:
     async def reach(self, element: Element, *, enabled: bool = True, keyboard: bool = False) -> Point:
         """Scroll it into view, and give a point of the tab that belongs to it through every frame above."""
         needs = {"enabled": enabled, "keyboard": keyboard, "attempt": next(self._attempts)}
-        aimed = await _unless_replaced(element, "findClickPoint", needs)
+        aimed = await _unless_replaced(element, "findClickPoint", {**needs, "pattern": element.words})
         _raise_problem(aimed, element, element.frame, element.world)
         if not aimed["spot"]:
             return Point(0, 0)
@@ -115,6 +115,11 @@ def _raise_problem(told: Json, element: Element, frame: Frame, world: World) -> 
         case "DISABLED":
             hint = "do what the page needs first, such as filling required fields"
             raise Error(Code.DISABLED, f"{element} is disabled{reason}", hint)
+        case "FILLED":
+            hint = f"name the one that you mean: seedb snapshot {element.ref}"
+            raise Error(
+                Code.COVERED, f"a click anywhere on {element} would land on a control inside it", hint
+            )
         case "COVERED":
             cover = Element(frame, world, **told["cover"])
             if told["closer"]:

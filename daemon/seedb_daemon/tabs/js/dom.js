@@ -134,6 +134,12 @@ export function boxesOf(element) {
   const sized = (/** @type {DOMRectList} */ boxes) => [...boxes].filter((box) => box.width && box.height);
   if (element instanceof HTMLAreaElement) return areaBoxes(element);
   const own = sized(element.getClientRects());
+  // The box of a level or upright line leaves out its stroke.
+  if (!own.length && element instanceof SVGGraphicsElement) {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    if ((width || height) && getComputedStyle(element).stroke !== "none")
+      return [new DOMRect(x - 0.5, y - 0.5, width + 1, height + 1)];
+  }
   if (own.length || getComputedStyle(element).overflow !== "visible") return own;
   return flatChildren(element).flatMap((node) => {
     if (node instanceof Element) return boxesOf(node);

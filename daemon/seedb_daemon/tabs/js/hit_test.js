@@ -1,5 +1,6 @@
 // Finds a point at which a click reaches an element, and checks that the click landed there.
 
+import { clickSurfaces, hitsElement, samplePoints, search, takesClicks } from "./click_points.js";
 import { shownText } from "./describe.js";
 import {
   boxesOf,
@@ -8,19 +9,16 @@ import {
   frameIds,
   imageOf,
   isOffScreen,
-  isShown,
   selfAndAncestors,
 } from "./dom.js";
 import { elementOf, rowTextOf } from "./identity.js";
-import { knownControls } from "./model.js";
-import { labelsOf } from "./names.js";
 import { coveredProblem, isBackdrop, overlayOf } from "./overlays.js";
+import { revealRange, wordsIn } from "./phrases.js";
 import { CONTROL_ROLES, controlAround, FIELD_ROLES, isDisabled, roleOf } from "./roles.js";
 import { nextFrame, pause } from "./wait.js";
 
-/** @typedef {{x: number, y: number}} Point */
+/** @typedef {import("./click_points.js").Point} Point */
 
-const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
 const POINTER_EVENTS = [
   "pointerdown",
   "mousedown",
@@ -31,86 +29,6 @@ const POINTER_EVENTS = [
   "dblclick",
   "contextmenu",
 ];
-
-/** The visible elements that take its clicks: itself, its labels, or the widget that replaces a select.
- * @param {Element} element */
-function clickSurfaces(element) {
-  const tiny = boxesOf(element).every((box) => box.width <= 1 || box.height <= 1);
-  const widget = element instanceof HTMLSelectElement && tiny ? element.nextElementSibling : null;
-  const labels = element.matches("input:is([type=checkbox], [type=radio], [type=file])")
-    ? labelsOf(element)
-    : [];
-  return [...(widget ? [widget] : [element]), ...labels].filter(isShown);
-}
-
-/** Whether `hit` is the field's own decoration: a drawn tick, or the text of a chosen option.
- * @param {Element} field @param {Element} hit */
-function isDecorationOf(field, hit) {
-  if (!(field instanceof HTMLInputElement) || !FIELD_ROLES.has(roleOf(field)) || controlAround(hit))
-    return false;
-  const wrapper = selfAndAncestors(field)
-    .slice(1, 4)
-    .find((above) => selfAndAncestors(hit).includes(above));
-  if (!wrapper || wrapper.querySelectorAll("input:not([type=hidden])").length > 1) return false;
-  if (getComputedStyle(overlayOf(hit, field)).position === "fixed") return false;
-  return Math.max(wrapper.getBoundingClientRect().height, hit.getBoundingClientRect().height) <= 64;
-}
-
-/** Whether a click with this event path (innermost element first) counts as a click on `element`.
- * With `strict`, a button or link inside it does not count.
- * @param {Element} element @param {Element[]} path @param {boolean} strict */
-function hitsElement(element, path, strict) {
-  const owners = [element, ...clickSurfaces(element), ...("labels" in element ? labelsOf(element) : [])];
-  const depth = path.findIndex((one) => owners.includes(one));
-  if (depth < 0) return path.length > 0 && isDecorationOf(element, path[0]);
-  return !strict || !path.slice(0, depth).some(takesClicks);
-}
-
-/** @param {Element} element */
-function takesClicks(element) {
-  return CONTROL_ROLES.has(roleOf(element)) || knownControls.has(element);
-}
-
-/** @param {Element} element @returns {Generator<Point>} */
-function* samplePoints(element) {
-  const { clientWidth, clientHeight } =
-    document.compatMode === "BackCompat" ? document.body : document.documentElement;
-  for (const box of boxesOf(element).slice(0, 8)) {
-    let [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-    let [right, bottom] = [Math.min(box.right, clientWidth), Math.min(box.bottom, clientHeight)];
-    for (const above of selfAndAncestors(element).slice(1, -2)) {
-      if (!/auto|scroll/.test(getComputedStyle(above).overflow)) continue;
-      const edge = above.getBoundingClientRect();
-      if (edge.top >= bottom || edge.bottom <= top || edge.left >= right || edge.right <= left) continue;
-      [left, top] = [Math.max(left, edge.left), Math.max(top, edge.top)];
-      [right, bottom] = [Math.min(right, edge.right), Math.min(bottom, edge.bottom)];
-    }
-    if (right - left < 1 || bottom - top < 1) continue;
-    for (const down of FRACTIONS) {
-      for (const across of FRACTIONS)
-        yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
-    }
-  }
-}
-
-/** @param {Element} element @param {Element} surface @param {number} skip How many usable points to skip. */
-function search(element, surface, skip) {
-  const spots = [...samplePoints(surface)];
-  const parts = [...surface.querySelectorAll("*")];
-  const inner = parts.filter((one) => knownControls.has(one));
-  // The area outside its inner controls may be too small for the sample points to find.
-  if (inner.length) spots.push(...parts.slice(0, 30).flatMap((part) => [...samplePoints(part).take(1)]));
-  // A wrapper that holds nothing but one control counts as that control.
-  const wraps = inner.length === 1 && [shownText(surface), ""].includes(shownText(inner[0]));
-  for (const strict of wraps || surface !== element ? [true, false] : [true]) {
-    const good = spots
-      .values()
-      .filter(({ x, y }) => hitsElement(element, selfAndAncestors(elementAt(x, y)), strict));
-    const found = good.take(skip + 1).toArray();
-    if (found.length) return { spot: found[skip % found.length], strict };
-  }
-  return { cover: spots.length ? elementAt(spots[0].x, spots[0].y) : null };
-}
 
 /** @type {{id: number, element: Element, spot: Point, strict: boolean, place: string, row: string, frame: Promise<unknown>} | null} */
 let clickTarget = null;
@@ -139,17 +57,30 @@ function animatesForever(element) {
   return running.length > 0 && running.every((one) => one.effect?.getComputedTiming().endTime === Infinity);
 }
 
+/** The words to aim at, and whether they are all of the element's text. A button is the same all over.
+ * @param {Element} element @param {import("./query.js").Pattern | null} pattern */
+function wordsToAimAt(element, pattern) {
+  const role = roleOf(element);
+  const range = pattern && (role === "textbox" || !CONTROL_ROLES.has(role)) && wordsIn(element, pattern);
+  const letters = (/** @type {string} */ text) => text.replace(/\s/g, "").length;
+  return range ? { range, areAll: letters(range.toString()) >= letters(shownText(element)) } : null;
+}
+
 /**
  * Scrolls the element into view and returns a point to click, or the problem.
- * @param {number} id @param {{enabled: boolean, keyboard: boolean, attempt: number}} needs With `keyboard`, only
- *   a backdrop over the page blocks it. In a frame, later attempts try other alignments and points.
+ * @param {number} id
+ * @param {{enabled: boolean, keyboard: boolean, attempt: number, pattern: import("./query.js").Pattern | null}} needs
+ *   With `keyboard`, only a backdrop over the page blocks it. In a frame, later attempts try other alignments
+ *   and points. With `pattern`, the point is on the words that it matches.
  */
-export function findClickPoint(id, { enabled, keyboard, attempt }) {
+export function findClickPoint(id, { enabled, keyboard, attempt, pattern }) {
   const element = elementOf(id);
   const surfaces = clickSurfaces(element);
   if (!surfaces.length) return { problem: "NOT_VISIBLE" };
   if (enabled && isDisabled(controlAround(element) ?? element)) return { problem: "DISABLED" };
   const row = rowTextOf(id);
+  const words = wordsToAimAt(element, pattern);
+  const skip = window === top ? 0 : attempt >> 2;
   /** @type {(ScrollLogicalPosition | null)[]} */
   const alignments = [null, "center", "end", "start"];
   /** @type {Element | null} */
@@ -157,7 +88,13 @@ export function findClickPoint(id, { enabled, keyboard, attempt }) {
   for (const block of window !== top && attempt ? alignments.slice(1 + ((attempt - 1) % 3)) : alignments) {
     for (const surface of surfaces) {
       if (block) (imageOf(surface) ?? surface).scrollIntoView({ block, inline: block, behavior: "instant" });
-      const { spot, strict, cover: hit } = search(element, surface, window === top ? 0 : attempt >> 2);
+      if (block && words) revealRange(words.range);
+      const aimed = search(element, surface, skip, words?.range);
+      const {
+        spot,
+        strict,
+        cover: hit,
+      } = !aimed.spot && words?.areAll ? search(element, surface, skip) : aimed;
       if (spot) {
         clickTarget = {
           id,
@@ -191,6 +128,7 @@ export function findClickPoint(id, { enabled, keyboard, attempt }) {
   if (!inert && selfAndAncestors(element).includes(cover) && getComputedStyle(cover).position !== "fixed") {
     return { problem: "NOT_VISIBLE", reason: "it is clipped by what is around it" };
   }
+  if (!inert && selfAndAncestors(cover).includes(element)) return { problem: "FILLED" };
   // Blur the last typed field to close its suggestions. The click would take its focus anyway.
   if (
     typedIn instanceof HTMLElement &&

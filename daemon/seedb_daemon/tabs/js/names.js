@@ -125,12 +125,13 @@ export function labelBeside(field) {
   if (column) return normalizeSpace(nameText(column, field));
   const follows = field.matches("[type=checkbox], [type=radio], [role=checkbox], [role=radio]");
   const directions = /** @type {const} */ (["nextSibling", "previousSibling"]);
+  // The text inside a dropdown is its choice, so the label of its search box is outside it.
   /** @type {Element | null} */
-  let level = field;
+  let level = field.parentElement?.closest("[role=combobox]") ?? field;
   for (let depth = 0; level && level !== document.body && depth < 8; depth++, level = flatParent(level)) {
     for (const direction of follows ? directions : directions.slice(1)) {
-      const text = textTowards(level, direction, field);
-      if (text) return text.length <= 80 ? text : "";
+      const [text, node] = textTowards(level, direction, field) ?? [];
+      if (text && node) return text.length <= 80 && readsAsLabel(node, field) ? text : "";
     }
     const others = [...(level.parentElement?.querySelectorAll(FIELDS) ?? [])].filter(
       (one) => one !== field && isShown(one),
@@ -141,9 +142,13 @@ export function labelBeside(field) {
 }
 
 const FIELDS = "input:not([type=hidden]), select:not([aria-hidden]), textarea";
+const PAGE_PARTS =
+  "h1, header, footer, nav, aside, table, [role=banner], [role=navigation], [role=tablist], [role=alert], [role=status]";
 const WIDGETS = `${FIELDS}, [role=combobox], [role=menu], [role=listbox]`;
 
-/** @param {Node} start @param {"nextSibling" | "previousSibling"} direction @param {Element} field */
+/** The nearest text among the siblings on one side, and its node. Null if another field comes first.
+ * @param {Node} start @param {"nextSibling" | "previousSibling"} direction @param {Element} field
+ * @returns {[string, Node] | null} */
 function textTowards(start, direction, field) {
   for (let node = start[direction]; node; node = node[direction]) {
     if (node instanceof Element) {
@@ -152,21 +157,41 @@ function textTowards(start, direction, field) {
         !node.checkVisibility()
       )
         continue;
-      if (matchesSelector(node, WIDGETS) || node.querySelector(WIDGETS)) return "";
+      if (matchesSelector(node, WIDGETS) || node.querySelector(WIDGETS)) return null;
       if (
         node instanceof HTMLLabelElement &&
         node.control?.checkVisibility() &&
         node.control.matches(FIELDS)
       ) {
-        return "";
+        return null;
       }
     }
     const text = normalizeSpace(
       node instanceof Element ? nameText(node, field) : node instanceof Text ? node.data : "",
     );
-    if (/[\p{L}\p{N}]/u.test(text)) return text;
+    if (/[\p{L}\p{N}]/u.test(text)) return [text, node];
   }
-  return "";
+  return null;
+}
+
+/** Whether a person would take this text for the field's label: it is no title, menu or message of the page,
+ * and it is in the field's row or just above it. @param {Node} node @param {Element} field */
+function readsAsLabel(node, field) {
+  if (node instanceof Element) {
+    if (node.matches("label, legend, dt, th") || node.querySelector("label")) return true;
+    if (node.matches(PAGE_PARTS) || node.querySelector(PAGE_PARTS)) return false;
+  }
+  const range = new Range();
+  range.selectNodeContents(node);
+  const text = range.getBoundingClientRect();
+  const box = selfAndAncestors(field)
+    .map((one) => one.getBoundingClientRect())
+    .find(({ width, height }) => width > 8 && height > 8);
+  if (!box || !text.height) return true;
+  const across = Math.max(box.left - text.right, text.left - box.right);
+  const down = Math.max(box.top - text.bottom, text.top - box.bottom);
+  // A rich editor has its toolbar between the label and the text.
+  return down < 0 || (down <= (field instanceof HTMLInputElement ? 60 : 160) && across <= 200);
 }
 
 /** The select widget that this search box belongs to, if any. @param {Element} field */

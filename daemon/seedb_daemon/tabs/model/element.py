@@ -38,6 +38,8 @@ class Element:
     where: str = ""
     # It stands in for the element that its ref was given to.
     found_again: bool = False
+    # The text that it was found by, which is where the pointer aims.
+    words: locators.Pattern | None = None
 
     def __str__(self) -> str:
         return self.sketch
@@ -129,7 +131,8 @@ async def _query(
 ) -> tuple[Frame, int, list[Element]]:
     world = view.worlds[frame]
     found = await world.call("query", steps, start, most)
-    return frame, found["count"], [Element(frame, world, **facts) for facts in found["matches"]]
+    words = steps[-1].pattern if steps[-1].by == "text" else None
+    return frame, found["count"], [Element(frame, world, **facts, words=words) for facts in found["matches"]]
 
 
 async def _by_ref(tab: Tab, view: View, number: int) -> Element:
