@@ -80,6 +80,19 @@ class Table(Records[dict[str, Any]]):
     limit: Annotated[int, opt("The most records; 0 is all.", ge=0)] = 0
 
 
+class Chart(Records[dict[str, Any]]):
+    """Give a chart's data as records with `series`, `label` and `value`.
+
+    Without a target it takes every chart on the page, and with several each record also has `chart`.
+    The values come from the chart's library, table or labels, never from its pixels.
+    """
+
+    command = "chart"
+    on_tab = True
+    target: OptionalTarget = None
+    limit: Annotated[int, opt("The most records; 0 is all.", ge=0)] = 0
+
+
 class Saved(Result):
     path: str
 

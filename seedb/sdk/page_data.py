@@ -79,6 +79,10 @@ class PageData(ABC):
         """A table, grid or repeated list as records, clicking `next` for each further page."""
         return await self._records(data.Table(target=target, next=next, limit=limit))
 
+    async def chart(self, target: str | None = None, *, limit: int = 0) -> list[dict[str, Any]]:
+        """A chart's data as records with `series`, `label` and `value`."""
+        return await self._records(data.Chart(target=target, limit=limit))
+
     async def download(self, url_or_target: str, *, save: str | None = None) -> str:
         """Save a file with the browser's login, and give its path."""
         return (await self.send(data.Download(url=url_or_target, save=save))).path

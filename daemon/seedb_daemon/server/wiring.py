@@ -40,7 +40,7 @@ _MODULES = {
     "cookies": "commands",
     "interact": "evaluate history navigation snapshot wait",
     "interact.actions": "check fill keyboard pointer scroll select transfer type_text",
-    "interact.data": "download pictures table values",
+    "interact.data": "chart download pictures table values",
     "network": "commands raw routes",
     "profiles": "commands emulation login",
     "read": "command",

@@ -1,4 +1,5 @@
 // Describes the page and its elements to the daemon.
+import { drawingsAt } from "./charts.js";
 import {
   allRoots,
   elementAt,
@@ -67,6 +68,12 @@ export function elementInfo(element, placed = false) {
     shown: Boolean(control) || isShown(element),
     where,
   };
+}
+
+/** Facts about each drawing in or around an element, and whether it looks like a chart. @param {number | null} id */
+export function listDrawings(id) {
+  const found = drawingsAt(id === null ? document.documentElement : elementOf(id));
+  return found.map(([drawing, isChart]) => [elementInfo(drawing), isChart]);
 }
 
 /** @param {Element} element */

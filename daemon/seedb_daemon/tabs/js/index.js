@@ -8,6 +8,7 @@ export {
   focusedFrameId,
   frameIdAt,
   isClosing,
+  listDrawings,
   readyState,
   refStatus,
   showsText,

@@ -1,4 +1,5 @@
 // One walk of the page. Snapshots, locators, refs and change reports all come from it.
+import { isChart } from "./charts.js";
 import {
   flatChildren,
   focusedElement,
@@ -54,6 +55,7 @@ const CHILDLESS = new Set([
 ]);
 const ROW_ROLES = new Set(["row", "listitem", "article", "treeitem"]);
 const LISTS = new Set(["ul", "ol", "tbody"]);
+const CHART_TEXT = 400;
 const SHOWN_OPTIONS = 200;
 // Chrome's parser nests no deeper than 512, and the daemon's reader of JSON stops near 1,000.
 const DEEPEST = 150;
@@ -164,6 +166,8 @@ class Walk {
       else if (kind && /^(img|canvas|video|audio|iframe|scrollable|progressbar)$/.test(kind)) kind = "";
       if ((control || invites) && (!isShown(element) || isOutOfSight(element, style))) return;
     }
+    const chart = visible && !this.within && isChart(element);
+    if (chart) kind = kind === "img" || kind === "canvas" ? kind : "chart";
     const textless = isDecoration(element, style, this.muted);
     if (textless && !control && !invites) {
       if (display !== "inline") this.run += " ";
@@ -174,9 +178,16 @@ class Walk {
       const word = pictureText(element, this.muted);
       if (word) this.add(` ${word} `);
     }
+    // The marks of a drawing say their values in their labels.
+    if (element instanceof SVGGeometryElement && visible && !kind && !this.muted) {
+      this.run += ` ${element.ariaLabel ?? element.querySelector("title")?.textContent ?? ""} `;
+      this.endRun();
+    }
     if (kind && this.depth < DEEPEST) {
-      const actable = control || (invites && !handsDown) || !(GROUP_ROLES.has(kind) || kind === "iframe");
-      this.line(box, kind, actable, pointer || handedDown, walkChildren);
+      const actable =
+        chart || control || (invites && !handsDown) || !(GROUP_ROLES.has(kind) || kind === "iframe");
+      this.line(box, kind, actable, chart || pointer || handedDown, walkChildren);
+      if (chart) summarizeChart(/** @type {Line} */ (this.parts.at(-1)));
     } else if (display === "inline" || display === "contents" || isDropCap(element, style)) {
       if (element.localName === "br") this.endRun();
       else if (this.run) this.add(scriptSign(element, style, this.run));
@@ -326,6 +337,18 @@ class Walk {
     if (states.length) line.states = states;
     if (actable) line.id = 0;
   }
+}
+
+/** Puts a chart's texts on one line, and points at the command for its values. @param {Line} line */
+function summarizeChart(line) {
+  const children = line.children ?? [];
+  const texts = children
+    .filter((part) => !holdsControl(part))
+    .map(ownText)
+    .filter(Boolean);
+  const controls = children.filter(holdsControl);
+  line.children = [...(texts.length ? [truncate(texts.join(" · "), CHART_TEXT)] : []), ...controls];
+  line.states = [...(line.states ?? []).filter((state) => !state.startsWith("hint")), "values: seedb chart"];
 }
 
 /** @param {string} text */
