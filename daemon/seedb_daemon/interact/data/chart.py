@@ -78,7 +78,7 @@ async def _read_all(tab: Tab, target: str | None) -> tuple[list[_ChartData], lis
     charts = [data for _, _, data in found if data.points]
     if not charts:
         message = "the chart's values cannot be known: it has no labels, table or data that can be read"
-        raise TransientError(Code.UNSUPPORTED, message, f"{_HINT} --target {drawings[0][0].ref}")
+        raise Error(Code.UNSUPPORTED, message, f"{_HINT} --target {drawings[0][0].ref}")
     return charts, [element for element, is_chart, data in found if is_chart and not data.points]
 
 

@@ -167,7 +167,7 @@ class Walk {
       if ((control || invites) && (!isShown(element) || isOutOfSight(element, style))) return;
     }
     const chart = visible && !this.within && isChart(element);
-    if (chart) kind = kind === "img" || kind === "canvas" ? kind : "chart";
+    if (chart && (!kind || kind === "clickable" || kind === "application")) kind = "chart";
     const textless = isDecoration(element, style, this.muted);
     if (textless && !control && !invites) {
       if (display !== "inline") this.run += " ";
@@ -211,6 +211,8 @@ class Walk {
       return false;
     if (element === document.body || element === document.documentElement) return false;
     if (element instanceof HTMLLabelElement && element.control) return false;
+    // A chart has a dozen handles for dragging its axes.
+    if (element instanceof SVGElement && !element.ariaLabel && /resize|crosshair/.test(getComputedStyle(element).cursor)) return false;
     return !this.within || this.within === "clickable" || this.within === "combobox" || this.within === "tab";
   }
 

@@ -1,4 +1,5 @@
-// Reads the chart objects of Plotly, Chart.js, ECharts and Highcharts. Series that are switched off are left out.
+// Reads the chart objects of Plotly, Chart.js, ECharts, Highcharts and ApexCharts.
+// Series that are switched off are left out.
 import { isoDate, labelText, numberOrText } from "./values.js";
 
 /** @typedef {import("../chart.js").Library} Library @typedef {import("../chart.js").Point} Point */
@@ -170,7 +171,8 @@ function echartsPoints(series, name) {
   };
   if (subType === "heatmap")
     return rows.map((at) => [read(other, at), read(base, at), data.get(data.mapDimension("value"), at)]);
-  const parts = data.mapDimensionsAll(other.dim);
+  // Stacking adds a dimension for the running sum.
+  const parts = data.mapDimensionsAll(other.dim).filter((/** @type {string} */ part) => !part.includes("\0"));
   return parts.flatMap((/** @type {string} */ part) =>
     rows.map((at) => [parts.length > 1 ? `${name} ${part}` : name, read(base, at), read(other, at, part)]),
   );
@@ -222,4 +224,33 @@ function highchartsPoints(series, name) {
   );
 }
 
-export const LIBRARIES = [plotly, chartJs, echarts, highcharts];
+/** @type {Library} */
+const apexCharts = {
+  box: (drawing) => drawing.closest(".apexcharts-canvas")?.parentElement ?? null,
+  key: "el",
+  fits: (chart) => chart.w?.globals && chart.updateSeries,
+  read({ w: { globals: drawn, config } }) {
+    const isOn = (/** @type {number} */ at) => !drawn.collapsedSeriesIndices.includes(at);
+    const title = config.title.text;
+    if (!drawn.axisCharts) {
+      return {
+        title,
+        points: column("", drawn.series, (at) => drawn.seriesNames[at]).filter((_, at) => isOn(at)),
+      };
+    }
+    const labelOf = (/** @type {number} */ index, /** @type {number} */ at) => {
+      const place = drawn.seriesX[index]?.[at];
+      if (config.xaxis.type === "datetime") return isoDate(place);
+      return drawn.categoryLabels[at] ?? config.series[index].data[at]?.x ?? place ?? drawn.labels[at];
+    };
+    const isPlain = /^(line|area|bar|scatter|bubble|radar|heatmap)$/.test(config.chart.type);
+    return reading(
+      [...drawn.series.keys()].filter(isOn),
+      (index) => drawn.seriesNames[index],
+      (index, name) => (isPlain ? column(name, drawn.series[index], (at) => labelOf(index, at)) : null),
+      title,
+    );
+  },
+};
+
+export const LIBRARIES = [plotly, chartJs, echarts, highcharts, apexCharts];
