@@ -47,6 +47,7 @@ def test_a_read_site_can_be_navigated_and_looked_at(seedb, site):
     seedb("open", site.page(FORM, "www.mail.test"))
     for line in ["snapshot", "read", "find Pay", "get text #total", "scroll", "reload", "table", "shot"]:
         seedb(*line.split())
+    seedb.fails("UNSUPPORTED", "chart", "--timeout", "1")
     seedb("wait", "--url", "page")
     seedb("fetch", site.url("/file", "mail.test"))
     seedb("download", site.url("/file", "mail.test"))

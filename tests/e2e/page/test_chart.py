@@ -51,7 +51,7 @@ def test_pixels_and_a_table_that_only_stands_nearby_give_no_values(cli, show):
     show(f"<div>{CANVAS}{TABLE}</div>")
 
     assert "seedb chart" not in cli("snapshot")
-    assert "seedb shot --target e1" in cli.fails("UNSUPPORTED", "chart").err
+    assert "seedb shot --target e1" in cli.fails("UNSUPPORTED", "chart")
 
 
 def test_several_charts_are_named_and_an_unknown_one_is_noted(cli, show):

@@ -212,7 +212,12 @@ class Walk {
     if (element === document.body || element === document.documentElement) return false;
     if (element instanceof HTMLLabelElement && element.control) return false;
     // A chart has a dozen handles for dragging its axes.
-    if (element instanceof SVGElement && !element.ariaLabel && /resize|crosshair/.test(getComputedStyle(element).cursor)) return false;
+    if (
+      element instanceof SVGElement &&
+      !element.ariaLabel &&
+      /resize|crosshair/.test(getComputedStyle(element).cursor)
+    )
+      return false;
     return !this.within || this.within === "clickable" || this.within === "combobox" || this.within === "tab";
   }
 
