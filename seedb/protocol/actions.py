@@ -308,7 +308,7 @@ class Wait(TabRequest[Done]):
     gone: Annotated[str | None, opt("This element is hidden or gone.", metavar="TARGET")] = None
     url: Annotated[str | None, opt("The address has this text, or fits this glob or /regex/.")] = None
     js: Annotated[str | None, opt("This expression is true.", metavar="EXPR")] = None
-    load: Annotated[bool, opt("The page has loaded.")] = False
+    load: Annotated[bool, opt("The page has loaded, and is no longer an empty shell.")] = False
     ms: Annotated[Milliseconds | None, opt("This many milliseconds have passed.")] = None
 
     @property

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from seedb.common.limits import READ_SCROLLS
 from seedb.protocol.actions import Dialog
 from seedb.protocol.base import Done, Records, Result, TabRequest, arg, opt
 from seedb.protocol.pipes import Piped
@@ -135,6 +136,9 @@ class Shot(TabRequest[Saved]):
     marks: Annotated[bool, opt("Draw each control's ref on it.")] = False
     target: Annotated[str | None, opt("Only this element.")] = None
     quality: Annotated[Annotated[int, Meta(ge=1, le=100)] | None, opt("For JPEG and WebP, 1 to 100.")] = None
+    scrolls: Annotated[int, opt("With --full, the most times to scroll to the end for more.", ge=0)] = (
+        READ_SCROLLS
+    )
 
 
 class Pdf(TabRequest[Saved]):

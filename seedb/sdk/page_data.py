@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Literal, TypedDict, TypeVar
 
+from seedb.common.limits import READ_SCROLLS
 from seedb.protocol import data
 from seedb.protocol.actions import Dialog
 from seedb.protocol.base import Records, Request
@@ -95,11 +96,13 @@ class PageData(ABC):
         marks: bool = False,
         target: str | None = None,
         quality: int | None = None,
+        scrolls: int = READ_SCROLLS,
     ) -> str:
         """Save a screenshot, and give its path."""
-        return (
-            await self.send(data.Shot(file=file, full=full, marks=marks, target=target, quality=quality))
-        ).path
+        request = data.Shot(
+            file=file, full=full, marks=marks, target=target, quality=quality, scrolls=scrolls
+        )
+        return (await self.send(request)).path
 
     async def pdf(self, file: str | None = None) -> str:
         """Save the page as a PDF, and give its path."""

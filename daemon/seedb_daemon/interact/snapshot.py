@@ -61,6 +61,8 @@ def show(tab: Tab, view: View, request: Snapshot) -> Tree:
         last.view = view
     if not cut and is_partial(tab):
         cut = "… the page has not come whole, so there may be more: seedb wait --load"
+    elif not cut and view.loading:
+        cut = "… the page seems to be still loading its content: seedb wait --load"
     return Tree(tab=tab.id, title=view.title, url=view.url, scroll=view.scroll, tree=tree, cut=cut)
 
 

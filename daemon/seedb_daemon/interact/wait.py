@@ -4,6 +4,7 @@ import asyncio
 import fnmatch
 import math
 import re
+import time
 
 from seedb.common.errors import Code, Error
 from seedb.protocol.actions import Wait
@@ -19,6 +20,9 @@ from seedb_daemon.tabs.model.refs import Refs
 from seedb_daemon.tabs.model.view import View, look
 from seedb_daemon.tabs.settle import arrive, broken_off
 from seedb_daemon.tabs.tab import Tab
+
+# How long `--load` waits for an empty shell to fill. It may be all that the page has.
+_SHELL_SECONDS = 15
 
 
 @handles(Wait)
@@ -39,11 +43,12 @@ async def wait(request: Wait, call: Call) -> Done:
     if request.js:
         for guard in tab.guards:
             await guard(call, tab.part(Frames).main, "")
-    found = await retry(call, tab, lambda: _met(request, tab, call), math.inf)
+    shell_deadline = time.monotonic() + min(_SHELL_SECONDS, call.remaining * 0.8)
+    found = await retry(call, tab, lambda: _met(request, tab, call, shell_deadline), math.inf)
     return Done(message=f"{tab.id} " + "; ".join(found))
 
 
-async def _met(request: Wait, tab: Tab, call: Call) -> list[str]:
+async def _met(request: Wait, tab: Tab, call: Call, shell_deadline: float) -> list[str]:
     """What holds, or `TransientError` for the first condition that does not."""
 
     def not_yet(what: str, hint: str = "see what is there: seedb snapshot") -> Error:
@@ -57,7 +62,10 @@ async def _met(request: Wait, tab: Tab, call: Call) -> list[str]:
                 raise Error(Code.NETWORK, f"the page was cut short: {failure}", "load it again: seedb reload")
             if await main.call("readyState") != "complete":
                 raise not_yet("the page is still loading", "see what is pending: seedb net log")
-            found.append("has loaded")
+            is_shell = await main.call("isLoadingShell")
+            if is_shell and time.monotonic() < shell_deadline:
+                raise not_yet("the page's content is still loading", "see what is pending: seedb net log")
+            found.append("has loaded" + ", but is still empty or shows a sign of loading" * is_shell)
         if request.url:
             if not await _url_fits(main.url, request.url, tab):
                 raise not_yet(f"the address is still {main.url}")

@@ -9,8 +9,8 @@ from seedb.web.statuses import check_status
 from seedb_daemon.browsers.cdp import DocumentGone
 from seedb_daemon.core.call import Call
 from seedb_daemon.extract.document import Source, check_size
+from seedb_daemon.interact.lazy_content import load_by_scrolling
 from seedb_daemon.interact.navigation import failed
-from seedb_daemon.read.scroll import load_by_scrolling
 from seedb_daemon.tabs.frames import Frame, Frames
 from seedb_daemon.tabs.model.uncover import uncover
 from seedb_daemon.tabs.requests import Requests

@@ -52,6 +52,7 @@ def test_generated_text_from_another_origins_style_sheet(cli, show, site):
     show(f"<link rel=stylesheet href={sheet}><p><span>5</span> <span class=loss>6</span> <span class=loss>7")
 
     assert cli("get", "text", "p").strip() == "5 -6 -7"
+    assert "5 -6 -7" in cli("wait", "--text", "5 -6")
 
 
 def test_a_control_shows_its_marks_and_answers_to_either_name(cli, show):

@@ -16,6 +16,7 @@ from seedb_daemon.core.call import Call, handles
 from seedb_daemon.core.locate import locate
 from seedb_daemon.interact.actions import geometry
 from seedb_daemon.interact.actions.devices import Point
+from seedb_daemon.interact.lazy_content import load_by_scrolling
 from seedb_daemon.tabs.frames import Frames
 from seedb_daemon.tabs.model.element import Element
 from seedb_daemon.tabs.model.refs import Refs
@@ -42,7 +43,8 @@ async def shot(request: Shot, call: Call) -> Saved:
         message = "the page has drawn nothing in time, as when a stylesheet hangs"
         call.if_late = Error(Code.TIMEOUT, message, "give up what is pending: seedb eval 'stop()'")
     # Taking it beyond the viewport resizes the page for a moment, which would upset an action.
-    async with tab.turn:
+    whole = request.full and not element
+    async with tab.turn, _unrolled(tab, request.scrolls, call) if whole else contextlib.nullcontext():
         clip, beyond = await _area(tab, element, request.full, call)
         async with _marks(tab, beyond) if request.marks else contextlib.nullcontext():
             quality = {"quality": request.quality} if request.quality else {}
@@ -50,6 +52,22 @@ async def shot(request: Shot, call: Call) -> Saved:
                 "Page.captureScreenshot", format=kind, clip=clip, captureBeyondViewport=beyond, **quality
             )
     return await _save(taken["data"], request.file, f"{tab.id}.png", call)
+
+
+@contextlib.asynccontextmanager
+async def _unrolled(tab: Tab, scrolls: int, call: Call) -> AsyncIterator[None]:
+    """Bring in what loads on scrolling, and stretch the panes that scroll until the block ends."""
+    main = tab.part(Frames).main
+    await load_by_scrolling(main, call, scrolls, for_picture=True)
+    world = await main.world()
+    try:
+        if await world.call("stretchPanes", limits.SHOT_PIXELS):
+            call.note("a pane that scrolls on its own could not be shown whole; scroll it and take another")
+        if scrolls and (missing := await world.call("waitForPictures", min(3, call.remaining / 2) * 1000)):
+            call.note(f"{missing} of the page's pictures had not loaded")
+        yield
+    finally:
+        world.send("releasePanes")
 
 
 async def _area(tab: Tab, element: Element | None, full: bool, call: Call) -> tuple[Json, bool]:

@@ -11,15 +11,25 @@ import {
   truncate,
 } from "./dom.js";
 import { elementOf, idOf, placeOfControl, statusOf } from "./identity.js";
+import { isLoadingShell } from "./loading.js";
 import { isScrollable, knownControls, walkPage } from "./model.js";
 import { hintFor, nameOf } from "./names.js";
 import { roleOf } from "./roles.js";
+import { visibleLines } from "./visible_text.js";
 
 /** The page, or one element of it, as JSON text: Chrome copies text far faster than objects.
  * @param {number} limit @param {number | null} id */
 export function snapshot(limit, id) {
   const parts = walkPage(limit, id ? elementOf(id) : null);
-  return JSON.stringify({ title: document.title, url: location.href, scroll: scrollPosition(), parts });
+  // A page with this many controls is no shell, and asking would cost time.
+  const loading = !id && window === top && knownControls.size < 150 && isLoadingShell();
+  return JSON.stringify({
+    title: document.title,
+    url: location.href,
+    scroll: scrollPosition(),
+    loading,
+    parts,
+  });
 }
 
 /** The element that scrolls when the wheel is turned in the middle of the window. */
@@ -121,5 +131,6 @@ export function showsText(wanted) {
   const tops = allRoots().flatMap((root) => [...root.children]);
   const texts = tops.filter((top) => top.checkVisibility() || isShown(top)).map(shownText);
   const labels = [...knownControls.values()].map(({ line }) => `${line.name ?? ""} ${line.value ?? ""}`);
-  return [...texts, ...labels].some((text) => text.toLowerCase().includes(wanted));
+  const has = (/** @type {string} */ text) => normalizeSpace(text).toLowerCase().includes(wanted);
+  return [...texts, ...labels].some(has) || has(visibleLines(document.documentElement));
 }

@@ -52,7 +52,14 @@ export {
   viewportSize,
 } from "./hit_test.js";
 export { elementOf, noteActedOn } from "./identity.js";
-export { beginLazyScroll, endLazyScroll, scrollPanesToEnd, waitForGrowth } from "./lazy_content.js";
+export {
+  beginLazyScroll,
+  endLazyScroll,
+  scrollPanesToEnd,
+  waitForGrowth,
+  waitForPictures,
+} from "./lazy_content.js";
+export { isLoadingShell } from "./loading.js";
 export { query, searchEach } from "./query.js";
 export {
   findInStorage,
@@ -67,6 +74,7 @@ export { drawLabels, labelableIds, removeLabels } from "./screenshot_labels.js";
 export { scrollInDirection, scrollRange, scrollToElement } from "./scroll.js";
 export { stableLocator } from "./stable_locator.js";
 export { mergeLocalStorage } from "./storage_state.js";
+export { releasePanes, stretchPanes } from "./stretch.js";
 export { submitButtonFor, submitOutcome, watchSubmit } from "./submit.js";
 export { isPagerDisabled, nextPageControl, readRows, stableListLocator } from "./tables.js";
 export { acceptsDrop, fileInputInfo, isPeerOf, uploadTarget, watchDrags } from "./upload_and_drag.js";

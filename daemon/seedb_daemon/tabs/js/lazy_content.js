@@ -23,6 +23,8 @@ const PATIENCE = { loading: 3000, list: 450, growing: 1000 };
 
 /** @type {Pane[]} */
 let panes = [];
+// A picture needs every screen to have been in view, where text needs only those with a placeholder.
+let visitsEveryScreen = false;
 /** The height of each scroller when it was last found to have no more. @type {WeakMap<Element, string>} */
 const exhausted = new WeakMap();
 
@@ -40,8 +42,26 @@ function mayLoadOnScroll() {
   );
 }
 
+/** The pictures on show that have not loaded yet. */
+function comingPictures() {
+  const pictures = /** @type {HTMLImageElement[]} */ (queryDeep("img"));
+  return pictures.filter((one) => {
+    const { right, left } = one.getBoundingClientRect();
+    return (
+      !one.complete && one.checkVisibility() && right >= 0 && left < document.documentElement.scrollWidth
+    );
+  });
+}
+
+/** Waits for the pictures to load, and returns how many have not. @param {number} limit in ms */
+export async function waitForPictures(limit) {
+  const loaded = Promise.allSettled(comingPictures().map((one) => one.decode()));
+  await Promise.race([loaded, pause(limit)]);
+  return comingPictures().length;
+}
+
 /** @param {Element} element */
-function isLargePane(element) {
+export function isLargePane(element) {
   if (element.clientHeight < 120 || element.scrollHeight <= element.clientHeight + 1) return false;
   return (
     element.clientWidth >= 200 &&
@@ -51,11 +71,13 @@ function isLargePane(element) {
   );
 }
 
-/** Finds what can scroll, and says whether there is any. */
-export function beginLazyScroll() {
+/** Finds what can scroll, and says whether there is any. @param {boolean} forPicture */
+export function beginLazyScroll(forPicture) {
   panes = [];
+  visitsEveryScreen = forPicture;
   const page = document.scrollingElement;
-  if (!page || !document.body || !mayLoadOnScroll()) return false;
+  if (!page || !document.body || !(mayLoadOnScroll() || (forPicture && comingPictures().length)))
+    return false;
   const area = (/** @type {Element} */ one) => one.clientWidth * one.clientHeight;
   const inner = queryDeep("*")
     .filter(isLargePane)
@@ -64,9 +86,9 @@ export function beginLazyScroll() {
   const article = document.querySelector("article:has(h1)");
   const story = article && article.textContent.length > 1500 ? article : null;
   for (const scroller of [page, ...inner.slice(0, MOST_PANES)]) {
-    if (scroller.scrollHeight <= scroller.clientHeight + 1 || exhausted.get(scroller) === stateOf(scroller))
-      continue;
-    const content = story && scroller.contains(story) ? story : scroller;
+    if (scroller.scrollHeight <= scroller.clientHeight + 1) continue;
+    if (!forPicture && exhausted.get(scroller) === stateOf(scroller)) continue;
+    const content = story && !forPicture && scroller.contains(story) ? story : scroller;
     const start = scroller.scrollTop;
     panes.push({ scroller, content, start, reached: 0, height: 0, elements: 0, hasGrown: false });
   }
@@ -103,7 +125,11 @@ export async function scrollPanesToEnd() {
     pane.elements = elements.length;
     const waiting = elements.filter((one) => isPlaceholder(one) && offsetIn(one, scroller) >= pane.reached);
     let stops = 0;
-    for (const element of waiting) {
+    for (let top = pane.reached; visitsEveryScreen && top < end && stops < MOST_STOPS; top += 0.8 * screen) {
+      stops++;
+      await scrollTo(scroller, top);
+    }
+    for (const element of visitsEveryScreen ? [] : waiting) {
       // Each is measured when its turn comes, since those before it may have grown.
       const below = offsetIn(element, scroller) - scroller.scrollTop;
       if (!element.isConnected || (below >= 0 && below < 0.8 * screen)) continue;

@@ -1,6 +1,6 @@
 // The live page as HTML that holds only what a person would see, with shadow DOM written in place.
 
-import { embeddedUrl, flatChildren, frameIds, matchesSelector, nativeProperty } from "./dom.js";
+import { embeddedUrl, flatChildren, frameIds, nativeProperty } from "./dom.js";
 import { commandError } from "./errors.js";
 import { generatedText } from "./generated_text.js";
 import {
@@ -12,6 +12,7 @@ import {
   mayBePanel,
   speaksForPicture,
 } from "./hidden_content.js";
+import { loadingSign } from "./loading.js";
 import { checkedState } from "./states.js";
 import { isCodeCell, isRow, leftEdge, styleAttributes, tagFor } from "./style_markup.js";
 import { isMuted, isStruck, pictureText, scriptSign, visibleText } from "./visible_text.js";
@@ -32,8 +33,6 @@ const TEXTLESS_TAGS = new Set(
 );
 // These always separate words, even with no space around them in the source.
 const SPACED_TAGS = new Set("input select textarea button".split(" "));
-const STILL_LOADING =
-  /^\W*((loading|please wait|加载中|正在加载)( \w+){0,3}|just a moment|checking your browser.*)\W*$/im;
 
 /** @param {string} text */
 const escapeHtml = (text) => text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
@@ -220,29 +219,6 @@ export function documentInfo() {
   return { type, status, text: text ?? new XMLSerializer().serializeToString(source ?? document) };
 }
 
-/** Whether the page shows a sign that its content is still to come. */
-function showsPlaceholder() {
-  const main = document.querySelector("main, [role=main], #root, #app, #__next, #content") ?? document.body;
-  if (!(main instanceof HTMLElement)) return false;
-  const text = innerTextOf(main).trim();
-  const marked = main.matches("main, [role=main]");
-  if ((marked ? text : innerTextOf(document.body)).length > 1500) return false;
-  const inner = [main, ...main.querySelectorAll("*")];
-  if (
-    !text &&
-    !inner.some(
-      (element) => element.shadowRoot || matchesSelector(element, "iframe, frame, img, input, canvas"),
-    )
-  )
-    return true;
-  const busy = inner.some(
-    (element) =>
-      matchesSelector(element, "[aria-busy=true], [class*=spinner], [class*=skeleton]") &&
-      element.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
-  );
-  return busy || STILL_LOADING.test(text) || STILL_LOADING.test(document.title);
-}
-
 /**
  * Whether a meta refresh or an onload handler may soon redirect.
  * @param {PerformanceNavigationTiming | undefined} load
@@ -271,7 +247,7 @@ export async function waitForContent(limit, justLoaded) {
   const isBare = () => justLoaded && innerTextOf(document.body).length < 300;
   const young = () => age() < 1500 && isBare();
   // A placeholder that remains after ten seconds is treated as content.
-  const mayFill = () => scripted && (young() || (age() < 10_000 && showsPlaceholder()));
+  const mayFill = () => scripted && (young() || (age() < 10_000 && loadingSign()));
   let waited = false;
   while (performance.now() - start < limit && (mayFill() || (mayRedirect(load) && isBare()))) {
     waited = true;

@@ -23,6 +23,7 @@ class _FrameTree(Struct):
     title: str
     url: str
     scroll: str
+    loading: bool
     parts: list[tree.Part]
 
 
@@ -31,6 +32,8 @@ class View:
 
     def __init__(self, walked: _FrameTree, worlds: dict[Frame, World]) -> None:
         self.title, self.url, self.scroll, self.parts = walked.title, walked.url, walked.scroll, walked.parts
+        # The page is an empty shell, or shows little but a sign of loading.
+        self.loading = walked.loading
         self.worlds = worlds
         self.document = next(iter(worlds.values())).document
 

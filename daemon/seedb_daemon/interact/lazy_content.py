@@ -1,4 +1,4 @@
-"""Scrolling a page for `read`, so that what loads on scrolling is there."""
+"""Scrolling a page for `read` and `shot --full`, so that what loads on scrolling is there."""
 
 import asyncio
 import contextlib
@@ -10,9 +10,9 @@ from seedb_daemon.tabs.settle import settle
 from seedb_daemon.util.tasks import spawn
 
 
-async def load_by_scrolling(frame: Frame, call: Call, scrolls: int) -> bool:
+async def load_by_scrolling(frame: Frame, call: Call, scrolls: int, *, for_picture: bool = False) -> bool:
     """Scroll to the end until no more comes, then back. True if a limit stopped it first."""
-    if not scrolls or not await frame.call("beginLazyScroll"):
+    if not scrolls or not await frame.call("beginLazyScroll", for_picture):
         return False
     loop = asyncio.get_running_loop()
     deadline = loop.time() + call.remaining * 0.6
