@@ -16,7 +16,7 @@ PAGES = Path(__file__).parent / "widgets"
 ESBUILD = Path(__file__).parents[2] / "node_modules/.bin/esbuild"
 
 
-class _FileRoutes(dict):
+class FileRoutes(dict):
     """Routes that fall back on the files in a folder."""
 
     def __init__(self, routes, folder):
@@ -42,7 +42,7 @@ def serve(name, folder):
         env = {**os.environ, "NODE_PATH": str(modules)}
         installs.run(ESBUILD, source, *flags, f"--outfile={folder / 'bundle.js'}", env=env)
     site = Site()
-    site.routes = _FileRoutes({**site.routes, "/": f"<!doctype html>{html}"}, folder)
+    site.routes = FileRoutes({**site.routes, "/": f"<!doctype html>{html}"}, folder)
     return site
 
 

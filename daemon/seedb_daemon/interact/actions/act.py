@@ -28,6 +28,7 @@ from seedb_daemon.tabs.model.view import View, look
 from seedb_daemon.tabs.requests import PATIENCE_SECONDS
 from seedb_daemon.tabs.settle import settle
 from seedb_daemon.tabs.tab import SEEDB, Tab, unknown_outcome
+from seedb_daemon.tabs.world import World
 from seedb_daemon.util.tasks import spawn
 
 A = TypeVar("A", bound=Action)
@@ -89,6 +90,11 @@ class Act:
         self._approved: set[str] = set()
         main = tab.part(Frames).by_id and tab.part(Frames).main
         self._start = (main.loader, main.url) if main else ("", "")
+
+    @property
+    def worlds(self) -> dict[Frame, World]:
+        """The frames that were on show at the last look."""
+        return self._view.worlds if self._view else {}
 
     async def look(self) -> View:
         self._view = await look(self.tab)

@@ -3,8 +3,8 @@
 from seedb.common.errors import Code, Error
 from seedb.protocol.actions import Check, Uncheck
 from seedb_daemon.interact.actions.act import Act, action
-from seedb_daemon.interact.actions.fields import Field
-from seedb_daemon.interact.actions.hit_test import HitTest
+from seedb_daemon.interact.actions.controls.checkbox import set_checked
+from seedb_daemon.interact.actions.controls.field import Field
 
 
 @action(Check, Uncheck)
@@ -20,27 +20,3 @@ async def check(request: Check | Uncheck, act: Act) -> str:
         if await set_checked(field, wanted, act)
         else f"{field.element} was already {word}"
     )
-
-
-async def set_checked(field: Field, wanted: bool, act: Act) -> bool:
-    """False if there was nothing to do."""
-    element = field.element
-    act.verified(element)
-    state = await element.call("readChecked")
-    if state != wanted:
-        if field.radio and not wanted:
-            raise Error(Code.BAD_VALUE, f"{element} cannot be unchecked", "check another of its group")
-        element = await act.ready(element, HitTest(act).click)
-        if state == "mixed" and await element.call("readChecked") not in (wanted, "mixed"):
-            element = await act.ready(element, HitTest(act).click)
-
-    async def confirm() -> None:
-        if not (now := await act.again(element)):
-            act.notes.append(f"{element} then left the page, so its state was not read back")
-        elif await now.call("readChecked") != wanted:
-            how = "was clicked, but is still" if state != wanted else "has become"
-            message = f"{element} {how} {'unchecked' if wanted else 'checked'}"
-            raise Error(Code.BAD_VALUE, message, "the page refused it; see why: seedb snapshot --diff")
-
-    act.checks.append(confirm)
-    return bool(state != wanted)

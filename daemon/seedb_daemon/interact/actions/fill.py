@@ -1,33 +1,36 @@
-"""`fill`: set a field, then read it back."""
+"""`fill`: work out what kind of control each target is, and hand it to the module for that kind."""
 
-import contextlib
 import functools
-import re
 from collections.abc import Awaitable, Callable
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb.protocol.actions import Fill, fill_pairs
 from seedb_daemon.core.locate import found_again
-from seedb_daemon.interact.actions import keys, select, transfer
+from seedb_daemon.interact.actions import transfer
 from seedb_daemon.interact.actions.act import Act, action
-from seedb_daemon.interact.actions.check import set_checked
-from seedb_daemon.interact.actions.fields import Field, take_focus
+from seedb_daemon.interact.actions.controls import dates, segments
+from seedb_daemon.interact.actions.controls.cell import fill_cell
+from seedb_daemon.interact.actions.controls.checkbox import choose_radio, set_checked
+from seedb_daemon.interact.actions.controls.combobox import fill_combobox
+from seedb_daemon.interact.actions.controls.date_picker import fill_date
+from seedb_daemon.interact.actions.controls.dropdown import Dropdown
+from seedb_daemon.interact.actions.controls.editor import fill_editor
+from seedb_daemon.interact.actions.controls.field import Field, read_only
+from seedb_daemon.interact.actions.controls.native_select import fill_select
+from seedb_daemon.interact.actions.controls.slider import fill_slider
+from seedb_daemon.interact.actions.controls.text import TextBox
 from seedb_daemon.interact.actions.hit_test import HitTest
-from seedb_daemon.interact.actions.readback import judge
 from seedb_daemon.interact.actions.submit import submit, watch_form
 from seedb_daemon.tabs.model import locators
-from seedb_daemon.tabs.model.element import Element, PermanentError, resolve, unless_gone
+from seedb_daemon.tabs.model.element import Element, PermanentError, resolve
 
 _SWITCH_WORDS = {
     **dict.fromkeys(["true", "on", "yes", "1", "checked"], True),
     **dict.fromkeys(["false", "off", "no", "0", "unchecked"], False),
 }
-# With a year of at least two digits at one end, which a version such as 2.4.0 lacks.
-_DATE = re.compile(r"\d{2,4}[-/.年]\d\d?[-/.月]\d|\d[-/.]\d\d?[-/.]\d\d")
-_SLIDER_STEPS = 1000
-# Chrome's time to insert a text grows with the square of its lines, so a longer one is set by script.
-_INSERTED_LINES = 500
+# These are set with clicks or by script, each of which makes its own test of reach.
+_NOT_TYPED_IN = ("check", "radios", "select", "file", "dropdown", "cell", "calendar")
 
 
 @action(Fill)
@@ -72,7 +75,7 @@ async def _one_of_several(check: Callable[[], Awaitable[None]]) -> None:
 
 
 async def _refuse_bad_values(pairs: list[tuple[str, str]], act: Act) -> None:
-    """So that a mistake in the last pair leaves the first untouched. A field may yet appear or be enabled."""
+    """Check every value first, so that a mistake in the last leaves the first field untouched."""
     view = await act.look()
     for target, value in pairs:
         try:
@@ -84,162 +87,118 @@ async def _refuse_bad_values(pairs: list[tuple[str, str]], act: Act) -> None:
         if element.found_again:
             act.notes.append(found_again(element))
         try:
-            await _holdable(await Field.of(element), value, act)
+            await _field_for(element, value, act)
         except Error as error:
             error.message += "; no field was filled"
             raise
 
 
-async def _holdable(field: Field, value: str, act: Act) -> str:
-    if field.kind == "none":
+async def _field_for(element: Element, value: str, act: Act) -> Field:
+    """Raises if the element is no field, or cannot hold the value."""
+    field = await Field.of(element, value)
+    for frame, world in act.worlds.items():
+        if frame.id == field.frame and (editor := await world.call("editorOfFrame")):
+            return await Field.of(Element(frame, world, **editor), value)
+    if field.kind in ("none", "frame") or (field.kind in ("segments", "calendar") and not dates.parse(value)):
         hint = "fill takes a text box, list, checkbox or editor: see `seedb snapshot -i`"
-        raise PermanentError(Code.NOT_EDITABLE, f"{field.element} is not a field", hint)
+        if field.kind in ("segments", "calendar"):
+            raise Error(Code.BAD_VALUE, f"{field} cannot hold {value[:80]!r}", "write a date like 2031-03-09")
+        raise PermanentError(Code.NOT_EDITABLE, f"{field} is not a field", hint)
     if field.kind == "check" and value.strip().lower() not in _SWITCH_WORDS:
-        raise Error(Code.BAD_VALUE, f"{field.element} cannot hold {value[:80]!r}", "give true or false")
+        raise Error(Code.BAD_VALUE, f"{field} cannot hold {value[:80]!r}", "give true or false")
     if field.kind == "file":
         transfer.existing_files([value], act)
-    return str(await field.element.call("normalizeValue", value))
-
-
-async def _fill_one(target: str, given: str, act: Act, *, submits: bool) -> Field:
-    aim = HitTest(act)
-
-    async def prepare(element: Element) -> tuple[Field, str]:
-        field = await Field.of(element)
-        value = await _holdable(field, given, act)
-        if field.disabled:
-            raise Error(Code.DISABLED, f"{field.element} is disabled", "do what the page needs first")
-        if field.readonly:
-            hint = f"if it opens a picker, click it: seedb click {field.element.ref}"
-            raise Error(Code.NOT_EDITABLE, f"{field.element} is read-only", hint)
-        if field.kind in ("text", "editor", "picked", "slider"):
-            await aim.reach(field.element, keyboard=True)
-            await act.begin(field.element)
-            await take_focus(field.element, "all")
-        return field, value
-
-    field, value = await act.ready(target, prepare)
-    if submits:
-        await watch_form(field.element)
-    match field.kind:
-        case "check":
-            await set_checked(field, _SWITCH_WORDS[value.strip().lower()], act)
-        case "select" | "dropdown":
-            await select.choose(field.element, [value], act)
-        case "file":
-            await transfer.give_files(field.element, transfer.existing_files([value], act), act)
-            act.checks.append(functools.partial(_note_if_emptied, field.element, act))
-        case "slider":
-            await _slide(field.element, value, act)
-        case _:
-            await _replace(field, value, act, not submits and await _awaits_change(field))
     return field
 
 
-async def _note_if_emptied(file_field: Element, act: Act) -> None:
-    if await act.ask(_read(file_field)) == "":
-        act.notes.append(f"the page then emptied {file_field}: it has taken the file, or dropped it")
+async def _fill_one(target: str, value: str, act: Act, *, submits: bool) -> Field:
+    aim = HitTest(act)
+
+    async def prepare(element: Element) -> Field:
+        field = await _field_for(element, value, act)
+        if field.disabled:
+            raise Error(Code.DISABLED, f"{field} is disabled", "do what the page needs first")
+        if field.readonly and not (field.kind == "text" and (field.clickable or dates.parse(value))):
+            raise read_only(field.element)
+        if field.kind not in _NOT_TYPED_IN:
+            await aim.reach(field.surface, keyboard=True)
+            await act.begin(field.element)
+        return field
+
+    field = await act.ready(target, prepare)
+    if submits:
+        await watch_form(field.element)
+    await _set(field, act, leaves=not submits)
+    return field
 
 
-async def _awaits_change(field: Field) -> bool:
-    """Whether the page hears of the value only once the field is left, and leaving closes nothing."""
-    world = field.element.world
-    if field.kind != "text" or not world.awaiting_change:
-        return False
-    found = await world.session.send("DOM.describeNode", objectId=(await field.element.handle()).object_id)
-    return found["node"]["backendNodeId"] in world.awaiting_change
+async def _set(field: Field, act: Act, *, leaves: bool) -> None:
+    """With `leaves`, a field that is typed in is then left, so that the page takes its value."""
+    value, element = field.value, field.element
+    days = dates.parse(value)
+    may_be_date = field.kind in ("combobox", "dropdown", "calendar") or (
+        field.kind == "text" and field.one_line
+    )
+    if days and may_be_date and await fill_date(field, days, act):
+        return
+    match field.kind:
+        case "check":
+            await set_checked(field, _SWITCH_WORDS[value.strip().lower()], act)
+        case "radios":
+            await choose_radio(field, [value], act)
+        case "select":
+            await fill_select(field, act)
+        case "dropdown" | "tags":
+            await Dropdown(field, act).fill()
+        case "combobox":
+            await fill_combobox(field, act)
+        case "editor":
+            await fill_editor(field, act, leaves=leaves)
+        case "slider":
+            await fill_slider(field, act)
+        case "boxes":
+            await segments.fill_boxes(field, act)
+        case "segments":
+            await segments.fill_date_segments(field, days[0], act)
+        case "segment":
+            await segments.fill_segment(field, act)
+        case "cell":
+            await fill_cell(field, act, functools.partial(_set_cell_editor, act=act))
+        case "file":
+            await transfer.give_files(element, transfer.existing_files([value], act), act)
+            act.checks.append(functools.partial(_note_if_emptied, field, act))
+        case "calendar":
+            raise field.refused("its months could not be read", "click the day: see `seedb snapshot -i`")
+        case _:
+            await _set_text(field, act, leaves)
 
 
-async def _replace(field: Field, value: str, act: Act, commits: bool) -> None:
-    element = field.element
-    old = await element.call("readField")
-    await _write(field, value, act)
-    held = await act.ask(_read(element))
-    if commits and held is not None:
-        await act.send([element.world.send("commitField", element.id)])
-    if field.kind == "text" and _DATE.match(value):
-        await act.rest()
-        with contextlib.suppress(Error):
-            await act.ask(element.call("closeCalendar"))
-
-    async def check() -> None:
-        nonlocal held
-        if (now := await act.ask(_read(element))) is None and held is not None:
-            # It was re-rendered, or the page has moved on and what it held a moment ago stands.
-            with contextlib.suppress(Error):
-                now = await _read(await resolve(act.tab, await act.look(), element.ref))
-        if commits and value and held == value and now == "":
-            act.notes.append(f"the page then emptied {element}: it has taken the value, or refused it")
-            return
-        held = held if now is None else now
-        if held is None or (field.kind == "editor" and held.strip() == value.strip()):
-            return
-        verdict = judge(value, held)
-        shown = "something else" if field.secret else repr(held if len(held) < 200 else f"{held:.200}…")
-        if verdict == "lost":
-            message = f"{element} did not keep the value: it held {shown}"
-            message += await _restore(field, old, act, commits)
-            raise Error(Code.BAD_VALUE, message, "give what the field allows, or try `seedb type`")
-        if verdict == "reformatted":
-            act.notes.append(f"{element} reformatted the value to {shown}")
-
-    act.checks.append(check)
-    act.verified(element)
+async def _set_text(field: Field, act: Act, leaves: bool) -> None:
+    box = TextBox(field, act, field.value)
+    if field.readonly:
+        await _choose_in_picker(field, act)
+    elif field.kind == "text" and field.one_line and leaves and dates.looks_like_date(field.value):
+        await box.fill_and_leave()
+    else:
+        chooses = leaves and field.may_leave and field.one_line and field.value and not field.searches
+        await box.fill(leaves=leaves, on_suggestions=(lambda: fill_combobox(field, act)) if chooses else None)
 
 
-async def _read(element: Element) -> str | None:
-    value = await unless_gone(element.call("readField"))
-    return None if value is None else str(value)
-
-
-async def _write(field: Field, value: str, act: Act) -> None:
-    if field.kind == "picked" or (field.kind == "text" and value.count("\n") > _INSERTED_LINES):
-        await act.send([field.element.world.send("setPickerValue", field.element.id, value)])
-    elif value:
-        await act.send(act.keyboard.insert(value))
-    elif await field.element.call("readField"):
-        await act.send(act.keyboard.press(*keys.chord("Delete")))
-
-
-async def _restore(field: Field, old: str, act: Act, commits: bool) -> str:
-    """Put the old text back. A rich editor's formatting would be lost that way, so it is undone instead."""
-    with contextlib.suppress(Error):
-        if await _read(field.element) != old:
-            await take_focus(field.element, "all")
-            if field.kind == "editor":
-                await act.send(act.keyboard.press(*keys.chord("ControlOrMeta+z")))
-            else:
-                await _write(field, old, act)
-            if commits:
-                await act.send([field.element.world.send("commitField", field.element.id)])
-        if await _read(field.element) == old:
-            return "; it has its old value again"
-    return ""
-
-
-async def _slide(element: Element, value: str, act: Act) -> None:
-    """A custom slider moves by its arrow keys."""
+async def _choose_in_picker(field: Field, act: Act) -> None:
+    dropdown = Dropdown(field, act)
     try:
-        goal = float(value)
-    except ValueError as fault:
-        raise Error(
-            Code.BAD_VALUE, f"{element} takes a number, not {value[:80]!r}", "give a number"
-        ) from fault
-    now, least, most = await element.call("sliderRange")
-    if not least <= goal <= most:
-        raise Error(
-            Code.BAD_VALUE, f"{element} goes from {least:g} to {most:g}", "give a number in that range"
-        )
-    rising = goal > now
-    for _ in range(_SLIDER_STEPS):
-        if now == goal or (goal > now) != rising:
-            break
-        await act.send(act.keyboard.press(*keys.chord("ArrowRight" if rising else "ArrowLeft")))
-        before, (now, _, _) = now, await element.call("sliderRange")
-        if now == before:
-            break
-    if now != goal:
-        raise Error(
-            Code.BAD_VALUE, f"{element} stopped at {now:g}, not {goal:g}", "give a value on its steps"
-        )
-    act.verified(element)
+        await dropdown.fill()
+    except Error as error:
+        raise (error if dropdown.offered else read_only(field.element)) from None
+
+
+async def _set_cell_editor(editor: Field, act: Act) -> None:
+    if editor.kind in ("text", "picker"):
+        await TextBox(editor, act, editor.value).fill(leaves=False)
+    else:
+        await _set(editor, act, leaves=False)
+
+
+async def _note_if_emptied(field: Field, act: Act) -> None:
+    if await field.ask(act, "readField") == "":
+        act.notes.append(f"the page then emptied {field}: it has taken the file, or dropped it")

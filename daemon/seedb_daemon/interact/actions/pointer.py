@@ -4,9 +4,9 @@ from seedb.common.errors import Code, Error
 from seedb.protocol.actions import Click, Hover, MouseClick, MouseDown, MouseMove, MouseUp, MouseWheel
 from seedb_daemon.interact.actions import geometry, keys
 from seedb_daemon.interact.actions.act import Act, action
+from seedb_daemon.interact.actions.controls.native_select import list_options
 from seedb_daemon.interact.actions.devices import Point
 from seedb_daemon.interact.actions.hit_test import HitTest
-from seedb_daemon.interact.actions.select import list_options
 from seedb_daemon.tabs.frames import Frames
 from seedb_daemon.tabs.model.element import Element
 

@@ -1,5 +1,6 @@
 """`type`: one key for each character, for as long as they reach the field."""
 
+import contextlib
 import math
 import time
 
@@ -8,10 +9,11 @@ from seedb.common.errors import Code, Error
 from seedb.protocol.actions import Type
 from seedb_daemon.interact.actions import keys
 from seedb_daemon.interact.actions.act import Act, action
-from seedb_daemon.interact.actions.fields import Field, take_focus
+from seedb_daemon.interact.actions.controls.field import Field, refuses_focus
+from seedb_daemon.interact.actions.controls.segments import fill_boxes
+from seedb_daemon.interact.actions.controls.verdict import holds, judge
 from seedb_daemon.interact.actions.hit_test import HitTest
 from seedb_daemon.interact.actions.keyboard import find_focus, focused
-from seedb_daemon.interact.actions.readback import holds, judge
 from seedb_daemon.interact.actions.submit import MOVED_ON, press_enter, submit, watch_form
 from seedb_daemon.tabs.frames import Frame, Frames
 from seedb_daemon.tabs.model.element import Element, PermanentError, unless_gone
@@ -32,6 +34,10 @@ async def type_text(request: Type, act: Act) -> str:
     typing = _KeySender(act, element if takes_text else None, element.frame if element else None)
     if request.submit and typing.field:
         await watch_form(typing.field)
+    if element and takes_text and (row := await _boxes_for(element, text)):
+        await fill_boxes(row, act)
+        submitted = request.submit and await typing.submit()
+        return f"typed {len(text)} characters into {len(row.parts)} boxes" + " and submitted" * submitted
     # Each key puts the command's deadline off, so only a timeout that was asked for ends a long text.
     deadline = time.monotonic() + (act.call.remaining if act.call.caller.settings.timeout else math.inf)
     for count, character in enumerate(text):
@@ -50,6 +56,16 @@ async def type_text(request: Type, act: Act) -> str:
         act.notes.append("no text field has the focus, so the keys went to the page; --into names one")
     submitted = request.submit and await typing.submit()
     return f"typed {len(text)} characters" + f" into {element}" * bool(element) + " and submitted" * submitted
+
+
+async def _boxes_for(element: Element, text: str) -> Field | None:
+    """The row of boxes that a code is to be spread over, if the element is the first of one."""
+    if not text.isalnum():
+        return None
+    with contextlib.suppress(Error):
+        field = await Field.of(element, text)
+        return field if field.kind == "boxes" else None
+    return None
 
 
 class _KeySender:
@@ -112,9 +128,10 @@ async def _focus_for_typing(target: str, act: Act) -> None:
         field = await Field.of(element)
         if field.readonly:
             raise Error(Code.NOT_EDITABLE, f"{field.element} is read-only", "type into another field")
-        await aim.reach(field.element, keyboard=True)
+        await aim.reach(field.surface, keyboard=True)
         await act.begin(field.element)
-        await take_focus(field.element, "end")
+        if not await field.element.call("focusElement", "end"):
+            raise refuses_focus(field.element)
 
     await act.ready(target, attempt)
 

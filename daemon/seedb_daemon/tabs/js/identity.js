@@ -49,6 +49,11 @@ export function noteActedOn(id) {
   actedOn = elementOf(id);
 }
 
+/** @param {Element} element */
+export function wasActedOn(element) {
+  return element === actedOn;
+}
+
 /** @param {Control[]} controls @param {import("./model.js").Piece[]} pieces */
 export function identify(controls, pieces) {
   walks++;

@@ -15,32 +15,40 @@ export {
   snapshot,
 } from "./describe.js";
 export { countNodes, registerClosedRoots, registerFrame, registerListeners } from "./dom.js";
-export {
-  beginDropdown,
-  findOption,
-  isDropdownOpen,
-  scrollOptions,
-  showsChoice,
-  widgetTexts,
-} from "./dropdown.js";
 export { documentId } from "./errors.js";
 export { abortFetch, fetchFromPage } from "./fetch.js";
+export { beginCalendar, dateHints, dateShown, readCalendar } from "./fields/calendar.js";
+export { beginCellEdit, cellEditor, editedCell, editedCellText } from "./fields/cell.js";
+export { optionsOf, radiosOf, readChecked, setOptions, tickOf } from "./fields/choices.js";
 export {
-  closeCalendar,
+  beginPopup,
+  choiceShown,
+  confirmButton,
+  findOption,
+  isDropdownOpen,
+  openerOf,
+  popupButtonOf,
+  scrollOptions,
+} from "./fields/dropdown.js";
+export { copyFrom, editorInfo, pasteInto } from "./fields/editor.js";
+export {
+  beginEntry,
   commitField,
-  fieldInfo,
+  endEntry,
   focusElement,
   focusedField,
+  guardInput,
   hasFocus,
   isNextField,
-  normalizeValue,
-  optionsOf,
-  readChecked,
+  leaveField,
   readField,
-  setOptions,
-  setPickerValue,
-  sliderRange,
-} from "./fields.js";
+  releaseInput,
+  setValue,
+  surroundings,
+} from "./fields/entry.js";
+export { editorOfFrame, fieldInfo } from "./fields/kinds.js";
+export { boxRoom, segmentValue } from "./fields/segments.js";
+export { sliderAfterMove, sliderState, sliderTrack } from "./fields/slider.js";
 export {
   centerOf,
   confirmClickPoint,

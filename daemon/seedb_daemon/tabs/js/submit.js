@@ -2,7 +2,7 @@
 
 import { describeElement, elementInfo } from "./describe.js";
 import { allRoots, isShown, nativeProperty } from "./dom.js";
-import { fieldKind } from "./fields.js";
+import { fieldKind } from "./fields/kinds.js";
 import { elementOf } from "./identity.js";
 
 /** @param {Element} field */
@@ -17,7 +17,7 @@ export function submitButtonFor(id, takesEnter) {
   const form = formAround(field);
   const buttons = /** @type {HTMLButtonElement[]} */ (form ? [...nativeProperty(form, "elements")] : []);
   const button = buttons.find((one) => /^(submit|image)$/.test(one.type));
-  const isLine = field instanceof HTMLInputElement && fieldKind(field) === "text";
+  const isLine = field instanceof HTMLInputElement && /text|combobox/.test(fieldKind(field));
   const needed = isLine ? button?.disabled : !takesEnter;
   return button && needed && isShown(button) ? elementInfo(button) : null;
 }

@@ -1,6 +1,6 @@
 import pytest
 
-from seedb_daemon.interact.actions.readback import judge
+from seedb_daemon.interact.actions.controls.verdict import judge
 
 
 @pytest.mark.parametrize(

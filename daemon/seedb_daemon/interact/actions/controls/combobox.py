@@ -1,0 +1,43 @@
+"""Text boxes with a list. Some keep any text, and some drop it unless an option is chosen."""
+
+from seedb.common.errors import Code, Error
+from seedb_daemon.interact.actions.act import Act
+from seedb_daemon.interact.actions.controls import verdict
+from seedb_daemon.interact.actions.controls.dropdown import Dropdown
+from seedb_daemon.interact.actions.controls.field import Field
+from seedb_daemon.interact.actions.controls.text import TextBox
+
+
+async def fill_combobox(field: Field, act: Act) -> None:
+    """Choose the option with this label. Where there is none, leaving the box shows whether it keeps text."""
+    if not field.value:
+        return await _empty(field, act)
+    dropdown = Dropdown(field, act, tentative=not field.keeps_choice)
+    if not field.searches:
+        try:
+            return await dropdown.fill()
+        except Error as error:
+            # Text that is left in a select's box may become a choice of whatever is highlighted.
+            if error.code != Code.NO_OPTION or field.keeps_choice:
+                raise
+    box = TextBox(field, act, field.value)
+    await box.write()
+    await act.rest()
+    await act.ask(field.element.call("leaveField"))
+    await act.rest()
+    held = await field.ask(act, "readField")
+    if held is not None and verdict.judge(field.value, held) == "lost":
+        return await Dropdown(field, act).fill()
+    # Enter the text again, so that the report shows the suggestions and Enter reaches the box.
+    await box.fill(leaves=False)
+    if dropdown.offered:
+        field.unverified(act, "holds the text, but it is none of its options, and none was chosen")
+    return None
+
+
+async def _empty(field: Field, act: Act) -> None:
+    before = await field.element.call("choiceShown", False)
+    await TextBox(field, act, "").fill_and_leave()
+    now = await field.ask(act, "choiceShown", False)
+    if field.keeps_choice and now and not before["typed"] and now["texts"] == before["texts"]:
+        field.unverified(act, "shows what it did before; a choice is removed with its own clear button")

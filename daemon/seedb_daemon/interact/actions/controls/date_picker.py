@@ -1,0 +1,210 @@
+"""Date fields. A calendar has no spelling to get wrong, so one is used where the field has it."""
+
+import datetime
+
+from seedb.common.errors import Code, Error
+from seedb_daemon.browsers.cdp import Json
+from seedb_daemon.interact.actions import geometry
+from seedb_daemon.interact.actions.act import Act
+from seedb_daemon.interact.actions.controls import dates
+from seedb_daemon.interact.actions.controls.dropdown import click_part, confirm_popup
+from seedb_daemon.interact.actions.controls.entry import enter, insert, press, type_keys
+from seedb_daemon.interact.actions.controls.field import Field, read_only
+from seedb_daemon.interact.actions.controls.options import matching
+from seedb_daemon.interact.actions.controls.text import TextBox
+from seedb_daemon.interact.actions.devices import Point
+from seedb_daemon.tabs.model.element import Element, PermanentError
+
+_MOST_TURNS = 1500
+# A calendar further than this from the date is first moved by typing it.
+_NEAR_MONTHS = 12
+
+
+async def fill_date(field: Field, days: list[datetime.date], act: Act) -> bool:
+    """Set a date, or the two ends of a range. False if it is neither a text box nor has a calendar."""
+    act.verified(field.element)
+    typeable = field.kind in ("text", "combobox") and not field.readonly
+    before = await _shown(field, act)
+    spelled = dates.spelling(await field.element.call("dateHints"), before or "") if typeable else None
+    text = days[0].strftime(spelled) if spelled and len(days) == 1 else field.value
+    calendar = _Calendar(field, act)
+    if await calendar.open(days[0], by_button=not (typeable and spelled)):
+        if typeable and spelled and len(days) == 1:
+            await calendar.steer(days[0], text)
+        await calendar.pick(days)
+        await _verify(field, days, before, calendar, act)
+    elif field.kind == "text" and field.readonly:
+        raise read_only(field.element)
+    elif typeable:
+        await TextBox(field, act, text).fill_and_leave()
+        if text != field.value:
+            field.reformatted(act, text)
+    else:
+        return False
+    return True
+
+
+async def _shown(field: Field, act: Act) -> str | None:
+    shown: str | None = await field.ask(act, "dateShown")
+    return shown
+
+
+async def _verify(
+    field: Field, days: list[datetime.date], before: str | None, calendar: "_Calendar", act: Act
+) -> None:
+    shown = await _shown(field, act)
+    if shown is None:
+        field.unverified(act, "left the page once the day was clicked")
+    elif calendar.inline:
+        if not calendar.marked:
+            field.unverified(act, "does not say which day is selected; the day was clicked")
+    elif all(dates.shows(day, shown) for day in days):
+        if shown != field.value:
+            field.reformatted(act, shown)
+    elif shown == before or dates.looks_like_date(shown) or not shown:
+        raise field.refused(
+            f"it shows {field.quote(shown)} after the click on the day", "give a date that it allows"
+        )
+    else:
+        field.unverified(act, f"shows {field.quote(shown)} after the click on the day")
+
+    async def check() -> None:
+        now = await _shown(field, act)
+        if now is not None and now != shown and not calendar.inline and not dates.shows(days[0], now):
+            raise field.refused(f"it now shows {field.quote(now)}", "see why: seedb snapshot --diff")
+
+    act.checks.append(check)
+
+
+class _Calendar:
+    def __init__(self, field: Field, act: Act) -> None:
+        self._field, self._act = field, act
+        self.inline = self.marked = False
+        # How many months each arrow has been seen to turn.
+        self._turns: dict[int, int] = {}
+
+    async def open(self, day: datetime.date, *, by_button: bool) -> bool:
+        element, act = self._field.element, self._act
+        await element.call("beginCalendar")
+        self.inline = self._field.kind == "calendar"
+        if await self._read(day):
+            return True
+        await element.call("beginPopup")
+        await click_part(element.sibling(await element.call("openerOf")), act)
+        if not await self._read(day) and by_button and (button := await element.call("popupButtonOf")):
+            await click_part(element.sibling(button), act)
+        return bool(await self._read(day))
+
+    async def steer(self, day: datetime.date, text: str) -> None:
+        """Most calendars follow what is typed."""
+        element, act, state = self._field.element, self._act, await self._read(day)
+        if state and abs(_month_of(day) - state["month"]) > _NEAR_MONTHS and await element.call("hasFocus"):
+            await enter(element, act, lambda: insert(act, text, last_by_key=True))
+            await act.rest()
+            if not await self._read(day):
+                await self.open(day, by_button=True)
+
+    async def pick(self, days: list[datetime.date]) -> None:
+        field, act = self._field, self._act
+        try:
+            for day in days:
+                cell = await self._click(day)
+            # A click on the day that was already selected clears some calendars.
+            if len(days) == 1 and await _shown(field, act) == "" and await self._is_cleared(days[0]):
+                cell = await self._click(days[0])
+            self.marked = bool((state := await self._read(days[-1])) and state["selected"])
+            if state and state["day"]:
+                cell = field.element.sibling(state["day"])
+            await confirm_popup(cell, act)
+        finally:
+            await self._close(days[0])
+
+    async def _is_cleared(self, day: datetime.date) -> bool:
+        state = await self._read(day)
+        if self.inline or (state and (state["selected"] or await self._confirms(state))):
+            return False
+        return bool(state) or await self.open(day, by_button=True)
+
+    async def _confirms(self, state: Json) -> bool:
+        return bool(state["day"] and await self._field.element.sibling(state["day"]).call("confirmButton"))
+
+    async def _click(self, day: datetime.date) -> Element:
+        await self._turn_to(day)
+        await self._act.rest()
+        await self._act.look()
+        state = await self._read(day)
+        if not state or not state["day"]:
+            raise self._stuck(day, state)
+        if state["disabled"]:
+            raise PermanentError(Code.DISABLED, f"{day} is disabled in {self._field}", "choose another day")
+        cell = self._field.element.sibling(state["day"])
+        await click_part(cell, self._act)
+        return cell
+
+    async def _turn_to(self, day: datetime.date) -> None:
+        state = await self._read(day)
+        if state and state["year"] and abs(_month_of(day) - state["month"]) > _NEAR_MONTHS:
+            await self._set_year(self._field.element.sibling(state["year"]), day.year)
+            state = await self._read(day)
+        for _ in range(_MOST_TURNS):
+            if not state or state["day"]:
+                return
+            if (index := self._best_arrow(state["arrows"], _month_of(day) - state["month"])) is None:
+                return
+            await self._press_arrow(state["arrows"][index])
+            before, state = state, await self._read(day, state["month"])
+            if state and not state["day"] and len(state["arrows"]) != len(before["arrows"]):
+                self._turns.clear()
+            elif state:
+                self._turns[index] = state["month"] - before["month"]
+
+    def _best_arrow(self, arrows: list[Json], months: int) -> int | None:
+        """An arrow that brings the month nearer. One that is yet to be tried may turn a whole year."""
+        untried = [
+            n for n, one in enumerate(arrows) if n not in self._turns and one["direction"] * months > 0
+        ]
+        useful = [n for n, turn in self._turns.items() if abs(months - turn) < abs(months)]
+        if untried and (abs(months) > _NEAR_MONTHS or not useful):
+            return untried[0]
+        return min(useful, key=lambda n: abs(months - self._turns[n]), default=None)
+
+    async def _press_arrow(self, arrow: Json) -> None:
+        element, act = self._field.element, self._act
+        if arrow["element"]:
+            return await click_part(element.sibling(arrow["element"]), act)
+        point = await geometry.to_tab(element.frame, Point(**arrow["point"]))
+        await act.begin(element)
+        return await act.send(act.mouse.move(point) + act.mouse.click())
+
+    async def _set_year(self, box: Element, year: int) -> None:
+        act = self._act
+        await act.begin(box)
+        if not (native := await box.call("optionsOf")):
+            await enter(box, act, lambda: type_keys(box, act, str(year)))
+        elif indexes := matching(native["options"], str(year)):
+            await act.send([box.world.send("setOptions", box.id, indexes[:1])])
+        await act.rest()
+
+    async def _close(self, day: datetime.date) -> None:
+        if self.inline:
+            return
+        await self._act.ask(self._field.element.world.call("leaveField", None))
+        await self._act.rest()
+        if await self._read(day):
+            await self._field.ask(self._act, "focusElement", "keep")
+            await press(self._act, "Escape")
+            await self._act.rest()
+
+    async def _read(self, day: datetime.date, after_month: int | None = None) -> Json | None:
+        asking = self._field.element.world.call("readCalendar", _month_of(day), day.day, after_month)
+        state: Json | None = await self._act.ask(asking)
+        return state
+
+    def _stuck(self, day: datetime.date, state: Json | None) -> Error:
+        where = f"stops at {state['month'] // 12}-{state['month'] % 12 + 1:02}" if state else "closed"
+        message = f"the calendar of {self._field} {where}, so {day} was not picked"
+        return PermanentError(Code.BAD_VALUE, message, "give a date that it allows")
+
+
+def _month_of(day: datetime.date) -> int:
+    return day.year * 12 + day.month - 1

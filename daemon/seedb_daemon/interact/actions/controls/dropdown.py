@@ -1,0 +1,255 @@
+"""Custom dropdowns, for one choice or several: open, search, pick, confirm, close, and read the widget."""
+
+import re
+
+from seedb.common.errors import Code, Error
+from seedb_daemon.browsers.cdp import Json
+from seedb_daemon.core.locate import retry
+from seedb_daemon.interact.actions.act import Act
+from seedb_daemon.interact.actions.controls import verdict
+from seedb_daemon.interact.actions.controls.entry import enter, insert, press
+from seedb_daemon.interact.actions.controls.field import Field
+from seedb_daemon.interact.actions.controls.options import listed, no_option, quoted, split_labels
+from seedb_daemon.interact.actions.hit_test import HitTest
+from seedb_daemon.tabs.model.element import Element, PermanentError, TransientError, unless_gone
+
+_SCREENS_OF_OPTIONS = 200
+_PATIENCE_SECONDS = 3.0
+_SEE = "see what happened: seedb snapshot --diff"
+
+
+async def click_part(part: Element, act: Act) -> None:
+    """Click a part of a widget, and let the page react."""
+    await act.ready(part, HitTest(act).click)
+    await act.rest()
+
+
+async def confirm_popup(picked: Element, act: Act) -> None:
+    """Press OK, if the popup that holds what was picked has stayed open and has such a button."""
+    if button := await act.ask(unless_gone(picked.call("confirmButton"))):
+        await click_part(picked.sibling(button), act)
+
+
+class Dropdown:
+    """One use of a dropdown. With `tentative` it may be a plain text box, so nothing doubtful is clicked."""
+
+    def __init__(self, field: Field, act: Act, *, tentative: bool = False) -> None:
+        self._field, self._act, self._tentative = field, act, tentative
+        # Every label that it has offered.
+        self.offered: dict[str, None] = {}
+        self._before: Json = {}
+        self._searched: Element | None = None
+        self._picked: Element | None = None
+        self._marked: set[str] = set()
+
+    async def fill(self) -> None:
+        """Choose the value, or each of its comma-separated parts if no option has the whole of it."""
+        value = self._field.value
+        parts = split_labels(value)
+        await self.choose([value] if "\n" not in value and self._field.kind != "tags" else parts, parts)
+
+    async def choose(self, wanted: list[str], otherwise: list[str] | None = None) -> list[str]:
+        """Choose these options, and give their labels. Choices that it already has are kept."""
+        field, act = self._field, self._act
+        act.verified(field.element)
+        await field.element.call("beginPopup")
+        self._before = await field.element.call("choiceShown", True)
+        labels: list[str] = []
+        try:
+            if otherwise and len(otherwise) > len(wanted) and not await self._has(wanted[0]):
+                wanted = otherwise if await self._has(otherwise[0]) else wanted
+            for label in wanted:
+                labels.append(await self._pick(label))
+        except Error as error:
+            await self._put_away()
+            error.message += f"; it did get {listed(labels)}" * bool(labels) + await self._damage(labels)
+            raise
+        if self._picked:
+            await confirm_popup(self._picked, act)
+        await self._put_away()
+        await self._verify(labels)
+        return labels
+
+    async def _has(self, label: str) -> bool:
+        await self._open()
+        return bool((await self._search(label))["matches"])
+
+    async def _pick(self, wanted: str) -> str:
+        await self._open()
+        found = await self._search(wanted)
+        if not found["matches"] and wanted in self._before["texts"]:
+            # Many lists leave out what is chosen already.
+            return wanted
+        if not found["matches"] and await self._create(wanted, found):
+            return wanted
+        option = await self._await_option(wanted)
+        label = str(option["label"])
+        # A second click would take it out of a list that allows several.
+        if option["ticked"] or (option["marked"] and verdict.shows(label, self._before["texts"])):
+            self._marked.add(label)
+            return label
+        await self._click(option)
+        shown = await self._field.ask(self._act, "choiceShown", True)
+        if shown and verdict.shows(label, self._before["texts"]) and not self._shows(label, shown):
+            await self._open()
+            await self._search(wanted)
+            await self._click(await self._await_option(wanted))
+        if shown and any(one["ticked"] for one in (await self._look(label))["matches"]):
+            self._marked.add(label)
+        return label
+
+    async def _click(self, option: Json) -> None:
+        self._picked = self._field.element.sibling(option["element"])
+        await click_part(self._picked, self._act)
+
+    async def _open(self) -> None:
+        field, act = self._field, self._act
+        if await field.ask(act, "isDropdownOpen"):
+            return
+        await click_part(field.element.sibling(await field.element.call("openerOf")), act)
+        found = await self._look("")
+        if found["labels"] or found["search"]:
+            return
+        if button := await field.element.call("popupButtonOf"):
+            await click_part(field.element.sibling(button), act)
+
+    async def _search(self, wanted: str) -> Json:
+        """Bring the option into sight: by the search box if there is one, else by scrolling."""
+        field, act = self._field, self._act
+        found = await self._look(wanted)
+        if found["search"] and not found["matches"]:
+            self._searched = field.element.sibling(found["search"])
+            await enter(self._searched, act, lambda: insert(act, wanted, last_by_key=True))
+            await act.rest()
+            found = await self._look(wanted)
+        for screen in range(_SCREENS_OF_OPTIONS):
+            if found["matches"] or not await field.element.call("scrollOptions", screen == 0):
+                break
+            act.call.allow(2)
+            await field.element.world.call("waitForStableDom", 200)
+            found = await self._look(wanted)
+        return found
+
+    async def _create(self, wanted: str, found: Json) -> bool:
+        """Add a new tag: by an option that offers to, or by Enter where that cannot pick another option."""
+        field, act, box = self._field, self._act, self._searched
+        offer = re.compile(rf"(?i)(create|add|new)\b[^:\"“']*?[: \"“']+{re.escape(wanted)}[\"”'.…]*")
+        if label := next(filter(offer.fullmatch, found["labels"]), None):
+            await self._click(await self._await_option(label))
+        elif box and field.kind == "tags":
+            key = "," if found["real"] else "Enter"
+            await enter(box, act, lambda: press(act, key), "keep", stops="submit")
+            await act.rest()
+        else:
+            return False
+        return True
+
+    async def _await_option(self, wanted: str) -> Json:
+        trigger, call = self._field.element, self._act.call
+
+        async def attempt() -> Json:
+            found = await self._look(wanted)
+            matches = found["matches"]
+            if self._tentative:
+                matches = [one for one in matches if found["sure"] and not one["link"]]
+            if (
+                not matches
+                and (longer := verdict.sole_completion(wanted, found["labels"]))
+                and not self._tentative
+            ):
+                matches = (await self._look(longer))["matches"]
+            if not matches:
+                error = no_option(trigger, wanted, list(self.offered))
+                raise TransientError(error.code, error.message, error.hint)
+            if len(matches) > 1:
+                message = f"{trigger} has {len(matches)} options {quoted(wanted)}"
+                raise Error(Code.AMBIGUOUS, message, f"open it, and click one: seedb click {trigger.ref}")
+            if matches[0]["disabled"]:
+                raise PermanentError(
+                    Code.DISABLED, f"the option {quoted(wanted)} is disabled", "choose another"
+                )
+            return dict(matches[0])
+
+        call.allow(2)
+        seconds = 0.3 if self._tentative else min(_PATIENCE_SECONDS, call.remaining - 1)
+        return await retry(call, self._act.tab, attempt, seconds)
+
+    async def _look(self, wanted: str) -> Json:
+        await self._act.look()
+        found = await self._field.ask(self._act, "findOption", wanted)
+        if not found:
+            raise PermanentError(Code.STALE_REF, f"{self._field} left the page as it was worked", _SEE)
+        self.offered.update(dict.fromkeys(found["labels"]))
+        return dict(found)
+
+    async def _put_away(self) -> None:
+        """Escape is pressed only while the list is open, since it would otherwise close a dialog."""
+        field, act, box = self._field, self._act, self._searched
+        # Search text that was not chosen could be taken for a choice when the box is left.
+        if box and not self._picked and await act.ask(unless_gone(box.call("readField"))):
+            await enter(box, act, lambda: insert(act, self._before["typed"] * (box.id == field.element.id)))
+            await act.rest()
+        if self._before["inline"]:
+            return
+        if await field.ask(act, "isDropdownOpen"):
+            await press(act, "Escape")
+            await act.rest()
+        if field.kind in ("combobox", "tags") or await field.ask(act, "isDropdownOpen"):
+            await act.ask(unless_gone(field.element.call("leaveField")))
+            await act.rest()
+        if field.kind not in ("combobox", "tags") and await field.ask(act, "isDropdownOpen"):
+            await click_part(field.element.sibling(await field.element.call("openerOf")), act)
+
+    async def _damage(self, labels: list[str]) -> str:
+        """Words for what it shows after a failure, if that is not what it showed before."""
+        now = await self._field.ask(self._act, "choiceShown", True)
+        if labels or not now or _display(now) == _display(self._before):
+            return ""
+        return f"; it now shows {listed(_display(now))}"
+
+    def _shows(self, label: str, shown: Json) -> bool:
+        # "XL" holds "L", and is another choice.
+        texts = [text for text in _display(shown) if text == label or text not in self.offered]
+        return verdict.shows(label, texts) or label in shown["elsewhere"]
+
+    async def _verify(self, labels: list[str]) -> None:
+        field, act = self._field, self._act
+        if not (shown := await field.ask(act, "choiceShown", True)):
+            return field.unverified(act, "then left the page, so its choice was not read back")
+        fresh = [text for text in _display(shown) if text not in _display(self._before)]
+        for label in labels:
+            if shown["sent"] and label not in shown["sent"] and set(shown["sent"]) & set(self.offered):
+                message = (
+                    f"{quoted(label)} was clicked, but the form of {field} would send {listed(shown['sent'])}"
+                )
+                raise Error(Code.BAD_VALUE, message, _SEE)
+            if self._shows(label, shown) or label in shown["sent"]:
+                continue
+            if label in self._marked and (fresh or not self._picked):
+                continue
+            if not fresh or set(fresh) & (set(self.offered) | set(labels)) or field.kind == "tags":
+                message = f"{field} did not take {quoted(label)}: it shows {listed(_display(shown))}"
+                raise Error(Code.BAD_VALUE, message, _SEE)
+            field.unverified(act, f"shows {listed(fresh)} after the click on {quoted(label)}")
+        held = shown["sent"] or [
+            text for text in shown["texts"] if text in self._before["texts"] and text in self.offered
+        ]
+        if kept := [text for text in held if text not in labels and verdict.shows(text, shown["texts"])]:
+            act.notes.append(f"{field} also has {listed(list(dict.fromkeys(kept)))}")
+        if field.value and len(labels) == 1 and labels[0].lower() != field.value.strip().lower():
+            field.reformatted(act, labels[0])
+        settled = await field.ask(act, "choiceShown", False)
+
+        async def check() -> None:
+            """Filling another field may reset it."""
+            now = await field.ask(act, "choiceShown", False)
+            lost = [one for one in labels if now and self._shows(one, settled) and not self._shows(one, now)]
+            if lost:
+                raise Error(Code.BAD_VALUE, f"{field} did not keep the choice {listed(lost)}", _SEE)
+
+        act.checks.append(check)
+        return None
+
+
+def _display(shown: Json) -> list[str]:
+    return [text for text in dict.fromkeys([*shown["texts"], shown["typed"]]) if text]

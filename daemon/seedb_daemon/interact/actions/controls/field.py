@@ -1,0 +1,80 @@
+"""The field that a target means, and the three things that can be reported about setting it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from seedb.common.errors import Code, Error
+from seedb_daemon.interact.actions.act import Act
+from seedb_daemon.tabs.model.element import Element, PermanentError, unless_gone
+
+_SHOWN_CHARACTERS = 200
+
+
+@dataclass
+class Field:
+    element: Element
+    # What a person sees and clicks, which differs where the element itself is hidden.
+    surface: Element
+    # The boxes of a code, or the year, month and day of a date.
+    parts: list[Element]
+    kind: str
+    # The value to set, as the field would store it.
+    value: str
+    readonly: bool
+    disabled: bool
+    secret: bool
+    radio: bool
+    # It has a datalist.
+    suggests: bool
+    # Its name says that it is for searching, and nothing says that it keeps a choice.
+    searches: bool
+    # Its widget holds a choice apart from the text in its box.
+    keeps_choice: bool
+    # It is read-only, and listens for clicks.
+    clickable: bool
+    may_leave: bool
+    one_line: bool
+    # The id of its frame, if it is an iframe.
+    frame: str
+
+    def __str__(self) -> str:
+        return str(self.element)
+
+    @classmethod
+    async def of(cls, element: Element, value: str | None = None) -> "Field":
+        """Raises BAD_VALUE if the field cannot hold the value."""
+        facts = await element.call("fieldInfo", value)
+        field, surface = (element.sibling(facts.pop(name)) for name in ("element", "surface"))
+        return cls(field, surface, [element.sibling(part) for part in facts.pop("parts")], **facts)
+
+    async def ask(self, act: Act, function: str, *args: Any) -> Any:
+        """Call an in-page function on the field or its re-rendered copy. None if it has left the page."""
+        answer = await act.ask(unless_gone(self.element.call(function, *args)))
+        if answer is None and (copy := await act.again(self.element)):
+            self.element = copy
+            return await act.ask(unless_gone(copy.call(function, *args)))
+        return answer
+
+    def quote(self, text: str) -> str:
+        if self.secret and text:
+            return "something else"
+        return repr(text if len(text) < _SHOWN_CHARACTERS else f"{text:.{_SHOWN_CHARACTERS}}…")
+
+    def reformatted(self, act: Act, shown: str) -> None:
+        act.notes.append(f"{self} reformatted the value to {self.quote(shown)}")
+
+    def unverified(self, act: Act, why: str) -> None:
+        act.notes.append(f"unverified: {self} {why}")
+
+    def refused(self, state: str, hint: str = "give what the field allows, or try `seedb type`") -> Error:
+        return PermanentError(Code.BAD_VALUE, f"{self} did not keep the value: {state}", hint)
+
+
+def read_only(element: Element) -> Error:
+    hint = f"if it opens a picker, click it: seedb click {element.ref}"
+    return Error(Code.NOT_EDITABLE, f"{element} is read-only", hint)
+
+
+def refuses_focus(element: Element) -> Error:
+    hint = f"a dialog may be holding it; or try: seedb click {element.ref}"
+    return Error(Code.NOT_EDITABLE, f"{element} does not take the focus", hint)

@@ -1,0 +1,217 @@
+// Calendars. One is known by its days: the numbers from 1 to 28 or more, seven to a row.
+
+import { elementInfo } from "../describe.js";
+import { elementAt, hasListener, isShown, selfAndAncestors } from "../dom.js";
+import { elementOf } from "../identity.js";
+import { isDisabled } from "../roles.js";
+import { fieldValue } from "../states.js";
+import { nextFrame } from "../wait.js";
+import { closest, drawnText, frameOf, holds, isVisible, ownText, partsOf, widgetOf } from "./widget.js";
+
+/** The days that were in sight before a field was clicked, which belong to other fields. @type {Set<Element>} */
+let formerDays = new Set();
+
+/** For each month, a pattern of its names in the page's language, the browser's and English. */
+function monthPatterns() {
+  const locales = [document.documentElement.lang.replace("_", "-"), navigator.language, "en"].filter((tag) =>
+    /^[a-z]{2,3}(-[a-z]{2,4})?$/i.test(tag),
+  );
+  const formats = locales.flatMap((locale) =>
+    /** @type {const} */ (["long", "short"]).map((month) => new Intl.DateTimeFormat(locale, { month })),
+  );
+  return Array.from({ length: 12 }, (_, month) => {
+    const names = formats.map((format) => format.format(new Date(2001, month, 15)).replace(".", ""));
+    const words = names.filter((name) => !/\d/.test(name)).join("|");
+    return new RegExp(`(?<!\\p{L})(${words})(?!\\p{L})|(?<!\\d)0?${month + 1} ?[月월]`, "iu");
+  });
+}
+
+/** The elements of the days of each month in sight. @param {Element} scope */
+function dayGrids(scope) {
+  const numbers = partsOf(scope).filter((one) => /^\d\d?$/.test(ownText(one)) && isVisible(one));
+  const grids = [];
+  for (const [start, first] of numbers.entries()) {
+    if (Number(ownText(first)) !== 1) continue;
+    const days = [first];
+    const depth = selfAndAncestors(first).length;
+    const rest = numbers.slice(start + 1, start + 40);
+    for (const [index, one] of rest.entries()) {
+      const number = Number(ownText(one));
+      // A row may begin with the number of its week, which can equal the day that follows it.
+      const isWeek = rest[index + 1] && Number(ownText(rest[index + 1])) === number;
+      if (number === 1 && days.length !== 1 && days.length >= 28) break;
+      if (number === days.length + 1 && !isWeek && Math.abs(selfAndAncestors(one).length - depth) < 3)
+        days.push(one);
+    }
+    const [a, b, c] = [0, 7, 14].map((index) => days[index]?.getBoundingClientRect());
+    const isUnder = c && Math.abs(a.x + a.width / 2 - c.x - c.width / 2) < 12 && b.y > a.y + 5;
+    if (days.length >= 28 && isUnder) grids.push(days);
+  }
+  return grids;
+}
+
+/** @param {Element} element */
+function captionText(element) {
+  if (element instanceof HTMLSelectElement) return element.selectedOptions[0]?.label ?? "";
+  return element instanceof HTMLInputElement ? element.value : ownText(element);
+}
+
+/** The month of a grid of days, as year × 12 + month from 0, by the nearest caption above it.
+ * @param {Element[]} days @param {RegExp[]} patterns */
+function monthOf(days, patterns) {
+  const [first, middle] = [days[0], days[14]].map((day) => day.getBoundingClientRect());
+  const grid = selfAndAncestors(days[0]).find((one) => holds(one, days[27])) ?? days[0];
+  const { x, width } = grid.getBoundingClientRect();
+  for (const root of selfAndAncestors(grid).slice(0, 9)) {
+    const distance = (/** @type {Element} */ one) => {
+      const box = one.getBoundingClientRect();
+      return first.y - box.y + Math.max(0, Math.abs(box.x + box.width / 2 - x - width / 2) - width / 2) * 9;
+    };
+    const texts = partsOf(root)
+      .filter(
+        (one) =>
+          one.localName !== "option" && captionText(one) && one.getBoundingClientRect().y < first.y - 5,
+      )
+      .filter(
+        (one) =>
+          (one.localName === "select" ? isShown(one) : isVisible(one)) &&
+          distance(one) < 200 + middle.y - first.y,
+      )
+      .sort((one, other) => distance(one) - distance(other))
+      .map(captionText);
+    const year = texts.map((text) => /(?<!\d)(1[89]|2[01])\d\d(?!\d)/.exec(text)?.[0]).find(Boolean);
+    const month = texts
+      .map((text) => patterns.findIndex((one) => one.test(text)))
+      .find((index) => index >= 0);
+    if (year && month !== undefined) {
+      // Half-way through a slide, the caption may already be that of the next grid.
+      const fits = new Date(Number(year), month + 1, 0).getDate() === days.length;
+      return fits ? { month: Number(year) * 12 + month, root, days } : undefined;
+    }
+  }
+  return undefined;
+}
+
+/** Call before opening a field's calendar. @param {number} id */
+export function beginCalendar(id) {
+  const field = elementOf(id);
+  const box = field.getBoundingClientRect();
+  const isOwn = (/** @type {Element} */ day) => {
+    const { x, y } = day.getBoundingClientRect();
+    const isUnder = y > box.y && y - box.bottom < 160 && x > box.x - 20 && x < box.x + 320;
+    return (
+      holds(widgetOf(field), day) ||
+      holds(field, day) ||
+      (isUnder && (field.matches(":focus") || field.ariaExpanded === "true"))
+    );
+  };
+  formerDays = new Set(dayGrids(document.body).flatMap((days) => (isOwn(days[0]) ? [] : days)));
+}
+
+function monthsInSight() {
+  const patterns = monthPatterns();
+  const grids = dayGrids(document.body).filter((days) => !formerDays.has(days[0]));
+  return grids.flatMap((days) => monthOf(days, patterns) ?? []);
+}
+
+/** The buttons that may turn the calendar's pages, each with the direction that it seems to go in.
+ * @param {Element} root @param {Element} firstDay */
+function arrowsOf(root, firstDay) {
+  const top = firstDay.getBoundingClientRect().y;
+  const isArrow = (/** @type {Element} */ one) => {
+    const { width, height, y } = one.getBoundingClientRect();
+    if (y > top - 15 || y < top - 160 || width > 90 || height > 60 || !isVisible(one) || isDisabled(one))
+      return false;
+    const invites =
+      one.matches("button, a, [role=button]") ||
+      hasListener.has(one) ||
+      getComputedStyle(one).cursor === "pointer";
+    const words = `${one.ariaLabel ?? ""} ${one.getAttribute("title") ?? ""} ${drawnText(one)}`;
+    const isOther = /[\p{L}\d]/u.test(drawnText(one)) || /close|clear|today|switch|view/i.test(words);
+    return (
+      invites &&
+      !one.matches("select, input") &&
+      (/prev|next|chevron|arrow_(back|forw)/i.test(words) || !isOther)
+    );
+  };
+  for (const scope of selfAndAncestors(root).slice(0, 5)) {
+    const found = partsOf(scope).filter(isArrow);
+    const outer = found.filter((one) => !found.some((other) => other !== one && holds(other, one)));
+    const { x, width } = scope.getBoundingClientRect();
+    const arrows = outer.map((element) => {
+      const box = element.getBoundingClientRect();
+      const words = `${element.ariaLabel} ${element.getAttribute("title")} ${element.getAttribute("class")}`;
+      const stated = /prev|backward/i.test(words) ? -1 : /next|forward/i.test(words) ? 1 : 0;
+      const point = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+      return { element, stated, direction: stated || Math.sign(point.x - x - width / 2), point };
+    });
+    const stated = arrows.filter((arrow) => arrow.stated);
+    const best = stated.length ? stated : arrows;
+    if (best.some((arrow) => arrow.direction > 0) && best.some((arrow) => arrow.direction < 0)) return best;
+    if (scope === selfAndAncestors(root)[4] || scope === document.body || width > 900) return stated;
+  }
+  return [];
+}
+
+/**
+ * The field's calendar: its months, its arrows, and the day if that is in sight. Null if there is none.
+ * @param {number} month @param {number} day
+ * @param {number | null} from First wait for the calendar to leave this month.
+ */
+export async function readCalendar(month, day, from) {
+  const deadline = performance.now() + 700;
+  let months = monthsInSight();
+  while (from !== null && (!months.length || months[0].month === from) && performance.now() < deadline) {
+    await nextFrame();
+    months = monthsInSight();
+  }
+  if (!months.length) return null;
+  const { root, days } = months[0];
+  const wanted = months.findLast((one) => one.month === month)?.days[day - 1];
+  const cell = wanted && (closest(wanted, "button, a, [role=gridcell], td") ?? wanted);
+  const around = months.at(-1)?.root ?? root;
+  const shared = selfAndAncestors(root).find((one) => holds(one, around)) ?? root;
+  const arrows = wanted ? [] : arrowsOf(shared, days[0]);
+  const yearFields = partsOf(root).filter(
+    (one) => one.matches("select, input") && isShown(one) && /^\d{4}$/.test(captionText(one)),
+  );
+  return {
+    month: months[0].month,
+    day: wanted ? elementInfo(wanted) : null,
+    disabled: Boolean(cell && isDisabled(cell)),
+    selected: Boolean(
+      wanted &&
+        selfAndAncestors(wanted)
+          .slice(0, 4)
+          .some((one) => one.ariaSelected === "true" || one.ariaPressed === "true"),
+    ),
+    year: !wanted && yearFields[0] ? elementInfo(yearFields[0]) : null,
+    arrows: arrows.map(({ element, direction, point }) => ({
+      direction,
+      point,
+      element: holds(element, elementAt(point.x, point.y)) ? null : elementInfo(element),
+    })),
+  };
+}
+
+/** Whether this element holds a calendar that is always in sight. @param {Element} element */
+export function holdsCalendar(element) {
+  return dayGrids(element).length > 0;
+}
+
+/** The date that a field shows, with the other end of a range that has a box for each. @param {number} id */
+export function dateShown(id) {
+  const field = elementOf(id);
+  if (!(field instanceof HTMLInputElement)) return drawnText(field);
+  const boxes = frameOf(field)?.querySelectorAll("input:not([type=hidden])") ?? [field];
+  return [...boxes].map(fieldValue).filter(Boolean).join(" – ");
+}
+
+/** The texts that may show how a field spells its dates. @param {number} id */
+export function dateHints(id) {
+  const field = elementOf(id);
+  const stated = ["placeholder", "aria-placeholder", "aria-label", "title"].map((name) =>
+    field.getAttribute(name),
+  );
+  return [...stated, drawnText(widgetOf(field))].filter(Boolean);
+}

@@ -1,0 +1,85 @@
+// Checkboxes, groups of radio buttons, and native lists.
+
+import { elementInfo } from "../describe.js";
+import { normalizeSpace, queryDeep } from "../dom.js";
+import { elementOf, idOf } from "../identity.js";
+import { labelBeside, nameOf } from "../names.js";
+import { isDisabled } from "../roles.js";
+import { noteEdit } from "../rows.js";
+import { checkedState } from "../states.js";
+import { dispatchChange } from "./entry.js";
+import { closest, isVisible, ownText, partsOf, surfaceOf } from "./widget.js";
+
+/** The parts of a tree's item, without those of the items under it. @param {Element} item */
+function ownParts(item) {
+  return partsOf(item).filter((one) => one !== item && closest(one, "[role=treeitem]") === item);
+}
+
+/** The checkbox in a tree's item. @param {Element} item */
+function checkboxOf(item) {
+  return item.role === "treeitem" ? ownParts(item).find((one) => checkedState(one) !== null) : undefined;
+}
+
+/** True, false, "mixed", or null if it does not say. @param {number} id */
+export function readChecked(id) {
+  const element = elementOf(id);
+  const box = checkboxOf(element);
+  const selected = element.ariaSelected === null ? null : element.ariaSelected === "true";
+  return (box && checkedState(box)) ?? checkedState(element) ?? selected;
+}
+
+/** What to click to tick it. In a tree, that is the small square just before the item's text.
+ * @param {number} id */
+export function tickOf(id) {
+  const element = elementOf(id);
+  if (element.role !== "treeitem") return null;
+  const box = checkboxOf(element);
+  if (box)
+    return elementInfo(box.getClientRects().length && box.clientWidth > 3 ? box : (box.parentElement ?? box));
+  const parts = ownParts(element).filter(isVisible);
+  const text = parts.findIndex(ownText);
+  const square = (text < 0 ? parts : parts.slice(0, text)).findLast((one) => {
+    const { width, height } = one.getBoundingClientRect();
+    return width >= 10 && width <= 32 && Math.abs(width - height) < 4 && !one.closest("svg");
+  });
+  return square ? elementInfo(square) : null;
+}
+
+/** The radio buttons of a group, as options. @param {number} id */
+export function radiosOf(id) {
+  return queryDeep("[type=radio], [role=radio]", elementOf(id)).map((radio) => ({
+    element: elementInfo(radio),
+    label: nameOf(radio, "radio") || labelBeside(radio),
+    value: radio.getAttribute("value") ?? "",
+    disabled: isDisabled(radio),
+  }));
+}
+
+/** @param {number} id */
+export function optionsOf(id) {
+  const element = elementOf(id);
+  const select = element instanceof HTMLOptionElement ? element.closest("select") : element;
+  if (!(select instanceof HTMLSelectElement)) return null;
+  const options = [...select.options].map((option) => ({
+    label: normalizeSpace(option.label),
+    value: option.value,
+    disabled: option.matches(":disabled"),
+    selected: option.selected,
+  }));
+  return {
+    id: idOf(select),
+    options,
+    multiple: select.multiple,
+    replaced: !isVisible(select) && select.clientWidth < 30 && surfaceOf(select) !== select,
+  };
+}
+
+/** @param {number} id @param {number[]} indexes */
+export function setOptions(id, indexes) {
+  const select = /** @type {HTMLSelectElement} */ (elementOf(id));
+  select.focus({ preventScroll: true });
+  noteEdit(select, false);
+  if ([...select.options].every((option) => option.selected === indexes.includes(option.index))) return;
+  for (const option of select.options) option.selected = indexes.includes(option.index);
+  dispatchChange(select);
+}

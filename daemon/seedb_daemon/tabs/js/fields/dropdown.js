@@ -1,0 +1,275 @@
+// Custom dropdowns. Their options are found by what appears, since their markup can be anything.
+
+import { elementInfo } from "../describe.js";
+import {
+  elementAt,
+  focusedElement,
+  isShown,
+  matchesSelector,
+  normalizeSpace,
+  queryDeep,
+  referredTo,
+  selfAndAncestors,
+} from "../dom.js";
+import { elementOf } from "../identity.js";
+import { isScrollable } from "../model.js";
+import { isDisabled } from "../roles.js";
+import { checkedState, fieldValue } from "../states.js";
+import { popups } from "./entry.js";
+import {
+  closest,
+  drawnText,
+  floats,
+  frameOf,
+  holds,
+  isChipRow,
+  isVisible,
+  LISTS,
+  OPTIONS,
+  ownText,
+  partsOf,
+  selectBehind,
+  surfaceOf,
+  textsIn,
+  widgetOf,
+  wrappersOf,
+} from "./widget.js";
+
+const CONFIRMS =
+  /^(ok|okay|apply|done|confirm|select|choose|set|确定|确认|確定|übernehmen|valider|aceptar)$/i;
+const TEXT_BOXES = "input:is(:not([type]), [type=text], [type=search]):read-write, textarea:read-write";
+/** What was visible before the dropdown opened, and so is not part of its popup. @type {Set<Element>} */
+let shownBefore = new Set();
+/** The widget is found before it opens, since an open list may make it larger. @type {Element | null} */
+let widget = null;
+
+/** @param {Element} element */
+function saysSomething(element) {
+  return (ownText(element) !== "" || matchesSelector(element, `${OPTIONS}, input`)) && isVisible(element);
+}
+
+/** What has come into sight since `beginPopup`. */
+function appeared() {
+  return partsOf(document.body).filter((one) => !shownBefore.has(one) && saysSomething(one));
+}
+
+/** The lists that the control says are its own, or that its typing brought up. @param {Element} trigger */
+function ownLists(trigger) {
+  const around = wrappersOf(trigger, 80).filter((one) => one.role === "combobox");
+  const speakers = [trigger, ...around, ...trigger.querySelectorAll("[aria-controls], [aria-owns]")];
+  const named = speakers.flatMap((one) => [
+    ...referredTo(one, "aria-controls"),
+    ...referredTo(one, "aria-owns"),
+  ]);
+  const inner = trigger.matches(LISTS) ? [trigger] : [...trigger.querySelectorAll(LISTS)];
+  // Some keep a list of no size for screen readers, beside the one that is drawn.
+  return [...named, ...inner, ...[popups.get(trigger) ?? []].flat()]
+    .map((list) => (list.clientHeight || !list.checkVisibility() ? list : (list.parentElement ?? list)))
+    .filter((list) => list === trigger || !holds(list, trigger));
+}
+
+/** Call before opening a popup. @param {number} id */
+export function beginPopup(id) {
+  const trigger = elementOf(id);
+  const lists = trigger.ariaExpanded === "false" ? [] : ownLists(trigger);
+  const shown = partsOf(document.body).filter(saysSomething);
+  shownBefore = new Set(shown.filter((one) => !lists.some((list) => holds(list, one))));
+  widget = widgetOf(trigger);
+}
+
+/** The options in sight. `sure` if roles or a popup show that they are options. @param {Element} trigger */
+function optionsInSight(trigger) {
+  const lists = ownLists(trigger).filter((list) => !isChipRow(list));
+  const own = lists.flatMap((list) => partsOf(list)).filter(saysSomething);
+  const frame = frameOf(trigger) ?? surfaceOf(trigger);
+  const box = frame.getBoundingClientRect();
+  const isChip = (/** @type {Element} */ one) => {
+    const { top, bottom } = one.getBoundingClientRect();
+    return frame.role !== "listbox" && holds(frame, one) && top >= box.top && bottom <= box.bottom;
+  };
+  const texts = (own.length ? own : appeared()).filter((one) => !isChip(one) && one.localName !== "input");
+  const marked = texts.flatMap((one) => closest(one, OPTIONS) ?? []);
+  if (marked.length) return { options: [...new Set(marked)], sure: true };
+  // A search may highlight a part of each label, so an option is the block around a text.
+  const blocks = texts
+    .filter((one) => !closest(one, "[aria-live], [role=status], [role=alert]"))
+    .map(
+      (one) =>
+        selfAndAncestors(one).find((above) => !/^(inline|contents)$/.test(getComputedStyle(above).display)) ??
+        one,
+    );
+  const inPopup = blocks.filter((one) =>
+    selfAndAncestors(one).some((above) => floats(above) && !holds(above, trigger)),
+  );
+  return { options: [...new Set(inPopup.length ? inPopup : blocks)], sure: own.length + inPopup.length > 0 };
+}
+
+/** Whether a role, or else a plain word in a class, marks the option so. @param {Element} option @param {RegExp} word */
+function hasClass(option, word) {
+  const levels = selfAndAncestors(option).slice(0, option.matches(OPTIONS) ? 1 : 2);
+  return levels.some((one) => (one.getAttribute("class") ?? "").split(/\s+/).some((name) => word.test(name)));
+}
+
+/** @param {Element} option */
+function isTicked(option) {
+  const states = partsOf(option).map(checkedState);
+  const multiple = closest(option, "[aria-multiselectable=true]");
+  return (
+    states.find((state) => state !== null) === true || Boolean(multiple && option.ariaSelected === "true")
+  );
+}
+
+/** @param {Element} option */
+function isMarked(option) {
+  return (
+    isTicked(option) || option.ariaSelected === "true" || hasClass(option, /(^|[-_])(selected|checked)$/)
+  );
+}
+
+/** The options in sight, the best matches for a label, and the box that searches them.
+ * @param {number} id @param {string} wanted */
+export function findOption(id, wanted) {
+  const trigger = elementOf(id);
+  const { options, sure } = optionsInSight(trigger);
+  const label = normalizeSpace(wanted);
+  const same = (/** @type {string} */ text) => text.toLowerCase() === label.toLowerCase();
+  const labels = new Map(options.map((option) => [option, drawnText(option)]));
+  // An option may have a line of description, a count or an icon's name beside its label.
+  const piece = (/** @type {Element} */ option) =>
+    partsOf(option)
+      .filter((one) => ownText(one) && (closest(one, OPTIONS) ?? option) === option)
+      .filter(
+        (one) =>
+          getComputedStyle(one).display !== "inline" ||
+          drawnText(one) === drawnText(one.parentElement ?? one),
+      )
+      .map(drawnText)
+      .find(same);
+  /** @type {((option: Element, text: string) => unknown)[]} */
+  const tests = [
+    (_, text) => text === label,
+    (_, text) => same(text),
+    (option, text) => text.toLowerCase().includes(label.toLowerCase()) && piece(option),
+    (option) => ["data-value", "value"].some((name) => option.getAttribute(name) === wanted),
+  ];
+  const found =
+    tests
+      .map((test) => options.filter((one) => test(one, labels.get(one) ?? "")))
+      .find((hits) => hits.length) ?? [];
+  const matches = found
+    .filter((option) => !found.some((other) => other !== option && holds(option, other)))
+    .map((option) => ({
+      element: elementInfo(option, true),
+      label: piece(option) ?? labels.get(option),
+      disabled: isDisabled(option) || hasClass(option, /(^|[-_])disabled$/),
+      marked: isMarked(option),
+      ticked: isTicked(option),
+      link: partsOf(option)
+        .concat(closest(option, "a") ?? [])
+        .some((one) => one.matches("a[href]:not([href^='#'], [href^=javascript])")),
+    }));
+  const search = searchBox(trigger);
+  return {
+    matches,
+    sure,
+    real: options.some((one) => one.matches(OPTIONS) && !isDisabled(one)),
+    labels: [...new Set(labels.values())].filter(Boolean),
+    search: search ? elementInfo(search) : null,
+  };
+}
+
+/** @param {Element} trigger */
+function searchBox(trigger) {
+  const focused = focusedElement();
+  const isOwn = focused && (holds(widget ?? trigger, focused) || !shownBefore.has(focused));
+  if (isOwn && (focused.matches(TEXT_BOXES) || focused.matches("[contenteditable]"))) return focused;
+  return trigger.matches(TEXT_BOXES) ? trigger : appeared().find((one) => one.matches(TEXT_BOXES));
+}
+
+/** Scrolls a list that draws only the options in view. False at its end.
+ * @param {number} id @param {boolean} restart */
+export function scrollOptions(id, restart) {
+  const { options } = optionsInSight(elementOf(id));
+  const clips = (/** @type {Element} */ one) =>
+    isScrollable(one, getComputedStyle(one)) ||
+    (getComputedStyle(one).overflowY === "hidden" && one.scrollHeight > one.clientHeight + 20);
+  const list = selfAndAncestors(options[options.length >> 1] ?? null)
+    .slice(0, -2)
+    .slice(0, 8)
+    .find(clips);
+  if (!list) return false;
+  const before = list.scrollTop;
+  list.scrollTo({ top: restart ? 0 : before + list.clientHeight * 0.9, behavior: "instant" });
+  return restart || list.scrollTop !== before;
+}
+
+/** @param {Element} element */
+function isOnTop(element) {
+  const box = element.getBoundingClientRect();
+  return holds(element, elementAt(box.x + box.width / 2, box.y + box.height / 2));
+}
+
+/** Whether its list is in sight. @param {number} id */
+export function isDropdownOpen(id) {
+  const trigger = elementOf(id);
+  if (trigger.matches(LISTS) && !trigger.hasAttribute("aria-expanded")) return true;
+  const speaker = [trigger, ...wrappersOf(trigger, 80)].find((one) => one.role === "combobox") ?? trigger;
+  if (speaker.ariaExpanded === "false") return false;
+  const { options, sure } = optionsInSight(trigger);
+  return sure && options.some((one) => speaker.ariaExpanded === "true" || isOnTop(one));
+}
+
+/** The button that confirms what was picked in the popup. It must have appeared along with that.
+ * @param {number} pickedId */
+export function confirmButton(pickedId) {
+  const around = selfAndAncestors(elementOf(pickedId));
+  const popup = around.findLast((one) => !partsOf(one).some((part) => shownBefore.has(part)));
+  if (!popup || !isShown(elementOf(pickedId))) return null;
+  const button = partsOf(popup).find((one) => {
+    const text = one instanceof HTMLInputElement ? one.value : ownText(one);
+    return CONFIRMS.test(text) && isVisible(one) && !closest(one, OPTIONS) && !holds(around[0], one);
+  });
+  const control = button && (closest(button, "button, [role=button]") ?? button);
+  return control && !isDisabled(control) ? elementInfo(control) : null;
+}
+
+/** The element to click to open it. @param {number} id */
+export function openerOf(id) {
+  return elementInfo(surfaceOf(elementOf(id)));
+}
+
+/** A button of the widget, such as its arrow or its calendar icon. @param {number} id */
+export function popupButtonOf(id) {
+  const buttons = queryDeep("button, [role=button]", widgetOf(elementOf(id))).filter(isVisible);
+  const opener = buttons.find(
+    (one) =>
+      one.matches("[aria-haspopup], [aria-expanded]") ||
+      /calendar|date|open/i.test(one.ariaLabel ?? drawnText(one)),
+  );
+  return opener && opener !== elementOf(id) ? elementInfo(opener) : null;
+}
+
+/** What a widget shows as its choice, and what its hidden select would send. @param {number} id @param {boolean} isCurrent
+ * It is the widget of the latest `beginPopup`. */
+export function choiceShown(id, isCurrent) {
+  const trigger = elementOf(id);
+  const select = selectBehind(trigger);
+  const sent = [...(select?.selectedOptions ?? [])].map((option) => normalizeSpace(option.label));
+  if (trigger.matches(LISTS) && trigger.querySelector(OPTIONS)) {
+    const texts = [...trigger.querySelectorAll(OPTIONS)].filter(isMarked).map(drawnText);
+    if (!trigger.hasAttribute("aria-expanded"))
+      return { texts, typed: "", elsewhere: [], sent, inline: true };
+  }
+  const scope = isCurrent && widget?.isConnected ? widget : widgetOf(trigger);
+  const box = partsOf(scope).find((one) => one.matches("input:not([type=checkbox])") && isVisible(one));
+  const isBeside = (/** @type {Element} */ one) =>
+    !closest(one, `${LISTS}, ${OPTIONS}`) &&
+    holds(closest(one, "dialog, [role$=dialog]") ?? document.body, trigger);
+  return {
+    texts: textsIn(scope),
+    typed: normalizeSpace(box && fieldValue(box)),
+    elsewhere: isCurrent && !isDropdownOpen(id) ? appeared().filter(isBeside).map(drawnText) : [],
+    sent,
+    inline: false,
+  };
+}

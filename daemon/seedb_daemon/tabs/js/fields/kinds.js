@@ -1,0 +1,263 @@
+// Works out which field a target means, and what kind of control that is.
+
+import { describeElement, elementInfo } from "../describe.js";
+import { focusedElement, frameIds, hasListener, isOffScreen, isShown, queryDeep } from "../dom.js";
+import { commandError } from "../errors.js";
+import { elementOf, wasActedOn } from "../identity.js";
+import { nameOf } from "../names.js";
+import { isDisabled, isEditor, roleOf } from "../roles.js";
+import { checkedState, isSecret } from "../states.js";
+import { holdsCalendar } from "./calendar.js";
+import { boxesWith, dateSegments } from "./segments.js";
+import {
+  closest,
+  drawnText,
+  floats,
+  frameOf,
+  holds,
+  isVisible,
+  ownText,
+  partsOf,
+  selectBehind,
+  surfaceOf,
+  widgetOf,
+  wrappersOf,
+} from "./widget.js";
+
+/** @type {Record<string, string>} */
+const PICKER_EXAMPLES = {
+  date: "2031-03-09",
+  time: "18:45",
+  "datetime-local": "2031-03-09T18:45",
+  month: "2031-03",
+  week: "2031-W10",
+  color: "#22aa66",
+  range: "7",
+};
+const ANY_FIELD =
+  "input:not([type=hidden]), textarea, select, [contenteditable], [aria-checked], [aria-haspopup=listbox], " +
+  "[role=combobox], [role=slider], [role=textbox]";
+const RADIOS = "[type=radio], [role=radio]";
+
+/** A textarea that only passes keys on to an editor that is drawn elsewhere. @param {Element} field */
+export function isRelay(field) {
+  if (!(field instanceof HTMLTextAreaElement) || !field.checkVisibility({ visibilityProperty: true }))
+    return false;
+  if (field.ariaHidden === "true" || !(floats(field) || floats(field.parentElement ?? field))) return false;
+  const isHidden = !isVisible(field) || Number(getComputedStyle(field).zIndex) < 0;
+  return isHidden && !isOffScreen(field.parentElement ?? field) && surfaceOf(field) !== field;
+}
+
+/** @param {Element} element */
+function isAnyEditor(element) {
+  return isEditor(element) || Boolean(Reflect.get(element, "editContext")) || isRelay(element);
+}
+
+/** The one field in an element, if it has just one. @param {Element} scope */
+function onlyFieldIn(scope) {
+  const all = queryDeep(`${ANY_FIELD}, iframe`, scope).filter(
+    (one) => isShown(one) || isRelay(one) || one.matches("[type=checkbox], [type=radio]"),
+  );
+  const inner = all.filter((one) => !all.some((other) => other !== one && holds(one, other)));
+  // An editor's toolbar, a slider's number and a dropdown's copy for the form do not count as second fields.
+  const groups = [
+    inner,
+    all.filter((one) => (isAnyEditor(one) && (isRelay(one) || isVisible(one))) || one.matches("iframe")),
+    inner.filter((one) => one.ariaHidden !== "true" && isVisible(one)),
+  ];
+  const plain = inner.filter((one) => one.matches("input[type=text], input:not([type])") && isVisible(one));
+  return groups.find((group, index) => group.length === 1 && (index !== 1 || !plain.length))?.[0];
+}
+
+/** The field that an element is, labels, lies in, wraps or has been replaced by.
+ * @param {Element} element @returns {Element} */
+function fieldFor(element) {
+  if (element instanceof HTMLLabelElement && element.control) return fieldFor(element.control);
+  if (element.matches("textarea, input:is([type=text], [type=hidden], :not([type]))")) {
+    if (isVisible(element) || isRelay(element) || element.role === "combobox") return element;
+    const beside = [element.nextElementSibling, element.previousElementSibling];
+    // A hidden field beside another plain one may be a trap for robots, so only a widget can stand in.
+    const isWidget = (/** @type {Element | null | undefined} */ one) =>
+      one && (fieldKind(one) !== "text" || (element.matches("[type=hidden]") && !one.hasAttribute("name")));
+    const found = beside.map((one) => one && (one.matches(ANY_FIELD) ? one : onlyFieldIn(one)));
+    return found.find((one) => isWidget(one) && !one?.matches("[name], [type=checkbox]")) ?? element;
+  }
+  if (element.matches("input, select, iframe") || checkedState(element) !== null) return element;
+  if (element instanceof HTMLOptionElement) return element.closest("select") ?? element;
+  if (element.role === "spinbutton" || element.role === "treeitem") return element;
+  const editor = [element, ...wrappersOf(element, Infinity), document.body].find(isAnyEditor);
+  if (editor || /^(listbox|slider|button)$/.test(roleOf(element))) return editor ?? element;
+  const inner = onlyFieldIn(element);
+  if (element.role === "combobox") return inner?.matches("input") && isVisible(inner) ? inner : element;
+  return inner ?? element.closest("label")?.control ?? closest(element, "[role=gridcell]") ?? element;
+}
+
+/** The words that say what a field is for. @param {Element} field */
+function wordsOf(field) {
+  const attributes = ["placeholder", "data-placeholder", "name", "id"].map((one) => field.getAttribute(one));
+  return [nameOf(field, ""), ...attributes].join(" ");
+}
+
+/** Whether the widget keeps a choice apart from the text in its box. @param {Element} field */
+function keepsChoice(field) {
+  if (!isVisible(field) || field.clientWidth < 30 || selectBehind(field)) return true;
+  const box = field.getBoundingClientRect();
+  return partsOf(widgetOf(field)).some((one) => {
+    if (one === field || holds(one, field) || !isVisible(one)) return false;
+    const { left, top, height } = one.getBoundingClientRect();
+    const liesOver =
+      Math.abs(left - box.left) < 15 && Math.abs(top + height / 2 - box.y - box.height / 2) < 6;
+    return liesOver && ownText(one).length > 0 && !one.closest("label");
+  });
+}
+
+/** @param {Element} field */
+function isSearchBox(field) {
+  const marked = "[type=search], [role=searchbox], [enterkeyhint=search], [name=q], textarea";
+  return field.matches(marked) || Boolean(closest(field, "search, [role=search]"));
+}
+
+/** Whether it turns what is typed into chips. @param {Element} field */
+function takesTags(field) {
+  const frame = frameOf(field);
+  if (!frame || field.clientHeight > 50 || widgetOf(field) === field || !holds(widgetOf(field), frame))
+    return false;
+  if (/\btags?\b|keywords/i.test(wordsOf(field))) return true;
+  const parts = partsOf(frame);
+  // A chip comes before the box, and has a control that removes it.
+  return parts.slice(0, parts.indexOf(field)).some((one) => {
+    const label = `${one.getAttribute("aria-label")} ${one.getAttribute("title")} ${ownText(one)}`;
+    return /\b(remove|delete)\b|[×✕✖]/i.test(label) && isVisible(one);
+  });
+}
+
+/** @param {HTMLInputElement} field */
+function inputKind(field) {
+  const role = roleOf(field);
+  if (field.type === "file") return "file";
+  if (field.type === "range") return "slider";
+  if (field.type in PICKER_EXAMPLES) return "picker";
+  if (role === "button" || field.type === "hidden") return field.ariaHasPopup ? "dropdown" : "none";
+  const suggests =
+    field.role === "combobox" ||
+    /list|both/.test(field.ariaAutoComplete ?? "") ||
+    wrappersOf(field, 80).some((one) => one.role === "combobox" || one.ariaHasPopup === "listbox");
+  if (field.readOnly) {
+    const invites = getComputedStyle(field).cursor === "pointer" || field.ariaHasPopup;
+    return suggests || invites ? "dropdown" : "text";
+  }
+  if (suggests) return isSearchBox(field) && !keepsChoice(field) ? "text" : "combobox";
+  if (isSearchBox(field) || field.type !== "text") return "text";
+  return takesTags(field) ? "tags" : frameOf(field) && selectBehind(field) ? "combobox" : "text";
+}
+
+/** @param {Element} field */
+export function fieldKind(field) {
+  if (field instanceof HTMLSelectElement) return "select";
+  if (checkedState(field) !== null || field.role === "treeitem") return "check";
+  if (field instanceof HTMLInputElement) return inputKind(field);
+  if (field instanceof HTMLTextAreaElement) {
+    if (field.ariaAutoComplete === "list" && selectBehind(field)) return "combobox";
+    return isRelay(field) ? "editor" : "text";
+  }
+  const role = roleOf(field);
+  if (role === "spinbutton") return "segment";
+  if (isAnyEditor(field)) return field.ariaMultiLine !== "true" && takesTags(field) ? "tags" : "editor";
+  if (field instanceof HTMLIFrameElement) return "frame";
+  if (role === "slider") return "slider";
+  if (role === "gridcell") return "cell";
+  if (role === "combobox" || role === "listbox" || !/^(false)?$/.test(field.ariaHasPopup ?? ""))
+    return "dropdown";
+  const inner = queryDeep(ANY_FIELD, field).filter(
+    (one) => !one.matches("[aria-hidden=true]:not([type=radio])"),
+  );
+  return inner.length > 1 && inner.every((one) => one.matches(RADIOS)) ? "radios" : "none";
+}
+
+/** The kind of an element that is no field, but shows a calendar or opens one. @param {Element} element */
+function dateKind(element) {
+  if (holdsCalendar(element)) return "calendar";
+  const words = `${nameOf(element, "button")} ${drawnText(element)}`;
+  return roleOf(element) === "button" && /\bdates?\b|\d{4}/i.test(words) ? "dropdown" : "";
+}
+
+/** Whether leaving it is harmless. A field that the page has opened for one edit may close when it is left.
+ * @param {Element} field */
+function mayLeave(field) {
+  if (isSearchBox(field) && !(field instanceof HTMLTextAreaElement && field.role !== "combobox"))
+    return false;
+  if (field === focusedElement() && !wasActedOn(field)) return false;
+  const popup = wrappersOf(field, innerHeight * 0.6).find(floats);
+  return !popup || Boolean(closest(field, ":modal, [aria-modal=true]"));
+}
+
+/** @param {number} id @param {string | null} value Refuse this value if the field cannot hold it. */
+export function fieldInfo(id, value) {
+  const target = elementOf(id);
+  const field = fieldFor(target);
+  const isDate = /\d{4}/.test(value ?? "") && /\d\D+\d/.test(value ?? "");
+  const segments = isDate ? dateSegments(field) : [];
+  const boxes = value && value.length > 1 && !segments.length ? boxesWith(field, value) : [];
+  const own = segments.length ? "segments" : boxes.length ? "boxes" : fieldKind(field);
+  const kind = (isDate && /none|cell/.test(own) && dateKind(field)) || own;
+  const locked = field.hasAttribute("readonly") || field.ariaReadOnly === "true";
+  const isDrawnElsewhere = /editor|dropdown|combobox|tags|slider/.test(kind);
+  return {
+    element: elementInfo(field),
+    surface: elementInfo(isDrawnElsewhere ? surfaceOf(field) : field),
+    parts: [...segments, ...boxes].map((one) => elementInfo(one)),
+    kind,
+    value: value === null || /boxes|segments/.test(kind) ? (value ?? "") : normalizeValue(field, value),
+    readonly: locked && /text|editor|picker|cell/.test(kind),
+    disabled: isDisabled(field),
+    secret: isSecret(field),
+    radio: /radio/.test(roleOf(field)),
+    suggests: field instanceof HTMLInputElement && Boolean(field.list),
+    searches: /text|combobox/.test(kind) && /search|find|query/i.test(wordsOf(field)) && !keepsChoice(field),
+    clickable: locked && [field, ...wrappersOf(field, 80)].some((one) => hasListener.has(one)),
+    keeps_choice: kind === "combobox" && keepsChoice(field),
+    may_leave: mayLeave(field),
+    one_line: field instanceof HTMLInputElement && field.type !== "password",
+    frame: frameIds.get(field) ?? "",
+  };
+}
+
+/** The editor that fills a frame, if there is one. */
+export function editorOfFrame() {
+  const editor = document.body && (isEditor(document.body) ? document.body : onlyFieldIn(document.body));
+  return editor && isAnyEditor(editor) ? elementInfo(editor) : null;
+}
+
+/** The value as the field would store it. Throws if the field cannot hold it, and changes nothing.
+ * @param {Element} field @param {string} given */
+function normalizeValue(field, given) {
+  /** @param {string} cause @param {string} hint */
+  const bad = (cause, hint) => commandError("BAD_VALUE", `${describeElement(field)} ${cause}`, hint);
+  let value = given.replace(/\r\n?/g, "\n");
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return value;
+  if (field instanceof HTMLInputElement) {
+    value = value.replace(/\n+$/, "");
+    if (value.includes("\n")) throw bad("holds one line, and the value has several", "join the lines");
+    if (field.type === "number" || field.type in PICKER_EXAMPLES) {
+      const probe = /** @type {HTMLInputElement} */ (field.cloneNode());
+      probe.value = value = value.trim();
+      const numeric = field.type === "number" || field.type === "range";
+      const same = numeric
+        ? Number(probe.value) === Number(value) && Boolean(probe.value) === Boolean(value)
+        : field.type === "color"
+          ? probe.value === value.toLowerCase()
+          : Boolean(probe.value) === Boolean(value);
+      if (same) return probe.value;
+      const range = `from ${field.min || 0} to ${field.max || 100} in steps of ${field.step || 1}`;
+      const hint =
+        field.type === "range"
+          ? `give a number ${range}`
+          : `write it like ${PICKER_EXAMPLES[field.type] ?? "-12.5"}`;
+      throw bad(`is a ${field.type} field and cannot hold ${JSON.stringify(value.slice(0, 80))}`, hint);
+    }
+  }
+  if (field.maxLength >= 0 && value.length > field.maxLength) {
+    throw bad(`has room for ${field.maxLength} of the value's ${value.length} characters`, "shorten it");
+  }
+  return value;
+}

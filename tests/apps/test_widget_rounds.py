@@ -1,0 +1,76 @@
+"""Popular widget libraries, each set with one command and judged by the library's own state.
+
+The cases are in widget_rounds/round*.jsx. A failure is LOUD if the command said so, and else SILENT.
+"""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.apps import installs, widget_pages
+from tests.site.server import Site
+
+ROUNDS = Path(__file__).parent / "widget_rounds"
+CASES = [
+    (source.stem, name)
+    for source in sorted(ROUNDS.glob("round*.jsx"))
+    for name in re.findall(r'^  "(\S+/\S+)": ', source.read_text(), re.MULTILINE)
+]
+FIELD = r"- (textbox|searchbox|combobox|listbox|slider|spinbutton)"
+PAGE = """<!doctype html><html lang=en><meta charset=utf-8><title>Order</title><h1>Order</h1>
+<div id=root style="width:420px;margin:20px"></div>
+<p id=away style="position:fixed;top:0;right:20px">Elsewhere</p>
+<script>global = window</script><script type=module src=/built/{}.js></script>"""
+
+
+@pytest.fixture(scope="module")
+def page_of(tmp_path_factory):
+    """Gives the address of a case. Each round is bundled when it is first asked for."""
+    folder = tmp_path_factory.mktemp("rounds")
+    packages = json.loads((ROUNDS / "package.json").read_text())["dependencies"]
+    modules = installs.npm(*(f"{name}@{version}" for name, version in packages.items()))
+    (folder / "node_modules").symlink_to(modules)
+    flags = ["--bundle", "--splitting", "--format=esm", "--jsx=automatic", "--log-level=error"]
+    flags += ["--loader:.css=empty", '--define:process.env.NODE_ENV="production"', f"--outdir={folder}/built"]
+    with Site() as site:
+        site.routes = widget_pages.FileRoutes(site.routes, folder)
+
+        def address(round, name):
+            if f"/{round}" not in site.routes:
+                env = {**os.environ, "NODE_PATH": str(modules)}
+                installs.run(widget_pages.ESBUILD, ROUNDS / f"{round}.jsx", *flags, env=env)
+                site.routes[f"/{round}"] = PAGE.format(round)
+            return site.url(f"/{round}?{name}")
+
+        yield address
+
+
+def target_in(snapshot, pattern):
+    """The ref on the first line that matches, as an agent would take it."""
+    if pattern.startswith("css="):
+        return pattern
+    lines = [line for line in snapshot.splitlines() if re.search(pattern, line) and "[ref=" in line]
+    assert lines, f"LOUD: no line matches {pattern!r} in\n{snapshot}"
+    return re.search(r"\[ref=(e\d+)\]", lines[0])[1]
+
+
+@pytest.mark.parametrize(("round", "name"), CASES)
+def test_widget(cli, page_of, round, name):
+    cli("open", page_of(round, name))
+    cli("wait", "--js", "Boolean(window.trial)")
+    trial = cli.js("({ ...trial, state: null })")
+    snapshot = cli("snapshot", "-i")
+    command, *values = trial["run"]
+
+    said = cli(command, target_in(snapshot, trial.get("target", FIELD)), *values, exits=None)
+
+    state = cli.js("trial.state()")
+    story = f"state {state!r}\n{snapshot}{said}{said.err}"
+    print(f"\n{name}: {said}", end="")
+    assert not said.status, f"LOUD: {story}"
+    assert state == trial["want"], f"{'LOUD' if 'unverified' in said else 'SILENT'}: {story}"
+    cli("click", "#away", exits=None)
+    assert cli.js("trial.state()") == trial["want"], f"SILENT, once the widget was left: {story}"
