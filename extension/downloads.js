@@ -14,6 +14,8 @@ const ADDRESS_LENGTH = 1000;
 let unpaired = [];
 /** Chrome's id for each download from a controlled tab, by CDP's guid. @type {Map<string, number>} */
 const ids = new Map();
+/** Downloads to discard as soon as Chrome lists them. @type {Set<string>} */
+const unwanted = new Set();
 
 /** Tabs recently opened by controlled tabs. One that is a download closes before CDP reports it. */
 let opened = /** @type {{url: string, sourceTabId: number}[]} */ ([]);
@@ -37,6 +39,21 @@ function pair(addresses, known) {
 function remember(guid, id) {
   ids.set(guid, id);
   if (ids.size > REMEMBERED) ids.delete([...ids.keys()][0]);
+  if (unwanted.delete(guid)) void discard({ guid, evenFinished: true });
+}
+
+/** Stop a download and remove what has arrived. @param {{guid: string, evenFinished: boolean}} params */
+export async function discard({ guid, evenFinished }) {
+  const id = ids.get(guid);
+  if (id === undefined) {
+    unwanted.add(guid);
+    if (unwanted.size > REMEMBERED) unwanted.delete([...unwanted][0]);
+    return {};
+  }
+  await chrome.downloads.cancel(id);
+  const [item] = await chrome.downloads.search({ id });
+  if (evenFinished && item?.state === "complete" && item.exists) await chrome.downloads.removeFile(id);
+  return {};
 }
 
 /** The download's current state, or null until Chrome has listed it. @param {{guid: string}} params */

@@ -44,6 +44,7 @@ const CONTROL = /** @type {Methods} */ ({
   close: tabs.close,
   activate: focus.activate,
   download: downloads.find,
+  "discard download": downloads.discard,
   chrome: async ({ api, args }) => {
     const [space, name] = api.split(".");
     const call = ALLOWED_APIS.includes(api) && /** @type {any} */ (chrome)[space]?.[name];

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import sys
 import threading
 from typing import Any
@@ -46,6 +47,8 @@ def run(words: list[str]) -> int:
         return asyncio.run(_run(words, env))
     except Error as error:
         return _report(error, words)
+    except asyncio.CancelledError:
+        return 128 + signal.SIGTERM
     except BrokenPipeError:
         raise
     except Exception as fault:
@@ -70,7 +73,21 @@ async def _run(words: list[str], env: dict[str, str]) -> int:
     request, caller = invocation.request, invocation.caller
     caller.terminal = request.needs_terminal and os.isatty(0)
     running: Any = local.run(invocation, printer) if request.local else calls.call(request, caller, printer)
+    if invocation.holds_rows:
+        _cancel_on_sigterm()
     return await printer.show(running)
+
+
+def _cancel_on_sigterm() -> None:
+    """Make SIGTERM end the command as Ctrl-C does, which prints the rows so far. A second one kills."""
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    assert task
+
+    def cancel(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        loop.call_soon_threadsafe(task.cancel)
+
+    signal.signal(signal.SIGTERM, cancel)
 
 
 def _report(error: Error, words: list[str]) -> int:

@@ -30,6 +30,11 @@ class Invocation(Struct):
     options: Options
     caller: Caller
 
+    @property
+    def holds_rows(self) -> bool:
+        """True if its output format prints nothing until every column is known."""
+        return self.caller.settings.output in ("table", "csv")
+
 
 def parse(words: list[str], env: dict[str, str], cwd: str) -> Invocation:
     request, options = parse_request(words, cwd)

@@ -1,5 +1,6 @@
 """Prints what a command gives: results to stdout, all else to stderr. The daemon runs this too."""
 
+import asyncio
 from collections.abc import Awaitable
 from typing import Any, NamedTuple, Protocol
 
@@ -7,11 +8,13 @@ import msgspec
 
 from seedb.cmdline import formats
 from seedb.cmdline.parser import Invocation
+from seedb.common import limits, quoting
 from seedb.common.errors import Error
 from seedb.protocol.base import Failure, Jsonl, Note, Output, Progress, Records, Result
 from seedb.web.json_path import at
 
 OUT, ERR = 1, 2
+_INPUT_CHARACTERS = 2000
 
 
 class Streams(Protocol):
@@ -33,9 +36,12 @@ def error_text(error: Error, as_json: bool, input: Any = None) -> str:
     if as_json:
         given = {} if input is None else {"input": input}
         return formats.to_json({"error": error.to_dict(), **given}) + "\n"
-    lines = [f"✗ [{error.code}] " + error.message.replace("\n", "\n    ")]
-    lines += [] if input is None else [f"    input: {formats.cell(input)}"]
-    lines += [f"  → {error.hint}"] if error.hint else []
+    first, *rest = quoting.message_lines(error.message)
+    lines = [f"✗ [{error.code}] {first}", *(f"    {line}" for line in rest)]
+    lines += (
+        [] if input is None else [f"    input: {quoting.one_line(formats.cell(input), _INPUT_CHARACTERS)}"]
+    )
+    lines += [f"  → {quoting.one_line(error.hint, limits.ERROR_CHARACTERS)}"] if error.hint else []
     return formats.harmless("\n".join(lines)) + "\n"
 
 
@@ -48,6 +54,7 @@ class Printer:
         name = chosen or ("text" if request.prints_text else "table" if screen.out else "jsonl")
         self._many = isinstance(request, Records)
         self._format = formats.FORMATS[name](self._many, screen.out)
+        self._local = request.local
         self._takes_text = chosen in (None, "text")
         self._json_errors = chosen in ("json", "jsonl")
         self._columns = [
@@ -68,6 +75,12 @@ class Printer:
                     self._add(result)
             finally:
                 self._hide_progress()
+        except asyncio.CancelledError:
+            # The records that a format holds back tell of work that was done.
+            if self._format.count:
+                for text in self._format.end():
+                    self._write(OUT, text)
+            raise
         except Error as error:
             if self._format.count:
                 await self._end()
@@ -81,7 +94,7 @@ class Printer:
             case Note():
                 self.note(item.text)
             case Output():
-                self._write(OUT if self._takes_text else ERR, formats.harmless(item.text))
+                self._write(OUT if self._takes_text else ERR, self._as_text(formats.harmless(item.text)))
             case Progress():
                 self._show_progress(item)
             case Failure():
@@ -96,7 +109,7 @@ class Printer:
         await self._streams.drain()
 
     def note(self, text: str) -> None:
-        self._write(ERR, formats.harmless(text).removesuffix("\n") + "\n")
+        self._write(ERR, self._as_text(formats.harmless(text)).removesuffix("\n") + "\n")
 
     async def read(self) -> bytes:
         return await self._streams.read()
@@ -105,7 +118,12 @@ class Printer:
         for value in values:
             if isinstance(value, Result):
                 self._status = self._status or value.exit_status()
-        self._write(OUT, "".join(self._format.add(self._picked(value)) for value in values))
+        text = "".join(self._format.add(self._picked(value)) for value in values)
+        self._write(OUT, self._as_text(text) if isinstance(self._format, formats.TextFormat) else text)
+
+    def _as_text(self, text: str) -> str:
+        """Local commands, such as `doctor` and `skill show`, print seedb's own hints and no page's text."""
+        return text if self._local else quoting.marked_as_text(text)
 
     def _picked(self, value: Any) -> Any:
         if not self._columns:

@@ -62,11 +62,13 @@ class Error(Exception):
 
     @classmethod
     def unexpected(cls, fault: Exception, hint: str) -> "Error":
-        """A failure of the file system, or else a fault in seedb."""
+        """The error for any other exception: from the file system, from deep nesting, or a fault in seedb."""
         if isinstance(fault, OSError) and fault.strerror:
             place = f": {fault.filename}" if fault.filename else ""
             hint = "check the path, its permissions and the free space"
             return cls(Code.BAD_VALUE, f"{fault.strerror}{place}", hint)
+        if isinstance(fault, RecursionError):
+            return cls(Code.TOO_LARGE, "the page or data is nested too deeply", "take a smaller part of it")
         return cls(Code.INTERNAL, f"{type(fault).__name__}: {fault}", hint)
 
     def __str__(self) -> str:

@@ -1,12 +1,16 @@
 """Files that seedb keeps: private to their owner, written whole, and marked with a format version."""
 
 import os
-import tempfile
+import re
+import shutil
+import unicodedata
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 import msgspec
 
+from seedb.common import limits
+from seedb.common.drafts import draft_in
 from seedb.common.errors import Code, Error
 
 
@@ -31,16 +35,73 @@ def private_folder(folder: Path) -> Path:
     return folder
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace the file in one step, so that a crash or a full disk leaves the old one."""
-    handle, draft = tempfile.mkstemp(dir=private_folder(path.parent), prefix=".draft-")
-    try:
-        with os.fdopen(handle, "wb") as file:
+def create(path: Path, *, private: bool = True) -> BinaryIO:
+    """Open a new file for writing. One that is not private gets the permissions of any user's file."""
+    return open(path, "xb", opener=_open_private if private else None)
+
+
+def _open_private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def write_whole(path: Path, content: bytes, *, private: bool = True) -> None:
+    """Replace the file in one step, so that a kill or a full disk leaves the old one. A link is followed."""
+    target = Path(os.path.realpath(path))
+    if target.exists() and not target.is_file():
+        raise Error(Code.BAD_VALUE, f"{path} is a folder or a device", "name a file")
+    if private:
+        private_folder(target.parent)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with draft_in(target.parent, path) as draft:
+        with create(draft, private=private) as file:
             file.write(content)
-        os.replace(draft, path)
-    except BaseException:
-        os.unlink(draft)
-        raise
+        if not private and target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+
+def append_line(path: Path, line: bytes) -> int:
+    """Add a whole line to a private log, or nothing. Gives the log's new size."""
+    with open(path, "a+b", buffering=0, opener=_open_private) as file:
+        if size := file.seek(0, os.SEEK_END):
+            file.seek(size - 1)
+        # A kill can leave half a line, which must not spoil the next.
+        rest = memoryview(b"\n" * (file.read(1) not in (b"", b"\n")) + line + b"\n")
+        try:
+            while rest:
+                rest = rest[file.write(rest) :]
+        except OSError:
+            file.truncate(size)
+            raise
+        return file.tell()
+
+
+def move_into(folder: Path, file: Path) -> Path:
+    """Move a file into a folder, beside any that has its name. It arrives whole or not at all."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if folder.samefile(file.parent):
+        return file
+    try:
+        return file.rename(numbered(folder / file.name))
+    except OSError:
+        with draft_in(folder) as draft:
+            shutil.copy2(file, draft)
+            moved = draft.rename(numbered(folder / file.name))
+    file.unlink()
+    return moved
+
+
+def safe_name(name: str) -> str:
+    """A file name from a page or server that stays in its folder, is not hidden, and reads as what it is."""
+    name = re.split(r"[/\\]", name)[-1]
+    name = "".join("_" if char in '<>:"|?*' or _is_unseen(char) else char for char in name)
+    stem, ending = os.path.splitext(name.strip(". ") or "download")
+    return stem.encode()[: limits.FILE_NAME_BYTES].decode(errors="ignore") + ending[:12]
+
+
+def _is_unseen(char: str) -> bool:
+    """True for controls, line breaks and the marks that reorder text. Some scripts and emoji need joiners."""
+    return unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp") and char not in "\u200c\u200d"
 
 
 def save(path: Path, value: Stored) -> None:
@@ -92,7 +153,7 @@ def set_aside(path: Path) -> None:
 def numbered(path: Path) -> Path:
     """`path`, or the first of `name (1).ext`, `name (2).ext`… that is free."""
     free, number = path, 0
-    while free.exists():
+    while os.path.lexists(free):
         number += 1
         free = path.with_stem(f"{path.stem} ({number})")
     return free
@@ -102,8 +163,8 @@ def text_or_file(value: str, folder: Path, most_bytes: int) -> str:
     """A command line's value, in which `@file` is the file's text and `@@` a literal `@`."""
     if not value.startswith("@") or value.startswith("@@"):
         return value.removeprefix("@")
-    file = folder / Path(value[1:]).expanduser()
-    if not file.is_file():
+    file = folder / os.path.expanduser(value[1:])
+    if not os.path.isfile(file):
         raise Error(Code.BAD_VALUE, f"there is no file {file}", f"for the text itself, write @{value}")
     if file.stat().st_size > most_bytes:
         raise Error(Code.TOO_LARGE, f"{file} is over {most_bytes >> 20} MiB", "use a smaller file")

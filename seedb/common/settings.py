@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb.common.files import check_format
 from seedb.common.places import Places
@@ -57,6 +58,8 @@ def _read_config(file: Path) -> dict[str, Any]:
         return {}
     import tomllib
 
+    if file.stat().st_size > limits.CONFIG_BYTES:
+        raise Error(Code.USAGE, f"{file} is over {limits.CONFIG_BYTES:,} bytes", "keep only settings in it")
     try:
         written = tomllib.loads(file.read_text("utf-8-sig"))
     except (OSError, ValueError, RecursionError) as fault:

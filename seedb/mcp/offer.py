@@ -42,9 +42,6 @@ _WITHIN_A_BROWSER = {
     "lib list",
 }
 
-# Never offered, since these decisions are the user's.
-_NEVER = {"approvals approve", "lib trust"}
-
 # The default tools and their parameters. Keep it short: every conversation pays for the list.
 USUAL = {
     "read": "url brief section grep offset budget tab",
@@ -75,7 +72,7 @@ USUAL = {
 
 
 def is_offered(kind: Command, *, read_only: bool, one_browser: bool) -> bool:
-    if kind.local or kind.command in _NEVER:
+    if kind.local or kind.for_person:
         return False
     if read_only and (kind.writes or kind.command not in LOOKING):
         return False

@@ -47,7 +47,7 @@ def make_server(how: Mcp, started: Invocation, agent_of: Callable[[Context], str
         caller.patience = given.get("timeout")
         if only_browser:
             caller.only_browser = caller.settings.browser = only_browser
-        caller.only_looks = how.read_only
+        caller.by_tool, caller.only_looks = True, how.read_only
         return await answer(Invocation(request, options, caller), stdin, context.session)
 
     return Server(

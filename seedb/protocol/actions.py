@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from seedb.common import files, limits
 from seedb.common.errors import Code, Error
+from seedb.common.quoting import one_line, quoted, titled
 from seedb.protocol.base import Done, Records, Result, TabRequest, arg, opt
 from seedb.protocol.snapshot import Target, Tree
 from seedb.protocol.tabs import Address, TabInfo
@@ -24,7 +25,7 @@ class Dialog(Result):
     answer: Literal["accepted", "dismissed", "open"]
 
     def render(self) -> str:
-        return " ".join(filter(None, [self.type, self.message and f'"{self.message}"', self.answer]))
+        return " ".join(filter(None, [self.type, self.message and quoted(self.message), self.answer]))
 
 
 class Changes(Result):
@@ -49,7 +50,7 @@ class Changes(Result):
     def render(self) -> str:
         lines = [f"{self.tab} {self.did}"]
         if self.navigated and not self.snapshot:
-            lines.append(f'now at "{self.title}" {self.url}')
+            lines.append(f"now at {titled(self.title, self.url)}")
         lines += self.notes
         lines += [f"dialog: {dialog.render()}" for dialog in self.dialogs]
         lines += [f"new tab{' (now current)' * tab.current}: {tab.render()}" for tab in self.new_tabs]
@@ -57,6 +58,7 @@ class Changes(Result):
         lines += [f"page error: {error}" for error in self.errors]
         lines += [f"request failed: {request}" for request in self.failed_requests]
         lines += [f"request pending: {request}" for request in self.pending_requests]
+        lines = [one_line(line, limits.ERROR_CHARACTERS) for line in lines]
         return "\n".join([*lines, *self.changes, *([self.snapshot.render()] if self.snapshot else [])])
 
 

@@ -80,6 +80,15 @@ class Request(Struct, Generic[R], kw_only=True, forbid_unknown_fields=True, omit
     all_frames: ClassVar[bool] = False
     # True if it needs to know whether stdin is a terminal (`Caller.terminal`).
     needs_terminal: ClassVar[bool] = False
+    # It is a person's decision, so MCP refuses it, also as a part of another command.
+    for_person: ClassVar[bool] = False
+    # Its stdin and files hold secrets, so an approval shows only their size and digest.
+    secret_input: ClassVar[bool] = False
+
+    @property
+    def reads_stdin(self) -> bool:
+        """For approvals, which are bound to it: stdin is a part of what it does on a site."""
+        return False
 
     @property
     def acts(self) -> bool:

@@ -44,6 +44,7 @@ class Caller(Struct, kw_only=True):
     # A token for the approval of the parent command, which covers this one.
     grant: str | None = None
     # Bounds that an MCP server sets, and the daemon keeps for nested commands too.
+    by_tool: bool = False
     only_browser: str | None = None
     only_looks: bool = False
 

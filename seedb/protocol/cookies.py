@@ -88,9 +88,14 @@ class CookiesImport(Request[CookieFile]):
 
     command = "cookies import"
     writes = True
+    secret_input = True
     file: Annotated[str, arg("The file, or - for stdin.")]
     url: Annotated[str | None, arg("Only this site's. Default: all in the file.")] = None
     all: All = False
+
+    @property
+    def reads_stdin(self) -> bool:
+        return self.file == "-"
 
 
 class CookiesExport(Request[CookieFile]):

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from seedb.common.limits import READ_SCROLLS
+from seedb.common.quoting import one_line, titled
 from seedb.protocol.actions import Dialog
 from seedb.protocol.base import Done, Records, Result, TabRequest, arg, opt
 from seedb.protocol.pipes import Piped
@@ -55,7 +56,7 @@ class PageState(Result):
 
     def render(self) -> str:
         scroll, size = self.scroll, f"{self.viewport['width']}×{self.viewport['height']}"
-        lines = [f'{self.tab} "{self.title}" {self.url}']
+        lines = [f"{self.tab} {titled(self.title, self.url)}"]
         lines.append(f"{self.ready_state}; viewport {size}; scrolled {scroll['y']} of {scroll['max_y']} px")
         return "\n".join(lines + [f"also open: {tab.render()}" for tab in self.tabs if tab.tab != self.tab])
 
@@ -156,7 +157,7 @@ class ConsoleMessage(Result):
 
     def render(self) -> str:
         where = f" ({self.source})" if self.source and self.level in ("error", "exception") else ""
-        return f"{self.level}: {self.text}{where}"
+        return one_line(f"{self.level}: {self.text}{where}")
 
 
 class ConsoleLog(Records[ConsoleMessage]):

@@ -2,6 +2,7 @@
 
 from typing import Annotated, ClassVar, Literal
 
+from seedb.common.quoting import one_line, quoted, titled
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
 from seedb.protocol.tabs import TabOpen
 
@@ -57,7 +58,7 @@ class Group(Result):
 
     def render(self) -> str:
         facts = self.color + ", collapsed" * self.collapsed
-        return f'group {self.id} "{self.title}" ({facts}): {" ".join(self.tabs)}'
+        return f"group {self.id} {quoted(self.title)} ({facts}): {' '.join(self.tabs)}"
 
 
 class GroupList(Records[Group]):
@@ -135,7 +136,7 @@ class Visit(Result):
     visits: int
 
     def render(self) -> str:
-        return f'{self.visited} "{self.title}" {self.url}'
+        return f"{self.visited} {titled(self.title, self.url)}"
 
 
 class History(Records[Visit]):
@@ -152,7 +153,7 @@ class Bookmark(Result):
     folder: str
 
     def render(self) -> str:
-        return f'{self.folder}: "{self.title}" {self.url}'
+        return f"{one_line(self.folder)}: {titled(self.title, self.url)}"
 
 
 class Bookmarks(Records[Bookmark]):

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from seedb.protocol.base import Records, Request, Result, TabRequest, arg, opt
 from seedb.protocol.pipes import Piped
-from seedb.protocol.policy import SAFE_VERBS
+from seedb.protocol.policy import is_write
 from seedb.web.response import Exchange, Response
 
 
@@ -46,7 +46,8 @@ class Fetch(Piped[Fetched]):
 
     @property
     def acts(self) -> bool:
-        return (self.verb or ("GET" if self.data is None else "POST")).upper() not in SAFE_VERBS
+        headers = (line.partition(":")[::2] for line in self.header)
+        return is_write(self.verb or ("GET" if self.data is None else "POST"), headers)
 
 
 class TabLease(Struct):
@@ -81,7 +82,7 @@ class TabFetch(Request[Response]):
 
     @property
     def acts(self) -> bool:
-        return self.verb.upper() not in SAFE_VERBS
+        return is_write(self.verb, self.headers.items())
 
 
 class TabCookies(Request[dict[str, str]]):

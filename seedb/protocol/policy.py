@@ -1,16 +1,25 @@
 """Commands about what agents may do, and what they did."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 import msgspec
 
 from seedb.common.places import Places
+from seedb.common.quoting import one_line
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
 
 # The HTTP methods that count as reading.
 SAFE_VERBS = ("GET", "HEAD")
+_METHOD_HEADERS = ("x-http-method-override", "x-http-method", "x-method-override")
 Level = Literal["allow", "ask", "read", "deny"]
 Id = Annotated[str, arg("The approval, from `approvals list`.")]
+
+
+def is_write(verb: str, headers: Iterable[tuple[str, str]]) -> bool:
+    """True unless the request only reads. Many servers take the method from a header, if there is one."""
+    verbs = [verb, *(value for name, value in headers if name.strip().lower() in _METHOD_HEADERS)]
+    return any(one.strip().upper() not in SAFE_VERBS for one in verbs)
 
 
 def policy_file(places: Places) -> str:
@@ -42,11 +51,12 @@ class PolicyCheck(Request[None]):
     internal = True
     url: str
     verb: str
+    headers: dict[str, str] = {}
     body: bytes = b""
 
     @property
     def acts(self) -> bool:
-        return self.verb not in SAFE_VERBS
+        return is_write(self.verb, self.headers.items())
 
 
 class Approval(Result):
@@ -59,16 +69,16 @@ class Approval(Result):
     page: str | None
     command: str
     arguments: dict[str, Any]
-    # The elements, or whatever else the arguments stand for.
+    # What the arguments stand for: elements, stdin and files.
     details: list[str]
 
     def render(self) -> str:
         wish = f"{self.id} ({self.status}): the agent {self.agent} wants to {self.command}"
         wish += f" on {', '.join(self.sites)}"
         lines = [f"{name}: {msgspec.json.encode(value).decode()}" for name, value in self.arguments.items()]
-        lines += [" ".join(detail.split()) for detail in self.details]
+        lines += self.details
         place = [self.tab, self.page, self.browser and f"in the browser {self.browser}"]
-        return "\n  ".join(filter(None, [wish, *lines, " ".join(filter(None, place))]))
+        return "\n  ".join(map(one_line, filter(None, [wish, *lines, " ".join(filter(None, place))])))
 
 
 class ApprovalsList(Records[Approval]):
@@ -85,6 +95,7 @@ class ApprovalsApprove(Request[Done]):
     command = "approvals approve"
     writes = True
     needs_terminal = True
+    for_person = True
     default_timeout = 0
     id: Id
 
@@ -101,7 +112,8 @@ class AuditEntry(Result):
     time: str
     agent: str
     command: str
-    # `done`, `withheld` (done, but it led to a denied site), `repeat` (by `--once`), `cancelled`, or a code.
+    # `done`, `withheld` (done, but it led to a denied site), `repeat` (by `--once`), `cancelled`,
+    # `unknown` (the daemon was killed meanwhile), or an error's code.
     outcome: str
     # With no query, and long ids masked.
     url: str | None = None
@@ -117,7 +129,7 @@ class AuditEntry(Result):
     def render(self) -> str:
         approval = self.approval and f"(approval {self.approval})"
         what = [self.command, ", ".join(self.details), self.tab, self.url, f"→ {self.outcome}", approval]
-        return " ".join(filter(None, [self.time, f"{self.agent}:", *what]))
+        return one_line(" ".join(filter(None, [self.time, f"{self.agent}:", *what])))
 
 
 class Audit(Records[AuditEntry]):

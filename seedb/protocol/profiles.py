@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from seedb.common import files
+from seedb.common.drafts import draft_in
 from seedb.common.errors import Code, Error
 from seedb.common.places import Places
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
@@ -30,7 +31,13 @@ class Profile(files.Stored, kw_only=True):
         return files.load(folder / "profile.json", cls, Code.PROFILE) or cls()
 
     def save(self, folder: Path) -> None:
-        files.save(folder / "profile.json", self)
+        if folder.exists():
+            files.save(folder / "profile.json", self)
+            return
+        # A folder without this file is a profile without a proxy, so the two appear together.
+        with draft_in(files.private_folder(folder.parent), folder) as draft:
+            files.save(draft / "profile.json", self)
+            draft.rename(folder)
 
 
 def profile_folder(places: Places, name: str) -> Path:

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from seedb.common.limits import READ_SCROLLS
+from seedb.common import limits
+from seedb.common.quoting import one_line
 from seedb.protocol.base import Result, arg, opt
 from seedb.protocol.pipes import Piped
 
@@ -53,9 +54,15 @@ class Reading(Result):
 
     def _header(self) -> str:
         facts = {"author": self.author, "published": self.published, **self.facts}
-        known = [f"{name}: {value}" for name, value in facts.items() if value and not self.offset]
-        title = [f"# {self.title}"] if self.title else []
-        return "\n".join([*title, " · ".join([self.url, self.type, *known])])
+        known = [
+            one_line(f"{name}: {value}", limits.TITLE_CHARACTERS)
+            for name, value in facts.items()
+            if value and not self.offset
+        ]
+        title = [f"# {one_line(self.title, limits.TITLE_CHARACTERS)}"] if self.title else []
+        return "\n".join(
+            [*title, " · ".join([one_line(self.url, limits.ADDRESS_CHARACTERS), self.type, *known])]
+        )
 
     def _body(self) -> str:
         if self.matches == 0:
@@ -76,7 +83,8 @@ class Reading(Result):
                 break
             listed, levels = upper, levels[:-1]
         lines = [
-            f"{'  ' * levels.index(section.level)}{section.id} {section.title} ({section.length:,})"
+            f"{'  ' * levels.index(section.level)}{section.id} {one_line(section.title, 200)}"
+            f" ({section.length:,})"
             for section in listed[:_LISTED_SECTIONS]
         ]
         more = len(self.sections) - len(lines)
@@ -120,7 +128,7 @@ class Read(Piped[Reading]):
     html: Annotated[str | None, opt("Read this saved page, as if it came from URL.", metavar="FILE")] = None
     general: Annotated[bool, opt("Use the general reader, even if the site has its own.")] = False
     scrolls: Annotated[int, opt("The most times to scroll to the end for more; 0 is never.", ge=0)] = (
-        READ_SCROLLS
+        limits.READ_SCROLLS
     )
 
     def continued(self, offset: int) -> str:
@@ -131,7 +139,7 @@ class Read(Piped[Reading]):
             "--grep": self.grep,
             "-C": self.context,
             "--budget": self.budget != BUDGET and self.budget,
-            "--scrolls": self.scrolls != READ_SCROLLS and str(self.scrolls),
+            "--scrolls": self.scrolls != limits.READ_SCROLLS and str(self.scrolls),
             "--offset": offset,
         }
         words = [str(word) for pair in options.items() if pair[1] for word in pair]

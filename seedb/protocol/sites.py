@@ -30,6 +30,10 @@ class CallFunction(Records[dict[str, Any]]):
     har: Annotated[str | None, opt("Answer its requests from this HAR file, offline.", metavar="FILE")] = None
     save_har: Annotated[str | None, opt("Write its traffic, without secrets.", metavar="FILE")] = None
 
+    @property
+    def reads_stdin(self) -> bool:
+        return "-" in self.args
+
 
 class Ran(Result):
     value: Any = None
@@ -92,6 +96,7 @@ class LibTrust(Request[Done]):
     """Let the modules in this project's .seedb/lib run, as they are now. They are code: read them first."""
 
     command = "lib trust"
+    for_person = True
     writes = True
 
 

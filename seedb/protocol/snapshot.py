@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import msgspec
 
+from seedb.common.quoting import titled
 from seedb.protocol.base import Result, TabRequest, arg, opt
 
 _TARGET = "A ref, CSS, text=, xpath= or getBy… locator."
@@ -33,7 +34,7 @@ class Tree(Result):
     cut: str | None = None
 
     def render(self) -> str:
-        header = f'{self.tab} "{self.title}" {self.url}' + (f" ({self.scroll})" if self.scroll else "")
+        header = f"{self.tab} {titled(self.title, self.url)}" + (f" ({self.scroll})" if self.scroll else "")
         return "\n".join(filter(None, [header, self.tree, self.cut]))
 
 

@@ -2,6 +2,7 @@
 
 from typing import Annotated, ClassVar
 
+from seedb.common.quoting import titled
 from seedb.protocol.base import Done, Records, Request, Result, TabRequest, arg, opt
 
 Address = Annotated[str, arg("A URL, a host such as example.com, or a local file.")]
@@ -17,7 +18,7 @@ class TabInfo(Result):
     active: bool
 
     def render(self) -> str:
-        return f'{self.tab} "{self.title}" {self.url}'
+        return f"{self.tab} {titled(self.title, self.url)}"
 
 
 class Opened(TabInfo):

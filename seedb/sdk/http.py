@@ -22,6 +22,15 @@ from seedb.web.response import Exchange, Response, retry_after, too_large
 T = TypeVar("T")
 Transport = Callable[[str, str, dict[str, str], bytes], Awaitable[Response]]
 _USER_AGENT = f"Mozilla/5.0 (compatible; seedb/{__version__})"
+_CLIENTS_HEADERS = (
+    "host",
+    "accept",
+    "accept-encoding",
+    "connection",
+    "content-length",
+    "cookie",
+    "user-agent",
+)
 _clients: WeakKeyDictionary[asyncio.AbstractEventLoop, httpx.AsyncClient] = WeakKeyDictionary()
 
 
@@ -156,7 +165,10 @@ async def _ask_policy(request: httpx.Request) -> None:
     """Check a request against the policy, also before each redirect. With no policy, it needs no daemon."""
     now = context.current()
     if os.path.lexists(policy_file((now.caller or Caller.here()).places)):
-        await now.call(PolicyCheck(url=str(request.url), verb=request.method, body=await request.aread()))
+        # The client's own headers, such as its cookies, may differ in the repeat of an approved request.
+        headers = {name: value for name, value in request.headers.items() if name not in _CLIENTS_HEADERS}
+        body = await request.aread()
+        await now.call(PolicyCheck(url=str(request.url), verb=request.method, headers=headers, body=body))
 
 
 async def _refuse_layers(answer: httpx.Response) -> None:

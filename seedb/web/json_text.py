@@ -24,12 +24,17 @@ def parse_json(text: str) -> Any:
         value = msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError):
         return NOT_JSON
-    level = [value]
-    for _ in range(limits.JSON_DEPTH):
+    return NOT_JSON if is_too_deep(value) else value
+
+
+def is_too_deep(value: Any) -> bool:
+    """True if it is nested so deeply that encoding or printing it could overflow the stack."""
+    level: list[Any] = [[value]]
+    for _ in range(limits.JSON_DEPTH + 1):
         inner = (one.values() if isinstance(one, dict) else one for one in level)
         if not (level := [one for values in inner for one in values if isinstance(one, dict | list)]):
-            return value
-    return NOT_JSON
+            return False
+    return True
 
 
 def unpacked(value: Any) -> Any:

@@ -55,6 +55,9 @@ class Response(msgspec.Struct, kw_only=True):
             data = msgspec.json.decode(without_guard(self.text))
         except msgspec.DecodeError:
             raise changed(f"{self._place} did not answer with JSON{self._excerpt}") from None
+        except RecursionError:
+            message = f"the JSON from {self._place} is nested too deeply"
+            raise Error(Code.TOO_LARGE, message, "take it as text: shape=str") from None
         return data if shape is Any else validate(data, shape)
 
     def parsed(self, shape: Any = None) -> Any:

@@ -75,7 +75,7 @@ def test_a_caller_that_dies_in_an_action_leaves_the_tab_to_the_next(cli, site):
 @pytest.mark.core
 def test_a_command_in_a_spinning_tab_times_out_and_says_how_to_go_on(cli, site):
     tab = cli.json("open", site.page("<p>Busy", "spinning.test"))["tab"]
-    cli.fails("TIMEOUT", "eval", "for (;;);", "--timeout", "0.5")
+    cli("eval", "void setTimeout(() => { for (;;); })")
 
     assert f"seedb tab close {tab}" in cli.fails("TIMEOUT", "snapshot", "--timeout", "0.5")
 

@@ -64,7 +64,8 @@ def by_mcp(cli, samples, *options):
             for one, request, common in _for_daemon(cli, samples):
                 arguments = msgspec.to_builtins(request) | {"timeout": common.timeout}
                 arguments |= {"lines": one.stdin.splitlines()} if isinstance(request, Batch) else {}
-                result = await client.call_tool(request.command.replace(" ", "_"), arguments)
+                tool = (*request.aliases, request.command)[0].replace(" ", "_")
+                result = await client.call_tool(tool, arguments)
                 printed[one.name] = "\n".join(getattr(part, "text", "(picture)") for part in result.content)
         return printed
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 from pyee import EventEmitter
 
+from seedb.common.errors import Error
 from seedb.protocol.browsers import BrowserInfo, Kind
 from seedb_daemon.browsers.cdp import Session
 
@@ -75,6 +76,10 @@ class Browser(EventEmitter, ABC):
     @abstractmethod
     async def downloaded(self, guid: str, url: str) -> Path:
         """Wait for the download that `Page.downloadWillBegin` announced, and give its file."""
+
+    @abstractmethod
+    def discard_download(self, guid: str, why: Error, *, even_finished: bool) -> None:
+        """Stop a download and remove what has arrived, so that `downloaded` raises `why`."""
 
     @abstractmethod
     async def close(self) -> None:

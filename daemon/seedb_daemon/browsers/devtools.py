@@ -68,6 +68,9 @@ class DevtoolsBrowser(Browser):
     async def downloaded(self, guid: str, url: str) -> Path:
         return await self._downloads.finished(guid)
 
+    def discard_download(self, guid: str, why: Error, *, even_finished: bool) -> None:
+        self._downloads.discard(guid, why, even_finished=even_finished)
+
     def _target(self, info: Json) -> Target:
         key = info["targetId"]
         self._active = self._active or key

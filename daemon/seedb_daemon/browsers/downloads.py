@@ -2,12 +2,39 @@
 
 import asyncio
 import contextlib
+import re
+import shutil
+import time
 from pathlib import Path
+
+from msgspec import Struct
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
-from seedb.common.files import numbered, private_folder
+from seedb.common.files import numbered, private_folder, safe_name
 from seedb_daemon.browsers.cdp import CdpError, Json, Session
+from seedb_daemon.util.tasks import spawn
+
+# Progress is reported twice a second, so more may have been written than is known.
+_SPARE_BYTES = 64 * limits.MIB
+_UNFINISHED = re.compile(r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\.crdownload")
+_ABANDONED_SECONDS = 3600
+
+
+def check_download_size(size: int, name: str) -> None:
+    if size > limits.DOWNLOAD_BYTES:
+        message = f"the download of {name} is over {limits.DOWNLOAD_BYTES >> 30} GiB, so it was stopped"
+        raise Error(Code.TOO_LARGE, message, "ask the user to download it themselves")
+
+
+def no_space(name: str, folder: str) -> Error:
+    message = f"the download of {name} failed: no space is left in {folder}"
+    return Error(Code.BAD_VALUE, message, "free some space, then try it again")
+
+
+class _Transfer(Struct):
+    name: str
+    size: int = 0
 
 
 class Downloads:
@@ -16,7 +43,7 @@ class Downloads:
     def __init__(self, root: Session, folder: Path) -> None:
         self._root = root
         self._folder = folder
-        self._names: dict[str, str] = {}
+        self._running: dict[str, _Transfer] = {}
         self._outcomes: dict[str, asyncio.Future[Path | Error]] = {}
         root.on("Browser.downloadWillBegin", self._began)
         root.on("Browser.downloadProgress", self._progressed)
@@ -24,6 +51,7 @@ class Downloads:
 
     async def start(self) -> None:
         folder = str(private_folder(self._folder))
+        spawn(asyncio.to_thread(self._remove_abandoned))
         # Electron and some hosted browsers have no such command.
         with contextlib.suppress(CdpError):
             await self._root.send(
@@ -39,6 +67,20 @@ class Downloads:
             raise outcome
         return outcome
 
+    def discard(self, guid: str, why: Error, *, even_finished: bool = False) -> None:
+        if self._outcome(guid).done():
+            if even_finished and isinstance(file := self._outcomes.pop(guid).result(), Path):
+                file.unlink(missing_ok=True)
+            self._finish(guid, why)
+            return
+        self._finish(guid, why)
+        self._cancel(guid)
+
+    def _cancel(self, guid: str) -> None:
+        stopping = self._root.send("Browser.cancelDownload", guid=guid)
+        # A small file can be complete before Chrome hears of this.
+        stopping.add_done_callback(lambda _: (self._folder / guid).unlink(missing_ok=True))
+
     def _outcome(self, guid: str) -> asyncio.Future[Path | Error]:
         if guid not in self._outcomes:
             self._outcomes[guid] = asyncio.get_running_loop().create_future()
@@ -47,21 +89,58 @@ class Downloads:
         return self._outcomes[guid]
 
     def _began(self, event: Json) -> None:
-        self._names[event["guid"]] = Path(event["suggestedFilename"]).name or "download"
+        guid = event["guid"]
+        if guid in self._outcomes and self._outcomes[guid].done():
+            # It was discarded on the page's event, which can come before the browser's.
+            self._cancel(guid)
+        else:
+            self._running[guid] = _Transfer(safe_name(event["suggestedFilename"]))
 
     def _progressed(self, event: Json) -> None:
         guid = event["guid"]
-        if event["state"] == "inProgress" or guid not in self._names:
+        if not (transfer := self._running.get(guid)):
+            if event["state"] == "completed" and guid in self._outcomes:
+                (self._folder / guid).unlink(missing_ok=True)
             return
-        name = self._names.pop(guid)
-        outcome: Path | Error = Error(Code.NETWORK, f"the download of {name} failed", "try it again")
-        if event["state"] == "completed":
-            try:
-                outcome = (self._folder / guid).rename(numbered(self._folder / name))
-            except OSError as fault:
-                message = f"{name} was downloaded, but not to this machine's {self._folder}: {fault.strerror}"
-                outcome = Error(Code.UNSUPPORTED, message, "fetch its address: seedb download URL")
-        self._outcome(guid).set_result(outcome)
+        transfer.size = int(max(transfer.size, event["totalBytes"], event["receivedBytes"]))
+        try:
+            check_download_size(transfer.size, transfer.name)
+            if event["state"] == "inProgress":
+                return
+            if event["state"] != "completed":
+                raise self._failure(transfer)
+            self._finish(guid, self._named(guid, transfer.name))
+        except Error as error:
+            self.discard(guid, error)
+
+    def _finish(self, guid: str, outcome: Path | Error) -> None:
+        self._running.pop(guid, None)
+        if not self._outcome(guid).done():
+            self._outcome(guid).set_result(outcome)
+
+    def _named(self, guid: str, name: str) -> Path:
+        try:
+            return (self._folder / guid).rename(numbered(self._folder / name))
+        except OSError as fault:
+            message = f"{name} was downloaded, but not to this machine's {self._folder}: {fault.strerror}"
+            raise Error(Code.UNSUPPORTED, message, "fetch its address: seedb download URL") from fault
+
+    def _failure(self, transfer: _Transfer) -> Error:
+        """Chrome gives no cause and removes what it wrote, so the size is compared with the free space."""
+        with contextlib.suppress(OSError):
+            if shutil.disk_usage(self._folder).free < transfer.size + _SPARE_BYTES:
+                return no_space(transfer.name, str(self._folder))
+        return Error(Code.NETWORK, f"the download of {transfer.name} failed", "try it again")
+
+    def _remove_abandoned(self) -> None:
+        """Remove what a killed browser left. Other browsers share the folder, so recent files stay."""
+        for file in self._folder.glob("*.crdownload"):
+            with contextlib.suppress(OSError):
+                if (
+                    _UNFINISHED.fullmatch(file.name)
+                    and file.stat().st_mtime < time.time() - _ABANDONED_SECONDS
+                ):
+                    file.unlink()
 
     def _abandon(self) -> None:
         for outcome in self._outcomes.values():

@@ -212,6 +212,11 @@ async def wait_for_profile(name: str, data: Path) -> None:
 
     with contextlib.suppress(psutil.Error, ValueError, OSError):
         holder = psutil.Process(int(os.readlink(lock).rpartition("-")[2]))
+        if holder.status() == psutil.STATUS_STOPPED and all(
+            part in " ".join(holder.cmdline()) for part in (str(data), pipe.FLAG)
+        ):
+            # A frozen Chrome of ours cannot see that its daemon has gone. Once it runs, it ends by itself.
+            holder.resume()
         deadline = asyncio.get_running_loop().time() + _EXIT_SECONDS
         # Polled: it is not our child, and it may linger as a zombie, which has no command line.
         while str(data) in " ".join(holder.cmdline()):

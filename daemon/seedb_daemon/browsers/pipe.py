@@ -12,6 +12,8 @@ from typing import IO
 from seedb.common import limits
 from seedb_daemon.browsers.cdp import Connection
 
+FLAG = "--remote-debugging-pipe"
+
 
 class _MessageSplitter(asyncio.Protocol):
     """Splits what Chrome writes at each NUL, and keeps no message that is over the limit."""
@@ -49,7 +51,7 @@ async def start(
     # Unbuffered, and closed by the transports below.
     reading, writing = open(our_input, "rb", 0), open(our_output, "wb", 0)  # noqa: SIM115
     try:
-        process = _spawn([*command, "--remote-debugging-pipe"], env, log, its_input, its_output)
+        process = _spawn([*command, FLAG], env, log, its_input, its_output)
     finally:
         os.close(its_input)
         os.close(its_output)

@@ -24,16 +24,21 @@ async def batch(request: Batch, call: Call) -> AsyncIterator[BatchStep | Event]:
     if not commands:
         raise Error(Code.USAGE, "batch got no commands", "give one a line on stdin")
     for done, (number, command, options) in enumerate(commands):
-        channel = Collector()
+        channel = _LineOutput()
         try:
             result = await call.run(command, _caller(call.caller, options), channel)
         except Error as error:
+            # What it gave before it failed may tell of writes that were done.
+            for event in _events(channel):
+                yield event
+            if records := _records(channel):
+                yield _step(number, command, options, records)
             left = len(commands) - done - 1
             rest = (
                 f" ({left} later {'command was' if left == 1 else 'commands were'} not run)" if left else ""
             )
             raise Error(error.code, f"line {number}: {error.message}{rest}", error.hint) from error
-        events = [item for item in channel.items if isinstance(item, Event) and not isinstance(item, Jsonl)]
+        events = _events(channel)
         for event in events:
             yield event
         step = _step(number, command, options, _records(channel) if isinstance(command, Records) else result)
@@ -78,6 +83,23 @@ def _caller(outer: Caller, options: Options) -> Caller:
     }
     patience = outer.patience if options.timeout is None else options.timeout
     return msgspec.structs.replace(outer.having(**given), patience=patience, once=options.once)
+
+
+class _LineOutput(Collector):
+    """Keeps one line's records until it ends, so an endless stream has to be stopped."""
+
+    size = 0
+
+    async def emit(self, item: Any) -> None:
+        self.size += len(msgspec.json.encode(item))
+        if self.size > limits.BATCH_LINE_OUTPUT_BYTES:
+            message = f"its output is over {limits.BATCH_LINE_OUTPUT_BYTES >> 20} MiB, so it was stopped"
+            raise Error(Code.TOO_LARGE, message, "run it by itself, where it streams")
+        await super().emit(item)
+
+
+def _events(channel: Collector) -> list[Event]:
+    return [item for item in channel.items if isinstance(item, Event) and not isinstance(item, Jsonl)]
 
 
 def _records(channel: Collector) -> list[Any]:

@@ -5,7 +5,9 @@ from collections.abc import AsyncIterator
 
 import msgspec
 
+from seedb.common import limits
 from seedb.common.errors import Code, Error
+from seedb.common.quoting import cut
 from seedb.protocol.actions import Goto
 from seedb.protocol.base import Done
 from seedb.protocol.extension import WindowOpen
@@ -36,7 +38,8 @@ async def list_tabs(request: TabList, call: Call) -> AsyncIterator[TabInfo]:
     await asyncio.gather(*map(refresh, browsers))
     for tab in list(tabs.all.values()):
         if tab.browser in browsers:
-            yield tabs.info(tab, call.agent)
+            info = tabs.info(tab, call.agent)
+            yield msgspec.structs.replace(info, url=cut(info.url, limits.ADDRESS_CHARACTERS))
 
 
 async def _all_browsers(call: Call) -> list[Browser]:

@@ -44,9 +44,11 @@ class AccessCheck(Protocol):
 
     def passes(self, item: Any) -> bool: ...
 
+    def hides_notes(self) -> bool: ...
+
 
 class Call:
-    """One running command. It is the `Channel` for its handler, and keeps the caller's time off the clock."""
+    """One running command. It is its handler's `Channel`. Waiting for the caller is off the clock."""
 
     # The policy, which is in place before the handler runs.
     gate: AccessCheck
@@ -140,7 +142,8 @@ class Call:
             self.allow(self.timeout)
 
     def note(self, text: str) -> None:
-        self.channel.note(text)
+        if not (hasattr(self, "gate") and self.gate.hides_notes()):
+            self.channel.note(text)
 
     async def read(self) -> bytes:
         with self.off_the_clock():
@@ -152,7 +155,7 @@ class Call:
         return math.inf if deadline is None else deadline - asyncio.get_running_loop().time()
 
     def allow(self, seconds: float) -> None:
-        """See that at least this much time is left."""
+        """Move the deadline, if need be, so that at least this much time is left."""
         if self.remaining < seconds and not self._clock.expired():
             self._clock.reschedule(asyncio.get_running_loop().time() + seconds)
 

@@ -1,4 +1,4 @@
-"""All that lasts between commands."""
+"""The state that lasts between commands: browsers, tabs and services."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""Finds a command's TARGET, and retries while the page may still get there."""
+"""Finds a command's TARGET, and retries while a change of the page could make it succeed."""
 
 import asyncio
 import contextlib
@@ -47,7 +47,7 @@ def found_again(element: Element) -> str:
 
 
 async def retry(call: Call, tab: Tab, attempt: Callable[[], Awaitable[T]], seconds: float | None = None) -> T:
-    """Try until it works: for 3 s, or as long as a `--timeout` on the command. The last failure stands."""
+    """Try until it works: for 3 s, or as long as a `--timeout` on the command. Else raise the last error."""
     loop = asyncio.get_running_loop()
     if seconds is None:
         seconds = PATIENCE_SECONDS if call.caller.patience is None else call.caller.patience or float("inf")

@@ -15,7 +15,7 @@ class CallProgress:
         self.sent_input = False
         # The policy stopped this very command, rather than one that it ran.
         self.refused = False
-        # For the audit, where neither success nor an error's code would tell the truth.
+        # The audit's outcome, where it is neither `done` nor an error's code.
         self.outcome: Literal["repeat", "withheld"] | None = None
 
     def reached(self, tab: Tab, url: str, element: str | None = None) -> None:

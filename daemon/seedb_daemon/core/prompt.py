@@ -1,9 +1,9 @@
-"""A question that a command puts to whoever typed it."""
+"""Asks the caller a yes-or-no question."""
 
 from seedb_daemon.core.call import Call
 
 
 async def confirm(call: Call, question: str) -> bool:
-    """Anything but a yes on stdin is a no. The wait is on the clock, since nobody may be there."""
+    """True if stdin says yes. The wait counts towards the timeout, since nobody may be there to answer."""
     call.note(f"{question} [y/N]")
     return (await call.channel.read()).strip().lower() in (b"y", b"yes")

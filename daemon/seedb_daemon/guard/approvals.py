@@ -1,4 +1,4 @@
-"""What agents have asked to do on `ask` sites. It is kept in memory, like the pages that it is about."""
+"""Approvals for `ask` sites. They are kept only in memory, since they lapse with their pages."""
 
 import asyncio
 import secrets
@@ -41,7 +41,7 @@ class Approvals(Service):
         daemon.browsers.on("added", self._serve_popup)
 
     def redeem(self, pending: PendingApproval) -> PendingApproval:
-        """Use up the approval of this very command, or ask for one."""
+        """Use up this command's approval. If it has none, add a pending one and raise `NEEDS_APPROVAL`."""
         earlier = next((one for one in self.by_id.values() if one.identity == pending.identity), None)
         lapse = ""
         if earlier and earlier.approval.status == "denied":
@@ -71,7 +71,7 @@ class Approvals(Service):
 
     async def approve(self, id: str) -> None:
         pending = self.get(id)
-        # A tab that seedb has let go of is looked at when the command is repeated.
+        # A detached tab is compared when the command is repeated.
         tab = pending.tab
         if tab and (
             tab.fault or (tab.sessions and await state_of(tab, pending.approval.sites) != pending.state)
@@ -110,10 +110,10 @@ class Approvals(Service):
                 browser.show(approvals=[{"id": one.id, "text": one.render()} for one in waiting])
 
     def _serve_popup(self, browser: Browser) -> None:
-        browser.on("popup", lambda said: spawn(self._hear(said)))
+        browser.on("popup", lambda said: spawn(self._decide_from_popup(said)))
         self._show()
 
-    async def _hear(self, said: Json) -> None:
+    async def _decide_from_popup(self, said: Json) -> None:
         if "approve" in said:
             await self.approve(said["approve"])
         elif "deny" in said:

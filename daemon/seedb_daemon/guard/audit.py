@@ -2,10 +2,13 @@
 
 import asyncio
 import contextlib
+import itertools
 import logging
 import os
 import re
+from collections import deque
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -25,6 +28,7 @@ _WEB = re.compile(r"((?:https?|wss?|file)://)(?:[^/?#]*@)?([^/?#]*)([^?#;]*)", r
 # Such as the token in a link that resets a password.
 _LONG_ID = re.compile(r"(?=[^/]*\d)[^/]{20,}")
 _LONGEST = 200
+_MOST_DETAILS = 20
 
 
 class _AuditLine(files.Stored):
@@ -36,35 +40,89 @@ class AuditLog(Service):
         super().__init__(daemon)
         self._file = daemon.places.state / "audit.jsonl"
         self._older = self._file.with_suffix(".1.jsonl")
+        # A file for each command under way. The next daemon adds those that a kill left to the audit.
+        self._running = daemon.places.state / "running"
+        self._started: dict[Call, tuple[Path, object]] = {}
+        self._numbers = itertools.count()
+        # Entries that a full disk kept out, to be written with the next.
+        self._unwritten: deque[AuditEntry] = deque(maxlen=limits.LOGGED_ENTRIES)
 
-    def add(self, agent: str, command: str, outcome: str, url: str | None, **facts: Any) -> None:
+    async def start(self) -> None:
+        with contextlib.suppress(OSError, Error):
+            for file in sorted(self._running.glob("*.jsonl"), key=lambda one: one.stat().st_mtime):
+                self._unwritten += _entries_of(file)[-1:]
+                if self._flush():
+                    file.unlink()
+
+    def start_of(self, call: Call) -> None:
+        """Record a command that is about to act, with the outcome `unknown`. Later calls add what is new."""
+        progress = call.progress
+        file, known = self._started.get(call, (None, None))
+        facts = progress.url, progress.tab, progress.approval, progress.details[:_MOST_DETAILS]
+        if facts == known or not _is_notable(call):
+            return
+        file = file or self._running / f"{os.getpid()}-{next(self._numbers)}.jsonl"
+        self._started[call] = file, facts
+        try:
+            files.private_folder(self._running)
+            files.append_line(file, _line(self._entry_of(call, "unknown")))
+        except OSError as fault:
+            logging.warning("the start of a command could not be written to the audit: %s", fault)
+
+    def end_of(self, call: Call, outcome: str) -> None:
+        file, _ = self._started.pop(call, (None, None))
+        if _is_notable(call):
+            self._unwritten.append(self._entry_of(call, outcome))
+            self._flush()
+        if file:
+            with contextlib.suppress(OSError):
+                file.unlink()
+
+    def _flush(self) -> bool:
+        """False if the disk refuses. The command has happened, and failing it would invite a repeat."""
+        try:
+            while self._unwritten:
+                size = files.append_line(self._file, _line(self._unwritten[0]))
+                self._unwritten.popleft()
+                if size > limits.AUDIT_BYTES:
+                    self._file.replace(self._older)
+        except OSError as fault:
+            logging.warning("the audit could not be written: %s", fault)
+        return not self._unwritten
+
+    def _entry_of(self, call: Call, outcome: str) -> AuditEntry:
+        progress, tab = call.progress, call.progress.tab
+        chosen = call.caller.settings.browser or call.daemon.tabs.agent(call.agent).browser
+        return self._entry(
+            call.agent,
+            call.request.command,
+            outcome,
+            progress.url,
+            browser=tab.browser.name if tab else chosen,
+            tab=tab.id if tab and tab.owner != SEEDB else None,
+            details=[detail[:_LONGEST] for detail in progress.details[:_MOST_DETAILS]],
+            approval=progress.approval,
+        )
+
+    def _entry(self, agent: str, command: str, outcome: str, url: str | None, **facts: Any) -> AuditEntry:
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        entry = AuditEntry(
+        return AuditEntry(
             time=now, agent=agent, command=command, outcome=outcome, url=self._place(url), **facts
         )
-        try:
-            with open(self._file, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                file.write(msgspec.json.encode(_AuditLine(entry=entry)) + b"\n")
-                full = file.tell() > limits.AUDIT_BYTES
-            if full:
-                self._file.replace(self._older)
-        except OSError:
-            # The command has happened, and failing it would invite a repeat.
-            logging.exception("the audit could not be written")
+
+    async def close(self) -> None:
+        self._flush()
 
     def decided(self, approval: Approval) -> None:
         verb = ApprovalsApprove if approval.status == "approved" else ApprovalsDeny
         url = approval.page or f"https://{approval.sites[0]}"
-        self.add(USER, verb.command, "done", url, tab=approval.tab, approval=approval.id)
+        self._unwritten.append(
+            self._entry(USER, verb.command, "done", url, tab=approval.tab, approval=approval.id)
+        )
+        self._flush()
 
     def read(self) -> list[AuditEntry]:
-        entries = []
-        for file in (self._older, self._file):
-            for line in file.read_bytes().splitlines() if file.exists() else []:
-                # A full disk can leave half a line.
-                with contextlib.suppress(msgspec.DecodeError):
-                    entries.append(files.decode(line, _AuditLine, file).entry)
-        return entries
+        return [*_entries_of(self._older), *_entries_of(self._file), *self._unwritten.copy()]
 
     def _place(self, url: str | None) -> str | None:
         parts = _WEB.match((url or "")[: 10 * _LONGEST])
@@ -73,6 +131,19 @@ class AuditLog(Service):
         hidden = self.daemon.service(PolicyFile).level_of(url) == "deny"
         path = "" if hidden else _LONG_ID.sub(MASK, parts[3])
         return (parts[1] + parts[2] + path)[:_LONGEST]
+
+
+def _line(entry: AuditEntry) -> bytes:
+    return msgspec.json.encode(_AuditLine(entry=entry))
+
+
+def _entries_of(file: Path) -> list[AuditEntry]:
+    entries = []
+    for line in file.read_bytes().splitlines() if file.exists() else []:
+        # A kill can leave half a line.
+        with contextlib.suppress(msgspec.DecodeError, UnicodeError):
+            entries.append(files.decode(line, _AuditLine, file).entry)
+    return entries
 
 
 async def audit(call: Call, proceed: Proceed) -> Any:
@@ -95,22 +166,11 @@ async def audit(call: Call, proceed: Proceed) -> Any:
         if call.parent and call.parent.request.address:
             above = call.parent.progress
             above.tab, above.outcome = above.tab or tab, above.outcome or progress.outcome
-        if _is_notable(call):
-            chosen = call.caller.settings.browser or call.daemon.tabs.agent(call.agent).browser
-            call.daemon.service(AuditLog).add(
-                call.agent,
-                call.request.command,
-                progress.outcome or outcome,
-                progress.url,
-                browser=tab.browser.name if tab else chosen,
-                tab=tab.id if tab and tab.owner != SEEDB else None,
-                details=[detail[:_LONGEST] for detail in progress.details[:20]],
-                approval=progress.approval,
-            )
+        call.daemon.service(AuditLog).end_of(call, progress.outcome or outcome)
 
 
 def _is_notable(call: Call) -> bool:
-    """It changed something, went somewhere or was refused, and the command above it does not say the same."""
+    """True if it acts, navigates or was refused, unless its parent command's entry says the same."""
     request = call.request
     if call.progress.refused or call.progress.approval:
         return True

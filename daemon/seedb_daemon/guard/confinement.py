@@ -1,4 +1,4 @@
-"""Holds a caller to one browser, or to looking at the web. Its nested commands are held as well."""
+"""The bounds that an MCP server sets: one browser, or only looking. They hold for nested commands too."""
 
 from typing import Any
 
@@ -15,6 +15,9 @@ _WEB = ("http://", "https://", "about:blank")
 
 
 async def confine(call: Call, proceed: Proceed) -> Any:
+    if call.caller.by_tool and call.request.for_person:
+        command = call.request.command
+        raise Error(Code.DENIED, f"`{command}` is the user's decision", f"ask them to run `seedb {command}`")
     if call.caller.only_browser:
         _keep_to_browser(call, call.caller.only_browser)
     if call.caller.only_looks:

@@ -1,14 +1,16 @@
-"""Holds every command to the policy, going by what its request type declares."""
+"""Enforces the policy on every command, from what its request type declares."""
 
+import asyncio
 import contextlib
 import secrets
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from seedb.common.errors import Code, Error
-from seedb.protocol.actions import Action, Back, Fill, Goto, fill_pairs
+from seedb.protocol.actions import Action, Back, Fill, Goto, Scroll, fill_pairs
 from seedb.protocol.base import Request, Result
 from seedb.protocol.policy import Approval, Rule
 from seedb.web.urls import to_url
@@ -17,6 +19,9 @@ from seedb_daemon.core.daemon import Service
 from seedb_daemon.core.locate import locate
 from seedb_daemon.guard import pages
 from seedb_daemon.guard.approvals import Approvals, PendingApproval
+from seedb_daemon.guard.audit import AuditLog
+from seedb_daemon.guard.downloads import TabDownloads
+from seedb_daemon.guard.inputs import HeldStdin, describe_files, describe_stdin
 from seedb_daemon.guard.rules import REST, PolicyFile, sites_of
 from seedb_daemon.tabs.frames import Frame
 from seedb_daemon.tabs.model.element import Element, resolve
@@ -29,7 +34,7 @@ _NO_WAY_ROUND = "tell the user: only they should change policy.toml"
 
 
 class Gate:
-    """One command's dealings with the policy."""
+    """The policy checks of one running command."""
 
     def __init__(self, call: Call) -> None:
         self.call = call
@@ -38,6 +43,12 @@ class Gate:
         self._redeemed: list[PendingApproval] = []
         self._tabs: set[Tab] = set()
         self._admitted: set[Tab] = set()
+        # Tabs that showed a denied site when the command began, which it may only steer away.
+        self._leaving: set[Tab] = set()
+        self._dismissed_dialog = False
+        self._stdin: HeldStdin | None = None
+        if call.request.reads_stdin and self.policy.restricted:
+            call.channel = self._stdin = HeldStdin(call.channel)
 
     @staticmethod
     def of(call: Call) -> "Gate":
@@ -52,29 +63,41 @@ class Gate:
             self.refuse_denied(sites_of(url))
             if request.acts:
                 await self.permit(sites_of(url))
+        if request.address or not request.on_tab:
+            self._record_start()
 
     def look(self, tab: Tab) -> None:
-        """Refuse a hidden tab, before it is attached to. An agent may still steer its own away."""
+        """Refuse a tab on a denied site, before attaching to it. An agent may still navigate its own away."""
         # A popup is only waited for, and is left out of the report if its site is denied.
         if self.call.request.on_tab and tab.opener in self._tabs:
             return
         self.call.progress.reached(tab, pages.address_of(tab))
+        if self.policy.restricted and self.policy.strictest(pages.sites_of_tab(tab)).rule == "deny":
+            if not isinstance(self.call.request, Goto | Back) or tab.owner == USER:
+                self.refuse_denied(pages.sites_of_tab(tab))
+            if tab not in self._tabs:
+                self._leaving.add(tab)
         self._tabs.add(tab)
-        if self.policy.restricted and not (isinstance(self.call.request, Goto | Back) and tab.owner != USER):
-            self.refuse_denied(pages.sites_of_tab(tab))
 
     async def admit(self, tab: Tab) -> None:
         """Judge what the command would do to this tab's page."""
         self.look(tab)
-        if self.call.request.address or not self.policy.restricted or tab not in self._tabs - self._admitted:
+        request = self.call.request
+        if tab not in self._tabs - self._admitted:
             return
         # Locating a target uses the tab again.
         self._admitted.add(tab)
         try:
-            await self._judge(tab)
+            if self.policy.restricted and not request.address:
+                await self._judge(tab)
         except BaseException:
             self._admitted.remove(tab)
             raise
+        if request.acts or isinstance(request, Action):
+            tab.part(TabDownloads).allow()
+        # An action that sends input is recorded just before that, when its element is known.
+        if not (request.acts and isinstance(request, Action)):
+            self._record_start()
 
     async def _judge(self, tab: Tab) -> None:
         request = self.call.request
@@ -94,13 +117,34 @@ class Gate:
         if not progress.sent_input and any(pending.has_navigated for pending in self._redeemed):
             message = f"{progress.approval} lapsed, since the page has changed; nothing was done"
             raise self._refusal(Error(Code.NEEDS_APPROVAL, message, "repeat the command to ask again"))
-        # Of all that sends input, only scrolling is a way of looking.
-        if self.call.request.acts or not isinstance(self.call.request, Action):
+        # Scrolling is the only input that counts as reading.
+        if not isinstance(self.call.request, Scroll):
             await self.permit(pages.sites_around(frame), filter(None, [description]), frame.tab)
         progress.sent_input = True
+        self._record_start()
 
-    async def permit(self, sites: Iterable[str], details: Iterable[str] = (), tab: Tab | None = None) -> None:
-        """Return only if the command may change something on all these sites."""
+    def may_accept_dialog(self, tab: Tab, frame: Frame | None, url: str) -> bool:
+        """Whether a confirm or prompt may be accepted. That is a write, and cannot wait for an approval."""
+        sites = sites_of(url) + (pages.sites_around(frame) if frame else pages.sites_of_tab(tab))
+        rule = self.policy.strictest(self._not_granted(sites))
+        if rule.rule == "allow" and not self.call.caller.only_looks:
+            return True
+        if rule.rule != "deny" and not self._dismissed_dialog:
+            self._dismissed_dialog = True
+            self.call.note("a dialog was dismissed, since this command may not change anything on that site")
+        return False
+
+    async def permit(
+        self,
+        sites: Iterable[str],
+        details: Iterable[str] = (),
+        tab: Tab | None = None,
+        code: Iterable[Path] = (),
+    ) -> None:
+        """Return only if the command may change something on all these sites.
+
+        An approval shows the `details`, and lapses if the tab's page or the files of `code` change.
+        """
         sites = list(sites)
         self.refuse_denied(sites)
         rule = self.policy.strictest(sites)
@@ -109,10 +153,8 @@ class Gate:
                 f"{self.call.request.command} is refused: the policy lets agents only read {_name(rule)}"
             )
             raise self._refusal(Error(Code.DENIED, message, _NO_WAY_ROUND))
-        granted = self._granted()
-        asking = [site for site in dict.fromkeys(sites) if self.policy.rule_for(site).rule == "ask"]
-        if asking := [site for site in asking if not any(is_within(site, one) for one in granted)]:
-            pending = await self._describe(asking, list(details), tab)
+        if asking := [site for site in self._not_granted(sites) if self.policy.rule_for(site).rule == "ask"]:
+            pending = await self._describe(asking, list(details), tab, await self._inputs(code))
             try:
                 self._grant(self._approvals.redeem(pending))
             except Error as error:
@@ -120,13 +162,15 @@ class Gate:
                 for redeemed in self._redeemed:
                     self._approvals.keep(redeemed)
                 raise self._refusal(error) from None
+        if not tab:
+            self._record_start()
 
     def refuse_denied(self, sites: Iterable[str]) -> None:
         if (rule := self.policy.strictest(sites)).rule == "deny":
             raise self._refusal(Error(Code.DENIED, f"the policy denies agents {_name(rule)}", _NO_WAY_ROUND))
 
     def fence_script(self) -> str:
-        """A statement for the start of a script that outlives its page, to end it where it may not run."""
+        """A statement for the start of an injected script, which stops it on sites where it may not run."""
         if not self.policy.restricted:
             return ""
         runs = {site: rule.rule == "allow" for site, rule in self.policy.rules.items()}
@@ -140,7 +184,7 @@ class Gate:
         return not self._hides(item)
 
     def release(self, result: Any) -> Any:
-        """The result without its parts from denied sites, unless it is itself from one."""
+        """The result without its list items from denied sites. A result that is from one is refused."""
         self.refuse_arrival(result.told_of if isinstance(result, Result) else getattr(result, "url", None))
         for name in result.__struct_fields__ if isinstance(result, Result) else ():
             if isinstance(items := getattr(result, name), list) and items and isinstance(items[0], Result):
@@ -152,14 +196,32 @@ class Gate:
         return bool(url and self.policy.level_of(url) == "deny")
 
     def refuse_arrival(self, url: str | None) -> None:
-        """A redirect or a click can end on a denied site."""
-        sites = [site for tab in self._tabs if tab.sessions for site in pages.sites_of_tab(tab)]
-        if (rule := self.policy.strictest(sites + sites_of(url or ""))).rule == "deny":
-            self.call.progress.outcome = "withheld"
-            message = f"the result is withheld: it comes from {_name(rule)}, which the policy denies"
-            if self.call.progress.sent_input or self.call.request.acts:
-                message = f"{self.call.request.command} was done, but {message}"
-            raise Error(Code.DENIED, message, "do not repeat it; `seedb back` or `goto` leaves that site")
+        """Raise if a redirect or a click has led to a denied site."""
+        if error := self._withheld([tab for tab in self._tabs if tab.sessions], url):
+            raise error
+
+    def in_place_of_failure(self) -> Error | None:
+        """The error to give if the command failed on a denied site, since its own could quote the page."""
+        return None if self.call.progress.refused else self._withheld(self._tabs - self._leaving, None)
+
+    def hides_notes(self) -> bool:
+        return self.policy.restricted != [] and self._denial(self._tabs - self._leaving, None) is not None
+
+    def _denial(self, tabs: Iterable[Tab], url: str | None) -> Rule | None:
+        sites = [site for tab in tabs for site in pages.sites_of_tab(tab)]
+        rule = self.policy.strictest(sites + sites_of(url or ""))
+        return rule if rule.rule == "deny" else None
+
+    def _withheld(self, tabs: Iterable[Tab], url: str | None) -> Error | None:
+        if not (rule := self._denial(tabs, url)):
+            return None
+        self.call.progress.outcome = "withheld"
+        message = f"the result is withheld: it comes from {_name(rule)}, which the policy denies"
+        if self.call.progress.sent_input:
+            message = f"{self.call.request.command} was done, but {message}"
+        elif self.call.request.acts:
+            message = f"{self.call.request.command} may have been done, but {message}"
+        return Error(Code.DENIED, message, "do not repeat it; `seedb back` or `goto` leaves that site")
 
     async def _aimed_at(self, tab: Tab, sites: list[str]) -> list[Element]:
         """The command's targets, so that it is judged and shown whole before any part of it is done."""
@@ -177,11 +239,33 @@ class Gate:
     def _granted(self) -> set[str]:
         return self._approvals.grants.get(self.call.caller.grant or "", set())
 
+    def _not_granted(self, sites: list[str]) -> list[str]:
+        """The sites, less the `ask` sites that an approval of this command covers."""
+        granted = self._granted()
+        return [
+            site
+            for site in dict.fromkeys(sites)
+            if self.policy.rule_for(site).rule != "ask" or not any(is_within(site, one) for one in granted)
+        ]
+
+    def _record_start(self) -> None:
+        self.call.daemon.service(AuditLog).start_of(self.call)
+
+    async def _inputs(self, code: Iterable[Path]) -> list[str]:
+        call = self.call
+        with call.off_the_clock():
+            lines = await asyncio.to_thread(describe_files, call.request, call.caller, code)
+            if self._stdin:
+                lines += describe_stdin(await self._stdin.whole(), secret=call.request.secret_input)
+        return lines
+
     def _refusal(self, error: Error) -> Error:
         self.call.progress.refused = True
         return error
 
-    async def _describe(self, sites: list[str], details: list[str], tab: Tab | None) -> PendingApproval:
+    async def _describe(
+        self, sites: list[str], details: list[str], tab: Tab | None, inputs: list[str]
+    ) -> PendingApproval:
         call, request = self.call, self.call.request
         if tab and isinstance(request, Action) and not _targets(request):
             details += await pages.receivers(tab, getattr(request, "x", None), getattr(request, "y", None))
@@ -196,7 +280,7 @@ class Gate:
             page=pages.address_of(tab) if tab else None,
             command=request.command,
             arguments=_arguments(request),
-            details=details,
+            details=details + inputs,
         )
         same = [
             approval.agent,
@@ -206,12 +290,13 @@ class Gate:
             request.command,
             request,
             call.caller.cwd,
+            inputs,
         ]
         load, state = (pages.load_of(tab), await pages.state_of(tab, sites)) if tab else ("", "")
         return PendingApproval(approval, msgspec.json.encode(same), tab, load, state)
 
     def _grant(self, pending: PendingApproval) -> None:
-        """An approval covers what its command runs, in the daemon or in a worker, until that ends."""
+        """Extend an approval to all that its command runs, in the daemon or in a worker, until it ends."""
         call, grants = self.call, self._approvals.grants
         token = secrets.token_hex(16)
         grants[token] = {*self._granted(), *pending.approval.sites}
@@ -228,8 +313,17 @@ async def enforce_policy(call: Call, proceed: Proceed) -> Any:
         call.progress.refused = True
         raise
     await gate.enter()
-    result = await proceed()
-    return gate.release(result) if gate.policy.restricted else result
+    if not gate.policy.restricted:
+        return await proceed()
+    try:
+        return gate.release(await proceed())
+    except Error as error:
+        if error.code is not Code.DENIED and (withheld := gate.in_place_of_failure()):
+            raise withheld from None
+        raise
+    except asyncio.CancelledError:
+        call.if_late = gate.in_place_of_failure() or call.if_late
+        raise
 
 
 class FramePolicy(Service):
@@ -262,7 +356,7 @@ def _targets(request: Request[Any]) -> list[str]:
 
 
 def _as_url(address: str, call: Call) -> str:
-    """Each handler has its own way with an odd address, so one that is no URL is judged as a host."""
+    """The URL to judge. An address that does not parse is judged as a host, in case a handler accepts it."""
     with contextlib.suppress(Error):
         return to_url(address, call.caller.cwd)
     return address if host_of(address) else f"http://{address}"

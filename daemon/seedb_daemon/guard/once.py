@@ -29,6 +29,8 @@ class _Attempt(files.Stored, kw_only=True):
     command: str
     # A digest, since the arguments can hold a password.
     arguments: str
+    # A digest of stdin, if it was read to its end.
+    stdin: str | None = None
     finished: bool = False
     error: dict[str, Any] | None = None
     # Whether each is an event, and its JSON. None if they were too large to keep.
@@ -43,7 +45,15 @@ class _RecordingChannel:
         self.items: list[tuple[bool, str]] = []
         self.size = 0
         self._channel = channel
-        self.note, self.read = channel.note, channel.read
+        self.note = channel.note
+        self._stdin = hashlib.sha256()
+        self.stdin_digest: str | None = None
+
+    async def read(self) -> bytes:
+        self._stdin.update(piece := await self._channel.read())
+        if not piece:
+            self.stdin_digest = self._stdin.hexdigest()
+        return piece
 
     async def emit(self, item: Any) -> None:
         if self.size <= limits.ONCE_BYTES and not isinstance(item, Progress):
@@ -97,7 +107,7 @@ async def _first_time(file: Path, attempt: _Attempt, call: Call, proceed: Procee
         elif isinstance(fault, Error):
             _keep_outcome(file, msgspec.structs.replace(attempt, error=fault.to_dict()))
         raise
-    attempt.finished = True
+    attempt.finished, attempt.stdin = True, copy.stdin_digest
     encoded = msgspec.json.encode(result).decode()
     if copy.size + len(encoded) <= limits.ONCE_BYTES:
         attempt.items, attempt.result = copy.items, encoded
@@ -106,7 +116,7 @@ async def _first_time(file: Path, attempt: _Attempt, call: Call, proceed: Procee
 
 
 def _keep_outcome(file: Path, attempt: _Attempt) -> None:
-    """The act has happened, so a full disk must not fail it. A repeat is then refused as cut short."""
+    """Store the outcome. If the disk is full the command still succeeds, and a repeat is refused."""
     try:
         files.save(file, attempt)
     except OSError as fault:
@@ -129,8 +139,10 @@ def _did_nothing(call: Call, fault: BaseException) -> bool:
 
 async def _repeat(key: str, first: _Attempt, again: _Attempt, call: Call) -> Any:
     name = f"--once {key[:100]}"
-    if (first.agent, first.command, first.arguments) != (again.agent, again.command, again.arguments):
-        whose = "with other arguments" if first.agent == again.agent else f"by the agent {first.agent!r}"
+    same = (first.agent, first.command, first.arguments) == (again.agent, again.command, again.arguments)
+    if not same or (first.stdin and first.stdin != await _stdin_digest(call)):
+        other = "with other input" if same else "with other arguments"
+        whose = other if first.agent == again.agent else f"by the agent {first.agent!r}"
         message = f"{name} has been used for `{first.command}` {whose}; nothing was done"
         raise Error(
             Code.BAD_VALUE, message, "for another act, or if the site refused the first, use a new key"
@@ -163,6 +175,13 @@ def _stored_output(attempt: _Attempt, kind: Any) -> tuple[list[Any], Any]:
     event: Any = Event
     items = [rpc.decode(item.encode(), event if is_event else kind) for is_event, item in attempt.items or []]
     return items, None if attempt.result == "null" else rpc.decode(attempt.result.encode(), kind)
+
+
+async def _stdin_digest(call: Call) -> str:
+    digest = hashlib.sha256()
+    while piece := await call.read():
+        digest.update(piece)
+    return digest.hexdigest()
 
 
 def _digest(value: Any) -> str:

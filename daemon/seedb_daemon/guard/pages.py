@@ -21,12 +21,12 @@ def load_of(tab: Tab) -> str:
 
 
 def sites_of_tab(tab: Tab) -> list[str]:
-    """A blank popup is written by the page that opened it."""
+    """The site of its page. A blank popup counts as the page that opened it, which can write into it."""
     return sites_of(address_of(tab)) or (sites_of_tab(tab.opener) if tab.opener else [])
 
 
 def sites_around(frame: Frame) -> list[str]:
-    """Those of the frame and of every frame above it."""
+    """The sites of the frame and of every frame above it."""
     if not frame.parent:
         return sites_of_tab(frame.tab)
     return _sites_of_inner(frame) + sites_around(frame.parent)
@@ -61,6 +61,6 @@ def _sites_of_inner(frame: Frame) -> list[str]:
 
 
 def _frames(tab: Tab) -> list[Frame]:
-    """The top one first; none while the tab is not attached."""
+    """The tab's frames, the top one first. There are none while it is not attached."""
     frames = tab.part(Frames).by_id.values() if tab.sessions else ()
     return sorted(frames, key=lambda frame: frame.parent_id is not None)

@@ -16,6 +16,12 @@ from seedb_daemon.util.hosts import canonical, host_of
 # From the most lenient to the strictest.
 LEVELS: tuple[Level, ...] = get_args(Level)
 REST = "*"
+# History, downloads and settings show and change every site, so the strictest rule holds for them.
+BROWSER_PAGES = "the browser's own pages"
+_BROWSER_PAGE = re.compile(
+    r"(view-source:)*((chrome(-untrusted|-search)?|devtools|edge|brave|vivaldi|opera):|about:(?!blank|srcdoc))",
+    re.I,
+)
 _SITE = re.compile(r"(?:https?://)?(?:\*\.)?(\[[^\]]+\]|[^:/?#@\s*]+)(?::\d+)?/?", re.I)
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)*|\[[\da-f:]+\]")
 
@@ -27,7 +33,9 @@ class Policy:
         self.restricted = [site for site, rule in self.rules.items() if rule.rule != "allow"]
 
     def rule_for(self, host: str) -> Rule:
-        """That of the host itself, else of the nearest domain above it, else of `*`."""
+        """The rule of the host itself, else of the nearest domain above it, else of `*`."""
+        if host == BROWSER_PAGES:
+            return Rule(site=host, rule=self.strictest(self.restricted).rule)
         while host and host not in self.rules:
             host = host.partition(".")[2]
         return self.rules[host or REST]
@@ -40,13 +48,15 @@ class Policy:
         return self.strictest(sites_of(url)).rule if self.restricted else "allow"
 
     def reached_by_cookie(self, domain: str) -> list[str]:
-        """A cookie of example.com and its subdomains is also a cookie of bank.example.com."""
+        """The sites that get a cookie of this domain: one for .example.com also goes to bank.example.com."""
         host = canonical(domain)
         return [host, *(site for site in self.restricted if domain[0] == "." and site.endswith(f".{host}"))]
 
 
 def sites_of(url: str) -> list[str]:
-    """No site for a blank page, which is its parent's; `*` for a file or a page of the browser's own."""
+    """An address's site: none for a blank page, which is its parent's, and `*` for a file."""
+    if _BROWSER_PAGE.match(url):
+        return [BROWSER_PAGES]
     return [] if not url or url.startswith("about:") else [host_of(url) or REST]
 
 
@@ -59,7 +69,7 @@ def site_named(text: str) -> str | None:
 
 
 def parse(data: bytes) -> Policy:
-    """Raises a `ValueError` that starts with the line's number."""
+    """The policy in a file's bytes. A fault is a `ValueError` that starts with the line's number."""
     try:
         text = data.decode("utf-8-sig")
         tables = tomllib.loads(text)
@@ -98,6 +108,8 @@ class PolicyFile(Service):
             version = found and (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
             if version != self._version:
                 self._read, self._version = self._load() if found else Policy(), version
+                for tab in self.daemon.tabs.all.values() if isinstance(self._read, Policy) else ():
+                    tab.emit("rules changed")
         except OSError as fault:
             self._read, self._version = f"cannot be read: {fault.strerror}", object()
         if isinstance(self._read, str):
@@ -108,6 +120,12 @@ class PolicyFile(Service):
     def level_of(self, url: str) -> Level:
         try:
             return self.current().level_of(url)
+        except Error:
+            return "deny"
+
+    def level_of_sites(self, sites: Iterable[str]) -> Level:
+        try:
+            return self.current().strictest(sites).rule
         except Error:
             return "deny"
 
@@ -132,7 +150,7 @@ def _rule(key: str, value: Any, line: int) -> Rule:
 
 
 def _flattened(table: dict[str, Any], above: str = "") -> Iterator[tuple[str, Any]]:
-    """To TOML, a host without quotes is a table inside a table."""
+    """Each dotted key with its value, since TOML reads a host without quotes as nested tables."""
     for key, value in table.items():
         if isinstance(value, dict) and value:
             yield from _flattened(value, f"{above}{key}.")
@@ -141,7 +159,7 @@ def _flattened(table: dict[str, Any], above: str = "") -> Iterator[tuple[str, An
 
 
 def _lines_of_keys(text: str) -> dict[str, int]:
-    """`tomllib` keeps no positions, so each line is parsed again by itself."""
+    """The line number of each key. `tomllib` keeps none, so each line is parsed again by itself."""
     lines: dict[str, int] = {}
     for number, line in enumerate(text.split("\n"), 1):
         with contextlib.suppress(tomllib.TOMLDecodeError):

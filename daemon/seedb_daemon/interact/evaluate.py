@@ -15,6 +15,7 @@ from seedb_daemon.core.call import Call, handles
 from seedb_daemon.core.locate import locate
 from seedb_daemon.tabs.frames import Frame, Frames
 from seedb_daemon.tabs.model.element import Element
+from seedb_daemon.tabs.runaway import stopped_if_cancelled
 from seedb_daemon.tabs.tab import unknown_outcome
 from seedb_daemon.tabs.world import own_world_function
 
@@ -56,7 +57,8 @@ async def evaluate(
     try:
         source = await _runnable(code, bool(element), session)
         # REPL mode allows `await` at the top level.
-        reply = await session.send("Runtime.evaluate", expression=source, replMode=True, **common)
+        with stopped_if_cancelled(session):
+            reply = await session.send("Runtime.evaluate", expression=source, replMode=True, **common)
         value = _value(reply)
         if "objectId" not in value:
             if isinstance(text := value.get("value"), str) and len(text) > limits.EVAL_BYTES and not truth:
@@ -64,12 +66,13 @@ async def evaluate(
             odd = value.get("unserializableValue", "").removesuffix("n")
             return (odd or value.get("value")) if not (truth and odd in ("NaN", "-0", "0")) else False
         arguments = [{"objectId": value["objectId"]}, {"value": truth}, {"value": limits.EVAL_BYTES}, *given]
-        reply = await session.send(
-            "Runtime.callFunctionOn",
-            functionDeclaration=own_world_function("evaluate"),
-            arguments=arguments,
-            **common,
-        )
+        with stopped_if_cancelled(session):
+            reply = await session.send(
+                "Runtime.callFunctionOn",
+                functionDeclaration=own_world_function("evaluate"),
+                arguments=arguments,
+                **common,
+            )
         return rpc.decode(_value(reply)["value"].encode(), object)
     except msgspec.DecodeError as fault:
         message = f"the script's value cannot be read: {fault}"

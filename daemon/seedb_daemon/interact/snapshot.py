@@ -11,6 +11,7 @@ from seedb_daemon.tabs.model import diff
 from seedb_daemon.tabs.model.refs import Refs
 from seedb_daemon.tabs.model.tree import KEY, Line, Node
 from seedb_daemon.tabs.model.view import View, look, look_within
+from seedb_daemon.tabs.runaway import stopped_if_cancelled
 from seedb_daemon.tabs.settle import is_partial
 from seedb_daemon.tabs.tab import Part, Tab
 
@@ -119,7 +120,9 @@ async def _search(view: View, words: str, texts: list[str]) -> list[int]:
     """Where the words are in each text, or -1."""
     if regex := re.fullmatch(r"/(.+)/([ims]*)", words):
         # In the page, where a regex that never ends cannot stop the daemon.
-        return list(await next(iter(view.worlds.values())).call("searchEach", regex[1], regex[2], texts))
+        world = next(iter(view.worlds.values()))
+        with stopped_if_cancelled(world.session):
+            return list(await world.call("searchEach", regex[1], regex[2], texts))
     wanted = " ".join(words.lower().split())
     return [text.lower().find(wanted) for text in texts]
 

@@ -18,6 +18,7 @@ from seedb_daemon.tabs.model import locators
 from seedb_daemon.tabs.model.element import TransientError, matches
 from seedb_daemon.tabs.model.refs import Refs
 from seedb_daemon.tabs.model.view import View, look
+from seedb_daemon.tabs.runaway import stopped_if_cancelled
 from seedb_daemon.tabs.settle import arrive, broken_off
 from seedb_daemon.tabs.tab import Tab
 
@@ -100,7 +101,9 @@ async def _url_fits(url: str, wanted: str, tab: Tab) -> bool:
     # `/orders/` is a path, so only what has a regex's signs is one.
     if not regex or not (regex[2] or set(regex[1]) & set("\\^$*+?([|")):
         return False
-    return bool((await tab.part(Frames).main.call("searchEach", regex[1], regex[2], [url]))[0] >= 0)
+    world = await tab.part(Frames).main.world()
+    with stopped_if_cancelled(world.session):
+        return bool((await world.call("searchEach", regex[1], regex[2], [url]))[0] >= 0)
 
 
 async def _line_with(text: str, tab: Tab, view: View) -> str | None:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from seedb.common import files
 from seedb.common.errors import Code, Error
+from seedb.common.quoting import cut
 from seedb.protocol.actions import Action
 from seedb.protocol.base import Done, Note
 from seedb.protocol.network import (
@@ -30,7 +31,7 @@ from seedb.web.redact import Redactor
 from seedb.web.traffic import Entry
 from seedb.web.url_patterns import url_matches
 from seedb_daemon.core.call import Call, Proceed, handles
-from seedb_daemon.network import render, shapes
+from seedb_daemon.network import render
 from seedb_daemon.network.log import Log
 from seedb_daemon.network.noise import is_noise
 from seedb_daemon.tabs.tab import Part, Tab
@@ -150,7 +151,7 @@ async def wait(request: NetWait, call: Call) -> RequestDetails:
     hint = (
         f"{earlier[-1].id} came before: seedb net show {earlier[-1].id}" if earlier else "see `seedb net log`"
     )
-    message = f"no response to {shapes.cut(request.pattern, 200)} came within {call.timeout or 0:g} s"
+    message = f"no response to {cut(request.pattern, 200)} came within {call.timeout or 0:g} s"
     call.if_late = Error(Code.TIMEOUT, message, hint)
     while not (entry := find()):
         await tab.until(find)

@@ -61,6 +61,7 @@ class Log(Part):
         self._static: deque[int] = deque()
         self._bodies = Bodies()
         tab.on("Page.frameNavigated", self._navigated)
+        tab.on("rules changed", self._drop_denied)
         tab.on("Page.navigatedWithinDocument", self._moved)
         tab.on("Network.requestWillBeSent", self._started)
         tab.on("Network.requestWillBeSentExtraInfo", self._wire_request)
@@ -113,6 +114,16 @@ class Log(Part):
             return None
         await self.tab.until(lambda: flight.hops[-1].ended)
         return await self.with_body(flight.hops[-1])
+
+    def _is_denied(self, url: str, page: str) -> bool:
+        """A denied page's requests to other sites carry its data too."""
+        return any(self.tab.rule_for(one) == "deny" for one in (url, page) if not one.startswith("data:"))
+
+    def _drop_denied(self) -> None:
+        for entry in [one for one in self.entries.values() if self._is_denied(one.url, one.page)]:
+            del self.entries[entry.number], self._flight_of[entry.number]
+            if entry.number in self._static:
+                self._static.remove(entry.number)
 
     def _follow(self, name: str, listener: Callable[[_RedirectChain, Json], None]) -> None:
         def heard(event: Json, session: Session) -> None:
@@ -171,7 +182,7 @@ class Log(Part):
             self._end(flight.hops[-1], event["timestamp"] - flight.clock)
         elif flight.hops:
             return
-        if self.tab.rule_for(request["url"]) == "deny":
+        if self._is_denied(request["url"], event.get("documentURL", "")):
             del self._flights[flight.id]
             return
         flight.clock = event["timestamp"]
@@ -195,7 +206,7 @@ class Log(Part):
         self._add(flight, entry)
 
     def _socket_opened(self, event: Json, session: Session) -> None:
-        if self.tab.rule_for(event["url"]) == "deny":
+        if self._is_denied(event["url"], self._page):
             return
         sender = _SENDERS.get(session.kind, "worker")
         entry = Entry(

@@ -10,6 +10,7 @@ import msgspec
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
+from seedb.common.quoting import cut
 from seedb.protocol.base import Done, Note
 from seedb.protocol.network import Cdp, InjectAdd, Injection, InjectList, InjectRemove
 from seedb.protocol.snapshot import Value
@@ -17,7 +18,6 @@ from seedb_daemon.browsers.cdp import CdpError, Json, Session
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.guard.gate import Gate
 from seedb_daemon.network.routes import chosen, to_each
-from seedb_daemon.network.shapes import cut
 from seedb_daemon.tabs.frames import Frames
 from seedb_daemon.tabs.tab import Part, Tab
 from seedb_daemon.util.tasks import spawn

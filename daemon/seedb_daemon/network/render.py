@@ -7,12 +7,12 @@ from urllib.parse import urlsplit
 import msgspec
 
 from seedb.common.errors import Code, Error
+from seedb.common.quoting import cut
 from seedb.protocol.network import LoggedRequest, RequestDetails
 from seedb.web.json_path import select
 from seedb.web.json_text import NOT_JSON, parse_json
 from seedb.web.traffic import Entry, StreamMessage
 from seedb_daemon.network import shapes
-from seedb_daemon.network.shapes import cut
 
 # Headers that a browser, a server or a CDN adds by itself. They say nothing about an API.
 BROWSER_HEADER = re.compile(

@@ -6,16 +6,13 @@ from typing import Any
 
 import msgspec
 
+from seedb.common.quoting import cut
 from seedb.web.json_path import Path, dotted
 
 _SAMPLED_ITEMS = 50
 _KEYS = 40
 _LINES = 60
 _TYPES = {str: "string", int: "number", float: "number", bool: "boolean", dict: "object", list: "list"}
-
-
-def cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def to_json(value: Any) -> str:

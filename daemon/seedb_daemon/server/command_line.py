@@ -25,8 +25,10 @@ async def run(daemon: Daemon, line: CommandLine, streams: Streams) -> int | None
         streams.write(ERR, error_text(error, wants_json(line.words, line.env)))
         return error.exit_status
     request = invocation.request
-    draws = isinstance(request, Records) or invocation.caller.settings.output in ("table", "csv")
-    if request.local or request.needs_terminal or (line.terminal and draws):
+    draws = isinstance(request, Records) or invocation.holds_rows
+    # Rows that are held back until the end must outlive the daemon and Ctrl-C, if they tell of writes.
+    holds_writes = invocation.holds_rows and (request.writes or request.own_timing)
+    if request.local or request.needs_terminal or (line.terminal and draws) or holds_writes:
         return None
     printer = Printer(invocation, streams, Screen())
     return await printer.show(Call(daemon, request, invocation.caller, printer).execute())

@@ -192,7 +192,7 @@ class Peers:
                 raise _Rejected(rpc.NO_METHOD, f"there is no method {method!r}")
             given = rpc.decode(params, rpc.Params)
             request = rpc.decode(given.request, kind)
-        except msgspec.ValidationError as fault:
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as fault:
             raise _Rejected(rpc.INVALID_PARAMS, f"bad parameters for {method}: {fault}") from fault
         return await Call(self.daemon, request, given.caller, wire).execute()
 

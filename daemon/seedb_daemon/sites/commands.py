@@ -1,6 +1,7 @@
 """`call` and the `lib` commands."""
 
 import asyncio
+import itertools
 import re
 import string
 from collections.abc import AsyncIterator
@@ -52,7 +53,9 @@ async def call_function(request: sites.CallFunction, call: Call) -> None:
         sites = [canonical(module.site)]
         call.progress.url = f"https://{module.site}"
         Gate.of(call).refuse_denied(sites)
-        await Gate.of(call).permit(sites if function.writes else [], [function.help])
+        # The module's helpers are the files beside it whose names start with an underscore.
+        code = itertools.chain([Path(module.path)], Path(module.path).parent.glob("_*.py"))
+        await Gate.of(call).permit(sites if function.writes else [], [function.help], code=code)
     job = CallJob(
         caller=call.caller,
         timeout=call.timeout or 0,

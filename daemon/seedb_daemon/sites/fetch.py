@@ -18,6 +18,7 @@ from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb.protocol.fetch import Fetch, Fetched, TabCookies, TabFetch
 from seedb.protocol.sites import Pace
+from seedb.web.json_text import is_too_deep
 from seedb.web.response import Response, retry_after, too_large
 from seedb.web.urls import origin_of, web_address
 from seedb_daemon.browsers.cdp import DocumentGone
@@ -181,7 +182,7 @@ async def fetch(request: Fetch, call: Call) -> Fetched:
         )
     body = text = response.text
     with contextlib.suppress(Error):
-        body = response.parsed()
+        body = text if is_too_deep(parsed := response.parsed()) else parsed
     return Fetched(url=response.url, status=response.status, headers=response.headers, body=body, text=text)
 
 

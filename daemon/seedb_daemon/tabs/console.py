@@ -7,6 +7,7 @@ from typing import Any
 from seedb.common import limits
 from seedb.protocol.data import ConsoleMessage
 from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.tabs.frames import Frames
 from seedb_daemon.tabs.tab import Part, Tab
 
 _LONGEST_TEXT = 2000
@@ -17,11 +18,36 @@ class Console(Part):
 
     def __init__(self, tab: Tab) -> None:
         super().__init__(tab)
-        self.log: deque[ConsoleMessage] = deque(maxlen=limits.LOGGED_ENTRIES)
+        # Each with the addresses of its page and its script.
+        self._log: deque[tuple[ConsoleMessage, set[str]]] = deque(maxlen=limits.LOGGED_ENTRIES)
+        # The origin of each JavaScript context, by its session's id and its own.
+        self._origins: dict[tuple[str | None, int], str] = {}
         self._newest = 0.0
         self._replayed_until = 0.0
         tab.on("Runtime.consoleAPICalled", self._logged)
         tab.on("Runtime.exceptionThrown", self._thrown)
+        tab.on("Runtime.executionContextCreated", self._context_created)
+
+    @property
+    def log(self) -> list[ConsoleMessage]:
+        denied = {url for url in set().union(*(urls for _, urls in self._log)) if self._is_denied(url)}
+        return [message for message, urls in self._log if not urls & denied]
+
+    def clear(self) -> None:
+        self._log.clear()
+
+    def _is_denied(self, url: str) -> bool:
+        return self.tab.rule_for(url) == "deny"
+
+    def _context_created(self, event: Json, session: Session) -> None:
+        context = event["context"]
+        frame = self.tab.part(Frames).by_id.get(context.get("auxData", {}).get("frameId", ""))
+        # A sandboxed frame has no origin.
+        origin = context["origin"] if context["origin"].startswith("http") else frame.url if frame else ""
+        self._origins.pop((session.id, context["id"]), None)
+        self._origins[session.id, context["id"]] = origin
+        if len(self._origins) > limits.LOGGED_ENTRIES:
+            del self._origins[next(iter(self._origins))]
 
     def prepare(self, session: Session) -> list[Awaitable[Any]]:
         # Chrome tells a new session of all that the page has logged so far.
@@ -31,24 +57,29 @@ class Console(Part):
 
     def _logged(self, event: Json, session: Session) -> None:
         if event["type"] not in ("endGroup", "clear"):
-            self._add(event, event["type"], " ".join(map(_shown, event["args"])), event.get("stackTrace"))
+            self._add(event, event, session, event["type"], " ".join(map(_shown, event["args"])))
 
     def _thrown(self, event: Json, session: Session) -> None:
         details = event["exceptionDetails"]
         text = _shown(details["exception"]) if "exception" in details else details["text"]
-        if entry := self._add(event, "exception", text, details.get("stackTrace")):
+        if entry := self._add(event, details, session, "exception", text):
             self.tab.emit("page error", entry.text[:300])
 
-    def _add(self, event: Json, level: str, text: str, stack: Json | None) -> ConsoleMessage | None:
+    def _add(
+        self, event: Json, details: Json, session: Session, level: str, text: str
+    ) -> ConsoleMessage | None:
         if event["timestamp"] <= self._replayed_until:
             return None
         self._newest = max(self._newest, event["timestamp"])
-        top = next(iter(stack["callFrames"]), None) if stack else None
-        if top and top["url"] and self.tab.rule_for(top["url"]) == "deny":
+        top = next(iter(details.get("stackTrace", {}).get("callFrames", [])), None)
+        script = top["url"][:300] if top else ""
+        origin = self._origins.get((session.id, details.get("executionContextId", 0)), "")
+        urls = {url for url in (script, origin) if url and not url.startswith("data:")}
+        if any(map(self._is_denied, urls)):
             return None
-        source = f"{top['url'][:300]}:{top['lineNumber'] + 1}" if top and top["url"] else None
-        self.log.append(ConsoleMessage(level=level, text=text[:_LONGEST_TEXT], source=source))
-        return self.log[-1]
+        source = f"{script}:{top['lineNumber'] + 1}" if top and script else None
+        self._log.append((ConsoleMessage(level=level, text=text[:_LONGEST_TEXT], source=source), urls))
+        return self._log[-1][0]
 
 
 def _shown(value: Json) -> str:

@@ -2,12 +2,13 @@
 
 import contextlib
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from seedb.common import limits
 from seedb.protocol.actions import Dialog
 from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.tabs.frames import Frame, Frames
 from seedb_daemon.tabs.tab import USER, Part, Tab
 from seedb_daemon.util.tasks import spawn
 
@@ -17,6 +18,8 @@ _LONGEST_MESSAGE = 1000
 class DialogAnswer(NamedTuple):
     accept: bool
     text: str | None = None
+    # Whether a confirm or prompt of this frame may be accepted, which can change something on its site.
+    may_accept: Callable[[Frame | None, str], bool] = lambda frame, url: True
 
 
 class Dialogs(Part):
@@ -24,13 +27,14 @@ class Dialogs(Part):
 
     def __init__(self, tab: Tab) -> None:
         super().__init__(tab)
-        self.log: deque[Dialog] = deque(maxlen=limits.LOGGED_ENTRIES)
+        # Each with the addresses of its frame and its page.
+        self._log: deque[tuple[Dialog, list[str]]] = deque(maxlen=limits.LOGGED_ENTRIES)
         # Set while an action runs.
         self.answer: DialogAnswer | None = None
         self._left_open: tuple[Dialog, Session] | None = None
         tab.on("Page.javascriptDialogOpening", self._opened)
         tab.on("Page.javascriptDialogClosed", self._closed)
-        tab.on("used", self._clear_the_way)
+        tab.on("used", self._dismiss_open)
         tab.on("opened", self._follow)
 
     @contextlib.contextmanager
@@ -40,6 +44,13 @@ class Dialogs(Part):
             yield
         finally:
             self.answer = None
+
+    @property
+    def log(self) -> list[Dialog]:
+        return [dialog for dialog, urls in self._log if not self._is_denied(urls)]
+
+    def _is_denied(self, urls: list[str]) -> bool:
+        return any(self.tab.rule_for(url) == "deny" for url in urls)
 
     @property
     def awaits_user(self) -> bool:
@@ -52,24 +63,34 @@ class Dialogs(Part):
 
     def _opened(self, event: Json, session: Session) -> None:
         dialog = Dialog(type=event["type"], message=event["message"][:_LONGEST_MESSAGE], answer="open")
-        self.log.append(dialog)
+        frame = self.tab.part(Frames).by_id.get(event.get("frameId", ""))
+        urls = [event["url"], *(_addresses_from(frame) or [self.tab.target.url])]
+        self._log.append((dialog, urls))
         if self.tab.owner == USER and not self.tab.users:
             self._left_open = dialog, session
         else:
             answer = self.answer or DialogAnswer(accept=False)
             text = event.get("defaultPrompt", "") if answer.text is None else answer.text
-            _answer(dialog, session, answer.accept, text)
-        self.tab.emit("dialog", dialog)
+            asks = dialog.type in ("confirm", "prompt")
+            _answer(
+                dialog, session, answer.accept and (not asks or answer.may_accept(frame, event["url"])), text
+            )
+        if not self._is_denied(urls):
+            self.tab.emit("dialog", dialog)
 
     def _closed(self, event: Json, session: Session) -> None:
         if self._left_open:
             self._left_open[0].answer = "accepted" if event["result"] else "dismissed"
             self._left_open = None
 
-    def _clear_the_way(self) -> None:
+    def _dismiss_open(self) -> None:
         if self._left_open:
             _answer(*self._left_open, False, "")
             self._left_open = None
+
+
+def _addresses_from(frame: Frame | None) -> list[str]:
+    return [frame.url, *_addresses_from(frame.parent)] if frame else []
 
 
 def _answer(dialog: Dialog, session: Session, accept: bool, text: str) -> None:

@@ -51,7 +51,7 @@ class Tab(EventEmitter):
     """Emits the CDP events of all its sessions as (params, session), and "used", "idle" and "closed".
 
     It emits "closing" just before seedb closes it, "opened" with each tab that its page opens, and
-    "numbered" soon after `last_ref` has grown.
+    "numbered" soon after `last_ref` has grown. On "rules changed", logs drop what the policy now denies.
     """
 
     def __init__(self, id: str, browser: Browser, target: Target, owner: str) -> None:

@@ -106,6 +106,8 @@ def _result(reply: Json) -> Json:
     text = details.get("exception", {}).get("description") or details["text"]
     if refusal := re.match(r"Error: ([A-Z_]+)\x1f(.*)\x1f(.*)\x1f", text, re.DOTALL):
         raise Error(*refusal.groups())
+    if text.startswith("RangeError: Maximum call stack"):
+        raise Error(Code.TOO_LARGE, "the page is nested too deeply", "take a part with `seedb eval`")
     raise Error(Code.INTERNAL, f"seedb's script failed in the page: {text[:400]}", "please report it")
 
 

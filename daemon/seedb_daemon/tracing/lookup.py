@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from seedb.common.errors import Code, Error
+from seedb.common.quoting import cut
 from seedb.protocol.traces import Found
 from seedb.web.json_path import dotted
 from seedb.web.json_text import NOT_JSON, parse_json
 from seedb.web.traffic import Entry
 from seedb_daemon.network.render import line, short_url
-from seedb_daemon.network.shapes import cut
 from seedb_daemon.tracing import markup, report
 from seedb_daemon.tracing.events import Trace, TraceStep
 from seedb_daemon.tracing.fields import RequestFields, as_text, label, leaves

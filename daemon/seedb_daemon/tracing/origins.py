@@ -7,12 +7,12 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from msgspec import Struct
 
+from seedb.common.quoting import cut
 from seedb.web.json_path import Path, dotted
 from seedb.web.json_text import NOT_JSON, parse_json
 from seedb.web.redact import STAND_IN, cookies, named_tags
 from seedb.web.traffic import Entry
 from seedb_daemon.network.noise import JSONP
-from seedb_daemon.network.shapes import cut
 from seedb_daemon.tracing.events import Trace
 from seedb_daemon.tracing.fields import RequestFields, as_number, as_text, endpoint, leaves, name_of
 

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from msgspec.structs import replace
 
 from seedb.common.errors import Code, Error
+from seedb.common.quoting import titled
 from seedb.protocol.actions import Changes, Goto
 from seedb.protocol.base import Failure
 from seedb.protocol.traces import Replay, Replayed
@@ -97,7 +98,7 @@ class _Replayer:
         self._lost.discard(step.tab)
         if not isinstance(result, Changes):
             return tab.id, tab.target.url, []
-        moved = [f'now at "{result.title}" {result.url}'] * result.navigated
+        moved = [f"now at {titled(result.title, result.url)}"] * result.navigated
         news = [*moved, *(f"request failed: {one}" for one in result.failed_requests)]
         return (
             tab.id,

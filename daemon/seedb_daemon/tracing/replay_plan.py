@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from seedb.common import files, limits
 from seedb.common.errors import Code, Error
+from seedb.common.quoting import cut
 from seedb.protocol.actions import Action, Fill, Wait, fill_pairs
 from seedb.protocol.base import Request
 from seedb.protocol.caller import Caller
@@ -16,7 +17,6 @@ from seedb.protocol.catalog import commands
 from seedb.protocol.snapshot import Eval
 from seedb.web.urls import to_url
 from seedb_daemon.interact.actions import keys
-from seedb_daemon.network.shapes import cut
 from seedb_daemon.tabs.model import locators
 from seedb_daemon.tracing import steps
 from seedb_daemon.tracing.fields import as_text

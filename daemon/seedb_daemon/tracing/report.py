@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
+from seedb.common.quoting import cut
 from seedb.web.json_path import Path, dotted
 from seedb.web.traffic import Entry
 from seedb_daemon.network.noise import is_noise
 from seedb_daemon.network.render import operation, outcome, short_url
-from seedb_daemon.network.shapes import cut
 from seedb_daemon.tracing.digest import Digest, TracedList
 from seedb_daemon.tracing.events import Trace, TraceStep
 from seedb_daemon.tracing.fields import RequestFields, as_text, endpoint, label

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import queue
 import threading
 import time
@@ -12,7 +11,8 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from seedb.common import limits
+from seedb.common import files, limits
+from seedb.common.drafts import draft_in
 from seedb.web.redact import Redactor
 from seedb.web.traffic import Entry
 from seedb_daemon.tracing import events
@@ -90,9 +90,7 @@ class Writer:
             return
         if isinstance(event, Entry) and (event.binary or len(event.text) > limits.TRACED_BODY_BYTES):
             event = replace(event, body=None)
-        line = msgspec.json.encode(self._clean(event)) + b"\n"
-        with self._file.open("ab") as file:
-            self._size += file.write(line)
+        self._size = files.append_line(self._file, msgspec.json.encode(self._clean(event)))
 
     def _clean(self, event: Event) -> Event:
         secrets = self._secrets
@@ -131,13 +129,11 @@ class Writer:
         with self._file.open("rb") as file:
             stale = {number for number, line in enumerate(file) if any(form in line for form in forms)}
         if stale:
-            draft = self._file.with_name(".draft")
-            draft.touch(mode=0o600)
-            with self._file.open("rb") as old, draft.open("wb") as new:
-                for number, line in enumerate(old):
-                    again = number in stale
-                    new.write(
-                        msgspec.json.encode(self._clean(events.decode(line))) + b"\n" if again else line
-                    )
-            os.replace(draft, self._file)
+            with draft_in(self._file.parent) as draft:
+                with self._file.open("rb") as old, files.create(draft) as new:
+                    for number, line in enumerate(old):
+                        if number in stale:
+                            line = msgspec.json.encode(self._clean(events.decode(line))) + b"\n"
+                        new.write(line)
+                draft.replace(self._file)
         self._next_sweep = time.monotonic() + 9 * (time.monotonic() - began)

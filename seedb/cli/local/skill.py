@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from seedb.cmdline.parser import Invocation
-from seedb.common.files import numbered
+from seedb.common.files import numbered, write_whole
 from seedb.common.places import bundled
 from seedb.protocol.agents import SkillInstall, SkillInstalled, SkillShow
 from seedb.protocol.base import Channel, Done
@@ -29,7 +29,7 @@ def _copy(source: Path, target: Path, channel: Channel) -> None:
     content = source.read_bytes()
     if target.exists() and target.read_bytes() != content:
         # The user may have edited it.
-        kept = target.rename(numbered(target.with_name(f"{target.name}.old")))
+        kept = numbered(target.with_name(f"{target.name}.old"))
+        write_whole(kept, target.read_bytes(), private=False)
         channel.note(f"the former one is now {kept}")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    target.write_bytes(content)
+    write_whole(target, content, private=False)

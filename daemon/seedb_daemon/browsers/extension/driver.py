@@ -7,9 +7,11 @@ from typing import Any
 
 import msgspec
 
+from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb_daemon.browsers.browser import Browser, Target
 from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.browsers.downloads import no_space
 from seedb_daemon.browsers.extension.refusals import ended
 
 _POLL_SECONDS = 0.05
@@ -28,6 +30,7 @@ class ExtensionBrowser(Browser):
         super().__init__(name)
         self.root = root
         self.run = run
+        self._discarded: dict[str, Error] = {}
         root.on("target", lambda target: self.emit("target", msgspec.convert(target, Target)))
         root.on("closed tab", lambda event: self.emit("closed", event["key"]))
         root.on("replaced tab", lambda event: self.emit("replaced", event["key"], event["by"]))
@@ -75,11 +78,19 @@ class ExtensionBrowser(Browser):
         # Polled: no event tells that Chrome is waiting for the user.
         while True:
             item = (await self.root.send("download", guid=guid))["item"] or {}
+            if guid in self._discarded:
+                raise self._discarded[guid]
             if item.get("state") == "complete":
                 return Path(item["filename"])
             if fault := _stuck(item, url[:200], late=loop.time() > patience):
                 raise fault
             await asyncio.sleep(_POLL_SECONDS)
+
+    def discard_download(self, guid: str, why: Error, *, even_finished: bool) -> None:
+        self._discarded[guid] = why
+        if len(self._discarded) > limits.LOGGED_ENTRIES:
+            del self._discarded[next(iter(self._discarded))]
+        self.root.send("discard download", guid=guid, evenFinished=even_finished)
 
     async def close(self) -> None:
         """The browser is the user's, so it stays. Its extension lets go of every tab as the socket closes."""
@@ -91,6 +102,8 @@ class ExtensionBrowser(Browser):
 
 
 def _stuck(item: Json, url: str, *, late: bool) -> Error | None:
+    if item.get("error") == "FILE_NO_SPACE":
+        return no_space(url, "Chrome's download folder")
     if item.get("state") == "interrupted":
         return Error(Code.NETWORK, f"the download of {url} failed: {item.get('error')}", "try it again")
     if item.get("danger", "safe") not in _HARMLESS:

@@ -2,18 +2,19 @@
 
 import asyncio
 import contextlib
-import shutil
+import functools
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TypeVar
 
 from seedb.common.errors import Code, Error
-from seedb.common.files import numbered
+from seedb.common.files import move_into
 from seedb.protocol.actions import Action, Changes
 from seedb.protocol.snapshot import Snapshot
 from seedb_daemon.browsers.cdp import DocumentGone, FrameCrashed
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.core.locate import found_again, retry
+from seedb_daemon.guard.gate import Gate
 from seedb_daemon.interact.actions.change_report import ChangeTracker
 from seedb_daemon.interact.actions.devices import Keyboard, Mouse, Sent
 from seedb_daemon.interact.actions.tab_events import TabEvents, few
@@ -62,7 +63,8 @@ async def perform(request: A, call: Call, tab: Tab, steps: Steps[A]) -> Changes:
     async with tab.turn:
         call.if_late = None
         with contextlib.ExitStack() as stack:
-            answer = DialogAnswer(request.dialog == "accept", request.dialog_text)
+            may_accept = functools.partial(Gate.of(call).may_accept_dialog, tab)
+            answer = DialogAnswer(request.dialog == "accept", request.dialog_text, may_accept)
             stack.enter_context(tab.part(Dialogs).answering(answer))
             return await Act(call, tab, stack, snap=request.snap).run(lambda act: steps(request, act))
 
@@ -283,14 +285,20 @@ class Act:
             await self.happened.await_download()
         if not self.happened.downloads:
             return []
-        self.call.if_late = Error(Code.TIMEOUT, "the download is still running", "raise --timeout")
+        self.call.if_late = Error(Code.TIMEOUT, "the download did not finish in time", "raise --timeout")
         try:
             async with asyncio.timeout(None if self.wants_download else PATIENCE_SECONDS):
                 files = await self.happened.saved()
         except TimeoutError:
             self.notes.append("a download is still running; --download waits for one")
             return []
-        return [str(await move_into(self.save_in, file) if self.save_in else file) for file in files]
+        except asyncio.CancelledError:
+            if self.wants_download:
+                self.happened.stop_downloads()
+            raise
+        if self.save_in:
+            files = [await asyncio.to_thread(move_into, self.save_in, file) for file in files]
+        return list(map(str, files))
 
     async def _report(self, did: str, files: list[str]) -> Changes:
         tabs, main, after = self.call.daemon.tabs, self.tab.part(Frames).main, self._seen.after
@@ -359,11 +367,3 @@ class Act:
         for session in self.tab.sessions:
             if session.kind in ("page", "iframe"):
                 session.send("Page.setInterceptFileChooserDialog", enabled=enabled)
-
-
-async def move_into(folder: Path, file: Path) -> Path:
-    """Move a download, keeping any file that has its name."""
-    folder.mkdir(parents=True, exist_ok=True)
-    if folder.samefile(file.parent):
-        return file
-    return Path(await asyncio.to_thread(shutil.move, file, numbered(folder / file.name)))

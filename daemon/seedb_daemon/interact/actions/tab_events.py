@@ -53,7 +53,7 @@ class TabEvents:
 
         follow(tab, "dialog", _keeping(self.dialogs))
         follow(tab, "page error", _keeping(self.errors))
-        follow(tab, "request", _keeping(self.requests))
+        follow(tab, "request", self._keep_request)
         follow(tab, "Page.windowOpen", lambda event, _: self._promised_popups.append(event["url"]))
         follow(tab, "Page.frameRequestedNavigation", self._requested)
         follow(tab, "Page.fileChooserOpened", lambda *event: setattr(self, "chooser", event))
@@ -119,6 +119,15 @@ class TabEvents:
         # The extension may tell of a popup's download under two ids.
         return list(dict.fromkeys(files))
 
+    def stop_downloads(self) -> None:
+        why = Error(Code.TIMEOUT, "the download was stopped with its command", "raise --timeout")
+        for guid in self.downloads:
+            self._tab.browser.discard_download(guid, why, even_finished=False)
+
+    def _keep_request(self, sent: PendingRequest) -> None:
+        if len(self.requests) < limits.LOGGED_ENTRIES and self._tab.rule_for(sent.url) != "deny":
+            self.requests.append(sent)
+
     def _named(self, sent: PendingRequest) -> str:
         page = urlsplit(self._tab.target.url)
         url = sent.url.replace(f"{page.scheme}://{page.netloc}/", "/", 1)
@@ -155,7 +164,8 @@ class TabEvents:
             self.reused[child] = event["url"]
 
     def _download(self, event: Json, session: Session | None = None) -> None:
-        self.downloads[event["guid"]] = event["url"]
+        if len(self.downloads) < limits.LOGGED_ENTRIES:
+            self.downloads[event["guid"]] = event["url"]
         self._tab.wake()
 
     def _download_anywhere(self, event: Json) -> None:

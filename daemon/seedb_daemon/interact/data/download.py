@@ -1,21 +1,21 @@
 """`download`. An address is fetched in a tab out of sight, so any kind of file is saved rather than shown."""
 
 import mimetypes
-import os
 import re
-import tempfile
 from email.message import Message
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
+from seedb.common.drafts import draft_in
 from seedb.common.errors import Code, Error
-from seedb.common.files import numbered, private_folder
+from seedb.common.files import create, numbered, private_folder, safe_name
 from seedb.protocol.actions import Click
 from seedb.protocol.data import Download, Downloaded
 from seedb.web.response import Response
 from seedb.web.statuses import check_status
 from seedb.web.urls import to_url
 from seedb_daemon.browsers.cdp import CdpError, Json, Session
+from seedb_daemon.browsers.downloads import check_download_size
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.core.locate import locate
 from seedb_daemon.guard.gate import Gate
@@ -26,7 +26,6 @@ from seedb_daemon.tabs.frames import Frames
 from seedb_daemon.tabs.tab import Tab
 
 _ADDRESS = re.compile(r"https?://|[\w.-]+(:\d+)?/|/(?!/)", re.IGNORECASE)
-_LONGEST_NAME_BYTES = 200
 
 
 @handles(Download)
@@ -84,25 +83,29 @@ async def _save(event: Json, session: Session, asked: str, name: str, folder: Pa
     check_status(event["responseStatusCode"], url)
     Response(url=url, headers=headers, redirected=url != asked).check()
     broken = Error(Code.NETWORK, f"the download of {url} broke off", "try it again")
-    handle, draft = tempfile.mkstemp(dir=folder, prefix=".download-")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            async for piece in intercepted.body_pieces(event, session):
-                file.write(piece)
-                call.allow(call.timeout or 0)
-            size = file.tell()
-        if "content-encoding" not in headers and headers.get("content-length", str(size)) != str(size):
+    length = headers.get("content-length", "")
+    check_download_size(int(length[:30]) if length.isdecimal() else 0, url)
+    call.if_late = Error(Code.TIMEOUT, f"the download of {url} did not finish in time", "raise --timeout")
+    with draft_in(folder) as draft:
+        try:
+            with create(draft) as file:
+                async for piece in intercepted.body_pieces(event, session):
+                    check_download_size(file.tell() + len(piece), url)
+                    file.write(piece)
+                    # The default timeout is for a stall. One that the caller set is for the whole.
+                    if call.caller.settings.timeout is None:
+                        call.allow(call.timeout or 0)
+                size = file.tell()
+        except CdpError as fault:
+            raise broken from fault
+        if "content-encoding" not in headers and length not in ("", str(size)):
             raise broken
-        path = Path(draft).rename(numbered(folder / file_name(headers, url, name)))
-    except CdpError as fault:
-        raise broken from fault
-    finally:
-        Path(draft).unlink(missing_ok=True)
+        path = draft.rename(numbered(folder / file_name(headers, url, name)))
     return Downloaded(path=str(path), url=url, size=size)
 
 
 def file_name(headers: dict[str, str], url: str, suggested: str = "") -> str:
-    """A name that stays in its folder and is not hidden, whatever the server says."""
+    """The name for a response's file: the server's, else the link's, else that in the address."""
     message = Message()
     for header in ("content-disposition", "content-type"):
         message[header] = headers.get(header, "")
@@ -111,8 +114,11 @@ def file_name(headers: dict[str, str], url: str, suggested: str = "") -> str:
     name = (
         unquote(encoded[1]) if encoded else message.get_filename() or suggested or unquote(urlsplit(url).path)
     )
-    name = re.sub(r'[\x00-\x1f<>:"|?*]', "_", re.split(r"[/\\]", name)[-1]).strip(". ") or "download"
-    stem, ending = os.path.splitext(name)
-    if not ending and headers.get("content-type") and not message.get_content_type().endswith("octet-stream"):
-        ending = mimetypes.guess_extension(message.get_content_type()) or ""
-    return stem.encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore") + ending[:20]
+    name = safe_name(name)
+    if (
+        "." not in name
+        and headers.get("content-type")
+        and not message.get_content_type().endswith("octet-stream")
+    ):
+        name += mimetypes.guess_extension(message.get_content_type()) or ""
+    return name

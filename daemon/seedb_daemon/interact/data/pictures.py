@@ -9,7 +9,7 @@ from pathlib import Path
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
-from seedb.common.files import numbered, private_folder
+from seedb.common.files import numbered, private_folder, write_whole
 from seedb.protocol.data import Pdf, Saved, Shot
 from seedb_daemon.browsers.cdp import CdpError, Json
 from seedb_daemon.core.call import Call, handles
@@ -124,9 +124,8 @@ async def pdf(request: Pdf, call: Call) -> Saved:
 async def _save(encoded: str, file: str | None, default: str, call: Call) -> Saved:
     if file:
         path = call.caller.path(file)
-        path.parent.mkdir(parents=True, exist_ok=True)
     else:
         folder = private_folder(call.daemon.places.state / "shots")
         path = numbered(folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{default}")
-    await asyncio.to_thread(path.write_bytes, base64.b64decode(encoded))
+    await asyncio.to_thread(write_whole, path, base64.b64decode(encoded), private=not file)
     return Saved(path=str(path))

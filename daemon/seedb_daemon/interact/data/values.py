@@ -57,10 +57,12 @@ async def state(request: data.State, call: Call) -> data.PageState:
 
 @handles(data.ConsoleLog)
 async def console(request: data.ConsoleLog, call: Call) -> AsyncIterator[data.ConsoleMessage | Note]:
-    log = (await call.tab()).part(Console).log
-    entries = [one for one in log if not request.errors or one.level in ("error", "exception", "assert")]
+    messages = (await call.tab()).part(Console)
+    entries = [
+        one for one in messages.log if not request.errors or one.level in ("error", "exception", "assert")
+    ]
     if request.clear:
-        log.clear()
+        messages.clear()
     if request.limit and len(entries) > request.limit:
         yield Note(f"the last {request.limit} of {len(entries)}; --limit 0 shows all")
     for entry in entries[-request.limit :]:
@@ -74,7 +76,7 @@ async def dialogs(request: data.DialogLog, call: Call) -> AsyncIterator[Dialog]:
     # Using the tab would dismiss the dialog that the user has before them.
     if not tab.part(Dialogs).awaits_user:
         await call.tab()
-    for dialog in list(tab.part(Dialogs).log):
+    for dialog in tab.part(Dialogs).log:
         yield dialog
 
 

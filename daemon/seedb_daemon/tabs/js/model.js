@@ -183,7 +183,11 @@ class Walk {
       this.run += ` ${element.ariaLabel ?? element.querySelector("title")?.textContent ?? ""} `;
       this.endRun();
     }
-    if (kind && this.depth < DEEPEST) {
+    // Past the limit, containers get no line of their own, but controls and leaves still do.
+    if (kind && (this.depth < DEEPEST || control || invites || !element.firstElementChild)) {
+      if (this.depth > DEEPEST + 20) {
+        throw commandError("TOO_LARGE", "the page is nested too deeply", "take a part with `seedb eval`");
+      }
       const actable =
         chart || control || (invites && !handsDown) || !(GROUP_ROLES.has(kind) || kind === "iframe");
       this.line(box, kind, actable, chart || pointer || handedDown, walkChildren);

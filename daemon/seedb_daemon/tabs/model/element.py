@@ -1,6 +1,7 @@
 """An element of a page, and the elements that a TARGET matches in one view of it."""
 
 import asyncio
+import contextlib
 from collections.abc import Awaitable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from seedb_daemon.tabs.frames import Frame
 from seedb_daemon.tabs.model import locators
 from seedb_daemon.tabs.model.refs import Refs
 from seedb_daemon.tabs.model.view import View
+from seedb_daemon.tabs.runaway import stopped_if_cancelled
 from seedb_daemon.tabs.tab import Tab
 from seedb_daemon.tabs.world import Handle, World
 
@@ -130,7 +132,11 @@ async def _query(
     frame: Frame, view: View, steps: list[locators.LocatorStep], start: int, most: int
 ) -> tuple[Frame, int, list[Element]]:
     world = view.worlds[frame]
-    found = await world.call("query", steps, start, most)
+    may_run_away = any(
+        step.by == "xpath" or (step.pattern and step.pattern.flags is not None) for step in steps
+    )
+    with stopped_if_cancelled(world.session) if may_run_away else contextlib.nullcontext():
+        found = await world.call("query", steps, start, most)
     words = steps[-1].pattern if steps[-1].by == "text" else None
     return frame, found["count"], [Element(frame, world, **facts, words=words) for facts in found["matches"]]
 
