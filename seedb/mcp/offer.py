@@ -56,7 +56,7 @@ USUAL = {
     "click": "target double right download snap dialog tab",
     "fill": "fields submit snap tab",
     "type": "text into submit tab",
-    "press": "key tab",
+    "press": "key then tab",
     "select": "target options tab",
     "hover": "target tab",
     "scroll": "to within tab",

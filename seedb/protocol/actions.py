@@ -157,11 +157,37 @@ class Type(Action):
     submit: Submit = False
 
 
+class Highlight(Action):
+    """Select a phrase, for `type`, `paste` or `press` to act on."""
+
+    command = "highlight"
+    text: Annotated[str, arg("The phrase. The page must show it once.", min_length=1)]
+    within: Annotated[str | None, opt("Look only in this element.", "--in", metavar="TARGET")] = None
+
+
+class Paste(Action):
+    """Paste text at the selection, without using the clipboard.
+
+    On the command line, @file is the file's text and @@ is a literal @.
+    """
+
+    command = "paste"
+    text: Annotated[str, arg("The text.", min_length=1)]
+    into: Annotated[str | None, opt("Focus this field, or click this cell, first.", metavar="TARGET")] = None
+    html: Annotated[bool, opt("The text is HTML.")] = False
+
+    @classmethod
+    def from_command_line(cls, values: dict[str, Any], cwd: str) -> Self:
+        text = files.text_or_file(values["text"], Path(cwd), limits.FILL_BYTES)
+        return super().from_command_line({**values, "text": text}, cwd)
+
+
 class Press(Action):
-    """Press a key or chord."""
+    """Press keys or chords, in order."""
 
     command = "press"
     key: Keys
+    then: Annotated[list[str], arg("The keys to press after it.", "KEY")] = []
 
 
 class KeyDown(Action):
@@ -225,11 +251,11 @@ class Scroll(Action):
 
 
 class Upload(Action):
-    """Give files to a file field, a button that opens a chooser, or a drop zone."""
+    """Give files or a folder to a file field, a button that opens a chooser, or a drop zone."""
 
     command = "upload"
     target: Target
-    files: Annotated[list[str], arg("The files.", "FILE", min_length=1)]
+    files: Annotated[list[str], arg("The files, or a folder.", "FILE", min_length=1)]
 
 
 class Drag(Action):
@@ -238,6 +264,8 @@ class Drag(Action):
     command = "drag"
     source: Annotated[str, arg("What to drag.", "FROM")]
     to: Annotated[str, arg("Where to drop it.")]
+    before: Annotated[bool, opt("Put it right before that item of a list, and check the order.")] = False
+    after: Annotated[bool, opt("Put it right after that item.")] = False
 
 
 Pixel = Annotated[float, Meta(ge=-1e6, le=1e6)]

@@ -92,9 +92,21 @@ class PageActions(ABC):
         """Type text key by key, adding to what is there."""
         return await self._act(actions.Type(text=text, into=into, submit=submit), how)
 
-    async def press(self, key: str, **how: Unpack[ActionOptions]) -> Changes:
-        """Press a key or chord."""
-        return await self._act(actions.Press(key=key), how)
+    async def highlight(
+        self, text: str, *, within: str | None = None, **how: Unpack[ActionOptions]
+    ) -> Changes:
+        """Select a phrase, for `type`, `paste` or `press` to act on."""
+        return await self._act(actions.Highlight(text=text, within=within), how)
+
+    async def paste(
+        self, text: str, *, into: str | None = None, html: bool = False, **how: Unpack[ActionOptions]
+    ) -> Changes:
+        """Paste text at the selection, without using the clipboard."""
+        return await self._act(actions.Paste(text=text, into=into, html=html), how)
+
+    async def press(self, key: str, *then: str, **how: Unpack[ActionOptions]) -> Changes:
+        """Press keys or chords, in order."""
+        return await self._act(actions.Press(key=key, then=list(then)), how)
 
     async def key_down(self, key: str, **how: Unpack[ActionOptions]) -> Changes:
         """Hold a key down."""
@@ -136,12 +148,14 @@ class PageActions(ABC):
         return await self._act(actions.Scroll(to=to, px=px, within=within), how)
 
     async def upload(self, target: str, *files: str | PathLike[str], **how: Unpack[ActionOptions]) -> Changes:
-        """Give files to a file field, a chooser or a drop zone."""
+        """Give files or a folder to a file field, a chooser or a drop zone."""
         return await self._act(actions.Upload(target=target, files=list(map(str, files))), how)
 
-    async def drag(self, source: str, to: str, **how: Unpack[ActionOptions]) -> Changes:
-        """Drag one element onto another."""
-        return await self._act(actions.Drag(source=source, to=to), how)
+    async def drag(
+        self, source: str, to: str, *, before: bool = False, after: bool = False, **how: Unpack[ActionOptions]
+    ) -> Changes:
+        """Drag one element onto another, or to right before or after it in a list."""
+        return await self._act(actions.Drag(source=source, to=to, before=before, after=after), how)
 
     async def mouse_click(
         self,

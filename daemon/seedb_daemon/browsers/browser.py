@@ -35,6 +35,7 @@ class Browser(EventEmitter, ABC):
     shows_banner = False
     # True if it drops input to a page that has not painted yet.
     drops_early_input = True
+    has_window = True
 
     def __init__(self, name: str) -> None:
         super().__init__()

@@ -62,6 +62,7 @@ class LaunchedBrowser(DevtoolsBrowser):
     ) -> None:
         super().__init__(name, connection, places.state / "downloads")
         self.headless = headless
+        self.has_window = not headless
         self.profile = profile
         self._process = process
         self._ending: asyncio.Task[None] | None = None

@@ -352,7 +352,8 @@ async def _guard_input(call: Call, frame: Frame, description: str) -> None:
 def _targets(request: Request[Any]) -> list[str]:
     if isinstance(request, Fill):
         return [target for target, _ in request.fields or fill_pairs(request.words)]
-    return [target for name in ("target", "into", "source", "to") if (target := getattr(request, name, None))]
+    names = ("target", "into", "source", "to", "within")
+    return [target for name in names if (target := getattr(request, name, None))]
 
 
 def _as_url(address: str, call: Call) -> str:

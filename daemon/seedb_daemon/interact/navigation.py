@@ -10,6 +10,7 @@ from seedb.web.urls import to_url
 from seedb_daemon.browsers.cdp import CdpError, DocumentGone
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.interact.actions.act import Act, Steps, perform
+from seedb_daemon.interact.actions.system_dialogs import answering_calls
 from seedb_daemon.tabs.frames import Frames
 from seedb_daemon.tabs.settle import arrive
 from seedb_daemon.tabs.tab import Tab
@@ -100,6 +101,12 @@ async def _current_or_new_tab(call: Call) -> Tab:
 
 
 async def perform_navigation(request: N, call: Call, tab: Tab, steps: Steps[N]) -> Changes:
-    report = await perform(request, call, tab, steps)
+    async def guarded(request: N, act: Act) -> str:
+        if tab.browser.has_window:
+            # A page may print as it loads.
+            act.stack.enter_context(answering_calls(tab))
+        return await steps(request, act)
+
+    report = await perform(request, call, tab, guarded)
     report.navigated = not report.downloads
     return report

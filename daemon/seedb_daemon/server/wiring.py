@@ -39,7 +39,7 @@ _MODULES = {
     "commands": "batch browsers doctor extension groups history policy remote tabs",
     "cookies": "commands",
     "interact": "evaluate history navigation snapshot wait",
-    "interact.actions": "check fill keyboard pointer scroll select transfer type_text",
+    "interact.actions": "check drag fill highlight keyboard paste pointer scroll select type_text upload",
     "interact.data": "chart download pictures table values",
     "network": "commands raw routes",
     "profiles": "commands emulation login",

@@ -11,7 +11,7 @@ from seedb.common.errors import Code, Error
 from seedb.web.traffic import Entry, StreamMessage
 
 FORMAT = 1
-TYPED_FIELDS = {"fill": "value", "type": "text", "select": "options", "upload": "files"}
+TYPED_FIELDS = {"fill": "value", "type": "text", "paste": "text", "select": "options", "upload": "files"}
 # A request that starts later than this after a step was not caused by it.
 _CAUSE_SECONDS = 4
 

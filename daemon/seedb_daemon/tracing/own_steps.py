@@ -4,13 +4,14 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from seedb.common.errors import Error
-from seedb.protocol.actions import Action, Changes, Fill, Goto, Wait, fill_pairs
+from seedb.protocol.actions import Action, Changes, Fill, Goto, Press, Wait, fill_pairs
 from seedb.protocol.snapshot import Eval
 from seedb.protocol.tabs import TabOpen
 from seedb.web.redact import is_secret_name
@@ -29,6 +30,7 @@ from seedb_daemon.util.tasks import spawn
 _KEPT_CHANGES = 12
 # The key for the element that keys go to.
 _FOCUSED = ""
+_AT_THE_FOCUS = ("type", "press", "paste")
 
 
 async def record_step(call: Call, proceed: Proceed) -> Any:
@@ -109,7 +111,7 @@ class _StepRecorder:
                     await element.frame.call("pauseRecording", False)
 
     def _acting(self, call: Call, element: Element) -> None:
-        if call.request.command in ("type", "press"):
+        if call.request.command in _AT_THE_FOCUS:
             self._resolved(call, _FOCUSED, element)
 
     def _resolved(self, call: Call, target: str, element: Element) -> None:
@@ -119,7 +121,9 @@ class _StepRecorder:
                 and not reply.exception()
                 and (facts := reply.result()["result"].get("value"))
             ):
-                self._facts[target] = facts
+                # Keys that began in a password field stay secret when the focus moves on.
+                if call.request.command != "press" or not self._facts.get(target, {}).get("secret"):
+                    self._facts[target] = facts
                 for step in map(self._with_field, self._steps):
                     if step.typed and _field_target(step) == target:
                         self._writer.typed(step.typed, secret=step.secret)
@@ -135,12 +139,14 @@ class _StepRecorder:
         facts = self._facts.get(_field_target(step))
         key = step.action.get("key", "")
         if facts and facts["secret"] and step.command == "press" and len(key) == 1:
-            step = replace(step, action={"command": "type", "text": key})
+            step = replace(
+                step, action={"command": "type", "text": key + "".join(step.action.get("then", []))}
+            )
         if step.command not in TYPED_FIELDS:
             return step
         # Text for a field that is not known may be a password.
         hidden = facts["secret"] or is_secret_name(facts["field"]) if facts else step.command == "fill"
-        secret = hidden and step.command in ("fill", "type")
+        secret = hidden and step.command in ("fill", "type", "paste")
         return replace(step, field=facts["field"] if facts else "", secret=secret)
 
     def write(self, result: Any, error: str) -> None:
@@ -167,7 +173,7 @@ class _StepRecorder:
 
 
 def _field_target(step: TraceStep) -> str:
-    return _FOCUSED if step.command in ("type", "press") else str(step.action.get("target"))
+    return _FOCUSED if step.command in _AT_THE_FOCUS else str(step.action.get("target"))
 
 
 def _actions(call: Call) -> list[dict[str, Any]]:
@@ -179,6 +185,14 @@ def _actions(call: Call) -> list[dict[str, Any]]:
         fields["url"] = to_url(request.url, call.caller.cwd)
     if "files" in fields:
         fields["files"] = [str(call.caller.path(name)) for name in fields["files"]]
+    if isinstance(request, Press):
+        # Characters get steps apart from named keys, so that those of a password can be hidden.
+        runs = [list(run) for _, run in groupby([request.key, *request.then], lambda key: len(key) == 1)]
+        options = {name: value for name, value in fields.items() if name not in ("key", "then")}
+        return [
+            {"command": "press", "key": key, **({"then": then} if then else {}), **options}
+            for key, *then in runs
+        ]
     if not isinstance(request, Fill):
         return [{"command": request.command, **fields}]
     pairs = request.fields or fill_pairs(request.words)

@@ -137,7 +137,7 @@ def _request(command: str, step: dict[str, Any], caller: Caller) -> Request[Any]
     for target in filter(None, targets):
         locators.parse(target)
     if "key" in fields:
-        keys.chord(fields["key"])
+        keys.sequence([fields["key"], *getattr(request, "then", [])])
     if kind.command == "goto":
         to_url(fields["url"], caller.cwd)
     for name in fields.get("files", []):

@@ -152,6 +152,8 @@ def describe(action: dict[str, Any]) -> str:
     for name, value in action.items():
         if name in ("command", "url", "key", "to", *LOCATOR_FIELDS[:1], "source"):
             words.append(str(value))
+        elif name == "then":
+            words += map(str, value)
         elif name not in ("tab", "after_ms"):
             flag = (
                 "" if name in (*TYPED_FIELDS.values(), "js") and action["command"] != "wait" else f"--{name}"

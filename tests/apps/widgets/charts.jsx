@@ -23,9 +23,19 @@ function box(id) {
 }
 
 const plotly = (id, traces, layout) => Plotly.newPlot(box(`plotly-${id}`), traces, layout);
-plotly("stacked", series.map(([name, y]) => ({ type: "bar", name, x: months, y })), { barmode: "relative" });
-plotly("sideways", series.map(([name, x]) => ({ type: "bar", orientation: "h", name, y: months, x })));
-plotly("line", series.map(([name, y]) => ({ name, x: months, y: new Float64Array(y) })));
+plotly(
+  "stacked",
+  series.map(([name, y]) => ({ type: "bar", name, x: months, y })),
+  { barmode: "relative" },
+);
+plotly(
+  "sideways",
+  series.map(([name, x]) => ({ type: "bar", orientation: "h", name, y: months, x })),
+);
+plotly(
+  "line",
+  series.map(([name, y]) => ({ name, x: months, y: new Float64Array(y) })),
+);
 plotly("pie", [{ type: "pie", name: "North", labels: months, values: sales.North }]);
 
 const month = { field: "month", sort: null };
@@ -42,29 +52,50 @@ vega("pie", "canvas", "arc", { theta: { ...amount, title: "North" }, color: mont
 function chartJs(id, type, shown, options) {
   const datasets = shown.map(([label, data]) => ({ label, data }));
   const canvas = box(`chartjs-${id}`).appendChild(document.createElement("canvas"));
-  new Chart(canvas, { type, data: { labels: months, datasets }, options: { maintainAspectRatio: false, ...options } });
+  new Chart(canvas, {
+    type,
+    data: { labels: months, datasets },
+    options: { maintainAspectRatio: false, ...options },
+  });
 }
 chartJs("stacked", "bar", series, { scales: { x: { stacked: true }, y: { stacked: true } } });
 chartJs("sideways", "bar", series, { indexAxis: "y" });
-chartJs("line", "line", series.map(([name, all]) => [name, all.map((y, at) => ({ x: months[at], y }))]));
+chartJs(
+  "line",
+  "line",
+  series.map(([name, all]) => [name, all.map((y, at) => ({ x: months[at], y }))]),
+);
 chartJs("radar", "radar", series);
 chartJs("pie", "doughnut", series.slice(0, 1));
 
-const eChart = (id, renderer, option) => echarts.init(box(`echarts-${id}`), null, { renderer }).setOption(option);
+const eChart = (id, renderer, option) =>
+  echarts.init(box(`echarts-${id}`), null, { renderer }).setOption(option);
 const categories = { type: "category", data: months };
 const bars = series.map(([name, data]) => ({ type: "bar", stack: "all", name, data }));
 eChart("stacked", "canvas", { xAxis: categories, yAxis: {}, series: bars });
 eChart("sideways", "svg", { yAxis: categories, xAxis: {}, series: bars });
 const lines = [{ type: "line" }, { type: "line" }];
-eChart("line", "canvas", { dataset: { source: wide }, xAxis: { type: "category" }, yAxis: {}, series: lines });
+eChart("line", "canvas", {
+  dataset: { source: wide },
+  xAxis: { type: "category" },
+  yAxis: {},
+  series: lines,
+});
 const radar = { type: "radar", data: series.map(([name, value]) => ({ name, value })) };
 eChart("radar", "canvas", { radar: { indicator: months.map((name) => ({ name })) }, series: [radar] });
 const slices = north.map((row) => ({ name: row.month, value: row.sales }));
 eChart("pie", "canvas", { series: [{ type: "pie", name: "North", data: slices }] });
 
 function highchart(id, type, shown) {
-  const options = { chart: { type }, xAxis: { categories: months }, plotOptions: { column: { stacking: "normal" } } };
-  Highcharts.chart(box(`highcharts-${id}`), { ...options, series: shown.map(([name, data]) => ({ name, data })) });
+  const options = {
+    chart: { type },
+    xAxis: { categories: months },
+    plotOptions: { column: { stacking: "normal" } },
+  };
+  Highcharts.chart(box(`highcharts-${id}`), {
+    ...options,
+    series: shown.map(([name, data]) => ({ name, data })),
+  });
 }
 highchart("stacked", "column", series);
 highchart("sideways", "bar", series);
@@ -82,7 +113,12 @@ const monthsAcross = <Re.XAxis key="x" dataKey="month" />;
 rechart("stacked", Re.BarChart, [monthsAcross, each(Re.Bar, { stackId: "all" })]);
 const sideways = [<Re.XAxis key="x" type="number" />, <Re.YAxis key="y" type="category" dataKey="month" />];
 rechart("sideways", Re.BarChart, [sideways, each(Re.Bar)], { layout: "vertical" });
-rechart("line", Re.LineChart, [monthsAcross, <Re.YAxis key="y" />, <Re.Legend key="legend" />, each(Re.Line)]);
+rechart("line", Re.LineChart, [
+  monthsAcross,
+  <Re.YAxis key="y" />,
+  <Re.Legend key="legend" />,
+  each(Re.Line),
+]);
 rechart("area", Re.AreaChart, [monthsAcross, each(Re.Area, { stackId: "all" })]);
 rechart("radar", Re.RadarChart, [<Re.PolarAngleAxis key="axis" dataKey="month" />, each(Re.Radar)]);
 rechart("pie", Re.PieChart, <Re.Pie data={wide} dataKey="North" nameKey="month" />);

@@ -205,7 +205,7 @@ def test_upload_heeds_what_the_field_asks_for(cli, show, tmp_path):
 
     assert "refuse" not in cli("upload", "#some", "b.PNG", "c.pdf")
     assert "may refuse a.txt\n" in cli("upload", "#some", "a.txt", "c.pdf")
-    cli.fails("UNSUPPORTED", "upload", "#folder", "a.txt")
+    cli.fails("BAD_VALUE", "upload", "#folder", "a.txt")
 
     assert cli.js("[some.files.length, folder.files.length]") == [2, 0]
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from seedb.common.errors import Code, Error
 from seedb.common.files import move_into
-from seedb.protocol.actions import Action, Changes
+from seedb.protocol.actions import Action, Changes, Fill, Upload
 from seedb.protocol.snapshot import Snapshot
 from seedb_daemon.browsers.cdp import DocumentGone, FrameCrashed
 from seedb_daemon.core.call import Call, handles
@@ -17,6 +17,7 @@ from seedb_daemon.core.locate import found_again, retry
 from seedb_daemon.guard.gate import Gate
 from seedb_daemon.interact.actions.change_report import ChangeTracker
 from seedb_daemon.interact.actions.devices import Keyboard, Mouse, Sent
+from seedb_daemon.interact.actions.system_dialogs import answering_calls, catching_choosers
 from seedb_daemon.interact.actions.tab_events import TabEvents, few
 from seedb_daemon.interact.actions.timers import Timers
 from seedb_daemon.interact.snapshot import show
@@ -135,8 +136,10 @@ class Act:
             await guard(self.call, frame, "" if isinstance(element, Frame) else element.sketch)
         if not self._seen.before:
             self._seen.before = self._view or await self.look()
-            self._intercept_choosers(True)
-            self.stack.callback(self._intercept_choosers, False)
+            self.stack.enter_context(catching_choosers(self.tab))
+            request = self.call.request
+            if not isinstance(request, Fill) or request.submit:
+                self.stack.enter_context(answering_calls(self.tab, uploading=isinstance(request, Upload)))
             if self.tab.browser.drops_early_input:
                 await self.ask(self._outlast_paint_holding())
         self._approved.add(key)
@@ -186,6 +189,10 @@ class Act:
         """What the action says covers this element's new state, so the report need not repeat it."""
         self._seen.verified.add(key_of(element.world.document, element.id))
         self.expects_change = False
+
+    async def wait_for_timers(self) -> None:
+        """Wait for the short timers that the input has set so far."""
+        await asyncio.gather(*(self.ask(timers.elapse()) for timers in self._timers.values()))
 
     async def rest(self) -> None:
         """Let the page react to the input so far."""
@@ -314,6 +321,8 @@ class Act:
             )
         if self.happened.chooser:
             self.notes.append("it opens a file chooser: use `seedb upload TARGET FILE`")
+        if self.happened.printed:
+            self.notes.append("it asks to print, which was skipped: `seedb pdf` saves the page")
         self.notes += [f"it asks another program to open {url:.200}" for url in self.happened.handed_over[:1]]
         if main.unreachable and self._has_navigated():
             self.notes.append("that page could not be loaded: `seedb back` returns")
@@ -361,9 +370,3 @@ class Act:
         return Changes(
             tab=self.tab.id, did=did, url=self.tab.target.url, title=self.tab.target.title, notes=[note]
         )
-
-    def _intercept_choosers(self, enabled: bool) -> None:
-        """The system's file dialog would block the page, or open on the user's screen."""
-        for session in self.tab.sessions:
-            if session.kind in ("page", "iframe"):
-                session.send("Page.setInterceptFileChooserDialog", enabled=enabled)

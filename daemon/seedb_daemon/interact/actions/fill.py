@@ -7,7 +7,7 @@ from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb.protocol.actions import Fill, fill_pairs
 from seedb_daemon.core.locate import found_again
-from seedb_daemon.interact.actions import transfer
+from seedb_daemon.interact.actions import upload
 from seedb_daemon.interact.actions.act import Act, action
 from seedb_daemon.interact.actions.controls import dates, segments
 from seedb_daemon.interact.actions.controls.cell import fill_cell
@@ -107,7 +107,7 @@ async def _field_for(element: Element, value: str, act: Act) -> Field:
     if field.kind == "check" and value.strip().lower() not in _SWITCH_WORDS:
         raise Error(Code.BAD_VALUE, f"{field} cannot hold {value[:80]!r}", "give true or false")
     if field.kind == "file":
-        transfer.existing_files([value], act)
+        upload.existing_files([value], act)
     return field
 
 
@@ -165,7 +165,7 @@ async def _set(field: Field, act: Act, *, leaves: bool) -> None:
         case "cell":
             await fill_cell(field, act, functools.partial(_set_cell_editor, act=act))
         case "file":
-            await transfer.give_files(element, transfer.existing_files([value], act), act)
+            await upload.give_files(element, upload.existing_files([value], act), act)
             act.checks.append(functools.partial(_note_if_emptied, field, act))
         case "calendar":
             raise field.refused("its months could not be read", "click the day: see `seedb snapshot -i`")

@@ -6,7 +6,7 @@ from seedb_daemon.interact.actions import keys
 from seedb_daemon.interact.actions.act import Act, action
 from seedb_daemon.interact.actions.hit_test import HitTest
 from seedb_daemon.tabs.frames import Frame, Frames
-from seedb_daemon.tabs.model.element import Element
+from seedb_daemon.tabs.model.element import Element, PermanentError
 
 
 async def find_focus(act: Act) -> tuple[Frame, Element | None, bool]:
@@ -29,10 +29,24 @@ async def focused(act: Act) -> tuple[Element | None, bool]:
 
 @action(Press)
 async def press(request: Press, act: Act) -> str:
-    pressed = keys.chord(request.key)
+    names = [request.key, *request.then]
+    chords = keys.sequence(names)
     await act.look()
     before, _ = await focused(act)
-    await act.send(act.keyboard.press(*pressed))
+    main = act.tab.part(Frames).main
+    loader = main.loader
+    for count, pressed in enumerate(chords):
+        if count:
+            # Only a frame, since a page forgets the first key of a shortcut such as `g i` after a while.
+            await act.ask(main.call("nextFrame"))
+            await act.tab.until(lambda: not main.navigating)
+            if main.loader != loader:
+                message = (
+                    f"the page navigated after {count} of {len(chords)} keys, so the rest was not pressed"
+                )
+                raise PermanentError(Code.STALE_REF, message, "see where it is now: seedb snapshot -i")
+            await focused(act)
+        await act.send(act.keyboard.press(*pressed))
 
     async def tell_focus() -> None:
         after = await act.ask(
@@ -44,7 +58,7 @@ async def press(request: Press, act: Act) -> str:
             act.expects_change = False
 
     act.checks.append(tell_focus)
-    return f"pressed {request.key}" + (f" in {before}" if before else "")
+    return f"pressed {' '.join(names)}" + (f" in {before}" if before else "")
 
 
 @action(KeyDown, KeyUp)

@@ -1,9 +1,11 @@
 """Key names and chords, on a US keyboard. Pure."""
 
+import itertools
 import string
 import sys
 from typing import NamedTuple
 
+from seedb.common import limits
 from seedb.common.errors import Code, Error
 
 MODIFIER_BITS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
@@ -108,6 +110,18 @@ def chord(text: str) -> list[Key]:
         # People write Control+A and mean no Shift.
         keys[-1] = _NAMED[keys[-1].code]
     return keys
+
+
+def sequence(names: list[str]) -> list[list[Key]]:
+    """The chords of `press`, in order."""
+    if len(names) > limits.PRESSED_KEYS:
+        raise Error(Code.TOO_LARGE, f"press takes at most {limits.PRESSED_KEYS} keys", "use `seedb type`")
+    chords = list(map(chord, names))
+    for one, following in itertools.pairwise(chords):
+        if one[-1].key in MODIFIER_BITS and following[-1].key not in MODIFIER_BITS:
+            message = f"{one[-1].key} would be let go before the next key"
+            raise Error(Code.USAGE, message, "write a chord with no spaces, such as Control+A")
+    return chords
 
 
 def modifiers(text: str) -> list[Key]:

@@ -17,6 +17,7 @@ from seedb.protocol.actions import Dialog
 from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.core.call import Call
 from seedb_daemon.guard.gate import Gate
+from seedb_daemon.interact.actions.system_dialogs import PRINT_NOTE
 from seedb_daemon.tabs.dialogs import Dialogs
 from seedb_daemon.tabs.frames import Frames
 from seedb_daemon.tabs.requests import PendingRequest
@@ -39,7 +40,8 @@ class TabEvents:
         self.popups: list[Tab] = []
         # Tabs that the page opened earlier and has now sent somewhere, as a link with a named target does.
         self.reused: dict[Tab, str] = {}
-        self.chooser: tuple[Json, Session] | None = None
+        self.chooser: Json | None = None
+        self.printed = False
         # Chrome's id and the address of each download.
         self.downloads: dict[str, str] = {}
         # Addresses for another program, such as mailto: ones.
@@ -56,7 +58,8 @@ class TabEvents:
         follow(tab, "request", self._keep_request)
         follow(tab, "Page.windowOpen", lambda event, _: self._promised_popups.append(event["url"]))
         follow(tab, "Page.frameRequestedNavigation", self._requested)
-        follow(tab, "Page.fileChooserOpened", lambda *event: setattr(self, "chooser", event))
+        follow(tab, "Page.fileChooserOpened", lambda event, _: setattr(self, "chooser", event))
+        follow(tab, "Runtime.consoleAPICalled", self._logged)
         follow(tab, "Page.downloadWillBegin", self._download)
         follow(tab.browser, "download", self._download_anywhere)
         follow(call.daemon.tabs, "added", self._added)
@@ -65,7 +68,7 @@ class TabEvents:
 
     def __bool__(self) -> bool:
         elsewhere = self.popups or self.reused or self.handed_over
-        return any([self.dialogs, self.errors, self.chooser, self.downloads, elsewhere])
+        return any([self.dialogs, self.errors, self.chooser, self.printed, self.downloads, elsewhere])
 
     @property
     def failed_requests(self) -> list[str]:
@@ -141,6 +144,9 @@ class TabEvents:
         await settle(popup)
         if await frames.main.call("isClosing"):
             await popup.until(lambda: popup.fault)
+
+    def _logged(self, event: Json, session: Session) -> None:
+        self.printed |= any(value.get("value") == PRINT_NOTE for value in event["args"])
 
     def _requested(self, event: Json, session: Session) -> None:
         if not event["url"].startswith(_CHROME_SCHEMES):

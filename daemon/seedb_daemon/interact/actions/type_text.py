@@ -25,7 +25,7 @@ async def type_text(request: Type, act: Act) -> str:
         message = f"type takes at most {limits.TYPED_CHARACTERS} characters"
         raise Error(Code.TOO_LARGE, message, "use `seedb fill`")
     if request.into:
-        await _focus_for_typing(request.into, act)
+        await focus_for_typing(request.into, act)
     else:
         await act.look()
     element, takes_text = await focused(act)
@@ -121,7 +121,7 @@ class _KeySender:
         return bool(await self._act.ask(unless_gone(element.call(function, *args))))
 
 
-async def _focus_for_typing(target: str, act: Act) -> None:
+async def focus_for_typing(target: str, act: Act) -> None:
     aim = HitTest(act)
 
     async def attempt(element: Element) -> None:

@@ -1,16 +1,8 @@
 // Finds a point at which a click reaches an element, and checks that the click landed there.
 
-import { clickSurfaces, hitsElement, samplePoints, search, takesClicks } from "./click_points.js";
+import { clickSurfaces, hitsElement, search, takesClicks } from "./click_points.js";
 import { shownText } from "./describe.js";
-import {
-  boxesOf,
-  elementAt,
-  focusedElement,
-  frameIds,
-  imageOf,
-  isOffScreen,
-  selfAndAncestors,
-} from "./dom.js";
+import { elementAt, focusedElement, frameIds, imageOf, isOffScreen, selfAndAncestors } from "./dom.js";
 import { elementOf, rowTextOf } from "./identity.js";
 import { coveredProblem, isBackdrop, overlayOf } from "./overlays.js";
 import { revealRange, wordsIn } from "./phrases.js";
@@ -257,23 +249,4 @@ export function pressResult() {
   guard?.stop.abort();
   if (!guard?.seen) return "unseen";
   return guard.missed ? "missed" : guard.halved ? "halved" : guard.slipped ? "slipped" : "hit";
-}
-
-/** @type {Point | null} */
-let middle = null;
-
-/** Scrolls the element into view and returns its center, even if something covers it. @param {number} id */
-export function centerOf(id) {
-  const element = elementOf(id);
-  element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  middle = samplePoints(element).next().value ?? null;
-  return middle;
-}
-
-/** Whether the element has moved off the point that `centerOf` returned. @param {number} id */
-export function hasLeftCenter(id) {
-  const { x, y } = middle ?? { x: -1, y: -1 };
-  return !boxesOf(elementOf(id)).some(
-    (box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom,
-  );
 }

@@ -15,6 +15,7 @@ export {
   snapshot,
 } from "./describe.js";
 export { countNodes, registerClosedRoots, registerFrame, registerListeners } from "./dom.js";
+export { acceptsDrop, dropOutcome, dropPoint, planDrop, watchDrags } from "./drag.js";
 export { documentId } from "./errors.js";
 export { abortFetch, fetchFromPage } from "./fetch.js";
 export { beginCalendar, dateHints, dateShown, readCalendar } from "./fields/calendar.js";
@@ -49,11 +50,10 @@ export {
 export { editorOfFrame, fieldInfo } from "./fields/kinds.js";
 export { boxRoom, segmentValue } from "./fields/segments.js";
 export { sliderAfterMove, sliderState, sliderTrack } from "./fields/slider.js";
+export { findPhrase, phraseEnds, selectedText, selectPhrase } from "./highlight.js";
 export {
-  centerOf,
   confirmClickPoint,
   findClickPoint,
-  hasLeftCenter,
   hitTestFrame,
   pointAfterMove,
   pressResult,
@@ -68,6 +68,7 @@ export {
   waitForPictures,
 } from "./lazy_content.js";
 export { isLoadingShell } from "./loading.js";
+export { paste, pasteOutcome, pasteRoute } from "./paste.js";
 export { query, searchEach } from "./query.js";
 export {
   findInStorage,
@@ -85,7 +86,7 @@ export { mergeLocalStorage } from "./storage_state.js";
 export { releasePanes, stretchPanes } from "./stretch.js";
 export { submitButtonFor, submitOutcome, watchSubmit } from "./submit.js";
 export { isPagerDisabled, nextPageControl, readRows, stableListLocator } from "./tables.js";
-export { acceptsDrop, fileInputInfo, isPeerOf, uploadTarget, watchDrags } from "./upload_and_drag.js";
+export { fileInputInfo, fileRules, uploadTarget, waitForFolder } from "./upload.js";
 export { accessStorage, cornersOf, fileUrl, getContent, pageSize, pageState } from "./values.js";
 export { documentInfo, visibleHtml, waitForContent } from "./visible_html.js";
 export {
