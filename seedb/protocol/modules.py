@@ -109,6 +109,12 @@ class Module(Result):
     # Among other modules, its text is one line.
     among_others: bool = False
 
+    @property
+    def for_software(self) -> bool:
+        """True if it is named for software that many sites run, and its functions are told the `--site`."""
+        told = [any(one.name == "site" for one in function.parameters) for function in self.functions]
+        return "." not in self.site and bool(told) and all(told)
+
     def function(self, name: str) -> Function:
         known = {function.name: function for function in self.functions}
         found = known.get(name.replace("-", "_"))

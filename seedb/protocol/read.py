@@ -104,8 +104,9 @@ class Reading(Result):
         if later := [section.id for section in self.sections if not section.length and not self.offset]:
             lines.append(f"[loaded on demand with --section: {', '.join(later)}]")
         if self.functions and not self.offset:
-            others = (function.split(" ", 3)[3] for function in self.functions[1:])
-            lines.append(f"Site functions: {', '.join([self.functions[0], *others])}")
+            others = [function.split(" ", 3)[3].partition(" --site ")[0] for function in self.functions[1:]]
+            same_site = " (each with that --site)" * (" --site " in self.functions[0])
+            lines.append(f"Site functions: {', '.join([self.functions[0], *others])}{same_site}")
         return lines
 
 

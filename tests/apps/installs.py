@@ -59,3 +59,17 @@ def conda(*packages):
         run("micromamba", "create", "-y", "-p", folder, "-c", "conda-forge", *packages)
 
     return installed("conda", packages, install) / "bin"
+
+
+def debian(*packages):
+    """A folder with the files of these Debian packages, which are unpacked and not installed."""
+
+    def install(folder):
+        assert shutil.which("apt-get"), f"this job needs Debian's {packages[0]}"
+        folder.mkdir()
+        run("apt-get", "download", *packages, cwd=folder)
+        for archive in folder.glob("*.deb"):
+            run("dpkg", "--extract", archive, folder)
+            archive.unlink()
+
+    return installed("deb", packages, install)

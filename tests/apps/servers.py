@@ -85,12 +85,13 @@ def jupyter(folder):
     return serving([pip(*ADMIN_PACKAGES) / "jupyter-lab", *options, *offline], port, folder)
 
 
-def gitea(folder):
+def gitea(folder, root_url=None):
     program = shutil.which("gitea") or conda("gitea") / "gitea"
     port = free_port()
+    root_url = root_url or f"http://127.0.0.1:{port}"
     (folder / "app.ini").write_text(
         "I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true\n"
-        f"[server]\nHTTP_ADDR = 127.0.0.1\nHTTP_PORT = {port}\nROOT_URL = http://127.0.0.1:{port}/\n"
+        f"[server]\nHTTP_ADDR = 127.0.0.1\nHTTP_PORT = {port}\nROOT_URL = {root_url}/\n"
         "OFFLINE_MODE = true\nDISABLE_SSH = true\n"
         f"[database]\nDB_TYPE = sqlite3\nPATH = {folder}/gitea.db\n"
         "[security]\nINSTALL_LOCK = true\n[cron.update_checker]\nENABLED = false\n"

@@ -33,6 +33,8 @@ class Document:
     omitted: list[str] = field(default_factory=list)
     via: str = "response"
     partial: bool = False
+    # The module for the software that runs the site, and the site's address.
+    software: tuple[str, str] | None = None
     # From a site's own reader: the titles, by id, of sections that it loads only on request.
     on_demand: dict[str, str] = field(default_factory=dict)
     # The id of that section, if this document is one.

@@ -16,6 +16,7 @@ from seedb_daemon.extract.markdown import to_markdown
 from seedb_daemon.extract.metadata import read_metadata
 from seedb_daemon.extract.panels import closed_panels, name_panels
 from seedb_daemon.extract.semantics import apply_roles, number_lists, write_ticks
+from seedb_daemon.extract.software import find_software
 from seedb_daemon.extract.thread import find_posts, write_posts
 from seedb_daemon.extract.tree import Element, drop, measure, parse, text_of, wrap
 from seedb_daemon.extract.unseen import remove_hidden
@@ -32,7 +33,7 @@ def read_page(
 ) -> Document:
     """The page as a document. `rendered` HTML comes from a live tab; `whole` keeps menus and comments."""
     root = parse(html)
-    metadata = read_metadata(root)
+    metadata, software = read_metadata(root), find_software(root, url)
     base = (
         next((absolute(url, tag.get("href", "")) for tag in root.iter("base") if tag.get("href")), "") or url
     )
@@ -45,6 +46,7 @@ def read_page(
     )
     if following := next_page(root, base):
         document.facts["next page"] = following
+    document.software = software
     document.via = "page" if rendered else "html"
     content = body if whole else _main_content(copy.deepcopy(body), Hints(metadata, url), document, rendered)
     if not text_of(content):

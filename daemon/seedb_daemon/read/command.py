@@ -63,12 +63,9 @@ async def read(request: Read, call: Call) -> Reading:
         await arrive(tab)
         site = SiteReader(call, tab.part(Frames).main.url, tab.id)
         own = None if general else await site.document(request.section)
-        reading = (
-            await _extract(
-                own or await _current_page(call, 0 if request.offset else request.scrolls), request, call
-            )
-        )[1]
-        return replace(reading, functions=site.functions)
+        page = own or await _current_page(call, 0 if request.offset else request.scrolls)
+        document, reading = await _extract(page, request, call)
+        return replace(reading, functions=site.functions(document))
     unfinished = call.daemon.service(PartialReads)
     site = SiteReader(call, url)
     # Name the browser without launching it: a site's own reader may not need one.
@@ -82,7 +79,7 @@ async def read(request: Read, call: Call) -> Reading:
         own or await load_in_background(url, call, request.scrolls), request, call
     )
     unfinished.keep(key, document)
-    return replace(reading, functions=site.functions)
+    return replace(reading, functions=site.functions(document))
 
 
 async def _extract(given: Source | Document, request: Read, call: Call) -> tuple[Document, Reading]:

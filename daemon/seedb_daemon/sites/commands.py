@@ -48,7 +48,8 @@ async def call_function(request: sites.CallFunction, call: Call) -> None:
     if not piped and (request.field or request.keep):
         raise Error(Code.USAGE, "--field and --keep are for piped input", "give - as the first argument")
     call.progress.details.append(f"{module.site} {function.name}")
-    if not request.har:
+    # The name of a module for software is no host, so only its requests are judged.
+    if not request.har and not module.for_software:
         # Each request of the function is judged too. One approval of a `@writes` function covers them all.
         sites = [canonical(module.site)]
         call.progress.url = f"https://{module.site}"

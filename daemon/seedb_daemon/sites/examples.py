@@ -135,6 +135,8 @@ class Examples:
             bind_example(function, case.call)
         if function.writes or function.skip:
             return function.skip or "it writes"
+        if case.module.for_software and not (self._request.site or self._request.replay or self._request.har):
+            return "its examples need their own site"
         if self._request.no_login and function.login == "required":
             return "it needs a login"
         return "a dry run" if self._request.dry else None

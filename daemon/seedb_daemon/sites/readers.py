@@ -1,6 +1,7 @@
 """A site module's part in `read`: its own reader, and the list of its functions."""
 
 import re
+import shlex
 from collections.abc import AsyncIterator
 from typing import Any
 
@@ -41,15 +42,20 @@ class SiteReader:
     def __init__(self, call: Call, url: str, tab: str | None = None) -> None:
         self._call, self._url, self._tab = call, url, tab
         self._library = Library(call.caller)
-        self._module = self._library.find(url) if url.startswith("http") else None
+        module = self._library.find(url) if url.startswith("http") else None
+        # A host may be named `gitea` and run something else.
+        self._module = None if module and module.for_software else module
 
-    @property
-    def functions(self) -> list[str]:
-        module = self._module
-        if not module or not module.trusted:
+    def functions(self, document: Document) -> list[str]:
+        """The command lines of the site's module, or else of the module for the software that it runs."""
+        module, where = self._module, []
+        if not module and document.software:
+            name, address = document.software
+            module, where = self._library.find(name), ["--site", shlex.quote(address)]
+        if not module or not module.trusted or module.for_software != bool(where):
             return []
         return [
-            " ".join(["seedb call", module.site, one.name, *(p.label for p in one.parameters if p.required)])
+            " ".join(["seedb call", module.site, one.name, *_required(one), *where])
             for one in module.functions
             if not one.reads_pages and not one.problem
         ]
@@ -119,3 +125,7 @@ class SiteReader:
         except msgspec.ValidationError as fault:
             message = f"{module.path}: read gave no page: {fault}"
             raise Error(Code.SCRIPT_ERROR, message, "return None, or a dict with `content`") from None
+
+
+def _required(function: Function) -> list[str]:
+    return [one.label for one in function.parameters if one.required and one.label != "--site"]

@@ -20,8 +20,14 @@ Several use unofficial interfaces, which a site's terms may restrict. `seedb lib
 examples live. `.github/workflows/sites.yml` does so weekly for all that need no login, and fails if one is
 broken, though not if a site only refuses the runner. That workflow has not been run.
 
-A function takes an id or an address, and `limit` pages as far as needed. Records share their keys, and
-leave out those that are empty. `--sort new` is newest first on every site.
+`mediawiki`, `gitea` (also for Forgejo) and `wordpress` work on any site that runs that software, with the
+browser's login: `seedb call mediawiki search harbour --site https://wiki.example`. `seedb read` lists them
+on such a site's pages. Their live evidence is `./dev apps`, which runs MediaWiki 1.39, Gitea 1.25 and
+WordPress 6.1 on loopback. No public site and no Forgejo has been called.
+
+A function takes an id or an address, and `limit` pages as far as needed. A list that stops while the site
+promises more [ends in `INCOMPLETE`](sdk.md#lists), as does a search past a site's reach. Records share
+their keys, and leave out those that are empty. `--sort new` is newest first on every site.
 
 | Key | Meaning |
 | --- | --- |

@@ -28,7 +28,8 @@ def test_a_module_describes_itself_and_has_tests(site, modules):
     assert not module["problem"]
     assert module["notes"] and module["functions"]
     assert module["pace"] > 0, "declare a PACE"
-    tests = Path(__file__).with_name(f"test_{re.sub('[.-]', '_', site)}.py").read_text("utf-8")
+    name = re.sub("[.-]", "_", site) if "." in site else "software"
+    tests = Path(__file__).with_name(f"test_{name}.py").read_text("utf-8")
     for function in module["functions"]:
         name = function["name"]
         assert not function["problem"]
@@ -46,7 +47,9 @@ def test_its_samples_are_small_and_use_one_vocabulary(site, modules):
     functions = {function["name"]: function for function in modules[site]["functions"]}
     for path in (LIB / "recordings" / site).glob("*"):
         kept = json.loads(path.read_text("utf-8"))["log"]["_seedb"]
-        assert path.name.endswith(".sample.har") and kept["sample"], f"{path.name}: only samples are shipped"
+        # Real responses are shipped only where the project ran the software and wrote the content itself.
+        is_own = "." not in site
+        assert path.name.endswith(".sample.har") == kept["sample"] != is_own, path.name
         assert path.stat().st_size < SAMPLE_BYTES, path.name
         function = functions[path.name.partition(".")[0]]
         assert "error" in kept or kept["call"] in [example["call"] for example in function["examples"]]

@@ -191,12 +191,13 @@ function tooLargeToRead(cause) {
   return commandError("TOO_LARGE", `the page ${cause}`, "take one part of it: seedb get text TARGET");
 }
 
-/** The page's title, meta tags, next link and embedded JSON, as HTML. */
+/** The page's title, meta tags, links and embedded JSON, as HTML. */
 function metadataHtml() {
   const tags = [`<title>${escapeHtml(document.title)}</title>`];
   for (const tag of document.querySelectorAll("meta[content]")) tags.push(`<meta${writeAttributes(tag)}>`);
-  const next = document.querySelector("link[rel=next]");
-  if (next instanceof HTMLLinkElement) tags.push(`<link rel=next href="${escapeHtml(next.href)}">`);
+  for (const link of document.querySelectorAll("link")) {
+    tags.push(`<link rel="${escapeHtml(link.rel)}" href="${escapeHtml(link.href)}">`);
+  }
   for (const script of document.querySelectorAll("script[type$='ld+json'], script[type$='/json'][id]")) {
     const json = script.textContent.replaceAll("<", "\\u003c");
     if (json.length < 4_000_000) tags.push(`<script${writeAttributes(script)}>${json}</script>`);
