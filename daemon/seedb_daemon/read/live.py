@@ -11,6 +11,7 @@ from seedb_daemon.core.call import Call
 from seedb_daemon.extract.document import Source, check_size
 from seedb_daemon.interact.lazy_content import load_by_scrolling
 from seedb_daemon.interact.navigation import failed
+from seedb_daemon.read.whole_content import whole_content
 from seedb_daemon.tabs.frames import Frame, Frames
 from seedb_daemon.tabs.model.uncover import uncover
 from seedb_daemon.tabs.requests import Requests
@@ -37,8 +38,11 @@ async def capture(tab: Tab, call: Call, *, just_loaded: bool, scrolls: int) -> S
             if await frame.call("waitForContent", max(0, deadline - loop.time()) * 1000, just_loaded):
                 await settle(tab)
             shown = await frame.call("documentInfo")
-            cut_short = shown["text"] is None and await load_by_scrolling(frame, call, scrolls)
-            text = await _frame_html(frame) if shown["text"] is None else shown["text"]
+            text, cut_short = shown["text"], False
+            if text is None:
+                cut_short = await load_by_scrolling(frame, call, scrolls)
+                async with whole_content(tab, call, scrolls) as lacks_rows:
+                    text, cut_short = await _frame_html(frame), cut_short or lacks_rows
             break
         except DocumentGone:
             await settle(tab)

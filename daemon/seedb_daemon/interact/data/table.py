@@ -1,137 +1,80 @@
-"""`table`: rows as records, through a list's pages."""
+"""`table`: the rows of a table or list as records, scrolled through and over its pages."""
 
-import itertools
 from collections.abc import AsyncIterator
-from typing import Any
 
 from seedb.common.errors import Code, Error
-from seedb.protocol.actions import Click
 from seedb.protocol.base import Note, Progress
 from seedb.protocol.data import Table
-from seedb_daemon.browsers.cdp import Json
+from seedb.web.paging import ListEnd, ListPage, Pager
 from seedb_daemon.core.call import Call, handles
-from seedb_daemon.core.locate import locate, retry
-from seedb_daemon.tabs.model import locators
-from seedb_daemon.tabs.model.element import Element, TransientError, matches, resolve
-from seedb_daemon.tabs.model.view import look
-from seedb_daemon.tabs.requests import PendingRequest
+from seedb_daemon.core.locate import retry
+from seedb_daemon.interact.data.table_pages import NextPageError, TablePages
+from seedb_daemon.interact.virtual.records import records_of
+from seedb_daemon.interact.virtual.scan import ScannedRows
 from seedb_daemon.tabs.settle import settle
-from seedb_daemon.tabs.tab import Tab
 
-Record = dict[str, Any]
+Record = dict[str, str]
+
+_PART_HINT = "the records so far are right; see what the page shows: seedb snapshot"
 
 
 @handles(Table)
 async def table(request: Table, call: Call) -> AsyncIterator[Record | Note | Progress]:
     tab = await call.tab()
     await settle(tab)
-    target = await _lasting(request.target, call) if request.target and request.next else request.target
-    pager = request.next and await _pager(request.next, call)
-    found = await retry(call, tab, lambda: _read(tab, target))
-    seen, before, count = set[int](), list[Record](), 0
-    for page in itertools.count(1):
-        rows = found["records"]
-        seen.add(hash(str(rows)))
-        # A "load more" button keeps the rows that were there.
-        for record in rows[len(before) :] if rows[: len(before)] == before else rows:
+    pages = await TablePages.of(call, tab, request.target, request.next)
+    # Rows that are equal are still two rows, and a column named "id" need not be one.
+    pager = Pager[Record](request.limit or None, key=lambda _: None)
+    found = await retry(call, tab, lambda: pages.scan(request.limit))
+    repeated = 0
+    while True:
+        records = records_of(found)
+        control = await pages.next_control()
+        total = _records_owed(found, records)
+        fresh = pager.add(ListPage(records, str(pager.pages + 1) if control else None, total))
+        if fresh and repeated:
+            yield Note(f"page {repeated} had the same rows as an earlier one, and was left out")
+        repeated = pager.pages if records and not fresh else 0
+        for record in fresh:
             yield record
-            if (count := count + 1) == request.limit:
+        if request.limit and pager.count == request.limit:
+            return
+        if found.fault:
+            raise Error(Code.INCOMPLETE, f"got only {pager.progress}: {found.fault}", _PART_HINT)
+        if found.cut:
+            yield Note(f"stopped after {pager.progress}, as {found.cut}; --limit N goes on to N")
+            return
+        if found.doubt:
+            yield Note(f"the list may be incomplete: {found.doubt}")
+        if not request.next and control:
+            yield Note(f"{pager.progress} on this page; --next auto goes on with {control}")
+            return
+        if pager.end:
+            break
+        yield Progress(pager.count, text=f"page {pager.pages}")
+        assert control
+        call.if_late = Error(Code.INCOMPLETE, f"got only {pager.progress}: time ran out", "raise --timeout")
+        try:
+            found = await pages.turn(control, request.limit)
+        except NextPageError as error:
+            if error.is_inert and pager.count >= (total or 0):
+                # Many sites leave the control enabled on the last page.
+                if len(records) * pager.pages >= pager.count:
+                    yield Note(f"the list may be incomplete: after {pager.progress}, {error}")
                 return
-        if not pager:
-            if found["declared"] > len(rows):
-                yield Note(
-                    f"only {len(rows)} of about {found['declared']} rows are drawn; scroll or use --next"
-                )
-            return
-        yield Progress(count, text=f"page {page}")
-        before = rows
-        if not (turned := await _turn(tab, pager, target, rows, call)):
-            if page == 1:
-                control = "a control for the next" if request.next == "auto" else request.next
-                yield Note(f"there is one page: {control} is missing, is disabled or changes nothing")
-            return
-        found = turned
-        if hash(str(found["records"])) in seen:
-            return
+            pager.stop(str(error))
+            break
+    if pager.end == ListEnd.INCOMPLETE:
+        raise pager.error(_PART_HINT)
+    if pager.end == ListEnd.UNSURE:
+        yield Note(pager.warning)
+    elif request.next and pager.pages == 1 and not pages.has_control and not found.scrolled:
+        missing = "a control for the next" if request.next == "auto" else request.next
+        yield Note(f"there is one page: {missing} is missing")
 
 
-async def _read(tab: Tab, target: str | None) -> Json:
-    view = await look(tab)
-    if target:
-        found = [await (await resolve(tab, view, target)).call("readRows")]
-    else:
-        found = [await world.call("readRows", None) for world in view.worlds.values()]
-    if not any(found):
-        message = f"found no table or repeated list {f'at {target}' if target else 'on the page'}"
-        raise Error(Code.NO_ELEMENT, message, "name it with CSS, or use `seedb read`")
-    best: Json = max(filter(None, found), key=lambda one: one["weight"])
-    best["records"] = [dict(cells) for cells in best.pop("rows")]
-    return best
-
-
-async def _lasting(target: str, call: Call) -> str:
-    """A ref would not outlive its page."""
-    if not isinstance(locators.parse(target), int):
-        return target
-    return str(await (await locate(call, target)).call("stableListLocator"))
-
-
-async def _pager(target: str, call: Call) -> str:
-    if target == "auto" or not isinstance(locators.parse(target), int):
-        return target
-    element = await locate(call, target)
-    numbered = element.sketch.rstrip('"').rpartition('"')[2].isdecimal()
-    return "auto" if numbered else str(await element.call("stableLocator"))
-
-
-async def _next_control(tab: Tab, pager: str) -> Element | None:
-    view = await look(tab)
-    if pager == "auto":
-        asked = [(frame, world, await world.call("nextPageControl")) for frame, world in view.worlds.items()]
-        found = [Element(frame, world, **facts) for frame, world, facts in asked if facts]
-    else:
-        _, found = await matches(tab, view, pager)
-        # The same pager above and below a list is one choice.
-        if len({element.sketch for element in found}) > 1:
-            await resolve(tab, view, pager)
-    return found[0] if found and found[0].shown and not await found[0].call("isPagerDisabled") else None
-
-
-async def _turn(tab: Tab, pager: str, target: str | None, rows: list[Record], call: Call) -> Json | None:
-    """The next page's rows, or None at the end."""
-    control = await _next_control(tab, pager)
-    if not control:
+def _records_owed(found: ScannedRows, records: list[Record]) -> int | None:
+    """The declared number of rows, less those on this page that are no records."""
+    if not found.total:
         return None
-    asked: list[PendingRequest] = []
-    with tab.listening("request", asked.append):
-        report = await call.run(Click(target=control.ref), call.caller.having(tab=tab.id))
-    if report.pending_requests:
-        # Until then the rows may be placeholders.
-        await tab.until(lambda: all(sent.started < 0 or sent.streams for sent in asked), call.remaining / 2)
-        await settle(tab)
-    unchanged = TransientError(
-        Code.TIMEOUT, "the next page did not come", "the records so far are whole; raise --timeout"
-    )
-
-    async def changed() -> Json:
-        found = await _read(tab, target)
-        if found["records"] == rows or not found["records"]:
-            raise unchanged
-        return found
-
-    try:
-        return await retry(call, tab, changed, call.timeout if report.pending_requests else None)
-    except Error as error:
-        if not (error is unchanged or error.code == Code.NO_ELEMENT):
-            raise
-        if report.failed_requests:
-            message = f"the next page did not load: {report.failed_requests[0]}"
-            raise Error(
-                Code.NETWORK, message, "the records so far are whole; try again for the rest"
-            ) from None
-        if error is not unchanged:
-            message = f"the next page, {report.url}, has no such list"
-            raise Error(error.code, message, "the records so far are whole; see it: seedb snapshot") from None
-        if report.pending_requests:
-            raise
-        return None
+    return found.total - (len(found.rows) - len(records))

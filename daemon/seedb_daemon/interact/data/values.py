@@ -10,12 +10,12 @@ from seedb.protocol.base import Done, Note
 from seedb.protocol.snapshot import Value
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.core.locate import locate
+from seedb_daemon.interact.virtual.text import whole_text
 from seedb_daemon.tabs.console import Console
 from seedb_daemon.tabs.dialogs import Dialogs
 from seedb_daemon.tabs.frames import Frames
 from seedb_daemon.tabs.model.element import matches
 from seedb_daemon.tabs.model.view import look
-from seedb_daemon.tabs.virtual.editors import editor_text
 
 
 @handles(data.Get)
@@ -25,8 +25,10 @@ async def get(request: data.Get, call: Call) -> Value:
         raise Error(Code.USAGE, f"those are not the arguments of `get {request.what}`", hint)
     if request.target:
         element = await locate(call, request.target)
-        if request.what == "value" and (text := await editor_text(element)) is not None:
+        if request.what == "value" and (text := await whole_text(call, element)) is not None:
             return Value(value=text)
+        if request.what == "text" and (command := await element.call("commandForWhole")):
+            call.note(f"only a part of {element} is drawn; for all of it: seedb {command} TARGET")
         return Value(value=await element.call("getContent", request.what, request.name))
     view = await look(await call.tab())
     worlds = list(view.worlds.values())[: 1 if request.what == "html" else None]

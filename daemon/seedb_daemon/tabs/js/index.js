@@ -68,6 +68,15 @@ export {
   waitForPictures,
 } from "./lazy_content.js";
 export { isLoadingShell } from "./loading.js";
+export {
+  hasScripts,
+  isLoadingRows,
+  isNextControl,
+  isPagerDisabled,
+  nextPageControl,
+  pageMessages,
+} from "./pagination.js";
+export { commandForWhole, forgetWholeHtml, partialContent, setEditorHtml } from "./partial.js";
 export { paste, pasteOutcome, pasteRoute } from "./paste.js";
 export { query, searchEach } from "./query.js";
 export {
@@ -79,13 +88,23 @@ export {
   stepInfo,
   stopRecording,
 } from "./recorder.js";
+export { stableListLocator } from "./row_sources.js";
+export {
+  chooseEditor,
+  choosePartialList,
+  chooseRows,
+  closeScan,
+  drawnRows,
+  openScan,
+  scanAt,
+  setScannedHtml,
+} from "./scan.js";
 export { drawLabels, labelableIds, removeLabels } from "./screenshot_labels.js";
 export { scrollInDirection, scrollRange, scrollToElement } from "./scroll.js";
 export { stableLocator } from "./stable_locator.js";
 export { mergeLocalStorage } from "./storage_state.js";
 export { releasePanes, stretchPanes } from "./stretch.js";
 export { submitButtonFor, submitOutcome, watchSubmit } from "./submit.js";
-export { isPagerDisabled, nextPageControl, readRows, stableListLocator } from "./tables.js";
 export { fileInputInfo, fileRules, uploadTarget, waitForFolder } from "./upload.js";
 export { accessStorage, cornersOf, fileUrl, getContent, pageSize, pageState } from "./values.js";
 export { documentInfo, visibleHtml, waitForContent } from "./visible_html.js";

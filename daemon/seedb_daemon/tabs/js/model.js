@@ -15,6 +15,7 @@ import { commandError } from "./errors.js";
 import { generatedText } from "./generated_text.js";
 import { identify } from "./identity.js";
 import { clearLabelCache, hintFor, labelBeside, labelsOf, nameOf, selectAround } from "./names.js";
+import { partialState } from "./partial.js";
 import { CONTROL_ROLES, FIELD_ROLES, GROUP_ROLES, isEditor, NAMED_BY_CONTENT, roleOf } from "./roles.js";
 import { fieldValue, isSecret, statesOf } from "./states.js";
 import {
@@ -287,7 +288,11 @@ class Walk {
     const merelyListens = actable && !control && !meant && (role === "clickable" || GROUP_ROLES.has(role));
     if ((merelyListens || onlyWraps) && element.getAttribute("draggable") !== "true") {
       // A listener on a container is there for the things inside it.
-      actable = (!inner || role === "row") && (element.textContent ?? "").length < 400 && isShown(element);
+      const holdsRows = role === "clickable" && children.filter(isRowLine).length > 1;
+      actable =
+        (!(inner || holdsRows) || role === "row") &&
+        (element.textContent ?? "").length < 400 &&
+        isShown(element);
       if (!actable && role === "clickable") {
         for (const child of children) this.parts.push(child);
         return;
@@ -345,6 +350,8 @@ class Walk {
     if (actable && element === this.focused) states.push("focused");
     if (actable && !name && !value && !children.length && hintFor(element))
       states.push(`hint: ${hintFor(element)}`);
+    const partial = partialState(element, role);
+    if (partial) states.push(partial);
     if (states.length) line.states = states;
     if (actable) line.id = 0;
   }
@@ -373,6 +380,11 @@ function ownText(part) {
   return part.id === undefined && part.role !== "img"
     ? (part.shown ?? part.name ?? part.children?.map(ownText).join(" ") ?? "")
     : "";
+}
+
+/** @param {Part} part */
+function isRowLine(part) {
+  return typeof part !== "string" && part.role === "row";
 }
 
 /** @param {Part} part @returns {boolean} */

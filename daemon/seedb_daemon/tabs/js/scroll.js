@@ -3,15 +3,7 @@
 import { mainScroller } from "./describe.js";
 import { selfAndAncestors } from "./dom.js";
 import { elementOf } from "./identity.js";
-
-/** @param {Element} element @param {boolean} sideways */
-function canScroll(element, sideways) {
-  const room = sideways
-    ? element.scrollWidth - element.clientWidth
-    : element.scrollHeight - element.clientHeight;
-  if (element === document.scrollingElement) return room > 1;
-  return room > 1 && /auto|scroll/.test(getComputedStyle(element)[sideways ? "overflowX" : "overflowY"]);
-}
+import { canScroll } from "./scrollers.js";
 
 /** @param {number | null} id @param {boolean} sideways */
 function scrollerFor(id, sideways) {

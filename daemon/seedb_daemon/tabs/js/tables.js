@@ -1,93 +1,47 @@
-// Reads a table, an ARIA grid or a repeated list as rows of [name, value] pairs.
+// Reads the rows that a table or ARIA grid has drawn.
 
-import { elementInfo } from "./describe.js";
-import {
-  flatChildren,
-  isShown,
-  matchesSelector,
-  normalizeSpace,
-  queryDeep,
-  selfAndAncestors,
-} from "./dom.js";
-import { elementOf } from "./identity.js";
-import { isScrollable, knownControls } from "./model.js";
-import { isDisabled } from "./roles.js";
-import { stableLocator } from "./stable_locator.js";
-import { isDecoration, isMuted, visibleText } from "./visible_text.js";
-
-/** @typedef {{rows: [string, string][][], weight: number, declared: number}} Rows */
-
-const TABLES = "table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]";
-const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
-const ASIDES = "nav, header, footer, aside, [role=navigation], [role=menu], [role=tablist], select";
-const NEXT_WORDS =
-  /^(next( page)?|older( posts)?|(load|show) more|下一?页|次へ)\W*$|^\W*(go to )?next page|^[›>→]$/i;
-
-/** @param {Element} table */
-function rowsIn(table) {
-  const rows = [...table.querySelectorAll("tr, [role=row]")].filter(
-    (row) => row.parentElement?.closest(TABLES) === table,
-  );
-  return rows.filter((row) => row.getAttribute("aria-hidden") !== "true" && isShown(row));
-}
-
-/** Each row's cells by column, with a cell that spans several in each of them. @param {Element[]} rows */
-function cellGrid(rows) {
-  /** @type {Element[][]} */
-  const grid = rows.map(() => []);
-  rows.forEach((row, top) => {
-    let left = 0;
-    for (const cell of row.querySelectorAll(CELLS)) {
-      if (cell.parentElement?.closest("tr, [role=row]") !== row || getComputedStyle(cell).display === "none")
-        continue;
-      while (grid[top][left]) left++;
-      const span = (/** @type {string} */ way) =>
-        Number(cell.getAttribute(way) ?? cell.getAttribute(`aria-${way}`)) || 1;
-      const across = Math.min(span("colspan"), 100);
-      for (const spanned of grid.slice(top, top + span("rowspan"))) {
-        for (let column = left; column < left + across; column++) spanned[column] = cell;
-      }
-      left += across;
-    }
-  });
-  return grid;
-}
-
-/** @param {Element[]} cells */
-function isHeading(cells) {
-  const heads = (/** @type {Element} */ cell) =>
-    cell.matches("th:not([scope=row]), thead td, [role=columnheader]");
-  return cells.some(heads) && cells.every((cell) => heads(cell) || !normalizeSpace(cell.textContent));
-}
+import { isShown, matchesSelector, selfAndAncestors } from "./dom.js";
+import { commandError } from "./errors.js";
+import { visibleText } from "./visible_text.js";
 
 /**
- * The header rows of the table just before this one. A sticky header is often a separate table.
- * @param {Element} table
+ * One row as it is seen. A pinned column often lies in an element of its own, so it may have several parts.
+ * @typedef {{parts: Element[], cells: Element[], index: number, heads: boolean}} GridRow
+ * @typedef {import("./scan.js").Layout} Layout
  */
-function headerBeside(table) {
-  const tables =
-    selfAndAncestors(table)
-      .slice(1, 4)
-      .map((above) => [...above.querySelectorAll("table")])
-      .find((found) => found.length > 1) ?? [];
-  const other = tables[tables.indexOf(/** @type {HTMLTableElement} */ (table)) - 1];
-  const grid = other ? cellGrid(rowsIn(other)) : [];
-  return grid.every(isHeading) ? grid : [];
+
+export const TABLES =
+  "table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]";
+const ROWS = "tr, [role=row]";
+const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
+const HEADING_CELLS = "th:not([scope=row], [role=rowheader]), thead td, [role=columnheader]";
+const WIDEST_SPAN = 100;
+
+/** The table that an element belongs to. A grid may hold plain tables for its header and body.
+ * @param {Element} element */
+export function tableAround(element) {
+  let table = element.closest(TABLES);
+  for (let above = table; above; table = above) {
+    above = above.parentElement?.closest(`${TABLES}, ${CELLS}, ${ROWS}`) ?? null;
+    if (!above?.matches(TABLES)) break;
+  }
+  return table;
 }
 
-/** @param {string[]} names */
-function distinct(names) {
-  const used = new Set();
-  return names.map((name) => {
-    let free = name;
-    for (let number = 2; used.has(free); number++) free = `${name} ${number}`;
-    used.add(free);
-    return free;
-  });
+/** @param {Element} cell */
+function rowOf(cell) {
+  const parent = /** @type {Element} */ (cell.parentElement);
+  const row = parent.closest(`${ROWS}, ${TABLES}`);
+  return row?.matches(ROWS) ? row : parent;
 }
 
-/** @param {Element} row @param {[string, string][]} pairs @returns {[string, string][]} */
-function withUrl(row, pairs) {
+/** Whether it is on show. A grid on a canvas keeps its rows as the canvas's content. @param {Element} element */
+export function isDrawn(element) {
+  return isShown(element.closest("canvas") ?? element);
+}
+
+/** The address that a row leads to, or "". @param {Element} row */
+export function linkOf(row) {
   const links = /** @type {HTMLAnchorElement[]} */ (
     [row, ...row.querySelectorAll("a[href]")].filter((one) => matchesSelector(one, "a[href]"))
   );
@@ -96,217 +50,280 @@ function withUrl(row, pairs) {
   );
   const link =
     leading.find((one) => one.closest("h1, h2, h3, h4") || one.querySelector("h1, h2, h3, h4")) ??
-    leading.find((one) => normalizeSpace(one.textContent)) ??
+    leading.find((one) => one.textContent.trim()) ??
     leading[0];
-  return link && !pairs.some(([name]) => name === "url") ? [...pairs, ["url", link.href]] : pairs;
+  return link?.href ?? "";
 }
 
-/** @param {Element} table @returns {Rows} */
-function readTable(table) {
-  const rows = rowsIn(table);
-  const grid = cellGrid(rows);
-  let start = 0;
-  while (start < grid.length && isHeading(grid[start])) start++;
-  const heads = start ? grid.slice(0, start) : headerBeside(table);
-  const width = grid.reduce((most, cells) => Math.max(most, cells.length), 0);
-  const titleOf = (/** @type {Element | undefined} */ cell) =>
-    cell && !cell.querySelector("input[type=checkbox]") ? visibleText(cell) : "";
-  const titles = Array.from({ length: width }, (_, column) =>
-    [...new Set(heads.map((cells) => titleOf(cells[column])))].filter(Boolean).join(" "),
+/** Rows from top to bottom, where styles and not the document's order put them in place.
+ * @template T @param {T[]} rows @param {(row: T) => Element} elementOf */
+export function inOrderShown(rows, elementOf) {
+  const isMoved = rows.slice(0, 30).some((row) => {
+    const { position, transform, order } = getComputedStyle(elementOf(row));
+    return position === "absolute" || transform !== "none" || order !== "0";
+  });
+  if (!isMoved) return rows;
+  const placed = rows.map((row) => ({ row, box: elementOf(row).getBoundingClientRect() }));
+  placed.sort(({ box: one }, { box: other }) =>
+    Math.abs(one.top - other.top) < Math.min(one.height, other.height) / 4
+      ? one.left - other.left
+      : one.top - other.top,
   );
-  // A row that is one cell across the table is a message or a divider.
-  const body = grid
-    .map((cells, index) => ({ cells, row: rows[index] }))
-    .slice(start)
-    .filter(({ cells }) => !isHeading(cells) && (width === 1 || new Set(cells).size > 1));
-  const columns = [...titles.keys()].filter(
-    (column) => titles[column] || body.some(({ cells }) => titleOf(cells[column])),
-  );
-  const names = distinct(columns.map((column) => titles[column] || `column ${column + 1}`));
-  const textOf = (/** @type {Element | undefined} */ cell) => (cell ? visibleText(cell) : "");
-  const records = body.map(({ cells, row }) =>
-    withUrl(
-      row,
-      columns.map((column, index) => [names[index], textOf(cells[column])]),
-    ),
-  );
-  const layout = table.querySelector("table") && !heads.length;
-  const declared = Number(table.getAttribute("aria-rowcount")) - start;
-  return {
-    rows: records,
-    weight: layout ? 0 : (heads.length ? 2000 : 0) + 3 * normalizeSpace(table.textContent).length,
-    declared,
-  };
+  return placed.map(({ row }) => row);
 }
 
-/** The largest group of children with the same tag and first class. @param {Element} parent */
-function itemsOf(parent) {
-  const children = flatChildren(parent).filter((node) => node instanceof Element);
-  const kinds = Map.groupBy(
-    children,
-    (child) => `${child.localName} ${child.localName === "li" ? "" : (child.classList[0] ?? "")}`,
-  );
-  const items = [...kinds.values()].reduce((most, kind) => (kind.length > most.length ? kind : most), []);
-  return items.filter((item) => normalizeSpace(item.textContent) && isShown(item));
+/** @param {Element} element @param {string} name @returns {number} NaN if it has none. */
+function numberIn(element, name) {
+  return Number.parseInt(element.getAttribute(name) ?? "", 10);
 }
 
-/**
- * One item's texts, each named after its class or tag.
- * @param {Element} item @returns {[string, string][]}
- */
-function fieldsOfItem(item) {
-  /** @type {[string, string][]} */
-  const pairs = [];
-  /** @param {Element} element @param {string} inherited */
-  function visit(element, inherited) {
-    const tag = element.localName;
-    const byClass =
-      element === item
-        ? ""
-        : [...element.classList]
-            .map((name) => name.split(/__|--/).at(-1) ?? "")
-            .find((name) => /^[a-z]{3,}([-_][a-z]+)*$/i.test(name));
-    const name =
-      element.getAttribute("itemprop") ||
-      byClass ||
-      (/^h\d$/.test(tag) ? "title" : tag === "time" ? tag : inherited);
-    const children = flatChildren(element);
-    const own = normalizeSpace(children.map((node) => (node instanceof Text ? node.data : "")).join(" "));
-    const inner = children
-      .filter((node) => node instanceof Element)
-      .filter((one) => isShown(one) && !matchesSelector(one, "button"))
-      .filter((one) => !isDecoration(one, getComputedStyle(one), isMuted(one)));
-    if (own && !inner.some((one) => one.classList.length || getComputedStyle(one).display !== "inline")) {
-      pairs.push([name, visibleText(element, "button")]);
-      return;
+export class Grid {
+  /** @param {Element} root */
+  constructor(root) {
+    this.root = root;
+  }
+
+  /** Its row elements, with those of the header. */
+  allRows() {
+    /** @type {Set<Element>} */
+    const rows = new Set();
+    // Some grids give their rows no role, and others give it to the box around the rows as well.
+    for (const part of this.root.querySelectorAll(`${ROWS}, ${CELLS}`)) {
+      const row = part.matches(ROWS) ? part : rowOf(part);
+      const outer = row === part && row.parentElement;
+      if (outer && !outer.matches(CELLS)) rows.delete(outer.closest(`${ROWS}, ${CELLS}, ${TABLES}`) ?? row);
+      rows.add(row);
     }
-    if (own) pairs.push([name, own]);
-    for (const child of inner) visit(child, name);
+    return [...rows].filter((row) => this.owns(row) && row.ariaHidden !== "true" && isDrawn(row));
   }
-  visit(item, "text");
-  const names = distinct(pairs.map(([name]) => name));
-  return withUrl(
-    item,
-    pairs.map(([, text], index) => [names[index], text]),
-  );
+
+  rows() {
+    return this.allRows().filter((row) => !this.isHeading(row));
+  }
+
+  /** @param {Element} row */
+  owns(row) {
+    return tableAround(row) === this.root;
+  }
+
+  /** The number of rows that it declares, with the header's, or 0. Hidden rows are not owed. */
+  get total() {
+    const declared = numberIn(this.root, "aria-rowcount");
+    return declared > this.root.querySelectorAll(ROWS).length || declared > 1e4 || this.isSplit
+      ? declared
+      : 0;
+  }
+
+  /** Whether some rows have several parts, so that counting elements would count them twice. */
+  get isSplit() {
+    const indexes = [...this.root.querySelectorAll("[aria-rowindex]:is(tr, [role=row])")];
+    return (
+      new Set(indexes.map((row) => row.ariaRowIndex)).size < indexes.length &&
+      this.root.hasAttribute("aria-rowcount")
+    );
+  }
+
+  /** @param {Element} row */
+  cellsOf(row) {
+    return [...row.querySelectorAll(CELLS)].filter(
+      (cell) => rowOf(cell) === row && getComputedStyle(cell).display !== "none",
+    );
+  }
+
+  /** @param {Element} row */
+  isHeading(row) {
+    if (!row.querySelector(HEADING_CELLS)) return false;
+    const cells = this.cellsOf(row);
+    const heads = (/** @type {Element} */ cell) => cell.matches(HEADING_CELLS);
+    return cells.some(heads) && cells.every((cell) => heads(cell) || !cell.textContent.trim());
+  }
+
+  /** Whether two elements at the same height may be parts of one row.
+   * @param {Element} one @param {Element} other */
+  mayJoin(one, other) {
+    return one.parentElement !== other.parentElement;
+  }
+
+  /** @param {Element[]} parts @returns {GridRow[]} */
+  joinedRows(parts = this.allRows()) {
+    /** @type {GridRow[]} */
+    const rows = [];
+    /** @type {Map<number, GridRow[]>} */
+    const byTop = new Map();
+    for (const part of parts) {
+      const cells = this.cellsOf(part);
+      const index = numberIn(part.hasAttribute("aria-rowindex") ? part : (cells[0] ?? part), "aria-rowindex");
+      const heads = this.isHeading(part);
+      const box = part.getBoundingClientRect();
+      const top = Math.round(box.top);
+      const isPartOf = (/** @type {GridRow} */ row) => {
+        if (!this.mayJoin(row.parts[0], part)) return false;
+        if (index >= 0 && row.index >= 0) return index === row.index;
+        const other = row.parts[0].getBoundingClientRect();
+        const isBeside = box.left >= other.right - 2 || box.right <= other.left + 2;
+        return isBeside || (heads === row.heads && Math.abs(box.left - other.left) > 2);
+      };
+      const level = box.height ? [top, top - 1, top + 1].flatMap((near) => byTop.get(near) ?? []) : [];
+      const known = level.find(isPartOf);
+      if (known) {
+        known.parts.push(part);
+        known.cells.push(...cells);
+        known.heads ||= heads;
+      } else {
+        const row = { parts: [part], cells, index, heads };
+        rows.push(row);
+        byTop.set(top, [...(byTop.get(top) ?? []), row]);
+      }
+    }
+    return rows;
+  }
+
+  /** @param {GridRow[]} rows */
+  headingsOf(rows) {
+    const own = rows.findIndex((row) => row.heads);
+    const isHeader = own === 0 || rows[own]?.parts[0].querySelector("thead *, [role=columnheader]");
+    if (!isHeader) return headerBeside(this.root);
+    const end = rows.findIndex((row, at) => at > own && !row.heads);
+    return rows.slice(own, end < 0 ? undefined : end);
+  }
+
+  /** @param {Layout} layout @returns {import("./scan.js").Sheet} */
+  read(layout) {
+    const all = this.joinedRows();
+    const headings = this.headingsOf(all);
+    let body = all.filter((row) => !row.heads);
+    const isNumbered =
+      body.every((row) => row.index >= 0) && new Set(body.map((row) => row.index)).size === body.length;
+    body = isNumbered
+      ? body.sort((one, other) => one.index - other.index)
+      : inOrderShown(body, (row) => row.parts[0]);
+    const numbered = [...headings, ...body].every(hasColumnNumbers);
+    const [heads, grid] = [headings, body].map((rows) => cellsByColumn(rows, numbered, layout));
+    const texts = new CellTexts(layout.limits.characters);
+    const columns = titlesOf(heads, grid, texts);
+    const width = Object.keys(columns).length;
+    if (width * grid.length > layout.limits.cells)
+      throw tooLarge(`${layout.limits.cells.toLocaleString("en")} cells`);
+    const rows = body.map(({ parts, index }, at) => ({
+      parts,
+      index: isNumbered ? index : undefined,
+      cells: Object.fromEntries([...grid[at]].map(([column, cell]) => [column, texts.of(cell)])),
+      url: parts.map(linkOf).find(Boolean),
+      divider: width > 1 && isDivider(grid[at], width, texts),
+    }));
+    return { columns, rows, numbered, headings: all.length - body.length };
+  }
 }
 
-/**
- * The element under `scope` whose children score highest as a list, by their number and text length.
- * @param {Element} scope
- */
-function bestList(scope) {
-  const parents = [scope, ...queryDeep("*", scope)].filter(
-    (one) =>
-      one.childElementCount > (matchesSelector(one, "ul, ol, [role=list]") ? 0 : 1) &&
-      (one === scope || !one.closest(`${ASIDES}, table`)),
-  );
-  const weighed = parents.map((parent) => {
-    const items = itemsOf(parent);
-    const sizes = items
-      .map((item) => normalizeSpace(item.textContent).length)
-      .sort((one, other) => one - other);
-    const prose = items[0]?.matches("p, span, b, i, em, strong");
-    const enough =
-      items.length > 2 ||
-      matchesSelector(parent, "ul, ol, [role=list]") ||
-      (parent === scope && scope !== document.body);
-    return {
-      parent,
-      items,
-      weight:
-        prose || !enough || !items.length ? 0 : items.length * Math.min(sizes[(sizes.length - 1) >> 1], 300),
-    };
+/** The header rows of the table just before this one. A sticky header is often a separate table.
+ * @param {Element} table */
+function headerBeside(table) {
+  const tables =
+    selfAndAncestors(table)
+      .slice(1, 4)
+      .map((above) => [...above.querySelectorAll("table")])
+      .find((found) => found.length > 1) ?? [];
+  const other = tables[tables.indexOf(/** @type {HTMLTableElement} */ (table)) - 1];
+  const rows = other ? new Grid(other).joinedRows() : [];
+  return rows.every((row) => row.heads) ? rows : [];
+}
+
+/** Whether every cell with text says which column it is in, and no two disagree. @param {GridRow} row */
+function hasColumnNumbers(row) {
+  const seen = new Map();
+  return row.cells.every((cell) => {
+    const [column, text] = [cell.ariaColIndex, cell.textContent.trim()];
+    const fits = !text || (column !== null && (seen.get(column) ?? text) === text);
+    if (text) seen.set(column, text);
+    return fits;
   });
-  return weighed.reduce((best, one) => (one.weight > best.weight ? one : best), {
-    parent: scope,
-    items: /** @type {Element[]} */ ([]),
-    weight: 0,
-  });
 }
 
-/**
- * The table or list that an element is, holds or lies in.
- * @param {Element} scope @returns {{at: Element, read: Rows} | null}
- */
-function rowsAt(scope) {
-  if (scope.matches(TABLES)) return { at: scope, read: readTable(scope) };
-  const found = queryDeep(TABLES, scope)
-    .filter(isShown)
-    .map((table) => ({ at: table, read: readTable(table) }));
-  const around = scope.closest(TABLES);
-  if (!found.length && around && !scope.matches("ul, ol")) return rowsAt(around);
-  const { parent, items, weight } = bestList(scope);
-  if (weight) found.push({ at: parent, read: { rows: items.map(fieldsOfItem), weight, declared: 0 } });
-  const list = scope.parentElement?.closest("ul, ol, [role=list]");
-  if (!found.length) return list ? rowsAt(list) : null;
-  return found.reduce((best, one) => (one.read.weight > best.read.weight ? one : best));
+/** Each row's cells by column, with a cell that spans several in each of them.
+ * @param {GridRow[]} rows @param {boolean} numbered @param {Layout} layout */
+function cellsByColumn(rows, numbered, { placeOf, limits }) {
+  /** @type {Map<number, Element>[]} */
+  const grid = rows.map(() => new Map());
+  const leftOf = (/** @type {Element} */ cell) => cell.getBoundingClientRect().left;
+  let repeats = 0;
+  for (const [top, { cells, parts }] of rows.entries()) {
+    if (parts.length > 1 && !numbered) cells.sort((one, other) => leftOf(one) - leftOf(other));
+    let left = 0;
+    for (const cell of cells) {
+      if (placeOf && !numbered) {
+        if (cell.textContent.trim() || cell.firstElementChild) grid[top].set(placeOf(cell), cell);
+        continue;
+      }
+      if (numbered && cell.ariaColIndex !== null) left = numberIn(cell, "aria-colindex") - 1;
+      else if (numbered && cells.some((other) => other.ariaColIndex !== null)) continue;
+      else while (grid[top].has(left)) left++;
+      const span = (/** @type {string} */ way) =>
+        Math.max(1, numberIn(cell, way) || numberIn(cell, `aria-${way}`) || 1);
+      const across = Math.min(span("colspan"), WIDEST_SPAN);
+      const spanned = grid.slice(top, top + span("rowspan"));
+      repeats += across * spanned.length - 1;
+      if (repeats > limits.spans)
+        throw tooLarge(`${limits.spans.toLocaleString("en")} cells that only repeat a spanning one`);
+      for (const row of spanned)
+        for (let column = left; column < left + across; column++) row.set(column, cell);
+      left += across;
+    }
+  }
+  return grid;
 }
 
-/** @param {number | null} id */
-export function readRows(id) {
-  const found = rowsAt(id === null ? (document.body ?? document.documentElement) : elementOf(id));
-  if (!found) return null;
-  return {
-    ...found.read,
-    declared: Math.max(found.read.declared, estimateVirtualRows(found.at, found.read.rows.length)),
+/** Reads each cell once, and counts its text as often as it is used. */
+class CellTexts {
+  /** @param {number} limit In characters. */
+  constructor(limit) {
+    this.limit = limit;
+    this.used = 0;
+    /** @type {Map<Element, string>} */
+    this.known = new Map();
+  }
+
+  /** @param {Element} cell */
+  of(cell) {
+    const text = this.known.get(cell) ?? visibleText(cell);
+    this.known.set(cell, text);
+    this.used += text.length;
+    if (this.used > this.limit) throw tooLarge(`${this.limit / 2 ** 20} MiB of text`);
+    return text;
+  }
+}
+
+/** @param {string} amount */
+function tooLarge(amount) {
+  return commandError("TOO_LARGE", `the table has over ${amount}`, "take a part of it with `seedb eval`");
+}
+
+/** The title of each column, "" if it has none. One of checkboxes or with nothing in it is left out.
+ * @param {Map<number, Element>[]} heads @param {Map<number, Element>[]} grid @param {CellTexts} texts */
+function titlesOf(heads, grid, texts) {
+  const titleOf = (/** @type {Element | undefined} */ cell) => {
+    const text = cell ? texts.of(cell) : "";
+    return cell?.querySelector("input[type=checkbox]")
+      ? text.replace(/\b(true|false|mixed)\b/, "").trim()
+      : text;
   };
-}
-
-/**
- * An estimate of a virtualized list's total rows, or 0 for any other list.
- * @param {Element} list @param {number} drawn
- */
-function estimateVirtualRows(list, drawn) {
-  const scroller = selfAndAncestors(list).find((one) => isScrollable(one, getComputedStyle(one)));
-  if (!scroller || drawn > 300) return 0;
-  const range = new Range();
-  const texts = document.createTreeWalker(scroller, NodeFilter.SHOW_TEXT);
-  let [top, bottom] = [Infinity, -Infinity];
-  while (texts.nextNode()) {
-    range.selectNode(texts.currentNode);
-    const box = range.getBoundingClientRect();
-    if (box.height) [top, bottom] = [Math.min(top, box.top), Math.max(bottom, box.bottom)];
+  /** @type {Record<number, string>} */
+  const titles = {};
+  for (const column of new Set(heads.flatMap((cells) => [...cells.keys()]))) {
+    const title = [...new Set(heads.map((cells) => titleOf(cells.get(column))))].filter(Boolean).join(" ");
+    if (title) titles[column] = title;
   }
-  const share = (bottom - top) / scroller.scrollHeight;
-  return share > 0 && share < 0.5 ? Math.round(drawn / share) : 0;
+  for (const cells of grid) {
+    if (isDivider(cells, 2, texts) && cells.size > 1) continue;
+    for (const [column, cell] of cells) if (!(column in titles) && titleOf(cell)) titles[column] = "";
+  }
+  return titles;
 }
 
-/**
- * A locator for the table or list itself, where the element may be just one of its cells.
- * @param {number} id
- */
-export function stableListLocator(id) {
-  return stableLocator(rowsAt(elementOf(id))?.at ?? elementOf(id));
-}
-
-/** The link or button for the next page: by `rel`, by its words, or by the number after the present one. */
-export function nextPageControl() {
-  const controls = [...knownControls].filter(
-    ([element]) => !element.closest(TABLES) || element.closest("tfoot"),
-  );
-  const named = (/** @type {(name: string) => boolean} */ test) =>
-    controls.find(
-      ([element, { line }]) => test(line.name ?? "") || test(element.parentElement?.title ?? ""),
-    )?.[0];
-  const marked = queryDeep(
-    "[aria-current]:not([aria-current=false]), [class*=current], [class*=active], [class*=this-page]",
-  );
-  const present = marked.map((one) => normalizeSpace(one.textContent)).find((text) => /^\d+$/.test(text));
-  const found =
-    controls.find(([element]) => matchesSelector(element, "[rel~=next]"))?.[0] ??
-    named((name) => NEXT_WORDS.test(name)) ??
-    (present && named((name) => name.replace(/^page /i, "") === String(Number(present) + 1)));
-  return found ? elementInfo(found) : null;
-}
-
-/** Whether a pager's control is disabled, so there is no further page. @param {number} id */
-export function isPagerDisabled(id) {
-  const element = elementOf(id);
-  return (
-    isDisabled(element) ||
-    selfAndAncestors(element)
-      .slice(0, 2)
-      .some((one) => /(^|[-_ ])disabled\b/.test(one.getAttribute("class") ?? ""))
-  );
+/** Whether a row is a message or a group's title: one cell, or one text across most of the table.
+ * @param {Map<number, Element>} cells @param {number} width @param {CellTexts} texts */
+function isDivider(cells, width, texts) {
+  const distinct = new Set(cells.values());
+  if (distinct.size === cells.size) return cells.size <= 1;
+  const filled = [...cells.values()].filter((cell) => texts.of(cell));
+  return distinct.size === 1 || (new Set(filled).size === 1 && filled.length > Math.max(1, width / 2));
 }

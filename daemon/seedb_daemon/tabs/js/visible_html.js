@@ -13,6 +13,7 @@ import {
   speaksForPicture,
 } from "./hidden_content.js";
 import { loadingSign } from "./loading.js";
+import { wholeHtml } from "./partial.js";
 import { checkedState } from "./states.js";
 import { isCodeCell, isRow, leftEdge, styleAttributes, tagFor } from "./style_markup.js";
 import { isMuted, isStruck, pictureText, scriptSign, visibleText } from "./visible_text.js";
@@ -125,6 +126,7 @@ export function visibleHtml(limits, withHead) {
     const closed = (hidden || invisible) && mayBePanel(element, style, controlled);
     if (hidden && !closed) return void (speaksForPicture(element, style) && writeWords(visibleText(element)));
     if (isConsentBanner(element, style)) return;
+    if (wholeHtml.has(element) && !hidden) return void out.push(wholeHtml.get(element) ?? "");
     const muted = around.muted || isMuted(element);
     if (!closed && !around.closed && !around.code && isOrnament(element, style, muted)) return;
     const picture = name === "img" || around.code || invisible ? null : pictureText(element, muted);
