@@ -27,6 +27,7 @@ LOOKING = {
     "net log": "filter grep all limit",
     "lib list": "site",
     "policy show": "site",
+    "secret list": "",
 }
 
 # Besides those that work on one tab: commands that stay within the caller's browser.
@@ -54,7 +55,7 @@ USUAL = {
     "snapshot": "target interactive diff offset tab",
     "find": "text role tab",
     "click": "target double right download snap dialog tab",
-    "fill": "fields submit snap tab",
+    "fill": "fields secret submit snap tab",
     "type": "text into submit tab",
     "press": "key then tab",
     "select": "target options tab",

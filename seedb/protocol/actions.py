@@ -126,11 +126,33 @@ class Fill(Action):
     words: Annotated[list[str], arg("TARGET VALUE, or REF=VALUE pairs.", "TARGET VALUE|REF=VALUE")] = []
     fields: Annotated[list[tuple[str, str]], Meta(description="[target, value] pairs.")] = []
     submit: Submit = False
+    secret: Annotated[list[str], opt("Fill in a secret of `secret list`.", metavar="REF=NAME")] = []
 
     @classmethod
     def from_command_line(cls, values: dict[str, Any], cwd: str) -> Self:
-        fields = fill_pairs(values.pop("words", []), Path(cwd))
+        words = values.pop("words", [])
+        fields = fill_pairs(words, Path(cwd)) if words or not values.get("secret") else []
         return super().from_command_line({**values, "fields": fields}, cwd)
+
+    def plain_pairs(self) -> list[tuple[str, str]]:
+        """Each (target, value) that is not a secret."""
+        return self.fields or (fill_pairs(self.words) if self.words or not self.secret else [])
+
+    def secret_pairs(self) -> list[tuple[str, str]]:
+        """Each (target, name of a secret). These are filled last."""
+        return [secret_pair(word, "REF") for word in self.secret]
+
+    def targets(self) -> list[str]:
+        return [target for target, _ in (*self.plain_pairs(), *self.secret_pairs())]
+
+
+def secret_pair(word: str, metavar: str) -> tuple[str, str]:
+    """The two sides of a `--secret` option. The left one may hold `=` itself, as a locator can."""
+    place, _, name = word.rpartition("=")
+    if not place or not name:
+        hint = f"write --secret {metavar}=NAME, with a name from `seedb secret list`"
+        raise Error(Code.USAGE, "--secret takes a pair", hint)
+    return place, name
 
 
 def fill_pairs(words: list[str], folder: Path | None = None) -> list[tuple[str, str]]:

@@ -61,7 +61,10 @@ class BrowserRestart(Request[BrowserInfo]):
 
 
 class BrowserConnect(Request[BrowserInfo]):
-    """Connect to a running browser or Electron app by its DevTools address, and make it this agent's own."""
+    """Connect to a running browser or Electron app by its DevTools address, and make it this agent's own.
+
+    With --name, the address is kept in the vault, and `browser connect NAME` connects again.
+    """
 
     command = "browser connect"
     writes = True
@@ -70,7 +73,7 @@ class BrowserConnect(Request[BrowserInfo]):
 
 
 class BrowserDisconnect(Request[Done]):
-    """Let go of a connected browser, and leave it running."""
+    """Let go of a connected browser and forget its address. It goes on running."""
 
     command = "browser disconnect"
     writes = True

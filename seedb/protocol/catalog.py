@@ -30,7 +30,7 @@ TOPICS = {
         "profiles",
         "cookies",
     ],
-    "Policy": ["policy"],
+    "Policy and secrets": ["policy", "vault"],
     "seedb itself": [
         "agents",
         "daemon",

@@ -17,7 +17,11 @@ Yes = Annotated[bool, opt("Do not ask first.", "-y")]
 class Profile(files.Stored, kw_only=True):
     """A profile's `profile.json`."""
 
+    # In format 1, `proxy` held its password too.
+    format: int = 2
     proxy: str | None = None
+    # The vault's handle for the proxy's password.
+    proxy_password: str | None = None
     locale: str | None = None
     timezone: str | None = None
     user_agent: str | None = None

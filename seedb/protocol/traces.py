@@ -166,3 +166,4 @@ class Replay(Records[Replayed]):
     var: Annotated[list[str], opt("Set a variable.", metavar="K=V")] = []
     keep_going: Annotated[bool, opt("Go on after a step fails.")] = False
     pace: Annotated[str, opt("The pause between steps.", metavar="recorded|fast|MS")] = "fast"
+    secret: Annotated[list[str], opt("Set a variable to a secret of `secret list`.", metavar="VAR=NAME")] = []

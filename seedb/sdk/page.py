@@ -118,11 +118,13 @@ class Tab(PageActions, PageNetwork):
         var: Mapping[str, str] | None = None,
         keep_going: bool = False,
         pace: str = "fast",
+        secret: Mapping[str, str] | None = None,
     ) -> list[Replayed]:
         """Run a trace or a step file in this tab. With `keep_going`, a failure is raised at the end."""
-        pairs = [f"{name}={value}" for name, value in (var or {}).items()]
+        pairs, secrets = ([f"{key}={value}" for key, value in (one or {}).items()] for one in (var, secret))
         await self._drive()
-        request, output = Replay(source=source, var=pairs, keep_going=keep_going, pace=pace), Collector()
+        request = Replay(source=source, var=pairs, keep_going=keep_going, pace=pace, secret=secrets)
+        output = Collector()
         await calls.call(request, self._now.as_caller(tab=self.id), output)
         steps = [item for item in output.items if isinstance(item, Replayed)]
         self.url = next((step.url for step in reversed(steps) if step.tab == self.id), self.url)

@@ -75,16 +75,26 @@ class PageActions(ABC):
         value: str | float | bool | None = None,
         *,
         submit: bool = False,
+        secret: str | Mapping[str, str] | None = None,
         **how: Unpack[ActionOptions],
     ) -> Changes:
-        """Set a field, or several given as `{target: value}`, and read each back."""
+        """Set a field, or several given as `{target: value}`, and read each back.
+
+        `secret` names a secret of the vault to fill in place of `value`, or is `{target: name}`.
+        """
+        if isinstance(secret, str):
+            if not isinstance(target, str) or value is not None:
+                raise TypeError("with several fields, give secret={target: name}")
+            secret = {target: secret}
+            target = {}
+        secrets = [f"{place}={name}" for place, name in (secret or {}).items()]
         pairs = [(target, value)] if isinstance(target, str) else list(target.items())
         if any(given is None for _, given in pairs):
             raise TypeError("fill needs a value")
         fields = [
             (name, str(given).lower() if isinstance(given, bool) else str(given)) for name, given in pairs
         ]
-        return await self._act(actions.Fill(fields=fields, submit=submit), how)
+        return await self._act(actions.Fill(fields=fields, submit=submit, secret=secrets), how)
 
     async def type(
         self, text: str, *, into: str | None = None, submit: bool = False, **how: Unpack[ActionOptions]

@@ -4,23 +4,25 @@ Each secret gets the same stand-in everywhere, so a token in a page still equals
 """
 
 import base64
+import contextlib
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote, unquote_plus
 
 from msgspec.structs import replace
 
-from seedb.common import limits
 from seedb.web.traffic import Entry
+from seedb.web.word_index import WordIndex
 
 MASK = "•••"
 STAND_IN = re.compile(r"masked-\d+")
 _WORDS = (
     r"token|secret|passw(?:or)?d\d?|passphrase|pwd|api[-_]?key|access[-_]?key|private[-_]?key|authorization"
-    r"|cookie|csrf|xsrf|jwt|crumb|modhash|signature|sess(?:ion)?[-_]?(?:id|key)|credentials?"
+    r"|cookie|csrf|xsrf|jwt|crumb|modhash|signature|card[-_ ]?n(?:o|um|umber)"
+    r"|sess(?:ion)?[-_]?(?:id|key)|credentials?"
 )
 _NAME = re.compile(rf"(?:{_WORDS}|(?<![a-z])(?:auth|sid|session|pass|pw|otp|cvv|cvc))$", re.I)
 _SECRET_HEADER = re.compile(r"key|nonce|auth|session|csrf|xsrf|secret|token-|ticket")
@@ -36,8 +38,12 @@ _PAIR = re.compile(r"(?:^|[?&#;])([^=&?#;]{1,80})=([^&#]+)")
 _JSON_PAIR = re.compile(r'"([\w-]{1,80})"\s*:\s*("(?:[^"\\]|\\.)+")')
 _PART = re.compile(r'name="([^"]{1,80})"\r\n\r\n([^\r]+)\r\n')
 _USER_INFO = re.compile(r"(?<=://)[^/@?#\s]+@")
-# A field that is named just `key` holds an API key only if its value looks like one.
-_API_KEY = re.compile(r"(?=.*[\dA-Z])\S{16,}")
+# These names have harmless uses too, so the value must also look like a key.
+_KEY_NAME = re.compile(
+    r"sig|code|ticket|app.?id|(?:app|auth|client|licen[cs]e|secret|subscription)?[-_]?key", re.I
+)
+_KEY_VALUE = re.compile(r"\S{16,}|(?=.*\d)\S{12,}")
+_SEARCHED = 300
 # Typed text, code and bodies can hold a password under any name.
 _CONTENT_KEYS = {
     *("env", "value", "values", "text", "unmodifiedText", "key", "code", "windowsVirtualKeyCode"),
@@ -81,51 +87,62 @@ def cookies(header: str) -> list[tuple[str, str]]:
 
 
 class Redactor:
-    def __init__(self) -> None:
+    """Learns secrets from traffic and masks them. `typed` are those already known to be secrets."""
+
+    def __init__(self, typed: Iterable[str] = ()) -> None:
         # Ordinary text that was typed. A cookie that remembers a search does not make it a secret.
         self.public: set[str] = set()
         # Secrets not yet looked for in what was cleaned before they were known.
         self.fresh: list[str] = []
         self._count = 0
-        self._known: dict[str, tuple[str, list[str]]] = {}
-        self._passwords: set[str] = set()
+        self._stand_ins: dict[str, str] = {}
+        # Each spelling of these is searched for in turn. That is slow, so older ones move to the index.
+        self._searched: dict[str, list[str]] = {}
+        self._older = WordIndex()
+        self._typed: set[str] = set()
+        for value in typed:
+            self.hide(value, password=True)
 
     def hide(self, value: str, *, password: bool = False) -> str:
         """Treat the value as a secret from now on, and give its stand-in."""
         if STAND_IN.fullmatch(value):
             return value
-        if value not in self._known:
+        if value not in self._stand_ins:
             self._count += 1
-            self._known[value] = f"masked-{self._count}", _forms(value)
+            self._stand_ins[value] = f"masked-{self._count}"
             self.fresh.append(value)
         if password:
-            self._passwords.add(value)
-        # The longest unseen go first, so that a site that keeps changing its tokens stays cheap.
-        known = self._known[value] = self._known.pop(value)
-        if len(self._known) > limits.REMEMBERED_SECRETS + len(self._passwords):
-            del self._known[next(old for old in self._known if old not in self._passwords)]
-        return known[0]
+            self._typed.add(value)
+        self._searched[value] = self._searched.pop(value, []) or spellings(value)
+        if len(self._searched) > _SEARCHED + len(self._typed):
+            oldest = next(old for old in self._searched if old not in self._typed)
+            for form in self._searched.pop(oldest):
+                self._older.add(form, self._stand_ins[oldest])
+        return self._stand_ins[value]
 
     def reveal(self, text: str) -> None:
         """Stop hiding the secrets that this public text holds."""
-        for value in [value for value in self._known if value in text]:
-            del self._known[value]
+        for value in [value for value in self._searched if value in text]:
+            del self._searched[value], self._stand_ins[value]
             self.public.add(value)
 
-    def take_fresh(self) -> list[str]:
-        """Every form of the fresh secrets, which are then fresh no more."""
+    def take_fresh(self) -> Callable[[str], bool]:
+        """A test for whether a line of JSON holds a fresh secret. They are then fresh no more."""
         fresh, self.fresh = self.fresh, []
-        return [form for value in fresh if value in self._known for form in self._known[value][1]]
+        forms = [_json_escaped(form) for value in fresh for form in spellings(value)]
+        if len(fresh) > _SEARCHED:
+            return lambda line: True
+        return lambda line: any(form in line for form in forms)
 
     def mask(self, text: str) -> str:
-        found = [(form, name) for name, forms in self._known.values() for form in forms if form in text]
-        for form, stand_in in sorted(found, key=lambda one: -len(one[0])):
+        found = [(form, value) for value, forms in self._searched.items() for form in forms if form in text]
+        for form, value in sorted(found, key=lambda one: -len(one[0])):
             if _is_distinct(form):
-                text = text.replace(form, stand_in)
+                text = text.replace(form, self._stand_ins[value])
             else:
                 whole = rf"""(^|\w=|\bvalue=["']|:\s?"|\r\n\r\n){re.escape(form)}(?=$|[&#"'\r])"""
-                text = re.sub(whole, rf"\g<1>{stand_in}", text)
-        return text
+                text = re.sub(whole, rf"\g<1>{self._stand_ins[value]}", text)
+        return self._older.replace(text)
 
     def mask_url(self, url: str) -> str:
         self._learn_fields(url)
@@ -196,11 +213,20 @@ class Redactor:
             self._learn_fields(value)
         elif value.strip() and not name.startswith(("access-control-", "sec-", "www-", "proxy-authenticate")):
             token = value.split()[-1]
+            if name.endswith("authorization") and value.lower().startswith("basic "):
+                with contextlib.suppress(ValueError):
+                    self._learn_login(base64.b64decode(token).decode())
             if is_secret_name(name) or (_SECRET_HEADER.search(name) and len(token) >= 8):
                 self._hide_unless_public(token)
 
+    def _learn_login(self, login: str) -> None:
+        if password := login.partition(":")[2]:
+            self.hide(password)
+
     def _learn_fields(self, text: str) -> None:
         """The fields of a query, a form or a JSON body, however short their values."""
+        for login in _USER_INFO.findall(text):
+            self._learn_login(unquote(login[:-1]))
         pairs = _PART.findall(text)
         if text.lstrip().startswith(("{", "[")):
             for name, quoted in _JSON_PAIR.findall(text):
@@ -210,7 +236,7 @@ class Redactor:
             pairs = [(unquote_plus(name), unquote_plus(value)) for name, value in _PAIR.findall(text)]
         for name, value in pairs:
             named = is_secret_name(name) and (len(value) > 2 or "pass" in name.lower())
-            if named or (name == "key" and _API_KEY.fullmatch(value)):
+            if named or (_KEY_NAME.fullmatch(name) and _KEY_VALUE.fullmatch(value)):
                 self._hide_unless_public(value)
 
     def _clean_headers(self, headers: dict[str, str]) -> dict[str, str]:
@@ -224,13 +250,13 @@ class Redactor:
             return "\n".join(self._clean_cookie(*jar[0]) for jar in jars)
         if name.endswith("authorization") and not re.fullmatch(r"(\w+ )?\S+", value):
             return f"{value.split(' ')[0]} {self.hide(value.partition(' ')[2])}"
-        if is_secret_name(name) and (last := value.rpartition(" ")[2]) in self._known:
-            return value.removesuffix(last) + self._known[last][0]
+        if is_secret_name(name) and (last := value.rpartition(" ")[2]) in self._stand_ins:
+            return value.removesuffix(last) + self._stand_ins[last]
         return self.mask(value)
 
     def _clean_cookie(self, name: str, value: str) -> str:
-        known = self._known.get(unquote(value.strip('"')))
-        return f"{name}={known[0] if known else value if STAND_IN.fullmatch(value) else 'masked'}"
+        unknown = value if STAND_IN.fullmatch(value) else "masked"
+        return name + "=" + self._stand_ins.get(unquote(value.strip('"')), unknown)
 
 
 def _is_distinct(value: str) -> bool:
@@ -245,10 +271,15 @@ def _unquoted(quoted: str) -> str:
         return quoted[1:-1]
 
 
-def _forms(value: str) -> list[str]:
+def _json_escaped(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)[1:-1]
+
+
+def spellings(value: str) -> list[str]:
+    """The value as it is, and as JSON, a URL, a form, HTML and base64 write it."""
     value = value.encode(errors="replace").decode()
     escaped = json.dumps(value)[1:-1]
-    forms = [value, escaped, escaped.replace("/", "\\/"), json.dumps(value, ensure_ascii=False)[1:-1]]
+    forms = [value, escaped, escaped.replace("/", "\\/"), _json_escaped(value)]
     forms += [quote(value, safe=""), quote(value, safe="!'()*"), quote_plus(value), html.escape(value)]
     forms.append(quote_plus(value, safe="*").replace("~", "%7E"))
     if len(value) >= 6:

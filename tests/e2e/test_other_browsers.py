@@ -56,9 +56,13 @@ def test_a_connected_browser_is_driven_and_left_running(seedb, site, chrome):
 
     site.routes["/json/version"] = {"webSocketDebuggerUrl": socket}
     said = seedb("--debug", "browser", "connect", site.url("/?token=hunter2"), "--name", "farm")
-    [kept] = [tab for tab in seedb.records("tab", "list") if tab["title"] == "Far away"]
     assert site.asked[-1].query == {"token": "hunter2"}
     assert "hunter2" not in said + said.err + seedb("browser", "list") + seedb("daemon", "logs")
+    seedb("daemon", "stop")
+    assert "seedb browser connect farm" in seedb.fails("NO_BROWSER", "open")
+    assert seedb.json("browser", "connect", "farm")["name"] == "farm"
+    assert not [file for file in seedb.home.rglob("*.json") if "hunter2" in file.read_text()]
+    [kept] = [tab for tab in seedb.records("tab", "list") if tab["title"] == "Far away"]
     os.killpg(process.pid, signal.SIGKILL)
     process.wait()
     seedb.fails("BROWSER_GONE", "eval", "1", "--tab", kept["tab"])

@@ -95,6 +95,8 @@ def scratch_seedb(**variables):
         env = {name: value for name, value in os.environ.items() if not name.startswith("SEEDB_")}
         env.update({name: os.environ[name] for name in ["SEEDB_CHROME"] if name in os.environ})
         env.update(SEEDB_HOME=home, SEEDB_CHROME_ARGS=shlex.join(OFFLINE_FLAGS), SEEDB_AGENT="default")
+        # Tests leave the keychain of whoever runs them alone.
+        env.update(PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
         cli = Cli(Path(home), {**env, **variables}, Path(home))
         try:
             yield cli

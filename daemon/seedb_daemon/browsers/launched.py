@@ -23,6 +23,7 @@ from seedb_daemon.browsers import pipe
 from seedb_daemon.browsers.cdp import CdpError, Connection
 from seedb_daemon.browsers.devtools import DevtoolsBrowser
 from seedb_daemon.browsers.executable import find_chrome
+from seedb_daemon.browsers.profile_store import proxy_of
 from seedb_daemon.browsers.proxy import Proxy
 from seedb_daemon.util.tasks import spawn
 
@@ -59,11 +60,13 @@ class LaunchedBrowser(DevtoolsBrowser):
         process: subprocess.Popen[bytes],
         headless: bool,
         profile: Profile,
+        proxy: Proxy | None,
     ) -> None:
         super().__init__(name, connection, places.state / "downloads")
         self.headless = headless
         self.has_window = not headless
         self.profile = profile
+        self._proxy = proxy
         self._process = process
         self._ending: asyncio.Task[None] | None = None
         self.root.on("closed", self._end)
@@ -77,6 +80,7 @@ class LaunchedBrowser(DevtoolsBrowser):
             message = f"the path of the profile {name} is over {limits.PROFILE_PATH_BYTES} bytes"
             raise Error(Code.PROFILE, f"{message}, where Chrome keeps no logins", "use a shorter SEEDB_HOME")
         profile = Profile.load(folder)
+        proxy = await asyncio.to_thread(proxy_of, places, name, profile) if profile.proxy else None
         command = [find_chrome(caller), f"--user-data-dir={data}", *_flags(caller, headless, profile)]
         await wait_for_profile(name, private_folder(data))
         shutil.rmtree(data / "Default" / "Sessions", ignore_errors=True)
@@ -85,7 +89,7 @@ class LaunchedBrowser(DevtoolsBrowser):
         with (folder / "chrome.log").open("wb") as log:
             env = caller.env | _variables(profile)
             process, connection = await pipe.start(command, env, log, lambda one: one.close(gone))
-        browser = cls(name, connection, places, process, headless, profile)
+        browser = cls(name, connection, places, process, headless, profile, proxy)
         try:
             async with asyncio.timeout(_START_SECONDS):
                 await browser.start()
@@ -101,8 +105,8 @@ class LaunchedBrowser(DevtoolsBrowser):
 
     async def start(self) -> None:
         await super().start()
-        if self.profile.proxy:
-            await Proxy.parse(self.profile.proxy).serve_password(self.root)
+        if self._proxy:
+            await self._proxy.serve_password(self.root)
         if self.profile.geolocation:
             await self.root.send(
                 "Browser.setPermission", permission={"name": "geolocation"}, setting="granted"

@@ -1,6 +1,6 @@
 """A profile's proxy. Chrome takes no password in a flag, so seedb answers when the proxy asks for one."""
 
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from msgspec import Struct
 
@@ -39,6 +39,10 @@ class Proxy(Struct):
 
     def __str__(self) -> str:
         return f"{self.scheme}://{f'{self.user}:{MASK}@' if self.user else ''}{self.place}"
+
+    @property
+    def without_password(self) -> str:
+        return f"{self.scheme}://{quote(self.user, safe='')}@{self.place}"
 
     @property
     def flags(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import shlex
 
 from pyee import EventEmitter
 
@@ -12,6 +13,7 @@ from seedb.protocol.profiles import profile_folder
 from seedb_daemon.browsers.browser import Browser
 from seedb_daemon.browsers.extension.paired import Paired
 from seedb_daemon.browsers.launched import LaunchedBrowser
+from seedb_daemon.browsers.remote_store import RemoteStore
 from seedb_daemon.util.tasks import spawn
 
 DEFAULT_PROFILE = "default"
@@ -58,6 +60,8 @@ class Browsers(EventEmitter):
         # A mistyped name must not become a new, logged-out profile.
         if name != DEFAULT_PROFILE and not profile_folder(self._places, name).is_dir():
             hint = f"see `seedb browser list`, or make it: seedb browser launch {name}"
+            if RemoteStore(self._places).has(name):
+                hint = f"connect to it again: seedb browser connect {shlex.quote(name)}"
             raise Error(Code.NO_BROWSER, f"there is no browser or profile {name!r}", hint)
         return await self.launch(name, caller, headless=not caller.settings.headed)
 

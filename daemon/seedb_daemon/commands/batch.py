@@ -12,6 +12,7 @@ from seedb.common.errors import Code, Error
 from seedb.protocol.actions import Batch, BatchStep
 from seedb.protocol.base import Collector, Event, Failure, Jsonl, Records, Request, Result
 from seedb.protocol.caller import Caller, Options
+from seedb.protocol.stdin import read_text
 from seedb.web.json_path import at
 from seedb_daemon.commands.batch_lines import split_lines
 from seedb_daemon.core.call import Call, handles
@@ -19,7 +20,11 @@ from seedb_daemon.core.call import Call, handles
 
 @handles(Batch)
 async def batch(request: Batch, call: Call) -> AsyncIterator[BatchStep | Event]:
-    text = await _stdin(call) if request.lines is None else "\n".join(request.lines)
+    text = (
+        await read_text(call, "batch", limits.BATCH_BYTES)
+        if request.lines is None
+        else "\n".join(request.lines)
+    )
     commands = [(number, *_parsed(number, words, call)) for number, words in split_lines(text)]
     if not commands:
         raise Error(Code.USAGE, "batch got no commands", "give one a line on stdin")
@@ -46,23 +51,6 @@ async def batch(request: Batch, call: Call) -> AsyncIterator[BatchStep | Event]:
         yield step
         if step.failed or any(isinstance(event, Failure) and not event.harmless for event in events):
             return
-
-
-async def _stdin(call: Call) -> str:
-    data = bytearray()
-    while piece := await call.read():
-        data += piece
-        if len(data) > limits.BATCH_BYTES:
-            raise Error(
-                Code.TOO_LARGE, f"a batch is at most {limits.BATCH_BYTES // limits.MIB} MiB", "split it"
-            )
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeError as fault:
-        raise Error(Code.BAD_VALUE, "the batch is not UTF-8 text", "save it as UTF-8") from fault
-    if "\0" in text:
-        raise Error(Code.BAD_VALUE, "the batch is not UTF-8 text", "save it as UTF-8")
-    return text
 
 
 def _parsed(number: int, words: list[str], call: Call) -> tuple[Request[Any], Options]:

@@ -1,5 +1,6 @@
 """`browser connect` and `browser disconnect`."""
 
+import asyncio
 import itertools
 
 from seedb.common.errors import Code, Error
@@ -7,6 +8,7 @@ from seedb.protocol.base import Done
 from seedb.protocol.browsers import BrowserConnect, BrowserDisconnect, BrowserInfo
 from seedb.protocol.profiles import profile_folder
 from seedb_daemon.browsers.registry import DEFAULT_PROFILE
+from seedb_daemon.browsers.remote_store import RemoteStore
 from seedb_daemon.commands.browsers import adopt
 from seedb_daemon.core.call import Call, handles
 
@@ -16,6 +18,10 @@ async def connect(request: BrowserConnect, call: Call) -> BrowserInfo:
     # Its HTTP client is slow to load, and few daemons need it.
     from seedb_daemon.browsers import remote
 
+    store = RemoteStore(call.daemon.places)
+    stored = await asyncio.to_thread(store.address_of, request.endpoint)
+    if stored:
+        request = BrowserConnect(endpoint=stored, name=request.name or request.endpoint)
     address = remote.parse_endpoint(request.endpoint)
     for known in call.daemon.browsers.connected.values():
         same = isinstance(known, remote.RemoteBrowser) and known.address == address
@@ -32,12 +38,23 @@ async def connect(request: BrowserConnect, call: Call) -> BrowserInfo:
         await browser.close()
         raise taken
     call.daemon.browsers.add(browser)
+    if request.name and not stored:
+        try:
+            await asyncio.to_thread(store.remember, name, address.geturl())
+        except (Error, OSError) as fault:
+            call.note(f"its address could not be kept in the vault: {fault}")
     await call.daemon.tabs.refresh(browser)
     return adopt(browser, call)
 
 
 @handles(BrowserDisconnect)
 async def disconnect(request: BrowserDisconnect, call: Call) -> Done:
+    store = RemoteStore(call.daemon.places)
+    if store.has(request.name):
+        await asyncio.to_thread(store.forget, request.name)
+        if request.name not in call.daemon.browsers.connected:
+            call.daemon.tabs.give_up_browser(call.agent, request.name)
+            return Done(message=f"forgot the address of {request.name}")
     browser = call.daemon.browsers.get(request.name)
     if browser.kind != "remote":
         launched = browser.kind == "launched"

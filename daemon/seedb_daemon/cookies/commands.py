@@ -28,6 +28,7 @@ from seedb_daemon.cookies.jar import Jar, Key, key_of, opened
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.guard.gate import Gate
 from seedb_daemon.guard.rules import sites_of
+from seedb_daemon.guard.vault import VaultAccess
 from seedb_daemon.util.hosts import canonical, host_of, is_within
 
 # CDP has no event for a cookie's change.
@@ -144,9 +145,10 @@ async def export(request: CookiesExport, call: Call) -> CookieFile:
     async with opened(call) as jar:
         cookies = list((await scope.cookies(jar)).values())
     storage = await local_storage.exchange(await _origins(scope, call), call) if kind == "playwright" else {}
-    await asyncio.to_thread(
-        files.write_whole, path, formats.render(formats.CookieFileContents(kind, cookies, storage))
-    )
+    content = formats.render(formats.CookieFileContents(kind, cookies, storage))
+    if (masked := call.daemon.service(VaultAccess).mask.apply(content)) != content:
+        call.note("a cookie or stored value holds a secret of the vault, which is masked in the file")
+    await asyncio.to_thread(files.write_whole, path, masked)
     message = f"saved {_count(len(cookies))} of {scope}{_and_storage(storage)} to {path}"
     return CookieFile(path=str(path), format=kind, cookies=len(cookies), message=message)
 

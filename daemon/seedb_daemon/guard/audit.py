@@ -22,6 +22,7 @@ from seedb_daemon.core.call import Call, Proceed
 from seedb_daemon.core.daemon import Daemon, Service
 from seedb_daemon.guard.pages import address_of
 from seedb_daemon.guard.rules import PolicyFile
+from seedb_daemon.guard.vault import VaultAccess
 from seedb_daemon.tabs.tab import SEEDB, USER
 
 _WEB = re.compile(r"((?:https?|wss?|file)://)(?:[^/?#]*@)?([^/?#]*)([^?#;]*)", re.I)
@@ -93,14 +94,15 @@ class AuditLog(Service):
     def _entry_of(self, call: Call, outcome: str) -> AuditEntry:
         progress, tab = call.progress, call.progress.tab
         chosen = call.caller.settings.browser or call.daemon.tabs.agent(call.agent).browser
+        url, details = self.daemon.service(VaultAccess).mask.apply((progress.url, progress.details))
         return self._entry(
             call.agent,
             call.request.command,
             outcome,
-            progress.url,
+            url,
             browser=tab.browser.name if tab else chosen,
             tab=tab.id if tab and tab.owner != SEEDB else None,
-            details=[detail[:_LONGEST] for detail in progress.details[:_MOST_DETAILS]],
+            details=[detail[:_LONGEST] for detail in details[:_MOST_DETAILS]],
             approval=progress.approval,
         )
 

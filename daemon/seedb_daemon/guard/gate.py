@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from seedb.common.errors import Code, Error
-from seedb.protocol.actions import Action, Back, Fill, Goto, Scroll, fill_pairs
+from seedb.protocol.actions import Action, Back, Fill, Goto, Scroll
 from seedb.protocol.base import Request, Result
 from seedb.protocol.policy import Approval, Rule
 from seedb.web.urls import to_url
@@ -351,7 +351,7 @@ async def _guard_input(call: Call, frame: Frame, description: str) -> None:
 
 def _targets(request: Request[Any]) -> list[str]:
     if isinstance(request, Fill):
-        return [target for target, _ in request.fields or fill_pairs(request.words)]
+        return request.targets()
     names = ("target", "into", "source", "to", "within")
     return [target for name in names if (target := getattr(request, name, None))]
 

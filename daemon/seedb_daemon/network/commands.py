@@ -31,6 +31,7 @@ from seedb.web.redact import Redactor
 from seedb.web.traffic import Entry
 from seedb.web.url_patterns import url_matches
 from seedb_daemon.core.call import Call, Proceed, handles
+from seedb_daemon.guard.known_secrets import KnownSecrets
 from seedb_daemon.network import render
 from seedb_daemon.network.log import Log
 from seedb_daemon.network.noise import is_noise
@@ -72,7 +73,7 @@ async def list_requests(request: NetLog, call: Call) -> AsyncIterator[LoggedRequ
     hidden, wanted = len(chosen) - len(shown), len(shown)
     if 0 < request.limit < len(shown):
         shown = _without_repeats(shown, len(shown) - request.limit)[-request.limit :]
-    for one in await asyncio.to_thread(_lines, shown, tab.target.url):
+    for one in await asyncio.to_thread(_lines, shown, tab.target.url, _redactor(call)):
         yield one
     notes = [f"{wanted - len(shown)} earlier or repeated: --limit 0"] * (wanted > len(shown))
     notes += [f"{hidden} static or analytics: --all"] * bool(hidden)
@@ -84,8 +85,11 @@ async def list_requests(request: NetLog, call: Call) -> AsyncIterator[LoggedRequ
         yield Note("no request matches" if log.entries else "the log is empty")
 
 
-def _lines(entries: list[Entry], page: str) -> list[LoggedRequest]:
-    secrets = Redactor()
+def _redactor(call: Call) -> Redactor:
+    return call.daemon.service(KnownSecrets).redactor()
+
+
+def _lines(entries: list[Entry], page: str, secrets: Redactor) -> list[LoggedRequest]:
     for entry in entries:
         secrets.learn(replace(entry, body=None, messages=[]))
     return [render.line(replace(entry, url=secrets.mask_url(entry.url)), page) for entry in entries]
@@ -115,13 +119,13 @@ async def show(request: NetShow, call: Call) -> RequestDetails | Value:
             hint = f"its headers are {', '.join(headers)}"
             raise Error(Code.BAD_VALUE, f"{entry.id} has no header {request.header!r}", hint)
         return Value(value=headers[request.header.lower()])
-    return await asyncio.to_thread(_shown, await log.with_body(entry), request)
+    return await asyncio.to_thread(_shown, await log.with_body(entry), request, _redactor(call))
 
 
-def _shown(entry: Entry, request: NetShow) -> RequestDetails | Value:
+def _shown(entry: Entry, request: NetShow, secrets: Redactor) -> RequestDetails | Value:
     if request.path and not isinstance(found := render.part(entry, request.path), dict | list):
         return Value(value=found)
-    entry = Redactor().clean(entry)
+    entry = secrets.clean(entry)
     if not request.body:
         return render.in_full(entry, path=request.path, budget=request.budget, headers=request.headers)
     if entry.body is None or entry.binary:
@@ -158,7 +162,8 @@ async def wait(request: NetWait, call: Call) -> RequestDetails:
     waits.given.add(entry.number)
     await tab.until(lambda: entry.ended or entry.streams, min(_BODY_SECONDS, call.remaining * 0.8))
     whole = await log.with_body(entry)
-    return await asyncio.to_thread(lambda: render.in_full(Redactor().clean(whole), budget=request.budget))
+    secrets = _redactor(call)
+    return await asyncio.to_thread(lambda: render.in_full(secrets.clean(whole), budget=request.budget))
 
 
 @handles(NetClear)
@@ -176,5 +181,6 @@ async def save_har(request: NetHar, call: Call) -> HarSaved:
     if path.is_dir():
         raise Error(Code.BAD_VALUE, f"{path} is a folder", "name a file, such as page.har")
     entries = [await log.with_body(entry) for entry in list(log.entries.values())]
-    await asyncio.to_thread(lambda: files.write_whole(path, har_writer.encode(Redactor().clean_all(entries))))
+    secrets = _redactor(call)
+    await asyncio.to_thread(lambda: files.write_whole(path, har_writer.encode(secrets.clean_all(entries))))
     return HarSaved(path=str(path), entries=len(entries))

@@ -1,6 +1,7 @@
 """The `profile` commands."""
 
 import asyncio
+import contextlib
 import secrets
 import shutil
 from collections.abc import AsyncIterator
@@ -9,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from seedb.common.errors import Code, Error
+from seedb.common.vault import Vault
 from seedb.protocol.base import Done
 from seedb.protocol.profiles import (
     Profile,
@@ -24,11 +26,18 @@ from seedb.protocol.profiles import (
     profile_folders,
 )
 from seedb_daemon.browsers.launched import LaunchedBrowser, wait_for_profile
+from seedb_daemon.browsers.profile_store import migrate_profiles, save_profile
 from seedb_daemon.browsers.proxy import Proxy
 from seedb_daemon.browsers.registry import DEFAULT_PROFILE
 from seedb_daemon.core.call import Call, handles
+from seedb_daemon.core.daemon import Service
 from seedb_daemon.core.prompt import confirm
 from seedb_daemon.profiles.values import changed
+
+
+class ProfileMigration(Service):
+    async def start(self) -> None:
+        await asyncio.to_thread(migrate_profiles, self.daemon.places)
 
 
 @handles(ProfileList)
@@ -51,14 +60,15 @@ async def create(request: ProfileCreate, call: Call) -> ProfileInfo:
         raise Error(Code.PROFILE, f"the profile {request.name} exists already", hint)
     if request.name in (*call.daemon.browsers.connected, *call.daemon.browsers.paired.names):
         raise Error(Code.PROFILE, f"{request.name} is the name of a connected browser", "choose another")
-    profile.save(folder)
+    await asyncio.to_thread(save_profile, call.daemon.places, folder, profile)
     return _describe(folder, call)
 
 
 @handles(ProfileUpdate)
 async def update(request: ProfileUpdate, call: Call) -> ProfileInfo:
     folder = _existing(request.name, call)
-    (await asyncio.to_thread(changed, Profile.load(folder), request, call.caller)).save(folder)
+    profile = await asyncio.to_thread(changed, Profile.load(folder), request, call.caller)
+    await asyncio.to_thread(save_profile, call.daemon.places, folder, profile)
     if _runs(request.name, call):
         call.note(f"it still runs with its old settings: seedb browser restart {request.name}")
     return _describe(folder, call)
@@ -74,7 +84,13 @@ async def clear(request: ProfileClear, call: Call) -> Done:
 @handles(ProfileDelete)
 async def delete(request: ProfileDelete, call: Call) -> Done:
     folder = _existing(request.name, call)
+    password = None
+    # A profile whose settings are damaged can still be deleted.
+    with contextlib.suppress(Error):
+        password = Profile.load(folder).proxy_password
     await _remove(folder, f"Delete {request.name} with its logins and settings?", request, call)
+    if password:
+        await asyncio.to_thread(Vault(call.daemon.places).remove, password)
     call.daemon.tabs.give_up_browser(call.agent, request.name)
     return Done(message=f"deleted {request.name}")
 
@@ -120,5 +136,5 @@ def _describe(folder: Path, call: Call) -> ProfileInfo:
     profile = Profile.load(folder)
     settings = msgspec.structs.asdict(profile)
     settings["proxy"] = profile.proxy and str(Proxy.parse(profile.proxy))
-    del settings["format"]
+    del settings["format"], settings["proxy_password"]
     return ProfileInfo(name=folder.name, running=_runs(folder.name, call), path=str(folder), **settings)

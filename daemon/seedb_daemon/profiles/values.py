@@ -28,6 +28,8 @@ def changed(profile: Profile, request: ProfileChange, caller: Caller) -> Profile
     }
     given = {name: text.strip() for name in checks if (text := getattr(request, name)) is not None}
     values: dict[str, object] = {name: checks[name](text) if text else None for name, text in given.items()}
+    if "proxy" in values:
+        values["proxy_password"] = None
     if request.extensions:
         values["extensions"] = [_extension(folder, caller) for folder in request.extensions if folder]
     if request.args:

@@ -8,6 +8,7 @@ from seedb_daemon.guard.audit import audit
 from seedb_daemon.guard.confinement import confine
 from seedb_daemon.guard.gate import enforce_policy
 from seedb_daemon.guard.once import act_once
+from seedb_daemon.guard.vault import mask_secrets
 from seedb_daemon.network.commands import mark_request_log
 from seedb_daemon.sites.tab_pool import mark_altered_tab
 from seedb_daemon.tracing.own_steps import record_step
@@ -22,6 +23,8 @@ INTERCEPTORS = [
     confine,
     # Outside the policy, so that a repeat needs no second approval.
     act_once,
+    # Inside `--once`, so that what it stores is masked too.
+    mask_secrets,
     # Nothing below runs unless the policy allows it.
     enforce_policy,
     # Only a command that was allowed becomes a step of a trace.
@@ -36,7 +39,7 @@ INTERCEPTORS = [
 
 # Importing a module registers its handlers, services and tab parts.
 _MODULES = {
-    "commands": "batch browsers doctor extension groups history policy remote tabs",
+    "commands": "batch browsers doctor extension groups history policy remote tabs vault",
     "cookies": "commands",
     "interact": "evaluate history navigation snapshot wait",
     "interact.actions": "check drag fill highlight keyboard paste pointer scroll select type_text upload",

@@ -16,6 +16,7 @@ from seedb.protocol.network import RequestDetails
 from seedb.protocol.snapshot import Value
 from seedb.protocol.traces import Exported, Found, Report, TraceInfo
 from seedb_daemon.core.call import Call, handles
+from seedb_daemon.guard.known_secrets import KnownSecrets
 from seedb_daemon.network import render
 from seedb_daemon.tabs.tab import Tab
 from seedb_daemon.tracing import lookup, steps
@@ -81,7 +82,8 @@ async def start(request: traces.TraceStart, call: Call) -> TraceInfo:
         folder.remove()
     folder.check_free()
     folder.create()
-    recording = recordings.by_agent[call.agent] = Recording(folder, request.goal, call.caller.settings)
+    recording = Recording(folder, request.goal, call.caller.settings, call.daemon.service(KnownSecrets))
+    recordings.by_agent[call.agent] = recording
     if tab:
         await recording.follow(tab).begin(as_step=True)
     return _status(recording)

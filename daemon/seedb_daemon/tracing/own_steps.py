@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from seedb.common.errors import Error
-from seedb.protocol.actions import Action, Changes, Fill, Goto, Press, Wait, fill_pairs
+from seedb.protocol.actions import Action, Changes, Fill, Goto, Press, Wait
 from seedb.protocol.snapshot import Eval
 from seedb.protocol.tabs import TabOpen
 from seedb.web.redact import is_secret_name
@@ -195,7 +195,9 @@ def _actions(call: Call) -> list[dict[str, Any]]:
         ]
     if not isinstance(request, Fill):
         return [{"command": request.command, **fields}]
-    pairs = request.fields or fill_pairs(request.words)
-    actions = [{"command": "fill", "target": target, "value": value} for target, value in pairs]
-    actions[-1] |= {name: value for name, value in fields.items() if name not in ("fields", "words")}
+    actions = [{"command": "fill", "target": to, "value": value} for to, value in request.plain_pairs()]
+    actions += [{"command": "fill", "target": to, "secret": name} for to, name in request.secret_pairs()]
+    actions[-1] |= {
+        name: value for name, value in fields.items() if name not in ("fields", "words", "secret")
+    }
     return actions

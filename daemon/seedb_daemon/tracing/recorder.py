@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from seedb.common.errors import Code, Error
 from seedb.common.settings import Settings
 from seedb.web.traffic import Entry, StreamMessage
 from seedb_daemon.core.daemon import Daemon, Service
+from seedb_daemon.guard.known_secrets import KnownSecrets
 from seedb_daemon.network.log import Log
 from seedb_daemon.network.noise import is_noise, is_static
 from seedb_daemon.network.render import BROWSER_HEADER
@@ -35,11 +37,12 @@ _ANSWER_SECONDS = 3
 
 
 class Recording:
-    def __init__(self, folder: Folder, goal: str, settings: Settings) -> None:
+    def __init__(self, folder: Folder, goal: str, settings: Settings, secrets: KnownSecrets) -> None:
         self.folder = folder
         self.settings = settings
         self.start = StartEvent(time=time.time(), format=FORMAT, name=folder.name, goal=goal)
         self.writer = Writer(folder.events)
+        self._unsubscribe = secrets.subscribe(functools.partial(self.writer.typed, secret=True))
         self.writer.add(self.start)
         self.tabs: dict[Tab, TracedTab] = {}
         self.steps = self.requests = self.last_request = 0
@@ -57,6 +60,7 @@ class Recording:
     async def stop(self, problem: str = "") -> None:
         tabs, self.tabs = list(self.tabs.values()), {}
         await asyncio.gather(*(traced.end() for traced in tabs))
+        self._unsubscribe()
         await self.writer.close(problem)
 
 

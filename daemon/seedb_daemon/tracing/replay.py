@@ -16,7 +16,7 @@ from seedb_daemon.tabs.tab import Tab
 from seedb_daemon.tracing import steps
 from seedb_daemon.tracing.commands import read
 from seedb_daemon.tracing.folder import Folder, is_name
-from seedb_daemon.tracing.replay_plan import Prepared, Variables, load, prepare
+from seedb_daemon.tracing.replay_plan import Prepared, Variables, load, prepare, with_secrets
 
 _PATIENCE_SECONDS = 10
 
@@ -26,7 +26,7 @@ async def replay(request: Replay, call: Call) -> AsyncIterator[Replayed | Failur
     pace = request.pace.strip().lower().removesuffix("ms")
     if pace not in ("recorded", "fast") and not (pace.isdecimal() and len(pace) < 9):
         raise Error(Code.USAGE, f"{request.pace!r} is not a pace", "give recorded, fast, or milliseconds")
-    file = await _step_file(request.source, call)
+    file = with_secrets(await _step_file(request.source, call), request.secret)
     variables = Variables(file, request.var, call.caller.env)
     prepared = await asyncio.to_thread(prepare, file, variables, call.caller)
     loop, run = asyncio.get_running_loop(), _Replayer(call)

@@ -10,11 +10,12 @@ from msgspec import Meta, Struct
 from seedb.common import files, limits
 from seedb.common.errors import Code, Error
 from seedb.common.quoting import cut
-from seedb.protocol.actions import Action, Fill, Wait, fill_pairs
+from seedb.protocol.actions import Action, Fill, Wait, secret_pair
 from seedb.protocol.base import Request
 from seedb.protocol.caller import Caller
 from seedb.protocol.catalog import commands
 from seedb.protocol.snapshot import Eval
+from seedb.protocol.vault import StoredSecret
 from seedb.web.urls import to_url
 from seedb_daemon.interact.actions import keys
 from seedb_daemon.tabs.model import locators
@@ -93,6 +94,27 @@ def _key(name: str) -> str:
     return name.strip().lower().replace("-", "_")
 
 
+def with_secrets(file: StepFile, words: list[str]) -> StepFile:
+    """The file with each `--secret VAR=NAME` turned into `fill --secret`, which checks the field's site."""
+    changed = [dict(step) for step in file.steps]
+    for variable, name in (secret_pair(word, "VAR") for word in words):
+        fills = [step for step in changed if _is_filled_with(step, variable)]
+        for step in fills:
+            del step["value"]
+            step["secret"] = steps.escaped(name)
+        elsewhere = any(_key(used) == _key(variable) for _, used in steps.pieces(as_text(changed)))
+        if elsewhere or not fills:
+            cause = "is used outside a `fill`, or beside other text" if elsewhere else "is filled by no step"
+            hint = "a secret can only be the whole value of a `fill` step"
+            raise Error(Code.USAGE, f"the variable {variable!r} {cause}; no step was run", hint)
+    return msgspec.structs.replace(file, steps=changed)
+
+
+def _is_filled_with(step: dict[str, Any], variable: str) -> bool:
+    pieces = [(literal, _key(name)) for literal, name in steps.pieces(as_text(step.get("value")))]
+    return step.get("command") == "fill" and pieces == [("", _key(variable)), ("", "")]
+
+
 def prepare(file: StepFile, variables: Variables, caller: Caller) -> list[Prepared]:
     if not file.steps:
         raise Error(Code.BAD_VALUE, "there are no steps to run", "record some: seedb trace start NAME")
@@ -128,12 +150,15 @@ def _request(command: str, step: dict[str, Any], caller: Caller) -> Request[Any]
     fields = {name: value for name, value in step.items() if name not in _Common.__struct_fields__}
     if kind is Fill and fields.keys() >= {"target", "value"}:
         fields["fields"] = [[fields.pop("target"), as_text(fields.pop("value"))]]
+    elif kind is Fill and fields.keys() >= {"target", "secret"}:
+        StoredSecret.named(caller.places, as_text(fields["secret"]))
+        fields["secret"] = [f"{fields.pop('target')}={fields['secret']}"]
     elif kind is Fill and not fields.keys() & {"fields", "words"}:
-        raise Error(Code.BAD_VALUE, "fill needs a `target` and a `value`", "add them")
+        raise Error(Code.BAD_VALUE, "fill needs a `target`, and a `value` or a `secret`", "add them")
     request = msgspec.convert(fields, kind, strict=False)
     targets = [getattr(request, name, None) for name in LOCATOR_FIELDS]
     if isinstance(request, Fill):
-        targets += [target for target, _ in request.fields or fill_pairs(request.words)]
+        targets += request.targets()
     for target in filter(None, targets):
         locators.parse(target)
     if "key" in fields:

@@ -103,6 +103,8 @@ class Writer:
                     action["url"] = secrets.mask_url(action["url"])
                 if event.secret and event.typed:
                     action[TYPED_FIELDS[event.command]] = secrets.hide(event.typed, password=True)
+                if action.get("dialog_text"):
+                    action["dialog_text"] = secrets.hide(action["dialog_text"], password=True)
                 secrets.learn_text(action.get("js", ""))
                 action = map_texts(action, secrets.mask) | {"command": event.command}
                 changes = map_texts(event.changes, secrets.mask)
@@ -125,9 +127,9 @@ class Writer:
     def _sweep(self) -> None:
         """Clear earlier lines of what has since proved to be a secret, in at most a tenth of the time."""
         began = time.monotonic()
-        forms = [msgspec.json.encode(form)[1:-1] for form in self._secrets.take_fresh()]
+        holds_fresh = self._secrets.take_fresh()
         with self._file.open("rb") as file:
-            stale = {number for number, line in enumerate(file) if any(form in line for form in forms)}
+            stale = {number for number, line in enumerate(file) if holds_fresh(line.decode())}
         if stale:
             with draft_in(self._file.parent) as draft:
                 with self._file.open("rb") as old, files.create(draft) as new:

@@ -5,11 +5,12 @@ from collections.abc import Awaitable, Callable
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
-from seedb.protocol.actions import Fill, fill_pairs
+from seedb.protocol.actions import Fill
+from seedb.protocol.vault import StoredSecret
 from seedb_daemon.core.locate import found_again
 from seedb_daemon.interact.actions import upload
 from seedb_daemon.interact.actions.act import Act, action
-from seedb_daemon.interact.actions.controls import dates, segments
+from seedb_daemon.interact.actions.controls import dates, secret, segments
 from seedb_daemon.interact.actions.controls.cell import fill_cell
 from seedb_daemon.interact.actions.controls.checkbox import choose_radio, set_checked
 from seedb_daemon.interact.actions.controls.combobox import fill_combobox
@@ -25,6 +26,8 @@ from seedb_daemon.interact.actions.submit import submit, watch_form
 from seedb_daemon.tabs.model import locators
 from seedb_daemon.tabs.model.element import Element, PermanentError, resolve
 
+Value = str | StoredSecret
+
 _SWITCH_WORDS = {
     **dict.fromkeys(["true", "on", "yes", "1", "checked"], True),
     **dict.fromkeys(["false", "off", "no", "0", "unchecked"], False),
@@ -35,10 +38,12 @@ _NOT_TYPED_IN = ("check", "radios", "select", "file", "dropdown", "cell", "calen
 
 @action(Fill)
 async def fill(request: Fill, act: Act) -> str:
-    pairs = request.fields or fill_pairs(request.words)
+    places = act.call.daemon.places
+    pairs: list[tuple[str, Value]] = [*request.plain_pairs()]
+    pairs += [(target, StoredSecret.named(places, name)) for target, name in request.secret_pairs()]
     for target, value in pairs:
         locators.parse(target)
-        if len(value) > limits.FILL_BYTES:
+        if isinstance(value, str) and len(value) > limits.FILL_BYTES:
             raise Error(
                 Code.TOO_LARGE, f"a value is at most {limits.FILL_BYTES // limits.MIB} MiB", "upload it"
             )
@@ -74,7 +79,7 @@ async def _one_of_several(check: Callable[[], Awaitable[None]]) -> None:
         raise
 
 
-async def _refuse_bad_values(pairs: list[tuple[str, str]], act: Act) -> None:
+async def _refuse_bad_values(pairs: list[tuple[str, Value]], act: Act) -> None:
     """Check every value first, so that a mistake in the last leaves the first field untouched."""
     view = await act.look()
     for target, value in pairs:
@@ -93,12 +98,17 @@ async def _refuse_bad_values(pairs: list[tuple[str, str]], act: Act) -> None:
             raise
 
 
-async def _field_for(element: Element, value: str, act: Act) -> Field:
+async def _field_for(element: Element, given: Value, act: Act) -> Field:
     """Raises if the element is no field, or cannot hold the value."""
+    value = given if isinstance(given, str) else await secret.value_for(given, element, act)
     field = await Field.of(element, value)
     for frame, world in act.worlds.items():
         if frame.id == field.frame and (editor := await world.call("editorOfFrame")):
-            return await Field.of(Element(frame, world, **editor), value)
+            return await _field_for(Element(frame, world, **editor), given, act)
+    if isinstance(given, StoredSecret):
+        await secret.conceal(field)
+    elif field.element.sensitive:
+        act.tab.emit("secret", value)
     if field.kind in ("none", "frame") or (field.kind in ("segments", "calendar") and not dates.parse(value)):
         hint = "fill takes a text box, list, checkbox or editor: see `seedb snapshot -i`"
         if field.kind in ("segments", "calendar"):
@@ -111,14 +121,14 @@ async def _field_for(element: Element, value: str, act: Act) -> Field:
     return field
 
 
-async def _fill_one(target: str, value: str, act: Act, *, submits: bool) -> Field:
+async def _fill_one(target: str, value: Value, act: Act, *, submits: bool) -> Field:
     aim = HitTest(act)
 
     async def prepare(element: Element) -> Field:
         field = await _field_for(element, value, act)
         if field.disabled:
             raise Error(Code.DISABLED, f"{field} is disabled", "do what the page needs first")
-        if field.readonly and not (field.kind == "text" and (field.clickable or dates.parse(value))):
+        if field.readonly and not (field.kind == "text" and (field.clickable or dates.parse(field.value))):
             raise read_only(field.element)
         if field.kind not in _NOT_TYPED_IN:
             await aim.reach(field.surface, keyboard=True)

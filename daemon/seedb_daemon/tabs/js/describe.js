@@ -12,9 +12,10 @@ import {
 } from "./dom.js";
 import { elementOf, idOf, placeOfControl, statusOf } from "./identity.js";
 import { isLoadingShell } from "./loading.js";
-import { isScrollable, knownControls, walkPage } from "./model.js";
+import { isScrollable, knownControls, sensitiveValues, walkPage } from "./model.js";
 import { hintFor, nameOf } from "./names.js";
 import { roleOf } from "./roles.js";
+import { isSensitive, secretFields } from "./states.js";
 import { visibleLines } from "./visible_text.js";
 
 /** The page, or one element of it, as JSON text: Chrome copies text far faster than objects.
@@ -29,7 +30,18 @@ export function snapshot(limit, id) {
     scroll: scrollPosition(),
     loading,
     parts,
+    secrets: [...sensitiveValues],
   });
+}
+
+/** The origin of an element's document: "null" in a sandboxed frame. @param {number} id */
+export function originOf(id) {
+  return elementOf(id).ownerDocument.defaultView?.origin ?? "null";
+}
+
+/** From now on, snapshots show dots for this field's value. @param {number} id */
+export function markSecret(id) {
+  secretFields.add(elementOf(id));
 }
 
 /** The element that scrolls when the wheel is turned in the middle of the window. */
@@ -77,6 +89,7 @@ export function elementInfo(element, placed = false) {
     sketch: describeElement(element),
     shown: Boolean(control) || isShown(element),
     where,
+    sensitive: isSensitive(element),
   };
 }
 

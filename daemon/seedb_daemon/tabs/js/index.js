@@ -9,6 +9,8 @@ export {
   frameIdAt,
   isClosing,
   listDrawings,
+  markSecret,
+  originOf,
   readyState,
   refStatus,
   showsText,

@@ -17,7 +17,7 @@ import { identify } from "./identity.js";
 import { clearLabelCache, hintFor, labelBeside, labelsOf, nameOf, selectAround } from "./names.js";
 import { partialState } from "./partial.js";
 import { CONTROL_ROLES, FIELD_ROLES, GROUP_ROLES, isEditor, NAMED_BY_CONTENT, roleOf } from "./roles.js";
-import { fieldValue, isSecret, statesOf } from "./states.js";
+import { fieldValue, isSecret, isSensitive, statesOf } from "./states.js";
 import {
   isDecoration,
   isMuted,
@@ -60,6 +60,9 @@ const CHART_TEXT = 400;
 const SHOWN_OPTIONS = 200;
 // Chrome's parser nests no deeper than 512, and the daemon's reader of JSON stops near 1,000.
 const DEEPEST = 150;
+
+/** What the last walk found in password, card and code fields. @type {Set<string>} */
+export const sensitiveValues = new Set();
 
 class Walk {
   /** @param {number} limit @param {Element | null} marked */
@@ -319,6 +322,7 @@ class Walk {
     }
     let value = actable || role === "progressbar" || role === "meter" ? fieldValue(element) : null;
     if (role === "combobox") value ||= normalizeSpace(selectAround(element)?.textContent);
+    if (value && isSensitive(element)) sensitiveValues.add(value);
     if (value && isSecret(element)) value = "••••••";
     else if (value && field) this.pieces.push({ text: value.slice(0, 200), plain: false, field: element });
     if (role === "img" && name) this.pieces.push({ text: name, plain: true });
@@ -427,6 +431,7 @@ export const knownControls = new Map();
 /** @param {number} limit The most elements. @param {Element | null} marked Give only this one's parts. */
 export function walkPage(limit, marked = null) {
   clearLabelCache();
+  sensitiveValues.clear();
   const walk = new Walk(limit, marked);
   const parts = walk.gather(
     () => document.documentElement && walk.element(document.documentElement, null, false, false),

@@ -4,7 +4,7 @@ import { elementOf } from "./identity.js";
 import { labelBeside, nameOf } from "./names.js";
 import { controlAround, isEditor, roleOf } from "./roles.js";
 import { stableLocator } from "./stable_locator.js";
-import { fieldValue, isSecret } from "./states.js";
+import { fieldValue, isSensitive } from "./states.js";
 
 const CLICK_SLOP = 6;
 const SCROLL_INTENT_MS = 600;
@@ -48,7 +48,7 @@ function fieldNameInfo(element) {
   const field = fieldValue(element) === null && inner ? inner : element;
   const name = field.getAttribute("name") ?? "";
   const label = nameOf(field, roleOf(field)) || labelBeside(field) || name || field.id;
-  return { field: /^[a-z][a-z_-]{2,}$/i.test(name) ? name : truncate(label, 80), secret: isSecret(field) };
+  return { field: /^[a-z][a-z_-]{2,}$/i.test(name) ? name : truncate(label, 80), secret: isSensitive(field) };
 }
 
 /**

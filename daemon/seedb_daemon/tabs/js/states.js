@@ -4,8 +4,11 @@ import { FIELD_ROLES, isDisabled, isEditor } from "./roles.js";
 
 const REPORTED_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
 const SECRET_AUTOCOMPLETE = /current-password|cc-csc/;
+const SENSITIVE_AUTOCOMPLETE = /password|cc-number|one-time-code/i;
+const SENSITIVE_NAME =
+  /card.?(no\b|num)|\b(cvv|cvc|otp)\b|(one.time|verification|security).?(code|password)/i;
 /** A field stays secret when "show password" makes it a text field. @type {WeakSet<Element>} */
-const secretFields = new WeakSet();
+export const secretFields = new WeakSet();
 
 /** The fields that seedb has changed. @type {WeakSet<Element>} */
 export const filledFields = new WeakSet();
@@ -16,6 +19,16 @@ export function isSecret(element) {
   if (element.type === "password" || SECRET_AUTOCOMPLETE.test(element.autocomplete))
     secretFields.add(element);
   return secretFields.has(element);
+}
+
+/** Whether its value must stay out of logs and traces, even if the page shows it. @param {Element} element */
+export function isSensitive(element) {
+  if (!(element instanceof HTMLInputElement)) return false;
+  return (
+    isSecret(element) ||
+    SENSITIVE_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") ||
+    SENSITIVE_NAME.test([element.name, element.id, element.labels?.[0]?.textContent].join(" "))
+  );
 }
 
 /** true, false, "mixed", or null for what cannot be checked. @param {Element} element */

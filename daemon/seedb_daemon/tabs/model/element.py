@@ -38,6 +38,8 @@ class Element:
     sketch: str
     shown: bool = True
     where: str = ""
+    # True for a password, card or one-time-code field.
+    sensitive: bool = False
     # It stands in for the element that its ref was given to.
     found_again: bool = False
     # The text that it was found by, which is where the pointer aims.

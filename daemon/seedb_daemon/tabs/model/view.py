@@ -25,6 +25,8 @@ class _FrameTree(Struct):
     scroll: str
     loading: bool
     parts: list[tree.Part]
+    # The values of its password, card and one-time-code fields, whoever typed them.
+    secrets: list[str]
 
 
 class View:
@@ -71,6 +73,8 @@ async def _walk(
         await uncover(frame)
     world = await frame.world()
     walked = rpc.decode((await world.call("snapshot", limits.PAGE_ELEMENTS, id)).encode(), _FrameTree)
+    for value in walked.secrets:
+        frame.tab.emit("secret", value)
     worlds = {frame: world}
     if frame.children:
         for inner in await asyncio.gather(*(_fill(node, frame) for node in _iframes(walked.parts))):
