@@ -104,7 +104,7 @@ async def comments(video: str, *, sort: Literal["top", "new"] = "top", limit: in
         if size == 0 and seedb.dig(data, "stat.reply", 0) and await bili.is_guest():
             raise need_login(SITE, "Bilibili shows guests only the first comments")
         is_last = number == 1 and count is not None and len(replies) >= count
-        # `count` includes replies to comments, so only a page without comments tells the end for certain.
+        # `count` may include replies to comments, so only a page without comments tells the end for certain.
         following = number + 1 if found["replies"] and not is_last else None
         return seedb.ListPage([bili.comment(row, part["bvid"]) for row in replies], following)
 

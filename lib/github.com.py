@@ -43,6 +43,7 @@ async def repo(name: str, *, readme: bool = False) -> Record:
     """A repository, by `owner/name` or address; `--readme` adds that file's text.
 
     @example repo("python/cpython", readme=True)
+    @evidence recorded
     """
     path = f"/repos/{_repo_name(name)}"
     row = await _get(path)
@@ -99,6 +100,7 @@ async def issue(issue: str) -> Record:
     """An issue or pull request with its whole opening post, by `owner/name#number` or address.
 
     @example issue("python/cpython#100000")
+    @evidence recorded
     """
     row = await _get(_issue_path(issue))
     return _issue(row, row.get("body"))
@@ -118,6 +120,7 @@ async def releases(repo: str, *, latest: bool = False, limit: int = 10) -> Recor
 
     @example releases("cli/cli", limit=1)
     @example releases("cli/cli", latest=True)
+    @evidence recorded
     """
     path = f"/repos/{_repo_name(repo)}/releases"
     tag = re.search(r"/releases/tag/([^?#]+)", repo)
@@ -134,6 +137,7 @@ async def code(query: str, *, limit: int = 20) -> Records:
 
     @example code("PyObject_Call repo:python/cpython", limit=1)
     @login required
+    @evidence recorded
     """
 
     def file(row: Json) -> Record:
@@ -151,6 +155,7 @@ async def user(name: str) -> Record:
     """A user or an organisation, by name or address.
 
     @example user("octocat")
+    @evidence recorded
     """
     login = seedb.find_id(name.removeprefix("@"), r"[\w-]+", r"github\.com/(?:orgs/)?{}", what="a user")
     row = await _get(f"/users/{login}")

@@ -32,6 +32,7 @@ async def search(
 
     @example search("sqlite", limit=2)
     @login required
+    @evidence recorded
     """
     path = f"/r/{_subreddit_name(subreddit)}/search" if subreddit else "/search"
     params = {"q": query, "sort": sort, "t": period, "type": "link", "restrict_sr": 1 if subreddit else None}
@@ -96,6 +97,7 @@ async def user_posts(name: str, *, sort: Literal["new", "hot", "top"] = "new", l
 
     @example user_posts("spez", limit=1)
     @login required
+    @evidence recorded
     """
     path = f"/user/{_user_name(name)}/submitted"
     return reddit.listing(path, {"sort": sort, "t": "all"}, limit, f"{name} shows no posts")
@@ -116,6 +118,7 @@ async def subreddit(name: str) -> Record:
 
     @example subreddit("python")
     @login required
+    @evidence recorded
     """
     row = dig(await reddit.get(f"/r/{_subreddit_name(name)}/about"), "data")
     return record(

@@ -25,6 +25,8 @@ PACE = 0.2
 
 PAGE = 100
 BRIEF = "id,link,type,status,title,excerpt,date_gmt,_links,_embedded"
+# Every answer of the API names its root, even a refusal. The site's home stands at the start.
+API_LINK = r'<([^>]*?)(?:index\.php|wp-json/|\?)[^>]*>; rel="https://api\.w\.org/"'
 # By the site's home: the folder of its login page, and the nonce that makes the API heed the login.
 _known: dict[str, tuple[str, str | None]] = {}
 
@@ -261,6 +263,7 @@ async def _open(site: str | None, post: str = "") -> _Blog:
         is_closed = response.status in (401, 403) and dig(about, "code", None)
         if not is_closed and not dig(about, "home", None):
             raise _software.runs_other_software(response, "WordPress")
+        home = root[1] if (root := re.search(API_LINK, response.headers.get("link", ""))) else home
         # Only the paths, so that a site cannot send the user's requests to another host.
         paths = (urlsplit(dig(about, key, home)).path.strip("/") for key in ("home", "url"))
         home, admin = (urljoin(response.url, f"/{path}/" if path else "/") for path in paths)

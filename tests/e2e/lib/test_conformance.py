@@ -9,12 +9,14 @@ import pytest
 
 from seedb.common.places import bundled
 from seedb_daemon.sites import table
+from tests.apps.test_site_cassettes import CASES
 
 LIB = bundled("lib")
 SITES = sorted(path.stem for path in LIB.glob("[!_]*.py"))
 TEXT_KEYS = ("url", "id", "title", "link", "author", "published", "text")
 OTHER_WORDS = {"href", "permalink", "created_at", "publish_time", "pubdate", "num_comments", "comment_count"}
 SAMPLE_BYTES = 40_000
+ON_CASSETTES = {(site, words[0]) for site, _, words, *_ in CASES}
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +37,7 @@ def test_a_module_describes_itself_and_has_tests(site, modules):
         assert not function["problem"]
         assert function["help"] and function["examples"], f"{name} needs a docstring and an @example"
         assert function["evidence"] != "none", f"{name} needs a sample"
-        if function["evidence"] == "recorded":
+        if function["evidence"] == "recorded" and (site, name) not in ON_CASSETTES:
             users = [test for test in tests.split("\ndef ") if re.match(r"\w+\([^)]*\breal\b", test)]
             assert any(f'"{name}"' in test for test in users), f"no test runs {name} on `real` responses"
         if function["writes"] or function["skip"]:

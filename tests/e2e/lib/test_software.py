@@ -82,3 +82,23 @@ def test_a_private_issue_whose_page_shows_too_few_comments_is_incomplete(answeri
         {"url": f"{issue}/info", "json": {"html_url": issue, "comments": 2}},
     )
     assert [one["text"] for one in forge.incomplete("comments", issue)] == ["Mended."]
+
+
+def test_a_blog_in_a_folder_whose_api_is_closed_to_guests(answering):
+    home, link = (
+        "https://news.example/blog/",
+        '<https://news.example/blog/wp-json/>; rel="https://api.w.org/"',
+    )
+    closed = {"status": 401, "json": {"code": "rest_not_logged_in"}, "headers": {"link": link}}
+    post = {"id": 7, "link": f"{home}tea/", "content": {"rendered": "<p>Tea"}}
+    blog = answering(
+        "wordpress",
+        {"url": f"{home}tea/?rest_route=/", **closed},
+        {
+            "url": f"{home}tea/",
+            "html": f'<link rel=alternate type=application/json href="{home}wp-json/wp/v2/posts/7">',
+        },
+        {"url": f"{home}wp-admin/admin-ajax.php", "text": "0a1b2c3d4e"},
+        {"url": home, "json": post},
+    )
+    assert blog("post", post["link"])[0]["text"] == "Tea"
