@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import _pages
 from _fields import china_time, pick, rows
+from _first_page import first_page
 from _prose import excerpt
 from _refusals import not_found
 from _typedefs import Element, Json, Record, RecordPage, Records
@@ -59,7 +60,7 @@ async def newsflash(*, limit: int = 20) -> Records:
         )
         for row in rows(holder, "newsflashList.data.itemList")
     ]
-    return seedb.take(found, limit)
+    return first_page(found, limit)
 
 
 async def article(article: str) -> Record:

@@ -11,6 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 import _pages
 import _refusals
 import _search_engines
+from _first_page import first_page
 from _typedefs import Element, Json, Record, RecordPage, Records
 
 import seedb
@@ -64,7 +65,7 @@ async def news(query: str, *, market: str | None = None, limit: int = 10) -> Rec
     """
     params = {"q": query, "format": "rss", "mkt": market}
     entries = seedb.parse_feed(await seedb.fetch(f"{SITE}/news/search", params=params, shape=bytes), raw=True)
-    return seedb.take(map(_story, entries), limit, empty=f"no news matches {query!r}")
+    return first_page(map(_story, entries), limit, empty=f"no news matches {query!r}")
 
 
 async def suggest(query: str, *, limit: int = 10) -> Records:

@@ -25,6 +25,7 @@ SITE = "https://github.com"
 API = "https://api.github.com"
 REPO = r"[\w-]+/(?!\.+(?![\w.-]))[\w.-]+"
 READ_COMMENTS = 300
+SEARCH_REACH = 1000
 
 
 async def search(
@@ -287,7 +288,10 @@ def _listing(
             print("GitHub cut the search short, so some matches may be missing", file=sys.stderr)
         rows = seedb.validate(dig(body, "items") if "q" in params else body, list[dict[str, Json]])
         link, total = _web.next_link(response), dig(body, "total_count", None)
-        return seedb.ListPage(filter(None, map(convert, rows)), link, total=total, more=bool(link))
+        found = filter(None, map(convert, rows))
+        if path == "/search/code":  # Its total is only an estimate.
+            return seedb.ListPage(found, link, more=bool(link) or (total or 0) > SEARCH_REACH)
+        return seedb.ListPage(found, link, total=total, more=bool(link))
 
     return seedb.paged(page, limit, empty=empty)
 

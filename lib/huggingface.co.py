@@ -12,6 +12,7 @@ import _arxiv_ids
 import _days
 import _prose
 import _web
+from _first_page import first_page
 from _typedefs import Json, Params, Record, RecordPage, Records
 
 import seedb
@@ -121,7 +122,7 @@ async def papers(query: str, *, limit: int = 20) -> Records:
     @example papers("attention", limit=1)
     """
     rows = (await _request(f"{SITE}/api/papers/search", {"q": query})).json(list[dict[str, Json]])
-    return seedb.take(map(_paper, rows), limit, empty=f"nothing matches {query!r}")
+    return first_page(map(_paper, rows), limit, empty=f"nothing matches {query!r}")
 
 
 async def paper(paper: str) -> Record:

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 import _days
 import _web
+from _first_page import first_page
 from _typedefs import Json, Record, Records
 
 import seedb
@@ -43,7 +44,7 @@ async def today(*, limit: int = 20) -> Records:
     @example today(limit=1)
     """
     items = _ApolloData(await _get("/")).list("homefeed", "edges.0.node.items")
-    return seedb.take(_launches(items), limit, empty="nothing has launched today")
+    return first_page(_launches(items), limit, empty="nothing has launched today")
 
 
 async def leaderboard(
@@ -64,7 +65,7 @@ async def leaderboard(
     text = await _get(f"/leaderboard/{paths[period]}")
     is_html = text.lstrip().startswith("<")
     rows = _launches(_ApolloData(text).list("homefeedItems", "edges")) if is_html else _markdown_board(text)
-    return seedb.take(rows, limit, empty="the board is still empty")
+    return first_page(rows, limit, empty="the board is still empty")
 
 
 async def search(query: str, *, limit: int = 10) -> Records:
@@ -73,7 +74,7 @@ async def search(query: str, *, limit: int = 10) -> Records:
     @example search("notes", limit=1)
     """
     rows = _ApolloData(await _get("/search", q=query)).list("productSearch", "edges")
-    return seedb.take(map(_product, rows), limit, empty=f"nothing matches {query!r}")
+    return first_page(map(_product, rows), limit, empty=f"nothing matches {query!r}")
 
 
 async def category(name: str, *, limit: int = 15) -> Records:
@@ -84,7 +85,7 @@ async def category(name: str, *, limit: int = 15) -> Records:
     rows = _ApolloData(await _get(f"/categories/{_slug(name, 'categories')}")).list(
         "productCategory", "products.edges"
     )
-    return seedb.take(map(_product, rows), limit, empty=f"{name} has no products")
+    return first_page(map(_product, rows), limit, empty=f"{name} has no products")
 
 
 async def product(name: str) -> Record:

@@ -13,6 +13,7 @@ import _pages
 import _prose
 import _web
 from _fields import china_time, pick, rows, web_link
+from _first_page import first_page
 from _refusals import blocked, need_login, not_found
 from _typedefs import Json, Record, RecordPage, Records
 
@@ -39,7 +40,7 @@ async def node(name: str, *, limit: int = 20) -> Records:
     """
     name = seedb.find_id(name, r"[\w-]+", r"v2ex\.com/go/{}", what="a V2EX node")
     found = rows(await _api("topics/show", node_name=name))
-    return seedb.take(map(_topic, found), limit, empty=f"node {name} shows no topics")
+    return first_page(map(_topic, found), limit, empty=f"node {name} shows no topics")
 
 
 async def topic(topic: str) -> Record:
@@ -88,7 +89,7 @@ async def user_topics(name: str, *, limit: int = 20) -> Records:
     @example user_topics("Livid", limit=2)
     """
     found = rows(await _api("topics/show", username=_user_name(name)))
-    return seedb.take(map(_topic, found), limit, empty=f"{name} shows no topics")
+    return first_page(map(_topic, found), limit, empty=f"{name} shows no topics")
 
 
 async def search(

@@ -51,3 +51,12 @@ def test_a_search_that_fails_is_not_called_empty(answering):
     answered(422, message="Validation Failed", errors=[unknown]).fails("NOT_FOUND", *search)
     hurried = answered(403, message="You have exceeded a secondary rate limit.")
     assert "wait some minutes" in hurried.fails("BLOCKED", *search)
+
+
+def test_a_search_past_its_reach_is_incomplete(answering):
+    row = {"html_url": "https://github.com/a/b", "full_name": "a/b", "stargazers_count": 1}
+    last = {
+        "url": "https://api.github.com/search/repositories",
+        "json": {"total_count": 5000, "items": [row]},
+    }
+    assert "1 of 5,000" in answering(SITE, last).fails("INCOMPLETE", "search", "x")

@@ -21,3 +21,9 @@ def test_the_general_feed_does_not_pass_for_a_categorys(answering):
     hunt = answering(SITE, feed("", 1, 2), feed("?category=games", 2), feed("?category=gmaes", 2, 1))
     assert [post["id"] for post in hunt("posts", "games")] == ["2"]
     hunt.fails("NOT_FOUND", "posts", "gmaes")
+
+
+def test_a_first_page_does_not_pass_for_the_whole_list(answering):
+    hunt = answering(SITE)
+    one, many = (hunt.cli(*hunt.words, *hunt.har, "search", "notes", "--limit", n).err for n in (1, 99))
+    assert one == "" and "only its first page" in many
