@@ -64,7 +64,7 @@ def test_a_full_shot_stops_an_endless_feed_and_says_so(cli, show):
 
 @pytest.mark.parametrize("shell", ["", "<div class=Skeleton style=height:40px></div>", "Loading…"])
 def test_a_snapshot_says_when_it_shows_a_shell(cli, site, shell):
-    page = f"<nav><a href=/>Home</a></nav><main id=app>{shell}</main><script>var ready</script>"
+    page = f"<nav><a href=/>Home</a></nav><div id=app>{shell}</div><script>var ready</script>"
 
     assert "still loading its content" in cli("open", site.page(page), "--snap")
     cli("eval", "setTimeout(() => { app.innerHTML = '<h1>Orders</h1>' }, 300)")

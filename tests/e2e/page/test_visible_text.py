@@ -32,6 +32,11 @@ SEEN = {
     "<span aria-hidden=true>3 unread</span>": "3 unread",
     "Next <span aria-hidden=true>»</span><span aria-hidden=true style='opacity:0'>sorted</span>": "Next",
     "<span class=spoken>$12.50</span><span aria-hidden=true>$12<sup>50</sup></span>": "$12.50",
+    "<b style=display:inline-block>2</b><b style=display:inline-block>5</b> new": "25 new",
+    "<math><msqrt><mn>49</mn></msqrt><mo>+</mo><mfrac><mn>1</mn><mi>xy</mi></mfrac></math>": "√49+1/(xy)",
+    "Paid <span style=opacity:0>Copied!</span>": "Paid",
+    "<svg width=9 height=9><path d='M0 0h9'/></svg>": "(icon 1)",
+    "<svg width=9 height=9><path d='M0 0v9'/></svg>": "(icon 2)",
     "<span>Offer</span><span aria-hidden=true>Offer</span>": "Offer",
 }
 
@@ -80,6 +85,40 @@ def test_aria_hidden_content_counts_only_in_plain_sight(cli, show):
     assert "+ text: 3 files copied" in cli("click", "e1")
     cli("click", "e2")
     assert cli.js("log") == ["shut"]
+
+
+def test_text_that_fades_in_is_a_change_and_what_waits_below_is_content(cli, show):
+    show("""<button onclick="saved.style.opacity = 1">Save</button><p id=saved style=opacity:0>Saved</p>
+    <div style=opacity:0><span style=cursor:pointer>Delete</span></div><p style="opacity:0; margin-top:2000px">Later""")
+
+    assert cli("snapshot").splitlines()[1:] == [
+        '- button "Save" [ref=e1]',
+        '- clickable "Delete" [ref=e2]',
+        "- text: Later",
+    ]
+    assert "+ text: Saved" in cli("click", "e1")
+
+
+def test_a_snapshot_tells_what_a_person_sees_at_a_glance(cli, show):
+    show(f"""{STYLE}<ul><li><a class="tab active" href=#a>Open</a><li><a class="tab not-active" href=#b>Shut</a></ul>
+    <ol start=5><li>Wash<li value=9>Page \u206812\u2069</ol><progress></progress>
+    <table><tr><th aria-sort=descending>Sum<th>Who</table>
+    <button aria-label=Inbox>7</button><button><i class=icons>save</i> Keep</button>
+    <button><i class="fa-solid fa-trash fa-lg"></i></button><img role=button alt=Marker title=Depot>""")
+
+    assert cli("snapshot").splitlines()[1:] == [
+        '- link "Open" [ref=e1] [current]',
+        '- link "Shut" [ref=e2]',
+        "- listitem: 5. Wash",
+        "- listitem: 9. Page 12",
+        "- progressbar [busy]",
+        "- row: Sum [sorted descending] | Who",
+        '- button "Inbox" [ref=e3]: 7',
+        '- button "Keep" [ref=e4]',
+        "- button [ref=e5] [hint: fa-trash]",
+        '- button "Marker" [ref=e6]: Depot',
+        "… the page seems to be still loading its content: seedb wait --load",
+    ]
 
 
 @pytest.mark.parametrize(

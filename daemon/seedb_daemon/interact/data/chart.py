@@ -15,6 +15,7 @@ from seedb.protocol.data import Chart
 from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.core.locate import retry
+from seedb_daemon.tabs.frames import Frames
 from seedb_daemon.tabs.model.element import Element, TransientError, resolve
 from seedb_daemon.tabs.model.view import look
 from seedb_daemon.tabs.settle import settle
@@ -22,6 +23,7 @@ from seedb_daemon.tabs.tab import Tab
 from seedb_daemon.tabs.world import own_world_function
 
 _HINT = "look at it: seedb shot"
+_LOADING_SECONDS = 10
 
 
 class _ChartData(Struct):
@@ -37,6 +39,8 @@ class _ChartData(Struct):
 async def chart(request: Chart, call: Call) -> AsyncIterator[dict[str, Any] | Note]:
     tab = await call.tab()
     await settle(tab)
+    with contextlib.suppress(Error):
+        await retry(call, tab, lambda: _check_loaded(tab), min(_LOADING_SECONDS, call.remaining / 2))
     charts, unknown = await retry(call, tab, lambda: _read_all(tab, request.target))
     titles = [data.title for data in charts]
     count = 0
@@ -56,6 +60,11 @@ async def chart(request: Chart, call: Call) -> AsyncIterator[dict[str, Any] | No
             yield Note(f"the values of {', '.join(data.omitted[:5])} cannot be known; {_HINT}")
     for element in unknown:
         yield Note(f"the values of one more chart cannot be known; {_HINT} --target {element.ref}")
+
+
+async def _check_loaded(tab: Tab) -> None:
+    if await tab.part(Frames).main.call("isLoadingShell"):
+        raise TransientError(Code.TIMEOUT, "the page is still loading", "raise --timeout")
 
 
 async def _read_all(tab: Tab, target: str | None) -> tuple[list[_ChartData], list[Element]]:

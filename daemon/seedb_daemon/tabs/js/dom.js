@@ -110,7 +110,11 @@ export function referredTo(element, name) {
 
 /** @param {string | null | undefined} text */
 export function normalizeSpace(text) {
-  return (text ?? "").replace(/[\s\u200b]+/g, " ").trim();
+  // Soft hyphens and marks of writing direction are not drawn, and would defeat a search.
+  return (text ?? "")
+    .replace(/[\u00ad\u200e\u200f\u202a-\u202e\u2066-\u2069]/g, "")
+    .replace(/[\s\u200b]+/g, " ")
+    .trim();
 }
 
 /** @param {string} text @param {number} length */

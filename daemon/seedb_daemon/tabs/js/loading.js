@@ -1,5 +1,8 @@
 // Tells a page whose content is still to come.
 
+import { flatChildren } from "./dom.js";
+
+const FRAME = "header, nav, footer, aside, [role=banner], [role=navigation]";
 const STILL_LOADING =
   /^\W*((loading|please wait|加载中|正在加载)( \w+){0,3}|just a moment|checking your browser.*)\W*$/im;
 const BUSY = `[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]), [class*=spinner i],
@@ -17,6 +20,7 @@ export function loadingSign() {
   const isBusy = (/** @type {Element} */ one) =>
     one.matches(BUSY) &&
     !one.closest("[class*=spinner i]:has(input)") &&
+    one.getBoundingClientRect().height > 0 &&
     one.checkVisibility({ visibilityProperty: true, opacityProperty: true });
   if (inner.some(isBusy) || STILL_LOADING.test(text) || STILL_LOADING.test(document.title)) return "busy";
   const isDrawn = (/** @type {Element} */ one) =>
@@ -26,12 +30,30 @@ export function loadingSign() {
 
 /** Whether it is an app's shell that a script is still to fill. */
 export function isLoadingShell() {
-  if (!document.querySelector("script:not([type*=json])")) return false;
-  const sign = loadingSign();
-  if (sign !== "empty") return sign === "busy";
-  const controls = document.querySelector("main, [role=main]") ?? document;
-  return (
-    performance.now() < EMPTY_MS &&
-    !controls.querySelector("button, select, textarea, video, [contenteditable]")
+  if (!document.body || !document.querySelector("script:not([type*=json])")) return false;
+  // With this much to work with, a spinner is only a detail.
+  const controls = [...document.querySelectorAll("a[href], button, input")].filter(
+    (one) => !one.closest(FRAME),
+  );
+  if (controls.filter((one) => one.checkVisibility()).length > 12) return false;
+  const main = document.querySelector("main, [role=main]") ?? document.body;
+  return loadingSign() === "busy" || (performance.now() < EMPTY_MS && !hasContent(main));
+}
+
+/** Whether it shows anything besides the site's header, menus and footer. @param {Element} element @returns {boolean} */
+function hasContent(element) {
+  if (element.matches(`${FRAME}, a[href^="#"]:not([href^="#/"]), script, style, noscript`)) {
+    return element.querySelector("h1, input") !== null && element.checkVisibility();
+  }
+  const { display, visibility } = getComputedStyle(element);
+  if (display === "none") return false;
+  if (
+    element.matches("iframe, frame, img, canvas, video, input, button, select, textarea, [contenteditable]")
+  )
+    return true;
+  return flatChildren(element).some((node) =>
+    node instanceof Element
+      ? hasContent(node)
+      : node instanceof Text && visibility === "visible" && /\S/.test(node.data),
   );
 }

@@ -13,20 +13,23 @@ import {
 } from "./dom.js";
 import { commandError } from "./errors.js";
 import { generatedText } from "./generated_text.js";
+import { pictureText } from "./icons.js";
 import { identify } from "./identity.js";
+import { mathText } from "./math.js";
 import { clearLabelCache, hintFor, labelBeside, labelsOf, nameOf, selectAround } from "./names.js";
 import { partialState } from "./partial.js";
 import { CONTROL_ROLES, FIELD_ROLES, GROUP_ROLES, isEditor, NAMED_BY_CONTENT, roleOf } from "./roles.js";
 import { fieldValue, isSecret, isSensitive, statesOf } from "./states.js";
 import {
+  continuesNumber,
   isDecoration,
   isMuted,
   isOutOfSight,
   isStruck,
   joinStruck,
   markStruck,
-  pictureText,
   scriptSign,
+  visibleText,
 } from "./visible_text.js";
 
 /**
@@ -89,6 +92,9 @@ class Walk {
     this.struck = false;
     // How often text was given a mark or a sign that accessible names lack.
     this.additions = 0;
+    this.ligatures = 0;
+    /** The number of the latest item of each ordered list. @type {Map<Element, number>} */
+    this.ordinals = new Map();
   }
 
   endRun() {
@@ -167,7 +173,7 @@ class Walk {
       // A field or link that is aria-hidden repeats another. An icon that takes clicks may be the only way.
       if (control && role !== "button") return;
       if (invites) kind = "clickable";
-      else if (kind && /^(img|canvas|video|audio|iframe|scrollable|progressbar)$/.test(kind)) kind = "";
+      else if (kind && /^(img|canvas|video|audio|iframe|scrollable|progressbar|group)$/.test(kind)) kind = "";
       if ((control || invites) && (!isShown(element) || isOutOfSight(element, style))) return;
     }
     const chart = visible && !this.within && isChart(element);
@@ -175,8 +181,10 @@ class Walk {
     const textless = isDecoration(element, style, this.muted);
     if (textless && !control && !invites) {
       if (display !== "inline") this.run += " ";
+      if (!this.muted && style.opacity !== "0") this.ligatures++;
       return;
     }
+    if (element.localName === "math") return this.add(` ${mathText(element)} `);
     const walkChildren = () => textless || this.children(box, style, visible, pointer, handsDown);
     if (visible && !this.within && !kind && (!element.firstChild || element.localName === "svg")) {
       const word = pictureText(element, this.muted);
@@ -201,7 +209,11 @@ class Walk {
       else if (this.run) this.add(scriptSign(element, style, this.run));
       walkChildren();
     } else if (display.startsWith("inline")) {
-      this.add((this.run && scriptSign(element, style, this.run)) || " ");
+      const close = element.previousSibling instanceof Element ? this.run.replace(/ $/, "") : this.run;
+      const sign = close && scriptSign(element, style, close);
+      if (sign || (close && continuesNumber(element))) this.run = close;
+      else this.run += " ";
+      this.add(sign);
       walkChildren();
       this.run += " ";
     } else {
@@ -226,6 +238,8 @@ class Walk {
       /resize|crosshair/.test(getComputedStyle(element).cursor)
     )
       return false;
+    // The cross on a chip shows a pointer where the chip does not.
+    if (this.within === "button") return startsPointer && element instanceof SVGSVGElement;
     return !this.within || this.within === "clickable" || this.within === "combobox" || this.within === "tab";
   }
 
@@ -246,6 +260,7 @@ class Walk {
     const { element } = box;
     if (CHILDLESS.has(element.localName) || isEditor(element)) return;
     const folded = element instanceof HTMLDetailsElement && !element.open;
+    if (element instanceof HTMLLIElement && visible) this.number(element, style);
     const around = visible ? generatedText(element) : null;
     if (around) this.add(around[0]);
     for (const node of flatChildren(element)) {
@@ -257,6 +272,18 @@ class Walk {
       }
     }
     if (around) this.add(around[1]);
+  }
+
+  /** Adds the number that is drawn before a list item. @param {HTMLLIElement} item @param {CSSStyleDeclaration} style */
+  number(item, style) {
+    const list = item.parentElement;
+    if (!(list instanceof HTMLOListElement) || style.display !== "list-item") return;
+    const first = list.reversed && !list.hasAttribute("start") ? list.childElementCount : list.start;
+    const last = this.ordinals.get(list);
+    const next = last === undefined ? first : last + (list.reversed ? -1 : 1);
+    const ordinal = item.hasAttribute("value") ? item.value : next;
+    this.ordinals.set(list, ordinal);
+    if (style.listStyleType === "decimal" && !this.within) this.run += `${ordinal}. `;
   }
 
   /** Runs `walk`, and returns the parts that it adds as a separate list. @param {() => void} walk */
@@ -280,7 +307,7 @@ class Walk {
     const { element } = box;
     /** @type {Line} */
     const line = { role };
-    const { within, heading, additions } = this;
+    const { within, heading, additions, ligatures } = this;
     const place = this.controls.length;
     const control = CONTROL_ROLES.has(role);
     if (control || (role === "clickable" && meant)) this.within = role;
@@ -302,9 +329,21 @@ class Walk {
       }
     }
     this.describe(line, element, children, inner, actable, this.additions > additions);
+    // An icon font's word is a name only for what has no other text.
+    const words =
+      this.ligatures > ligatures && control ? normalizeSpace(children.map(ownText).join(" ")) : "";
+    if (words && line.name?.includes(words) && !element.ariaLabel) line.shown = words.toWellFormed();
     if (role === "heading") this.heading = line.name ?? normalizeSpace(element.textContent);
     if (actable) this.controls.splice(place, 0, { box, line, heading });
-    if (actable || line.name || line.children || line.value || line.frame || role.endsWith("cell")) {
+    if (
+      actable ||
+      line.name ||
+      line.children ||
+      line.value ||
+      line.frame ||
+      (line.states && role !== "row" && role !== "iframe") ||
+      role.endsWith("cell")
+    ) {
       this.parts.push(line);
     }
   }
@@ -321,7 +360,7 @@ class Walk {
       name = labelBeside(element) || name;
     }
     let value = actable || role === "progressbar" || role === "meter" ? fieldValue(element) : null;
-    if (role === "combobox") value ||= normalizeSpace(selectAround(element)?.textContent);
+    if (role === "combobox") value ||= chosenText(element);
     if (value && isSensitive(element)) sensitiveValues.add(value);
     if (value && isSecret(element)) value = "••••••";
     else if (value && field) this.pieces.push({ text: value.slice(0, 200), plain: false, field: element });
@@ -330,12 +369,17 @@ class Walk {
       // Report the visible text only if the name does not already contain it.
       const shown = children.length ? normalizeSpace(children.map(ownText).join(" ")) : "";
       const said =
-        NAMED_BY_CONTENT.has(role) && (shown.length < 2 || lettersOf(name).includes(lettersOf(shown)));
+        NAMED_BY_CONTENT.has(role) && (/^\D?$/.test(shown) || lettersOf(name).includes(lettersOf(shown)));
       const fuller =
         added && NAMED_BY_CONTENT.has(role) && name && lettersOf(shown).includes(lettersOf(name));
       if (fuller && shown && shown !== name) line.shown = shown.toWellFormed();
       else if (!value && shown && (!said || (added && /~~|\^/.test(shown)))) value = shown;
       children = inner ? children.filter(holdsControl) : [];
+    }
+    // Markers of one kind differ only in their tooltips.
+    if (leaf && !field && !value && element.localName === "img" && name) {
+      const title = normalizeSpace(element.getAttribute("title"));
+      if (!name.includes(title)) value = title;
     }
     if (name) line.name = (leaf || field ? name : truncate(name, 60)).toWellFormed();
     if (value) line.value = truncate(value, 2000);
@@ -351,6 +395,8 @@ class Walk {
     }
     const states = actable || role === "row" ? statesOf(element, role) : [];
     if (element instanceof HTMLIFrameElement && element.loading === "lazy") states.push("lazy");
+    if (/^(a|de)scending$/.test(element.ariaSort ?? "")) states.push(`sorted ${element.ariaSort}`);
+    if (role === "progressbar" && !value && isShown(element)) states.push("busy");
     if (actable && element === this.focused) states.push("focused");
     if (actable && !name && !value && !children.length && hintFor(element))
       states.push(`hint: ${hintFor(element)}`);
@@ -373,6 +419,12 @@ function summarizeChart(line) {
   line.states = [...(line.states ?? []).filter((state) => !state.startsWith("hint")), "values: seedb chart"];
 }
 
+/** What the box of a select widget shows. @param {Element} combobox */
+function chosenText(combobox) {
+  const box = selectAround(combobox);
+  return box ? visibleText(box, "input, [role=listbox]") : "";
+}
+
 /** @param {string} text */
 function lettersOf(text) {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -381,8 +433,8 @@ function lettersOf(text) {
 /** @param {Part} part @returns {string} */
 function ownText(part) {
   if (typeof part === "string") return part;
-  return part.id === undefined && part.role !== "img"
-    ? (part.shown ?? part.name ?? part.children?.map(ownText).join(" ") ?? "")
+  return part.id === undefined && part.role !== "img" && part.role !== "progressbar"
+    ? (part.shown ?? part.children?.map(ownText).join(" ") ?? part.name ?? "")
     : "";
 }
 

@@ -8,6 +8,7 @@ import {
   referredTo,
   selfAndAncestors,
 } from "./dom.js";
+import { iconName } from "./icons.js";
 import { FIELD_ROLES, NAMED_BY_CONTENT, roleOf } from "./roles.js";
 
 /**
@@ -211,11 +212,16 @@ export function hintFor(element) {
     ...["data-tooltip-content", "data-tooltip", "data-placeholder", "data-testid", "name"].map((name) =>
       element.getAttribute(name),
     ),
-    icon?.getAttribute("data-icon"),
+    iconName(icon ?? element),
     /^[a-z_-]+$/i.test(element.getAttribute("id") ?? "") && element.getAttribute("id"),
-    icon?.getAttribute("class")?.trim().split(/\s+/).at(-1),
+    icon && classOf(icon),
     element.getAttribute("href")?.slice(-40),
-    element.getAttribute("class")?.trim().split(/\s+/).at(-1),
+    classOf(element),
   ];
   return normalizeSpace(clues.find((clue) => clue && !/^(icon|button|btn)$/i.test(clue)) || "").slice(0, 40);
+}
+
+/** Its last class that is neither generated nor a matter of style. @param {Element} element */
+function classOf(element) {
+  return [...element.classList].findLast((name) => !/^(css|m)[-_]\w+$|-root$|size|color|rotate/i.test(name));
 }

@@ -3,6 +3,7 @@ import { isOffScreen, normalizeSpace, referredTo, truncate } from "./dom.js";
 import { FIELD_ROLES, isDisabled, isEditor } from "./roles.js";
 
 const REPORTED_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
+const CHOSEN = /(?<=^|\s)([\w-]+(?<!not|non|un|in)[-_])?(active|selected|current)(?=\s|$)/;
 const SECRET_AUTOCOMPLETE = /current-password|cc-csc/;
 const SENSITIVE_AUTOCOMPLETE = /password|cc-number|one-time-code/i;
 const SENSITIVE_NAME =
@@ -55,6 +56,7 @@ export function statesOf(element, role) {
   }
   if (says("selected")) states.push("selected");
   if (!/^(false)?$/.test(element.getAttribute("aria-current") ?? "")) states.push("current");
+  else if (!states.length && looksChosen(element, role)) states.push(role === "row" ? "selected" : "current");
   if (element.localName === "summary") {
     states.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
   } else if (says("expanded")) states.push("expanded");
@@ -71,6 +73,24 @@ export function statesOf(element, role) {
     if (complaint !== null) states.push(complaint ? `invalid: ${truncate(complaint, 200)}` : "invalid");
   }
   return states;
+}
+
+/** Whether a class such as "active" sets it apart from its neighbours, where ARIA says nothing.
+ * @param {Element} element @param {string} role */
+function looksChosen(element, role) {
+  if (!/^(link|button|tab|menuitem|treeitem|listitem|row|clickable)$/.test(role)) return false;
+  const item = element.parentElement?.localName === "li" ? element.parentElement : element;
+  const markOf = (/** @type {Element | null | undefined} */ one) =>
+    CHOSEN.exec(one?.getAttribute("class") ?? "")?.[0];
+  const mark = markOf(element) ?? markOf(item);
+  if (!mark || element.matches("[aria-selected], [aria-pressed], [aria-expanded], [aria-current]"))
+    return false;
+  // Libraries call what is under the pointer "item-active" too.
+  if (/item-active/.test(mark) && role === "menuitem") return false;
+  const peers = [item.previousElementSibling, item.nextElementSibling].filter(
+    (one) => one?.localName === item.localName,
+  );
+  return peers.some((one) => !markOf(one) && !markOf(one?.firstElementChild));
 }
 
 /** Why a field is invalid: "" if the page does not say, and null if it is valid. @param {Element} element */
@@ -100,7 +120,7 @@ export function fieldValue(element) {
   }
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
-    return `${element.value} of ${element.max}`;
+    return element.matches(":indeterminate") ? null : `${element.value} of ${element.max}`;
   }
   if (isEditor(element)) return editorText(element);
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");

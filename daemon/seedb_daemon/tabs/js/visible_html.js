@@ -12,11 +12,12 @@ import {
   mayBePanel,
   speaksForPicture,
 } from "./hidden_content.js";
+import { pictureText } from "./icons.js";
 import { loadingSign } from "./loading.js";
 import { wholeHtml } from "./partial.js";
 import { checkedState } from "./states.js";
 import { isCodeCell, isRow, leftEdge, styleAttributes, tagFor } from "./style_markup.js";
-import { isMuted, isStruck, pictureText, scriptSign, visibleText } from "./visible_text.js";
+import { isMuted, isStruck, scriptSign, visibleText } from "./visible_text.js";
 import { pause } from "./wait.js";
 
 const WRITTEN_ATTRIBUTES = new Set(

@@ -1,16 +1,15 @@
 // The one notion of what text a person sees. `visibleText` and `visibleLines` give it for an element. A walk
 // that builds something else applies the same rules to each element, in this order: `isDecoration`,
 // `pictureText`, `generatedText`, `isStruck` and `scriptSign`.
-import { flatChildren, flatParent, isDropCap, matchesSelector, normalizeSpace } from "./dom.js";
-import { generatedText, ICON_FONT } from "./generated_text.js";
+import { flatChildren, flatParent, hasListener, isDropCap, matchesSelector, normalizeSpace } from "./dom.js";
+import { generatedText } from "./generated_text.js";
+import { CELLS, fillsCell, isLigature, pictureText } from "./icons.js";
+import { mathText } from "./math.js";
 import { checkedState, fieldValue, isSecret } from "./states.js";
 
-const CELLS = "td, dd, [role=cell], [role=gridcell]";
 const CONTROLS = "a[href], button, input, select, textarea, [role=button], [contenteditable]";
 const TEXTLESS = /^(script|style|template|noscript|head|datalist|defs|title|desc|iframe|canvas|video|audio)$/;
 const ORNAMENTS = /^[\s\p{Co}\p{Cf}\p{P}|<>^~+×✕✖\u2190-\u21ff\u2500-\u25ff\u2630\u276c-\u27bf⌃⌄⋮⋯]*$/u;
-// The name of an icon in its library, such as arrow_up or caret-down.
-const ICON_NAME = /^[a-z][a-z\d]*([-_][a-z\d]+)*$/;
 const LONGEST_TWIN = 300;
 
 /** Whether it is aria-hidden. Pages forget to clear that on open dialogs, and set it on all that lies behind
@@ -19,13 +18,13 @@ export function isMuted(element) {
   return element.ariaHidden === "true" && !element.querySelector(CONTROLS);
 }
 
-/** Whether an element's text is no part of what the page says: an icon font's word, or something under
- * aria-hidden that is out of sight, an ornament, or said again for screen readers.
+/** Whether an element's text is no part of what the page says: an icon font's word, what has faded out,
+ * or something under aria-hidden that is out of sight, an ornament, or said again for screen readers.
  * @param {Element} element @param {CSSStyleDeclaration} style
  * @param {boolean} muted Whether `isMuted` holds for it or an ancestor. */
 export function isDecoration(element, style, muted) {
   if (isLigature(element, style)) return !fillsCell(element);
-  if (!muted) return false;
+  if (!muted) return style.opacity === "0" && isFadedOut(element, style);
   if (isOutOfSight(element, style)) return true;
   if (element.ariaHidden !== "true") return false;
   const text = element.textContent.trim();
@@ -34,12 +33,21 @@ export function isDecoration(element, style, muted) {
   return (ORNAMENTS.test(text) && !fillsCell(element) && !isSign(element, text)) || isLineNumbers(element);
 }
 
-/** Whether it is a word that an icon font draws as one picture.
+/** Whether something transparent is hidden, rather than about to fade in as the page is scrolled to it.
  * @param {Element} element @param {CSSStyleDeclaration} style */
-export function isLigature(element, style) {
-  const only = element.firstChild;
-  if (!(only instanceof Text) || only.nextSibling || only.length > 80) return false;
-  return ICON_NAME.test(only.data.trim()) && ICON_FONT.test(style.fontFamily.split(",")[0]);
+function isFadedOut(element, style) {
+  // A transparent control lies over its picture, or shows under the pointer.
+  const takesInput = (/** @type {Element} */ one) =>
+    one.matches(`${CONTROLS}, iframe, [tabindex]`) ||
+    hasListener.has(one) ||
+    getComputedStyle(one).cursor === "pointer";
+  if (!element.textContent.trim() || [element, ...element.querySelectorAll("*")].some(takesInput))
+    return false;
+  if (element === document.body || element === document.documentElement) return false;
+  if (element.getAnimations().some(({ playState }) => playState === "running")) return false;
+  if (/absolute|fixed/.test(style.position) || element.closest(`th, ${CELLS}`)) return true;
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight * 0.7;
 }
 
 /** Whether it is transparent, shrunk to nothing, or moved out of a box that cannot be scrolled to it.
@@ -100,40 +108,6 @@ function isLineNumbers(element) {
   return steps.length > 0 && steps.length >= numbers.length - 3 && element.offsetWidth < 120;
 }
 
-/** Whether its cell has no other text. @param {Element} element */
-function fillsCell(element) {
-  const cell = element.closest(CELLS);
-  return cell !== null && cell.textContent.trim() === element.textContent.trim();
-}
-
-/** What a picture or icon stands for, "" if nothing, or null if the element is neither.
- * An unlabelled tick or cross counts only where it is all that a cell has.
- * @param {Element} element @param {boolean} muted */
-export function pictureText(element, muted) {
-  const tag = element.localName;
-  const drawn = tag === "img" || (tag === "svg" && !element.querySelector("text, foreignObject"));
-  if (!drawn && (element.firstElementChild || /[^\s\p{Co}]/u.test(element.textContent))) {
-    return element.role === "img" && !muted && element.textContent.length < 12 ? element.ariaLabel : null;
-  }
-  if (!drawn && tag !== "i" && tag !== "span" && element.role !== "img" && !tag.includes("icon")) return null;
-  const title = element.getAttribute("title") ?? element.querySelector(":scope > title")?.textContent;
-  const label = normalizeSpace(element.ariaLabel || element.getAttribute("alt") || title);
-  if (fillsCell(element)) return label || tickOf(element) || (drawn ? "" : null);
-  const said = muted || ICON_NAME.test(label) || element.parentElement?.textContent.includes(label);
-  return label && !said ? label : drawn ? "" : null;
-}
-
-/** @param {Element} icon */
-function tickOf(icon) {
-  if (icon.closest("button, a[href], label, [role=button], [role=checkbox]")) return "";
-  if (icon.closest(CELLS)?.querySelector("input")) return "";
-  const names = ["class", "data-icon", "data-testid", "name"].map((name) => icon.getAttribute(name));
-  const words = `${names} ${icon.querySelector("use")?.href.baseVal}`.replace(/(?<=[a-z])(?=[A-Z])/g, " ");
-  if (!/svg|^i$|icon/.test(icon.localName) && !/icon|\bfa-|\bbi-/i.test(words)) return "";
-  if (/\b(check|checkmark|tick)\b(?![- ]box)/i.test(words)) return "✓";
-  return /\b(times|xmark|cross|close|(bi|lucide|icon|tabler)-x)\b/i.test(words) ? "✗" : "";
-}
-
 /** Whether a line is drawn through its text. @param {CSSStyleDeclaration} style @param {boolean} parentIsStruck */
 export function isStruck(style, parentIsStruck) {
   if (style.textDecorationLine.includes("line-through")) return true;
@@ -176,6 +150,24 @@ function isRaisedDigits(element, style) {
   range.selectNodeContents(before);
   const [base, own] = [range.getBoundingClientRect(), element.getBoundingClientRect()];
   return own.bottom > base.top && own.bottom < base.bottom - base.height / 5;
+}
+
+/** Whether its digits touch those before it, as in a counter that has a box for each. @param {Element} element */
+export function continuesNumber(element) {
+  const before = element.previousSibling;
+  if (!before || !/^[.,]?\d/.test(element.textContent) || !/\d[.,]?$/.test(before.textContent ?? ""))
+    return false;
+  const [last, first] = [edgeOf(before, "lastChild"), edgeOf(element, "firstChild")];
+  return Math.abs(last.right - first.left) < 1 && Math.abs(last.bottom - first.bottom) < 1.5;
+}
+
+/** The box of a node's first or last text. @param {Node} node @param {"firstChild" | "lastChild"} end */
+function edgeOf(node, end) {
+  let inner = node;
+  for (let next = inner[end]; next; next = inner[end]) inner = next;
+  const range = new Range();
+  range.selectNode(inner);
+  return range.getBoundingClientRect();
 }
 
 /** Its text on one line, with what its fields hold.
@@ -243,10 +235,11 @@ class TextWriter {
     const inBox = display.startsWith("inline") || display === "math" || display.startsWith("ruby");
     const inPassing = inBox || (!inline && tag === "span" && isForScreenReaders(element, style));
     const gap = inline || cell ? "" : inPassing ? " " : tag === "p" ? "\n\n" : "\n";
+    if (inBox && this.gap === " " && continuesNumber(element)) this.gap = "";
     const sign = (inline || inBox) && !this.gap ? scriptSign(element, style, this.pieces.at(-1) ?? "") : "";
     if (sign) this.add(sign, struckAbove);
     // An inline box that touches its neighbours is one word with them, as in innerText.
-    else if (gap && !(inBox && this.inLines)) this.separate(gap);
+    else if (gap && !(inBox && (this.inLines || continuesNumber(element)))) this.separate(gap);
     if (cell && element.previousElementSibling) this.separate("\t");
     if (style.contentVisibility !== "hidden")
       this.content(element, style, muted, isStruck(style, struckAbove));
@@ -278,6 +271,7 @@ class TextWriter {
   /** The words that stand for a field or picture; null for other elements.
    * @param {Element} element @param {boolean} muted */
   standIn(element, muted) {
+    if (element.localName === "math") return mathText(element);
     const isField = /^(input|select|textarea)$/.test(element.localName);
     if (!isField && (!element.role || element.textContent.trim() || checkedState(element) === null)) {
       // Running text reads better without the descriptions of its pictures.

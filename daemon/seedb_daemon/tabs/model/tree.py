@@ -132,7 +132,7 @@ class _Renderer:
         if role == "row":
             text = _row(node, document, nodes)
         else:
-            body = _joined(node.children, document, nodes)
+            body = _joined(_after_name(node) or node.children, document, nodes)
             refs = sum(bool(key) for _, key in nodes)
             own = [part for part in node.children if isinstance(part, str)]
             if role in _ITEMS:
@@ -154,7 +154,7 @@ class _Renderer:
 
     def block(self, node: Node, document: str, depth: int, place: str, texts: bool) -> None:
         role = node.role
-        children = node.children[1:] if _same_words(node.children[0], node.name) else node.children
+        children = _after_name(node)
         quiet = role in _WRAPPERS or (self.interactive and role in _LANDMARKS)
         item = role in ("listitem", "article") and len(children) > 1 and not self.interactive
         if quiet and not (node.id or item or (node.name and not (self.interactive and role in _LANDMARKS))):
@@ -190,9 +190,16 @@ def _head(node: Node, document: str, nodes: list[tuple[Node, str]]) -> str:
 def _inline(node: Node, document: str, nodes: list[tuple[Node, str]]) -> str:
     if not node.id and node.role in _WRAPPERS and (node.children or not node.name):
         nodes.append((node, ""))
-        return _joined(node.children, document, nodes)
+        order = "".join(f" [{state}]" for state in node.states if state.startswith("sorted"))
+        return _joined(node.children, document, nodes) + order
     head = _head(node, document, nodes)
-    return f"{head} ({_joined(node.children, document, nodes)})" if node.children else head
+    children = _after_name(node)
+    return f"{head} ({_joined(children, document, nodes)})" if children else head
+
+
+def _after_name(node: Node) -> list[Part]:
+    """Its children, without a first one that only repeats its name."""
+    return node.children[1:] if node.children and _same_words(node.children[0], node.name) else node.children
 
 
 def _joined(parts: list[Part], document: str, nodes: list[tuple[Node, str]]) -> str:
