@@ -11,8 +11,9 @@ import {
   truncate,
 } from "./dom.js";
 import { elementOf, idOf, placeOfControl, statusOf } from "./identity.js";
+import { sensitiveValues } from "./lines.js";
 import { isLoadingShell } from "./loading.js";
-import { isScrollable, knownControls, sensitiveValues, walkPage } from "./model.js";
+import { isScrollable, knownControls, walkPage } from "./model.js";
 import { hintFor, nameOf } from "./names.js";
 import { roleOf } from "./roles.js";
 import { isSensitive, secretFields } from "./states.js";

@@ -9,17 +9,22 @@ import {
   isShown,
   nativeProperty,
   normalizeSpace,
-  truncate,
 } from "./dom.js";
 import { commandError } from "./errors.js";
 import { generatedText } from "./generated_text.js";
 import { pictureText } from "./icons.js";
 import { identify } from "./identity.js";
+import {
+  describeLine,
+  holdsControl,
+  isRowLine,
+  saysSomething,
+  sensitiveValues,
+  summarizeChart,
+} from "./lines.js";
 import { mathText } from "./math.js";
-import { clearLabelCache, hintFor, labelBeside, labelsOf, nameOf, selectAround } from "./names.js";
-import { partialState } from "./partial.js";
-import { CONTROL_ROLES, FIELD_ROLES, GROUP_ROLES, isEditor, NAMED_BY_CONTENT, roleOf } from "./roles.js";
-import { fieldValue, isSecret, isSensitive, statesOf } from "./states.js";
+import { clearLabelCache, labelsOf } from "./names.js";
+import { CONTROL_ROLES, GROUP_ROLES, isEditor, roleOf } from "./roles.js";
 import {
   continuesNumber,
   isDecoration,
@@ -29,14 +34,11 @@ import {
   joinStruck,
   markStruck,
   scriptSign,
-  visibleText,
 } from "./visible_text.js";
 
 /**
- * A line of the snapshot. Only the fields that are set are sent to the daemon.
- * @typedef {{role: string, name?: string, shown?: string, id?: number, states?: string[], value?: string, size?: number,
- *   where?: string, options?: string[], frame?: string, children?: Part[]}} Line
- * @typedef {Line | string} Part
+ * @typedef {import("./lines.js").Line} Line
+ * @typedef {import("./lines.js").Part} Part
  *
  * An element's position, as ranges of the walk's elements and of its pieces of text.
  * @typedef {{element: Element, parent: Box | null, first: number, last: number, from: number, to: number,
@@ -59,13 +61,8 @@ const CHILDLESS = new Set([
 ]);
 const ROW_ROLES = new Set(["row", "listitem", "article", "treeitem"]);
 const LISTS = new Set(["ul", "ol", "tbody"]);
-const CHART_TEXT = 400;
-const SHOWN_OPTIONS = 200;
 // Chrome's parser nests no deeper than 512, and the daemon's reader of JSON stops near 1,000.
 const DEEPEST = 150;
-
-/** What the last walk found in password, card and code fields. @type {Set<string>} */
-export const sensitiveValues = new Set();
 
 class Walk {
   /** @param {number} limit @param {Element | null} marked */
@@ -328,124 +325,21 @@ class Walk {
         return;
       }
     }
-    this.describe(line, element, children, inner, actable, this.additions > additions);
-    // An icon font's word is a name only for what has no other text.
-    const words =
-      this.ligatures > ligatures && control ? normalizeSpace(children.map(ownText).join(" ")) : "";
-    if (words && line.name?.includes(words) && !element.ariaLabel) line.shown = words.toWellFormed();
+    const hasAdditions = this.additions > additions;
+    const lostLigature = this.ligatures > ligatures;
+    const piece = describeLine(line, element, {
+      children,
+      holdsControls: inner,
+      actable,
+      hasAdditions,
+      lostLigature,
+      focused: element === this.focused,
+    });
+    if (piece) this.pieces.push(piece);
     if (role === "heading") this.heading = line.name ?? normalizeSpace(element.textContent);
     if (actable) this.controls.splice(place, 0, { box, line, heading });
-    if (
-      actable ||
-      line.name ||
-      line.children ||
-      line.value ||
-      line.frame ||
-      (line.states && role !== "row" && role !== "iframe") ||
-      role.endsWith("cell")
-    ) {
-      this.parts.push(line);
-    }
+    if (saysSomething(line)) this.parts.push(line);
   }
-
-  /** @param {Line} line @param {Element} element @param {Part[]} children @param {boolean} inner Whether it
-   * holds controls. @param {boolean} actable @param {boolean} added Whether its text got marks or signs. */
-  describe(line, element, children, inner, actable, added) {
-    const { role } = line;
-    const leaf = CONTROL_ROLES.has(role) ? role !== "listbox" : !inner && /^(clickable|heading)$/.test(role);
-    const field = FIELD_ROLES.has(role) || (element instanceof HTMLInputElement && element.type === "file");
-    let name = nameOf(element, leaf ? role : "");
-    // Some dropdowns are named after their choice, which says nothing of what they are for.
-    if (field && (!name || (role === "combobox" && name === normalizeSpace(element.textContent)))) {
-      name = labelBeside(element) || name;
-    }
-    let value = actable || role === "progressbar" || role === "meter" ? fieldValue(element) : null;
-    if (role === "combobox") value ||= chosenText(element);
-    if (value && isSensitive(element)) sensitiveValues.add(value);
-    if (value && isSecret(element)) value = "••••••";
-    else if (value && field) this.pieces.push({ text: value.slice(0, 200), plain: false, field: element });
-    if (role === "img" && name) this.pieces.push({ text: name, plain: true });
-    if (leaf) {
-      // Report the visible text only if the name does not already contain it.
-      const shown = children.length ? normalizeSpace(children.map(ownText).join(" ")) : "";
-      const said =
-        NAMED_BY_CONTENT.has(role) && (/^\D?$/.test(shown) || lettersOf(name).includes(lettersOf(shown)));
-      const fuller =
-        added && NAMED_BY_CONTENT.has(role) && name && lettersOf(shown).includes(lettersOf(name));
-      if (fuller && shown && shown !== name) line.shown = shown.toWellFormed();
-      else if (!value && shown && (!said || (added && /~~|\^/.test(shown)))) value = shown;
-      children = inner ? children.filter(holdsControl) : [];
-    }
-    // Markers of one kind differ only in their tooltips.
-    if (leaf && !field && !value && element.localName === "img" && name) {
-      const title = normalizeSpace(element.getAttribute("title"));
-      if (!name.includes(title)) value = title;
-    }
-    if (name) line.name = (leaf || field ? name : truncate(name, 60)).toWellFormed();
-    if (value) line.value = truncate(value, 2000);
-    if (value && field && value.length > 200) line.size = value.length;
-    if (children.length) line.children = children;
-    if (role === "iframe") line.frame = frameIds.get(element) ?? "";
-    if (element instanceof HTMLSelectElement) {
-      line.options = [...element.options]
-        .slice(0, SHOWN_OPTIONS)
-        .map((option) => normalizeSpace(option.label));
-    } else if (element instanceof HTMLInputElement && element.list?.options.length) {
-      line.options = [...element.list.options].slice(0, SHOWN_OPTIONS).map((option) => option.value);
-    }
-    const states = actable || role === "row" ? statesOf(element, role) : [];
-    if (element instanceof HTMLIFrameElement && element.loading === "lazy") states.push("lazy");
-    if (/^(a|de)scending$/.test(element.ariaSort ?? "")) states.push(`sorted ${element.ariaSort}`);
-    if (role === "progressbar" && !value && isShown(element)) states.push("busy");
-    if (actable && element === this.focused) states.push("focused");
-    if (actable && !name && !value && !children.length && hintFor(element))
-      states.push(`hint: ${hintFor(element)}`);
-    const partial = partialState(element, role);
-    if (partial) states.push(partial);
-    if (states.length) line.states = states;
-    if (actable) line.id = 0;
-  }
-}
-
-/** Puts a chart's texts on one line, and points at the command for its values. @param {Line} line */
-function summarizeChart(line) {
-  const children = line.children ?? [];
-  const texts = children
-    .filter((part) => !holdsControl(part))
-    .map(ownText)
-    .filter(Boolean);
-  const controls = children.filter(holdsControl);
-  line.children = [...(texts.length ? [truncate(texts.join(" · "), CHART_TEXT)] : []), ...controls];
-  line.states = [...(line.states ?? []).filter((state) => !state.startsWith("hint")), "values: seedb chart"];
-}
-
-/** What the box of a select widget shows. @param {Element} combobox */
-function chosenText(combobox) {
-  const box = selectAround(combobox);
-  return box ? visibleText(box, "input, [role=listbox]") : "";
-}
-
-/** @param {string} text */
-function lettersOf(text) {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-}
-
-/** @param {Part} part @returns {string} */
-function ownText(part) {
-  if (typeof part === "string") return part;
-  return part.id === undefined && part.role !== "img" && part.role !== "progressbar"
-    ? (part.shown ?? part.children?.map(ownText).join(" ") ?? part.name ?? "")
-    : "";
-}
-
-/** @param {Part} part */
-function isRowLine(part) {
-  return typeof part !== "string" && part.role === "row";
-}
-
-/** @param {Part} part @returns {boolean} */
-function holdsControl(part) {
-  return typeof part !== "string" && (part.id !== undefined || (part.children ?? []).some(holdsControl));
 }
 
 /**
