@@ -12,6 +12,9 @@ export const CODE =
   'def area(r):\n    if r < 0:\n        raise ValueError("r")\n\n    return [3.14 * r]\nprint(area(2))';
 export const OLD_CODE = Array.from({ length: 200 }, (_, number) => `old_${number} = ${number}`).join("\n");
 export const PROSE = "Dear Ann,\nThe boat is in.\nBo";
+export const JQUERY = "jquery/dist/jquery.min.js";
+export const DAY = { run: ["fill", "2031-03-09"], want: "2031-03-09" };
+export const CITY = { run: ["fill", "City 3"], want: "City 3" };
 export const labelled = (labels) => labels.map((label) => ({ label, value: label }));
 export const optionTags = (labels) => labels.map((label) => `<option>${label}</option>`).join("");
 export const iso = (date) => (date ? new Date(date).toLocaleDateString("sv") : null);

@@ -1,9 +1,12 @@
 import {
   CITIES,
+  CITY,
   CODE,
   COLOURS,
+  DAY,
   html,
   iso,
+  JQUERY,
   labelled,
   load,
   OLD_CODE,
@@ -13,10 +16,6 @@ import {
   show,
   vue,
 } from "./page.jsx";
-
-const JQUERY = "jquery/dist/jquery.min.js";
-const DAY = { run: ["fill", "2031-03-09"], want: "2031-03-09" };
-const CITY = { run: ["fill", "City 3"], want: "City 3" };
 
 async function elementPlus(initial, template, data) {
   await load("element-plus/dist/index.css");
