@@ -158,9 +158,9 @@ async def _set(field: Field, act: Act, *, leaves: bool) -> None:
             await choose_radio(field, [value], act)
         case "select":
             await fill_select(field, act)
-        case "dropdown" | "tags":
+        case "dropdown":
             await Dropdown(field, act).fill()
-        case "combobox":
+        case "combobox" | "tags":
             await fill_combobox(field, act)
         case "editor":
             await fill_editor(field, act, leaves=leaves)

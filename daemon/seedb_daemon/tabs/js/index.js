@@ -20,7 +20,7 @@ export { countNodes, registerClosedRoots, registerFrame, registerListeners } fro
 export { acceptsDrop, dropOutcome, dropPoint, planDrop, watchDrags } from "./drag.js";
 export { documentId } from "./errors.js";
 export { abortFetch, fetchFromPage } from "./fetch.js";
-export { beginCalendar, dateHints, dateShown, readCalendar } from "./fields/calendar.js";
+export { arrowPoint, beginCalendar, dateHints, dateShown, readCalendar } from "./fields/calendar.js";
 export { beginCellEdit, cellEditor, editedCell, editedCellText } from "./fields/cell.js";
 export { optionsOf, radiosOf, readChecked, setOptions, tickOf } from "./fields/choices.js";
 export {

@@ -13,12 +13,12 @@ async def fill_combobox(field: Field, act: Act) -> None:
     if not field.value:
         return await _empty(field, act)
     dropdown = Dropdown(field, act, tentative=not field.keeps_choice)
-    if not field.searches:
+    if not field.searches or field.tags:
         try:
             return await dropdown.fill()
         except Error as error:
             # Text that is left in a select's box may become a choice of whatever is highlighted.
-            if error.code != Code.NO_OPTION or field.keeps_choice:
+            if error.code != Code.NO_OPTION or field.keeps_choice or dropdown.chosen:
                 raise
     box = TextBox(field, act, field.value)
     await box.write()
@@ -32,6 +32,8 @@ async def fill_combobox(field: Field, act: Act) -> None:
     await box.fill(leaves=False)
     if dropdown.offered:
         field.unverified(act, "holds the text, but it is none of its options, and none was chosen")
+    elif field.searches:
+        act.notes.append(f"no suggestion was chosen; to choose one: seedb select {field.element.ref} OPTION")
     return None
 
 

@@ -9,13 +9,13 @@ from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls import dates
 from seedb_daemon.interact.actions.controls.dropdown import click_part, confirm_popup
 from seedb_daemon.interact.actions.controls.entry import enter, insert, press, type_keys
-from seedb_daemon.interact.actions.controls.field import Field, read_only
+from seedb_daemon.interact.actions.controls.field import Field, allow_step, read_only
 from seedb_daemon.interact.actions.controls.options import matching
 from seedb_daemon.interact.actions.controls.text import TextBox
 from seedb_daemon.interact.actions.devices import Point
 from seedb_daemon.tabs.model.element import Element, PermanentError
 
-_MOST_TURNS = 1500
+_ROUNDS, _MOST_TURNS = 40, 120
 # A calendar further than this from the date is first moved by typing it.
 _NEAR_MONTHS = 12
 
@@ -146,16 +146,18 @@ class _Calendar:
         if state and state["year"] and abs(_month_of(day) - state["month"]) > _NEAR_MONTHS:
             await self._set_year(self._field.element.sibling(state["year"]), day.year)
             state = await self._read(day)
-        for _ in range(_MOST_TURNS):
+        for _ in range(_ROUNDS):
             if not state or state["day"]:
                 return
-            if (index := self._best_arrow(state["arrows"], _month_of(day) - state["month"])) is None:
+            months = _month_of(day) - state["month"]
+            if (index := self._best_arrow(state["arrows"], months)) is None:
                 return
-            await self._press_arrow(state["arrows"][index])
-            before, state = state, await self._read(day, state["month"])
-            if state and not state["day"] and len(state["arrows"]) != len(before["arrows"]):
+            times = min(round(months / self._turns[index]), _MOST_TURNS) if index in self._turns else 1
+            await self._press_arrow(index, state["arrows"][index], times)
+            before, state = state, await self._read(day)
+            if state and len(state["arrows"]) != len(before["arrows"]):
                 self._turns.clear()
-            elif state:
+            elif state and (index not in self._turns or state["month"] == before["month"]):
                 self._turns[index] = state["month"] - before["month"]
 
     def _best_arrow(self, arrows: list[Json], months: int) -> int | None:
@@ -168,13 +170,20 @@ class _Calendar:
             return untried[0]
         return min(useful, key=lambda n: abs(months - self._turns[n]), default=None)
 
-    async def _press_arrow(self, arrow: Json) -> None:
+    async def _press_arrow(self, index: int, arrow: Json, times: int) -> None:
+        """Only the last press is waited out, since each page may slide in."""
         element, act = self._field.element, self._act
-        if arrow["element"]:
-            return await click_part(element.sibling(arrow["element"]), act)
-        point = await geometry.to_tab(element.frame, Point(**arrow["point"]))
         await act.begin(element)
-        return await act.send(act.mouse.move(point) + act.mouse.click())
+        for count in range(times):
+            allow_step(act)
+            if not (point := await element.world.call("arrowPoint", index)):
+                if not count:
+                    await click_part(element.sibling(arrow["element"]), act)
+                break
+            await act.send(
+                act.mouse.move(await geometry.to_tab(element.frame, Point(**point))) + act.mouse.click()
+            )
+        await act.rest()
 
     async def _set_year(self, box: Element, year: int) -> None:
         act = self._act
@@ -195,8 +204,8 @@ class _Calendar:
             await press(self._act, "Escape")
             await self._act.rest()
 
-    async def _read(self, day: datetime.date, after_month: int | None = None) -> Json | None:
-        asking = self._field.element.world.call("readCalendar", _month_of(day), day.day, after_month)
+    async def _read(self, day: datetime.date) -> Json | None:
+        asking = self._field.element.world.call("readCalendar", _month_of(day), day.day)
         state: Json | None = await self._act.ask(asking)
         return state
 

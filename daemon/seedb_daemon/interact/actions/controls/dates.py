@@ -64,6 +64,9 @@ def spelling(hints: list[str], sample: str) -> str | None:
             codes = ["%Y" if len(one) == 4 else {"y": "%y", "m": "%m"}.get(one[0], "%d") for one in parts]
             if len({code.lower() for code in codes}) == 3:
                 return found[2].join(codes)
+    # With full stops, the day always comes first.
+    if re.fullmatch(r"[\d_]{2}\.[\d_]{2}\.[\d_]{4}", sample):
+        return "%d.%m.%Y"
     if found := _NUMERIC.fullmatch(sample):
         first, second = int(found[1]), int(found[3])
         if len(found[1]) == 4:

@@ -8,7 +8,7 @@ from seedb_daemon.core.locate import retry
 from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls import verdict
 from seedb_daemon.interact.actions.controls.entry import enter, insert, press
-from seedb_daemon.interact.actions.controls.field import Field
+from seedb_daemon.interact.actions.controls.field import Field, allow_step
 from seedb_daemon.interact.actions.controls.options import listed, no_option, quoted, split_labels
 from seedb_daemon.interact.actions.hit_test import HitTest
 from seedb_daemon.tabs.model.element import Element, PermanentError, TransientError, unless_gone
@@ -20,7 +20,11 @@ _SEE = "see what happened: seedb snapshot --diff"
 
 async def click_part(part: Element, act: Act) -> None:
     """Click a part of a widget, and let the page react."""
+    allow_step(act)
+    noted = len(act.notes)
     await act.ready(part, HitTest(act).click)
+    # The outcome is read back, so doubts about the click are no news.
+    del act.notes[noted:]
     await act.rest()
 
 
@@ -35,8 +39,11 @@ class Dropdown:
 
     def __init__(self, field: Field, act: Act, *, tentative: bool = False) -> None:
         self._field, self._act, self._tentative = field, act, tentative
+        self.chosen: list[str] = []
         # Every label that it has offered.
         self.offered: dict[str, None] = {}
+        # Its options have roles, so other text that appears is no option.
+        self._has_roles = False
         self._before: Json = {}
         self._searched: Element | None = None
         self._picked: Element | None = None
@@ -54,14 +61,14 @@ class Dropdown:
         act.verified(field.element)
         await field.element.call("beginPopup")
         self._before = await field.element.call("choiceShown", True)
-        labels: list[str] = []
+        labels = self.chosen
         try:
             if otherwise and len(otherwise) > len(wanted) and not await self._has(wanted[0]):
-                wanted = otherwise if await self._has(otherwise[0]) else wanted
+                wanted = otherwise if field.tags or await self._has(otherwise[0]) else wanted
             for label in wanted:
                 labels.append(await self._pick(label))
         except Error as error:
-            await self._put_away()
+            await self._put_away(failed=True)
             error.message += f"; it did get {listed(labels)}" * bool(labels) + await self._damage(labels)
             raise
         if self._picked:
@@ -80,9 +87,12 @@ class Dropdown:
         if not found["matches"] and wanted in self._before["texts"]:
             # Many lists leave out what is chosen already.
             return wanted
-        if not found["matches"] and await self._create(wanted, found):
-            return wanted
-        option = await self._await_option(wanted)
+        try:
+            option = await self._await_option(wanted, briefly=self._field.tags or bool(_offer(wanted, found)))
+        except Error as error:
+            if error.code == Code.NO_OPTION and await self._create(wanted):
+                return wanted
+            raise
         label = str(option["label"])
         # A second click would take it out of a list that allows several.
         if option["ticked"] or (option["marked"] and verdict.shows(label, self._before["texts"])):
@@ -125,29 +135,31 @@ class Dropdown:
         for screen in range(_SCREENS_OF_OPTIONS):
             if found["matches"] or not await field.element.call("scrollOptions", screen == 0):
                 break
-            act.call.allow(2)
+            allow_step(act)
             await field.element.world.call("waitForStableDom", 200)
             found = await self._look(wanted)
         return found
 
-    async def _create(self, wanted: str, found: Json) -> bool:
+    async def _create(self, wanted: str) -> bool:
         """Add a new tag: by an option that offers to, or by Enter where that cannot pick another option."""
         field, act, box = self._field, self._act, self._searched
-        offer = re.compile(rf"(?i)(create|add|new)\b[^:\"“']*?[: \"“']+{re.escape(wanted)}[\"”'.…]*")
-        if label := next(filter(offer.fullmatch, found["labels"]), None):
+        found = await self._look(wanted)
+        if label := _offer(wanted, found):
             await self._click(await self._await_option(label))
-        elif box and field.kind == "tags":
-            key = "," if found["real"] else "Enter"
-            await enter(box, act, lambda: press(act, key), "keep", stops="submit")
-            await act.rest()
-        else:
+            return True
+        if not (box and field.tags):
             return False
-        return True
+        key = "," if found["real"] else "Enter"
+        await enter(box, act, lambda: press(act, key), "keep", stops="submit")
+        await act.rest()
+        shown = await field.ask(act, "choiceShown", True)
+        return not shown or verdict.shows(wanted, shown["texts"])
 
-    async def _await_option(self, wanted: str) -> Json:
+    async def _await_option(self, wanted: str, *, briefly: bool = False) -> Json:
         trigger, call = self._field.element, self._act.call
 
         async def attempt() -> Json:
+            await self._act.look()
             found = await self._look(wanted)
             matches = found["matches"]
             if self._tentative:
@@ -171,22 +183,24 @@ class Dropdown:
             return dict(matches[0])
 
         call.allow(2)
-        seconds = 0.3 if self._tentative else min(_PATIENCE_SECONDS, call.remaining - 1)
+        seconds = 0.3 if self._tentative or briefly else min(_PATIENCE_SECONDS, call.remaining - 1)
         return await retry(call, self._act.tab, attempt, seconds)
 
     async def _look(self, wanted: str) -> Json:
-        await self._act.look()
         found = await self._field.ask(self._act, "findOption", wanted)
         if not found:
             raise PermanentError(Code.STALE_REF, f"{self._field} left the page as it was worked", _SEE)
-        self.offered.update(dict.fromkeys(found["labels"]))
+        if found["real"] and not self._has_roles:
+            self.offered, self._has_roles = {}, True
+        if found["real"] or not self._has_roles:
+            self.offered.update(dict.fromkeys(found["labels"]))
         return dict(found)
 
-    async def _put_away(self) -> None:
+    async def _put_away(self, *, failed: bool = False) -> None:
         """Escape is pressed only while the list is open, since it would otherwise close a dialog."""
         field, act, box = self._field, self._act, self._searched
         # Search text that was not chosen could be taken for a choice when the box is left.
-        if box and not self._picked and await act.ask(unless_gone(box.call("readField"))):
+        if box and (failed or not self._picked) and await act.ask(unless_gone(box.call("readField"))):
             await enter(box, act, lambda: insert(act, self._before["typed"] * (box.id == field.element.id)))
             await act.rest()
         if self._before["inline"]:
@@ -234,7 +248,9 @@ class Dropdown:
         held = shown["sent"] or [
             text for text in shown["texts"] if text in self._before["texts"] and text in self.offered
         ]
-        if kept := [text for text in held if text not in labels and verdict.shows(text, shown["texts"])]:
+        if kept := [
+            text for text in held if text and text not in labels and verdict.shows(text, shown["texts"])
+        ]:
             act.notes.append(f"{field} also has {listed(list(dict.fromkeys(kept)))}")
         if field.value and len(labels) == 1 and labels[0].lower() != field.value.strip().lower():
             field.reformatted(act, labels[0])
@@ -249,6 +265,12 @@ class Dropdown:
 
         act.checks.append(check)
         return None
+
+
+def _offer(wanted: str, found: Json) -> str | None:
+    """The label of an option such as `Create "rope"`."""
+    offer = re.compile(rf"(?i)(create|add|new)\b[^:\"“']*?[: \"“']+{re.escape(wanted)}[\"”'.…]*")
+    return next(filter(offer.fullmatch, found["labels"]), None)
 
 
 def _display(shown: Json) -> list[str]:

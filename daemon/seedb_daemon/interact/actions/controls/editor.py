@@ -33,6 +33,8 @@ class _Editor:
             await self._replace(way)
             if (held := await self._read()) is None:
                 return field.unverified(act, "left the page as it was filled")
+            if way == ways[0] and not self._code and (await field.element.call("editorInfo"))["fused"]:
+                continue
             if self._judge(held) == "same" or (self._judge(held) != "lost" and not self._code):
                 break
             if not held and not old and await self._draws_value():

@@ -11,7 +11,7 @@ from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.core.locate import retry
 from seedb_daemon.interact.actions import keys
 from seedb_daemon.interact.actions.act import Act
-from seedb_daemon.interact.actions.controls.field import refuses_focus
+from seedb_daemon.interact.actions.controls.field import allow_step, refuses_focus
 from seedb_daemon.tabs.model.element import Element, PermanentError
 
 _TRIES = 3
@@ -50,6 +50,7 @@ async def enter(
             raise refuses_focus(element)
         return dict(before)
 
+    allow_step(act)
     await act.begin(element)
     first: Json = {}
     for _ in range(_TRIES):

@@ -8,6 +8,7 @@ from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.tabs.model.element import Element, PermanentError, unless_gone
 
 _SHOWN_CHARACTERS = 200
+_STEP_SECONDS = 8
 
 
 @dataclass
@@ -32,6 +33,8 @@ class Field:
     keeps_choice: bool
     # It is read-only, and listens for clicks.
     clickable: bool
+    # It looks as if it turns what is typed into chips.
+    tags: bool
     may_leave: bool
     one_line: bool
     # The id of its frame, if it is an iframe.
@@ -68,6 +71,12 @@ class Field:
 
     def refused(self, state: str, hint: str = "give what the field allows, or try `seedb type`") -> Error:
         return PermanentError(Code.BAD_VALUE, f"{self} did not keep the value: {state}", hint)
+
+
+def allow_step(act: Act) -> None:
+    """A form takes many steps. Each puts the deadline off, unless the caller has set a timeout."""
+    if not act.call.caller.settings.timeout:
+        act.call.allow(_STEP_SECONDS)
 
 
 def read_only(element: Element) -> Error:

@@ -157,7 +157,7 @@ class TextBox:
             return True
         around = await field.ask(act, "surroundings") or {"texts": [], "hidden": []}
         if moved := verdict.moved_beside(value, held, around["texts"]):
-            field.reformatted(act, f"{moved} {held}".strip())
+            act.notes.append(f"{field} now reads {field.quote(held)}, with {field.quote(moved)} beside it")
         elif not field.secret and value in around["hidden"] and value not in self._first.old_hidden and held:
             field.reformatted(act, held)
         elif verdict.lacks_dial_code(value, held):

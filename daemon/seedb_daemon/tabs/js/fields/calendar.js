@@ -10,6 +10,8 @@ import { closest, drawnText, frameOf, holds, isVisible, ownText, partsOf, widget
 
 /** The days that were in sight before a field was clicked, which belong to other fields. @type {Set<Element>} */
 let formerDays = new Set();
+/** The arrows that `readCalendar` last found. @type {{element: Element, direction: number}[]} */
+let arrows = [];
 
 /** For each month, a pattern of its names in the page's language, the browser's and English. */
 function monthPatterns() {
@@ -138,15 +140,14 @@ function arrowsOf(root, firstDay) {
     const found = partsOf(scope).filter(isArrow);
     const outer = found.filter((one) => !found.some((other) => other !== one && holds(other, one)));
     const { x, width } = scope.getBoundingClientRect();
-    const arrows = outer.map((element) => {
+    const all = outer.map((element) => {
       const box = element.getBoundingClientRect();
       const words = `${element.ariaLabel} ${element.getAttribute("title")} ${element.getAttribute("class")}`;
       const stated = /prev|backward/i.test(words) ? -1 : /next|forward/i.test(words) ? 1 : 0;
-      const point = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-      return { element, stated, direction: stated || Math.sign(point.x - x - width / 2), point };
+      return { element, stated, direction: stated || Math.sign(box.x + box.width / 2 - x - width / 2) };
     });
-    const stated = arrows.filter((arrow) => arrow.stated);
-    const best = stated.length ? stated : arrows;
+    const stated = all.filter((arrow) => arrow.stated);
+    const best = stated.length ? stated : all;
     if (best.some((arrow) => arrow.direction > 0) && best.some((arrow) => arrow.direction < 0)) return best;
     if (scope === selfAndAncestors(root)[4] || scope === document.body || width > 900) return stated;
   }
@@ -156,22 +157,16 @@ function arrowsOf(root, firstDay) {
 /**
  * The field's calendar: its months, its arrows, and the day if that is in sight. Null if there is none.
  * @param {number} month @param {number} day
- * @param {number | null} from First wait for the calendar to leave this month.
  */
-export async function readCalendar(month, day, from) {
-  const deadline = performance.now() + 700;
-  let months = monthsInSight();
-  while (from !== null && (!months.length || months[0].month === from) && performance.now() < deadline) {
-    await nextFrame();
-    months = monthsInSight();
-  }
+export function readCalendar(month, day) {
+  const months = monthsInSight();
   if (!months.length) return null;
   const { root, days } = months[0];
   const wanted = months.findLast((one) => one.month === month)?.days[day - 1];
   const cell = wanted && (closest(wanted, "button, a, [role=gridcell], td") ?? wanted);
   const around = months.at(-1)?.root ?? root;
   const shared = selfAndAncestors(root).find((one) => holds(one, around)) ?? root;
-  const arrows = wanted ? [] : arrowsOf(shared, days[0]);
+  arrows = wanted ? [] : arrowsOf(shared, days[0]);
   const yearFields = partsOf(root).filter(
     (one) => one.matches("select, input") && isShown(one) && /^\d{4}$/.test(captionText(one)),
   );
@@ -186,12 +181,20 @@ export async function readCalendar(month, day, from) {
           .some((one) => one.ariaSelected === "true" || one.ariaPressed === "true"),
     ),
     year: !wanted && yearFields[0] ? elementInfo(yearFields[0]) : null,
-    arrows: arrows.map(({ element, direction, point }) => ({
-      direction,
-      point,
-      element: holds(element, elementAt(point.x, point.y)) ? null : elementInfo(element),
-    })),
+    arrows: arrows.map(({ element, direction }) => ({ element: elementInfo(element), direction })),
   };
+}
+
+/** After a frame, the middle of one of the arrows. Null if it is out of reach. @param {number} index */
+export async function arrowPoint(index) {
+  await nextFrame();
+  const count = arrows.length;
+  if (!arrows[index]?.element.isConnected) readCalendar(0, 1);
+  const arrow = arrows.length === count && arrows[index]?.element;
+  if (!arrow || isDisabled(arrow)) return null;
+  const box = arrow.getBoundingClientRect();
+  const point = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  return holds(arrow, elementAt(point.x, point.y)) ? point : null;
 }
 
 /** Whether this element holds a calendar that is always in sight. @param {Element} element */

@@ -149,6 +149,7 @@ export function findOption(id, wanted) {
   const tests = [
     (_, text) => text === label,
     (_, text) => same(text),
+    (_, text) => same(text.replace(/^[\p{So}\p{Co}\s]+|[\p{So}\p{Co}\s]+$/gu, "")),
     (option, text) => text.toLowerCase().includes(label.toLowerCase()) && piece(option),
     (option) => ["data-value", "value"].some((name) => option.getAttribute(name) === wanted),
   ];
@@ -160,7 +161,7 @@ export function findOption(id, wanted) {
     .filter((option) => !found.some((other) => other !== option && holds(option, other)))
     .map((option) => ({
       element: elementInfo(option, true),
-      label: piece(option) ?? labels.get(option),
+      label: piece(option) ?? labels.get(option)?.replace(/^[✓✔]\s*|\s*[✓✔]$/g, ""),
       disabled: isDisabled(option) || hasClass(option, /(^|[-_])disabled$/),
       marked: isMarked(option),
       ticked: isTicked(option),

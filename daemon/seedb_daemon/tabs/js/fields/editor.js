@@ -79,6 +79,10 @@ export function editorInfo(id) {
   const isRich = isEditor(editor);
   return {
     text: isRich ? linesOf(editor) : drawnText(isRelay(editor) ? surfaceOf(editor) : editor),
+    // A model of paragraphs has taken several lines as one paragraph.
+    fused:
+      isRich &&
+      [...editor.children].some((block) => block.localName !== "pre" && block.textContent?.includes("\n")),
     relays: !isRich,
     code: !isRich || /mono|courier/i.test(getComputedStyle(editor).fontFamily),
   };

@@ -4,7 +4,7 @@ import { describeElement, elementInfo } from "../describe.js";
 import { focusedElement, frameIds, hasListener, isOffScreen, isShown, queryDeep } from "../dom.js";
 import { commandError } from "../errors.js";
 import { elementOf, wasActedOn } from "../identity.js";
-import { nameOf } from "../names.js";
+import { labelOf, nameOf } from "../names.js";
 import { isDisabled, isEditor, roleOf } from "../roles.js";
 import { checkedState, isSecret } from "../states.js";
 import { holdsCalendar } from "./calendar.js";
@@ -120,9 +120,12 @@ function isSearchBox(field) {
 /** Whether it turns what is typed into chips. @param {Element} field */
 function takesTags(field) {
   const frame = frameOf(field);
-  if (!frame || field.clientHeight > 50 || widgetOf(field) === field || !holds(widgetOf(field), frame))
-    return false;
+  if (!frame || field.clientHeight > 50 || !holds(widgetOf(field), frame)) return false;
   if (/\btags?\b|keywords/i.test(wordsOf(field))) return true;
+  const row = wrappersOf(field).filter((one) => holds(frame, one));
+  // Chips need room: they wrap in a row with the box, or the box grows only as it is typed in.
+  if (row.some((one) => getComputedStyle(one).flexWrap === "wrap")) return true;
+  if (field.clientWidth < 30 && frame.clientWidth > 120 && field.role !== "combobox") return true;
   const parts = partsOf(frame);
   // A chip comes before the box, and has a control that removes it.
   return parts.slice(0, parts.indexOf(field)).some((one) => {
@@ -194,8 +197,9 @@ function mayLeave(field) {
 /** @param {number} id @param {string | null} value Refuse this value if the field cannot hold it. */
 export function fieldInfo(id, value) {
   const target = elementOf(id);
-  const field = fieldFor(target);
   const isDate = /\d{4}/.test(value ?? "") && /\d\D+\d/.test(value ?? "");
+  const isInCalendar = isDate && !target.matches(ANY_FIELD) && !target.ariaHasPopup;
+  const field = (isInCalendar && wrappersOf(target, 500).find(holdsCalendar)) || fieldFor(target);
   const segments = isDate ? dateSegments(field) : [];
   const boxes = value && value.length > 1 && !segments.length ? boxesWith(field, value) : [];
   const own = segments.length ? "segments" : boxes.length ? "boxes" : fieldKind(field);
@@ -213,9 +217,13 @@ export function fieldInfo(id, value) {
     secret: isSecret(field),
     radio: /radio/.test(roleOf(field)),
     suggests: field instanceof HTMLInputElement && Boolean(field.list),
-    searches: /text|combobox/.test(kind) && /search|find|query/i.test(wordsOf(field)) && !keepsChoice(field),
+    searches:
+      /text|combobox/.test(kind) &&
+      /search|find|query/i.test(labelOf(field) || wordsOf(field)) &&
+      !keepsChoice(field),
     clickable: locked && [field, ...wrappersOf(field, 80)].some((one) => hasListener.has(one)),
     keeps_choice: kind === "combobox" && keepsChoice(field),
+    tags: kind === "tags" || (kind === "combobox" && takesTags(field)),
     may_leave: mayLeave(field),
     one_line: field instanceof HTMLInputElement && field.type !== "password",
     frame: frameIds.get(field) ?? "",
