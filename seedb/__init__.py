@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from seedb.sdk.page import Tab as Tab
     from seedb.web.dates import iso_date as iso_date
     from seedb.web.dates import now as now
+    from seedb.web.list_parser import parse_list as parse_list
     from seedb.web.paging import ListPage as ListPage
     from seedb.web.response import Response as Response
     from seedb.web.shapes import changed as changed
@@ -46,6 +47,7 @@ else:
         "web.dates": "iso_date now",
         "sdk.flow": "each",
         "sdk.lists": "paged take",
+        "web.list_parser": "parse_list",
         "web.paging": "ListPage",
         "sdk.functions": "lib",
         "sdk.http": "fetch request",

@@ -110,3 +110,7 @@ class TabResponse(TabRequest[CapturedResponse | None]):
     wait: float = 0
     # Documents, scripts and styles too, and not only what the page's scripts asked for.
     everything: bool = False
+    # Wait on while a matching request is under way, fail if it fails, and skip a 401 that the page retries.
+    for_list: bool = False
+    # The messages of WebSockets and event streams instead, which are numbered apart.
+    messages: bool = False

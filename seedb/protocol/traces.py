@@ -129,19 +129,30 @@ class TraceRemove(Request[Done]):
 
 
 class Exported(Result):
+    """For a site module, also what running it against the trace showed, and the lists to choose from."""
+
     code: str
+    confirmed: list[str] = []
+    unconfirmed: list[str] = []
+    failed: list[str] = []
+    lists: list[str] = []
 
     def render(self) -> str:
         return self.code
 
 
 class TraceExport(Request[Exported]):
-    """Print Python: a site module whose `items` gives the data that was shown, or the steps as a script."""
+    """Print Python: a site module whose `items` gives the data that was shown, or the steps as a script.
+
+    A module is run at once against the trace. Stderr says what that confirmed, and names the other lists.
+    """
 
     command = "trace export"
     default_timeout = 300
     name: Name
     kind: Annotated[Literal["lib", "script"], opt("What to write.", "--as")] = "lib"
+    number: Annotated[int, opt("The list to export; 0 is the likeliest.", "--list", metavar="N", ge=0)] = 0
+    rename: Annotated[list[str], opt("Rename an argument, or the function `items`.", metavar="OLD=NEW")] = []
 
 
 class Replayed(PreparedText):

@@ -11,6 +11,7 @@ from msgspec import Struct
 from seedb.common.errors import Code, Error
 from seedb.protocol.caller import Caller
 from seedb.protocol.modules import Function, Module
+from seedb.web.response import Exchange
 
 
 class Job(Struct, kw_only=True, tag=True):
@@ -36,6 +37,28 @@ class ExampleJob(Job):
     # Where to keep the traffic, if the outcome is the error `expect`, or records if that is None.
     record: str | None = None
     expect: str | None = None
+
+
+class ProofJob(Job):
+    """Run a newly exported module against its trace. Its result is a `ProofRun`."""
+
+    source: str
+    function: str
+    limit: int
+    # The list's pages, which come after this many steps; and the other requests that it needs.
+    listed: list[Exchange]
+    steps: int
+    others: list[Exchange]
+
+
+class ProofRun(Struct):
+    records: list[Any] = []
+    # The address and body of each request that the module made.
+    requests: list[tuple[str, str]] = []
+    error: str = ""
+    # Whether the site's own sign ended the list, and whether it promised more.
+    ended: bool = False
+    promised: bool = False
 
 
 class ScriptJob(Job):

@@ -44,6 +44,8 @@ class Context(msgspec.Struct, kw_only=True):
     reading: bool = False
     har: "Har | None" = None
     har_path: str | None = None
+    # If it is a list, page commands are added to it instead of being run.
+    skipped: list[Request[Any]] | None = None
     recorder: "Recorder | None" = None
     clock: Clock | None = None
     # The last list that `paged` finished in this call.

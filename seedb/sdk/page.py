@@ -4,7 +4,7 @@ import asyncio
 import inspect
 from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import suppress
-from typing import Any, Literal, TypeVar, Unpack, overload
+from typing import Any, Literal, TypeVar, Unpack, cast, overload
 from urllib.parse import urljoin, urlsplit
 
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from seedb.protocol.actions import Changes, Goto, Wait
 from seedb.protocol.base import Collector, Failure, Records, Request
 from seedb.protocol.fetch import TabCookies, TabFetch, TabLend, TabResponse
 from seedb.protocol.read import Read, Reading
-from seedb.protocol.snapshot import Eval
+from seedb.protocol.snapshot import Eval, Value
 from seedb.protocol.tabs import TabClose
 from seedb.protocol.traces import Replay, Replayed
 from seedb.sdk import http
@@ -44,7 +44,7 @@ class Tab(PageActions, PageNetwork):
         self._loan: AsyncGenerator[Any, None] | None = None
         self._opening = asyncio.Lock()
         # For each pattern, the last of the page's responses that was handed out.
-        self._given: dict[str, int] = {}
+        self._given: dict[tuple[str, bool], int] = {}
         # A replay needs the page's own traffic only if the function ran commands in it.
         self._driven = False
         self._recorded = 0
@@ -158,24 +158,34 @@ class Tab(PageActions, PageNetwork):
         return "masked" if self._now.har else (await self._cookies(self.url)).get(name)
 
     async def collect(
-        self, pattern: str, *, more: Callable[[], Any] | bool = False, wait: float = 10
+        self,
+        pattern: str,
+        *,
+        more: Callable[[], Any] | bool = False,
+        wait: float = 10,
+        messages: bool = False,
     ) -> AsyncGenerator[Response, None]:
         """The responses to the page's own requests whose address holds `pattern`, since it loaded.
 
         When none is left it calls `more` (True scrolls to the bottom). It ends when that returns False,
-        or when nothing comes within `wait` seconds.
+        or when nothing comes within `wait` seconds and no such request is under way. With `messages`, it
+        gives each message of a WebSocket or event stream instead, and status 204 when one closes.
         """
-        response = await self._next(pattern, wait)
+
+        async def following(wait: float) -> Response | None:
+            return await self._next(pattern, wait, for_list=True, messages=messages)
+
+        response = await following(wait)
         while response:
             yield response
-            response = await self._next(pattern, 0 if more else wait)
+            response = await following(0 if more else wait)
             if not response and more and not self._now.har:
                 await http.take_turn(self._now, self.url)
                 driven = self._driven
                 going = self._ask(Eval(js=_SCROLL)) if more is True else more()
                 going = await going if inspect.isawaitable(going) else going
                 self._driven = driven
-                response = None if going is False else await self._next(pattern, wait)
+                response = None if going is False else await following(wait)
 
     async def wait_response(self, pattern: str, *, wait: float = 10) -> Response:
         """The page's next response whose address holds `pattern`; one that has come already counts."""
@@ -190,6 +200,9 @@ class Tab(PageActions, PageNetwork):
 
     async def send(self, request: Request[T], timeout: float | None = None, once: str | None = None) -> T:
         """Run any page command in this tab, given as its request type."""
+        if self._now.skipped is not None:
+            self._now.skipped.append(request)
+            return cast(T, Value(value=None))
         await self._drive()
         return await self._ask(request, once=once, **({} if timeout is None else {"timeout": timeout}))
 
@@ -232,18 +245,22 @@ class Tab(PageActions, PageNetwork):
                 self._loan = self.id = None
                 await loan.aclose()
 
-    async def _next(self, pattern: str, wait: float) -> Response | None:
-        last = self._given.get(pattern, 0)
+    async def _next(
+        self, pattern: str, wait: float, *, for_list: bool = False, messages: bool = False
+    ) -> Response | None:
+        last = self._given.get((pattern, messages), 0)
         if self._now.har:
             known = self._now.har.made_by(self.url, pattern)
             number, exchange = last + 1, known[last] if last < len(known) else None
         else:
             await self._open("fresh")
-            caught = await self._ask(TabResponse(pattern=pattern, after=last, wait=wait))
+            caught = await self._ask(
+                TabResponse(pattern=pattern, after=last, wait=wait, for_list=for_list, messages=messages)
+            )
             number, exchange = (caught.number, caught.exchange) if caught else (last, None)
         if not exchange:
             return None
-        self._given[pattern] = number
+        self._given[pattern, messages] = number
         if self._now.recorder:
             self._now.recorder.add(replace(exchange, page=self.url))
         return exchange.response

@@ -16,7 +16,7 @@ from seedb.common import files, limits
 from seedb.common.errors import Code, Error
 from seedb.web import har_writer
 from seedb.web.response import Exchange, Response
-from seedb.web.traffic import Entry
+from seedb.web.traffic import Entry, StreamMessage
 from seedb.web.url_patterns import url_matches
 
 FORMAT = 1
@@ -181,6 +181,14 @@ def text_response(url: str, status: int, headers: dict[str, str], utf8: bytes) -
     """A HAR and Chrome hold text already decoded, whatever charset the server used."""
     headers["content-type"] = headers.get("content-type", "text/plain").partition(";")[0] + "; charset=utf-8"
     return Response(url=url, status=status, headers=headers, content=utf8, encoding="utf-8")
+
+
+def message_exchange(url: str, message: StreamMessage | None) -> Exchange:
+    """A stream's message as a response, with an event's name as the header `event`. None is its end."""
+    if not message:
+        return Exchange(url=url, response=Response(url=url, status=204))
+    headers = {"event": message.event} if message.event else {}
+    return Exchange(url=url, response=text_response(url, 200, headers, message.data.encode(errors="replace")))
 
 
 def _from_log(log: dict[str, Any]) -> Har:

@@ -24,6 +24,9 @@ class ListPage(Struct, Generic[T_co], frozen=True):
     total: int | None = None
     # The site's own word on whether more follows, such as `has_more` or a Next button.
     more: bool | None = None
+    # True for a site's rows as they came, whose `id` or `url` may not be unique. Then only a row that
+    # equals one of an earlier page counts as a repeat.
+    verbatim: bool = False
 
 
 class ListEnd(StrEnum):
@@ -63,7 +66,7 @@ class Pager(Generic[T]):
         # Whether a total, a cursor or the site's own word says that more records exist.
         self.promised = False
         self._limit = limit
-        self._key = key or identity
+        self._key = key
         self._cause = ""
         # A list that grows or shrinks while it is read owes only the least of its totals.
         self._least_total = 0
@@ -79,7 +82,7 @@ class Pager(Generic[T]):
         """The page's new records, up to the limit."""
         records = list(page.records)
         was_short = 0 < len(self._previous) < self._page_size
-        fresh = self._new_records(records)
+        fresh = self._new_records(records, verbatim=page.verbatim and not self._key)
         room = len(fresh) if self._limit is None else self._limit - self.count
         moved = page.next != self.cursor
         self.pages += 1
@@ -141,8 +144,11 @@ class Pager(Generic[T]):
             Code.INCOMPLETE, message, hint or "use the records so far as a part, or narrow the query"
         )
 
-    def _new_records(self, records: list[T]) -> list[T]:
-        identities = [self._key(record) for record in records]
+    def _new_records(self, records: list[T], *, verbatim: bool) -> list[T]:
+        identities = [(self._key or identity)(record) for record in records]
+        if verbatim:
+            pairs = zip(identities, records, strict=True)
+            identities = [None if known is None else hash(repr(record)) for known, record in pairs]
         marks = tuple(
             hash(repr(record)) if known is None else known
             for known, record in zip(identities, records, strict=True)
@@ -155,8 +161,9 @@ class Pager(Generic[T]):
         self._previous = marks
         self._page_size = max(self._page_size, len(marks))
         fresh = []
+        earlier = self._identities.intersection(identities) if verbatim else self._identities
         for known, record in zip(identities[shown:], records[shown:], strict=True):
-            if known is None or known not in self._identities:
+            if known is None or known not in earlier:
                 self._identities.add(known)
                 fresh.append(record)
             else:

@@ -56,8 +56,9 @@ def test_three_pages_export_a_module_that_gives_all_five(cli, lists, way):
     site, report, code = visit(cli, lists, way, turns=2)
 
     assert [fact for fact in TOLD[way] if fact not in report] == []
+    assert "confirmed on the trace" in code.err and "FAILED" not in code.err
     assert "/collect" not in report and "None seen." in report and len(report) < 3000
-    assert ("tab.collect" in code) == (way in ["signed", "scrolled", "sealed"])
+    assert ("has to make the requests" in code) == (way in ["signed", "scrolled", "sealed"])
     assert [record["name"] for record in cli.records("call", site, "items")] == NAMES
     if way in ["number", "offset", "cursor", "graphql", "signed"]:
         assert "40 records" in cli("lib", "test", site)

@@ -32,7 +32,7 @@ def test_three_pages_of_a_search_export_a_module_that_gives_all_five(cli, lists,
     report = Path(cli.json("trace", "stop")["report"]).read_text()
     print(report)
     code = cli("trace", "export", f"odd-{way}", "--as", "lib")
-    print(code)
+    print(code, code.err)
     (cli.home / "lib").mkdir(exist_ok=True)
     (cli.home / "lib" / f"{site}.py").write_text(code.replace("PACE = 0.2", "PACE = 0"))
 
@@ -40,6 +40,7 @@ def test_three_pages_of_a_search_export_a_module_that_gives_all_five(cli, lists,
 
     assert names(found) == names(GOODS[0::2]) and len(found) == 30
     assert names(other) == names(GOODS[1::2])
+    assert "confirmed on the trace" in code.err and "FAILED" not in code.err
     assert WAYS[way].told in report and "None seen." in report
-    assert ("tab.collect" in code) == WAYS[way].driven
+    assert ("has to make the requests" in code) == WAYS[way].driven
     assert not [token for token in lists.tokens if token in report + code]

@@ -81,7 +81,7 @@ def test_how_a_list_pages(address, told):
     visit = Visit().pages(address)
 
     assert told in visit.report
-    ast.parse(lib.module(visit.digest))
+    ast.parse(lib.module(visit.digest)[0])
 
 
 @pytest.mark.parametrize("address", [lambda n: f"/api?category={n + 1}", lambda n: f"/api/threads/{n + 1}"])
@@ -108,7 +108,7 @@ def test_what_was_typed_is_the_first_parameter_and_equal_values_of_the_address_s
     visit.answer(f"/api{query}", things(0), things(0), page=HOME + query)
 
     [function] = [
-        one for one in ast.parse(lib.module(visit.digest)).body if isinstance(one, ast.AsyncFunctionDef)
+        one for one in ast.parse(lib.module(visit.digest)[0]).body if isinstance(one, ast.AsyncFunctionDef)
     ]
 
     assert [one.arg for one in function.args.args] == ["q", "shelf", "view"]
@@ -149,7 +149,7 @@ def test_one_page_that_names_the_next_is_followed_and_the_report_says_on_what_gr
     visit = Visit()
     visit.answer("/api", {"next": f"{HOME}/api?c=x", "results": things(0)}, things(0))
 
-    assert "by the address in `next`" in visit.report and "one page was seen" in visit.report
+    assert "link to the next page" in visit.report and "one page was seen" in visit.report
 
 
 LINKS = "".join(f"<a class=item href=/{word}>{word}</a>" for word in WORDS[:4])
@@ -201,7 +201,7 @@ def test_recorded_text_stays_text_in_exported_code(seed):
     visit.step({"command": "fill", "target": "#q", "value": text}, field=text)
     visit.pages(lambda n: "/api?" + urlencode({"q": text, text: text + "!", "page": n + 1}))
 
-    for code in (lib.module(visit.digest), script.script(visit.digest.trace)):
+    for code in (lib.module(visit.digest)[0], script.script(visit.digest.trace)):
         assert text in [node.value for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Constant)]
 
 

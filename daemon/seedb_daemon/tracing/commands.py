@@ -8,6 +8,8 @@ from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 from typing import Any
 
+from msgspec.structs import asdict
+
 from seedb.common import files
 from seedb.common.errors import Code, Error
 from seedb.protocol import traces
@@ -23,9 +25,10 @@ from seedb_daemon.tracing import lookup, steps
 from seedb_daemon.tracing.digest import digest
 from seedb_daemon.tracing.events import MarkEvent, StartEvent, Trace, TraceStep
 from seedb_daemon.tracing.export import lib, script
+from seedb_daemon.tracing.export.proof import prove
 from seedb_daemon.tracing.folder import Folder
 from seedb_daemon.tracing.recorder import Recording, Recordings
-from seedb_daemon.tracing.report import report
+from seedb_daemon.tracing.report import list_line, report
 from seedb_daemon.util.tasks import spawn
 
 
@@ -201,5 +204,19 @@ async def remove(request: traces.TraceRemove, call: Call) -> Done:
 async def export(request: traces.TraceExport, call: Call) -> Exported:
     trace = await read(request.name, call)
     if request.kind == "script":
+        if request.number or request.rename:
+            raise Error(Code.USAGE, "--list and --rename are for --as lib", "leave them out")
         return Exported(code=await asyncio.to_thread(script.script, trace))
-    return Exported(code=await asyncio.to_thread(lambda: lib.module(digest(trace))))
+    code, builder = await asyncio.to_thread(lambda: lib.module(digest(trace), request.number, request.rename))
+    proof = await prove(code, builder, call)
+    lists = [
+        f"{number}. {list_line(one)}" + " (exported)" * (one is builder.traced)
+        for number, one in lib.exportable(builder.digest).items()
+    ]
+    found = {"FAILED on its own trace": proof.failed, "confirmed on the trace": proof.confirmed}
+    for title, facts in {**found, "not confirmed": proof.unconfirmed}.items():
+        if facts:
+            call.note(f"{title}: {'; '.join(facts)}")
+    if len(lists) > 1:
+        call.note("\n  ".join(["lists, for --list N:", *lists]))
+    return Exported(code=code, lists=lists, **asdict(proof))

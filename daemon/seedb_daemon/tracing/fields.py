@@ -96,8 +96,18 @@ class RequestFields:
             headers.pop("content-type", None)
         if "json" in (accept := entry.request_headers.get("accept", "")):
             headers["accept"] = accept
+        elif entry.kind in ("document", "rendered") and "html" in entry.mime:
+            # Asked for anything, some servers answer a page's address with JSON.
+            headers["accept"] = "text/html"
         self.tree["header"] = headers
         self.values = dict(leaves(self.tree))
+
+    def add(self, slot: Path) -> bool:
+        """Make room in `tree` for a value that the request left out. False if there is no such place."""
+        holder = at(self.tree, slot[:-1])
+        if isinstance(holder, dict):
+            holder.setdefault(slot[-1], None)
+        return isinstance(holder, dict) or slot in self.values
 
     def split(self, slot: Path, before: str) -> None:
         """Make the number that follows `before` in a text a value of its own."""

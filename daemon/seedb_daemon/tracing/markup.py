@@ -8,6 +8,9 @@ from typing import Any
 
 import lxml.etree
 
+from seedb.common.errors import Error
+from seedb.web.html_rows import is_address, is_fragment, select_rows, without_placeholders
+from seedb.web.list_parser import xml_elements
 from seedb.web.shapes import embedded_json
 from seedb.web.text import parse_html
 
@@ -23,14 +26,34 @@ _IS_FIELD = lxml.etree.XPath(
     "(.//input[not(@type='checkbox' or @type='hidden' or @type='submit')] or .//textarea)"
     " and not(.//a[@href])"
 )
-_IS_HEADING = lxml.etree.XPath("self::tr[not(td)]")
 _PAGE_PARTS = re.compile(r"breadcrumb|pagination|pager|footer|sidebar|toolbar|dropdown")
 _MENU = re.compile(rf"menu|nav|tabs|{_PAGE_PARTS.pattern}")
-_NOT_ROWS = {"p", "option", "label", "script", "style", "span", "td", "th", "button", "h1", "h2", "h3", "h4"}
+_NOT_ROWS = {
+    "b",
+    "i",
+    "em",
+    "strong",
+    "p",
+    "option",
+    "label",
+    "script",
+    "style",
+    "span",
+    "td",
+    "th",
+    "button",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+}
 _BOILERPLATE = (
     "//nav|//body/header|//body/footer|//aside|//thead|//script|//style|//template|//select|//head"
     "|//*[@role='navigation' or @role='menu' or @role='banner' or @role='contentinfo']"
 )
+_PLAIN_TAG = re.compile(r"[a-z][a-z\d-]*")
+_STATE_CLASS = re.compile(r"(^|[-_])(odd|even|alt|active|selected|first|last)$|^(is|has)-")
+_ACTION_LINK = re.compile(r"(?<![a-z])(edit|delete|remove|destroy|vote|reply|share|star|cart|login)(?![a-z])")
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*")
 
 
@@ -54,28 +77,21 @@ def row_selectors(html: str) -> Iterator[tuple[str, list[set[str]]]]:
     whole, root = parse_html(html), parse_html(html)
     for element in root.xpath(_BOILERPLATE):
         element.clear()
-    groups: dict[str, list[Any]] = defaultdict(list)
-    repeated = set()
-    for parent in root.iter("*"):
-        alike = defaultdict(list)
-        for child in parent.iterchildren("*"):
-            if child.tag not in _NOT_ROWS and (own := _selector(child, row=True)):
-                alike[own].append(child)
-        place = _place(parent) if alike else ""
-        for own, children in alike.items():
-            groups[f"{place} > {own}"] += children
-            if len(children) >= 3 or (len(children) == 2 and "." in own):
-                repeated.add(f"{place} > {own}")
+    selectors = dict.fromkeys(
+        f"{_place(parent)} > {own}"
+        for parent in root.iter("*")
+        if len(parent) > 1
+        for own in _row_kinds(parent)
+    )
     found = {}
-    for css, rows in ((css, rows) for css, rows in groups.items() if css in repeated):
-        if any(map(_IS_HEADING, rows)):
-            css, rows = f"{css}:has(td)", [row for row in rows if not _IS_HEADING(row)]
-        if len(rows) >= 3 and not any(map(_IS_FIELD, rows)) and not _is_menu(css, rows) and _alike(rows):
+    for css in selectors:
+        rows = without_placeholders(root.cssselect(css))
+        if len(rows) >= 3 and not _is_form(rows) and not _is_menu(css, rows) and _alike(rows):
             found[css] = rows
     sizes = {css: sum(len(_text(row)) for row in rows) for css, rows in found.items()}
     best = sorted(found, key=lambda css: -sizes[css])[:_MOST_GROUPS]
     # A selector that also matches something else would export that too.
-    best = [css for css in best if len(whole.cssselect(css)) == len(found[css])]
+    best = [css for css in best if len(without_placeholders(whole.cssselect(css))) == len(found[css])]
     lesser = set()
     for outer, inner in itertools.permutations(best, 2):
         around = set(found[outer])
@@ -88,12 +104,62 @@ def row_selectors(html: str) -> Iterator[tuple[str, list[set[str]]]]:
         yield css, [{text.strip() for text in row.itertext()} for row in found[css]]
 
 
-def _alike(rows: list[Any]) -> bool:
+def _row_kinds(parent: Any) -> Iterator[str]:
+    """A selector for each kind of child that repeats. It is as wide as it can be, since another search
+    may have rows with other classes, such as `sold-out`."""
+    by_tag = defaultdict(list)
+    for child in parent.iterchildren("*"):
+        if child.tag not in _NOT_ROWS and _PLAIN_TAG.fullmatch(child.tag):
+            by_tag[child.tag].append(child)
+    for tag, children in by_tag.items():
+        rows = without_placeholders(children) if len(children) > 1 else []
+        by_class = defaultdict(list)
+        for row in rows:
+            for name in _classes(row):
+                by_class[f"{tag}.{name}"].append(row)
+        groups = sorted(by_class.items(), key=lambda group: -len(group[1]))
+        uniform = len(rows) >= 2 and not any(_is_first_line(group, rows) for _, group in groups)
+        # Any element can be a `div` or a link, so those keep the class that they share.
+        uniform = uniform and (tag in ("tr", "li") or not groups or len(groups[0][1]) < len(rows) * 0.7)
+        if uniform and (tag == "tr" or _alike(rows, share=0.85)) and (len(rows) > 2 or groups):
+            yield tag
+            continue
+        taken: set[Any] = set()
+        for selector, group in groups:
+            if len(group) >= 2 and taken.isdisjoint(group):
+                taken.update(group)
+                yield selector
+
+
+def _is_first_line(group: list[Any], rows: list[Any]) -> bool:
+    """True if each record takes several rows, and `group` has one row of each."""
+    members = set(group)
+    places = [index for index, row in enumerate(rows) if row in members]
+    strides = {after - before for before, after in itertools.pairwise(places)}
+    if len(group) < 3 or len(strides) != 1 or strides == {1}:
+        return False
+    return _usual_structure(group) != _usual_structure([row for row in rows if row not in members])
+
+
+def _structure(row: Any) -> set[str]:
+    """The kinds of element within a row, and which of them hold text."""
+    inner = {_selector(one, row=True) for one in row.iterdescendants("*")}
+    return inner | {f"{one.tag} text" for one in row.iter("*") if one.xpath("text()[normalize-space()]")}
+
+
+def _usual_structure(rows: list[Any]) -> set[str]:
+    counts = Counter(part for row in rows[:30] for part in _structure(row))
+    return {part for part, count in counts.items() if count > len(rows[:30]) / 2}
+
+
+def _alike(rows: list[Any], share: float = 0.6) -> bool:
     """True if most rows have the same structure. The blocks of a layout may share only a class."""
-    builds = [{_selector(one, row=True) for one in row.iter("*")} for row in rows[:30]]
-    counts = Counter(part for build in builds for part in build)
-    usual = {part for part, count in counts.items() if count > len(builds) / 2}
-    return sum(len(build & usual) >= len(build | usual) / 2 for build in builds) > len(builds) * 0.6
+    usual, structures = _usual_structure(rows), list(map(_structure, rows[:30]))
+    return sum(len(one & usual) >= len(one | usual) / 2 for one in structures) > len(structures) * share
+
+
+def _is_form(rows: list[Any]) -> bool:
+    return any(map(_IS_FIELD, rows)) and len(rows[0].xpath("self::tr/td")) < 3
 
 
 def _is_menu(css: str, rows: list[Any]) -> bool:
@@ -114,58 +180,74 @@ def _each_links_elsewhere(rows: list[Any]) -> bool:
 
 def xml_tags(xml: str) -> list[str]:
     """The names of the elements that repeat and have fields."""
-    names = (lxml.etree.QName(one).localname for one in _xml_elements(xml, "*") if len(one) or one.attrib)
+    try:
+        elements = xml_elements(xml, "*")
+    except Error:
+        return []
+    names = (lxml.etree.QName(one).localname for one in elements if len(one) or one.attrib)
     return [name for name, count in Counter(names).most_common(_MOST_GROUPS) if count > 1]
 
 
-def xml_records(xml: str, tag: str) -> list[dict[str, str]]:
-    return [
-        {**row.attrib, **{lxml.etree.QName(one).localname: _text(one) for one in row.iterchildren("*")}}
-        for row in _xml_elements(xml, tag)
+def row_elements(html: str, css: str) -> list[Any]:
+    """The rows that are records, as `seedb.parse_list` finds them."""
+    return without_placeholders(select_rows(parse_html(html), css, fragment=is_fragment(html)))
+
+
+def row_texts(html: str, css: str) -> list[str]:
+    return list(map(_text, row_elements(html, css)))
+
+
+def own_link(rows: list[Any]) -> str:
+    """The CSS of the link that differs in every row. Empty if a row's first link will always do."""
+    links = [
+        [one for one in row.xpath("descendant-or-self::a[@href]") if is_address(one.get("href"))]
+        for row in rows
     ]
+    if not all(links) or all(len({one.get("href") for one in found}) == 1 for found in links):
+        return "a" if links and all(links) and rows[0].tag not in ("tr", "a") else ""
+
+    def preference(link: Any) -> tuple[bool, bool]:
+        acts = _ACTION_LINK.search(f"{link.get('href')} {_text(link)}".lower())
+        return bool(acts), not link.xpath("ancestor::*[self::h1 or self::h2 or self::h3 or self::h4]")
+
+    for link in sorted(links[0], key=preference):
+        for css in _link_selectors(link, rows[0]):
+            firsts = [next(iter(row.cssselect(css)), None) for row in rows]
+            if firsts[0] is link and len({one.get("href") for one in firsts if one is not None}) == len(rows):
+                return css
+    return ""
 
 
-def _xml_elements(xml: str, tag: str) -> list[Any]:
-    parser = lxml.etree.XMLParser(encoding="utf-8", resolve_entities=False)
-    try:
-        return list(lxml.etree.fromstring(xml.strip().encode(errors="replace"), parser).iter(f"{{*}}{tag}"))
-    except lxml.etree.XMLSyntaxError:
-        return []
-
-
-def rows(html: str, css: str) -> list[str]:
-    return [_text(row) for row in parse_html(html).cssselect(css)]
-
-
-def headings(html: str, css: str) -> list[str]:
-    """The names of the columns, if the rows are a table's and each column has its own."""
-    first = parse_html(html).cssselect(css)[-1]
-    names = [_text(cell) for cell in first.xpath("self::tr/ancestor::table[1]//tr[th][not(td)][1]/th")]
-    return names if len(set(names)) == len(names) == len(first.xpath("td|th")) else []
-
-
-def own_link(html: str, css: str) -> int | None:
-    """The position of the first link that differs in every row."""
-    links = [row.xpath("descendant-or-self::a[@href]/@href") for row in parse_html(html).cssselect(css)]
-    links = [found for found in links if found]
-    for index in range(min(map(len, links), default=0)):
-        if len({found[index] for found in links}) == len(links):
-            return index
-    return None
+def _link_selectors(link: Any, row: Any) -> list[str]:
+    """Selectors of a link within its row, those first that depend least on its position."""
+    own, parent = _selector(link, row=True), _selector(link.getparent(), row=True)
+    position = f":nth-of-type({len(link.xpath('preceding-sibling::a')) + 1})"
+    cells = [one for one in link.iterancestors("td", "th") if one.getparent() is row]
+    in_cell = [f"{one.tag}:nth-child({len(one.xpath('preceding-sibling::*')) + 1}) a" for one in cells]
+    return [
+        *[own] * ("." in own),
+        *[f"{parent} > {own}", f"{parent} > {own}{position}"] * bool(parent),
+        *in_cell,
+        "a",
+    ]
 
 
 def _text(element: Any) -> str:
     return " ".join(" ".join(element.itertext()).split())
 
 
+def _classes(element: Any) -> list[str]:
+    """Its classes, without those that tell a state or a position."""
+    names = element.get("class", "").split()
+    return [name for name in names if _PLAIN_NAME.fullmatch(name) and not _STATE_CLASS.search(name)]
+
+
 def _selector(element: Any, *, row: bool = False) -> str:
-    if not re.fullmatch(r"[a-z][a-z\d-]*", element.tag):
+    if not _PLAIN_TAG.fullmatch(element.tag):
         return "" if row else "*"
     if not row and _PLAIN_NAME.fullmatch(element.get("id", "")):
         return f"#{element.get('id')}"
-    names = (name for name in element.get("class", "").split() if _PLAIN_NAME.fullmatch(name))
-    name = next((name for name in names if name not in ("odd", "even", "active", "first", "last")), "")
-    return f"{element.tag}.{name}" if name else str(element.tag)
+    return ".".join([element.tag, *_classes(element)[:1]])
 
 
 def _place(element: Any) -> str:

@@ -13,6 +13,7 @@ from seedb.web.json_text import NOT_JSON, parse_json
 from seedb.web.redact import STAND_IN, cookies, named_tags
 from seedb.web.traffic import Entry
 from seedb_daemon.network.noise import JSONP
+from seedb_daemon.tracing.choices import Choices
 from seedb_daemon.tracing.events import Trace
 from seedb_daemon.tracing.fields import RequestFields, as_number, as_text, endpoint, leaves, name_of
 
@@ -24,7 +25,7 @@ _CLOCK_SECONDS = 120
 # The largest step of a counter. Numbers that differ by more are likely signatures.
 _LONGEST_STEP = 1000
 Kind = Literal[
-    "typed", "address", "cookie", "tag", "html", "storage", "response", "response header",
+    "typed", "clicked", "address", "cookie", "tag", "html", "storage", "response", "response header",
     "counter", "clock", "random", "computed", "constant",
 ]  # fmt: skip
 
@@ -42,7 +43,7 @@ class Origin(Struct):
     # The response that held it, and where.
     entry: Entry | None = None
     path: Path = ()
-    # A counter's step, or a clock's ticks in a second.
+    # A counter's step, a clock's ticks in a second, or the number of the step that chose it.
     step: int = 0
     # Whether a stored item is JSON.
     parsed: bool = False
@@ -59,8 +60,9 @@ def is_opaque(text: str) -> bool:
 
 
 class Origins:
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, choices: Choices) -> None:
         self._trace = trace
+        self._choices = choices
         typed = (step for step in trace.steps if step.typed and not step.error and step.command != "upload")
         self._typed = [step for step in typed if step.typed not in ("true", "false")]
 
@@ -100,7 +102,10 @@ class Origins:
         value = secret[0] if secret else text
         found = self._typed_in(slot, text, sent.entry) if text else None
         if not found and value and not secret and slot[0] != "header":
-            found = _in_address(slot, value, sent)
+            if choice := self._choices.of(slot, sent):
+                found = Origin("clicked", f"chosen in step {choice.step}", name=choice.name, step=choice.step)
+            else:
+                found = _in_address(slot, value, sent)
         distinctive = len(value) >= 4 and (
             re.search(r"\d", value) or (slot[0] == "header" and "/" not in value)
         )

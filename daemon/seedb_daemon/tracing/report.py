@@ -11,7 +11,7 @@ from seedb_daemon.network.noise import is_noise
 from seedb_daemon.network.render import operation, outcome, short_url
 from seedb_daemon.tracing.digest import Digest, TracedList
 from seedb_daemon.tracing.events import Trace, TraceStep
-from seedb_daemon.tracing.fields import RequestFields, as_text, endpoint, label
+from seedb_daemon.tracing.fields import RequestFields, as_text, endpoint, label, leaves
 from seedb_daemon.tracing.origins import Origin
 from seedb_daemon.tracing.pages import Cursor
 from seedb_daemon.tracing.pagination import Paging
@@ -42,8 +42,8 @@ def report(digest: Digest) -> str:
     if problem := trace.stop.problem if trace.stop else "it has not been stopped":
         lines[-1] += f" It may be incomplete: {problem}."
     lines += ["", "## Timeline", "", *_timeline(digest), "", "## Data"]
-    for traced in digest.lists[:_SOURCES]:
-        lines += ["", *_data(traced)]
+    for number, traced in enumerate(digest.lists[:_SOURCES], 1):
+        lines += [] if traced.source.spare else ["", *_data(number, traced)]
     if not digest.lists:
         lines += ["", "No data source was found: no response holds a list or record that the page showed."]
     if streams := [entry for entry in trace.requests if entry.messages][:_SOURCES]:
@@ -151,23 +151,40 @@ def location_text(traced: TracedList) -> str:
     if place.rows:
         inside = f" at {_code(dotted(place.path), 200)} of the JSON" * bool(place.path)
         return f"the {'XML' if place.form == 'xml' else 'HTML'}{inside}, as rows `{place.rows}`"
-    if place.form == "lines":
-        return "the JSON lines"
+    if place.form in ("lines", "csv"):
+        return "the JSON lines" if place.form == "lines" else "the CSV"
+    if traced.stream:
+        return "its messages" + f", at {_code(dotted(place.path), 200)}" * bool(place.path)
     within = f"the embedded state `{place.marker}`" if place.form == "state" else f"the {place.form.upper()}"
     return f"{within}, at {_code(dotted(place.path), 200)}" if place.path else f"{within}, at its top"
 
 
-def _data(traced: TracedList) -> Iterator[str]:
+def list_line(traced: TracedList) -> str:
+    """A list in one line, for choosing among several."""
+    page, place = traced.run[0], traced.source.place
+    example = next(
+        (text for _, text in leaves((page.items or [""])[0]) if isinstance(text, str) and text), ""
+    )
+    count = "one record" if place.single and not traced.stream else f"{traced.count} items"
+    return f"{page.entry.id}: {count} in {location_text(traced)}" + f", such as {_code(example, 40)}" * bool(
+        example
+    )
+
+
+def _data(number: int, traced: TracedList) -> Iterator[str]:
     first, place = traced.run[0], traced.source.place
     address = urlsplit(first.entry.url)
-    ids = ", ".join(page.entry.id for page in traced.run[:5]) + "…" * (len(traced.run) > 5)
+    every = list(dict.fromkeys(page.entry.id for page in traced.run))
+    ids = ", ".join(every[:5]) + "…" * (len(every) > 5)
     what = f"{first.entry.method} {address.scheme}://{address.netloc}{address.path} {operation(first.entry)}"
-    yield f"### {_code(what, 160)} ({ids})"
+    yield f"### {number}. {_code(what, 160)} ({ids})"
     yield ""
-    count = "One record" if traced.source.place.single else f"{traced.count} items"
+    count = "One record" if place.single and not traced.stream else f"{traced.count} items"
     keys = ", ".join(_code(key, 40) for key in traced.source.keys[:8] if key)
     shown = f"; the page showed {keys}" if keys and not (place.rows and place.form != "xml") else ""
     yield f"- {count} in {location_text(traced)}{shown}."
+    if detail := traced.detail:
+        yield f"- Each item takes a request, such as {_request(detail.sent.entry)}."
     if traced.paging:
         yield f"- Paging: {paging_text(traced.paging)}."
     elif not traced.source.place.single:
@@ -179,6 +196,8 @@ def paging_text(paging: Paging) -> str:
     cursor, where = paging.cursor, paging.slot and label(paging.slot)
     if paging.kind == "computed":
         how = "by a value that the page computes"
+    elif cursor and cursor.where == "next":
+        how = "by the site's link to the next page"
     elif cursor and paging.kind == "address":
         how = f"by the address in {_cursor_text(cursor)} of the previous response"
     elif cursor:
@@ -188,10 +207,12 @@ def paging_text(paging: Paging) -> str:
     elif paging.kind == "page":
         how = f"by page number: {where} counts from {paging.start}"
     else:
-        how = f"by offset: {where} starts at {paging.start} and grows by {paging.step}"
+        step = paging.step or "the size of each page"
+        how = f"by offset: {where} starts at {paging.start} and grows by {step}"
     last = f"there is no {paging.kind}" if cursor else "a page is empty"
-    end = _ENDS[paging.end.kind].format(dotted(paging.end.path)) if paging.end else last
-    end += ", as that header says" * bool(paging.end and paging.end.header)
+    sign = paging.end or paging.total
+    end = _ENDS[sign.kind].format(dotted(sign.path)) if sign else last
+    end += ", as that header says" * bool(sign and sign.header)
     return f"{how}; it ends when {end}" + " (going by the name: one page was seen)" * (not paging.seen)
 
 
@@ -210,7 +231,7 @@ def _values(sent: RequestFields, origins: dict[Path, Origin]) -> list[str]:
         if origin.kind != "constant":
             shown = (
                 f" {_code(value, 40)}"
-                if origin.kind in ("typed", "address") and "masked" not in value
+                if origin.kind in ("typed", "clicked", "address") and "masked" not in value
                 else ""
             )
             lines.append(f"- {label(slot)}{shown}: {origin.text}")

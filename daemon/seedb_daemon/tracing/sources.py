@@ -1,5 +1,6 @@
 """Finds the responses whose data the page showed."""
 
+import contextlib
 import html
 import itertools
 import re
@@ -10,8 +11,11 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from seedb.common.errors import Error
 from seedb.web.json_path import Path, at, dotted
+from seedb.web.json_rows import EACH, items_at
 from seedb.web.json_text import NOT_JSON, parse_json, unpacked
+from seedb.web.list_parser import csv_records, is_csv, json_in_page, xml_records
 from seedb.web.traffic import Entry
 from seedb_daemon.network.noise import is_noise
 from seedb_daemon.tracing import markup
@@ -26,14 +30,13 @@ _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"\d+|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
 _TOUCHING = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ROW_TAG = re.compile(r"<(?:li|tr|div|article|a|section|dd)[\s>]")
-# In a path, every item of a list.
-EACH = "*"
+_SPARE_LISTS = 2
 
 
 class Place(Struct, frozen=True):
     """Where records are in a response."""
 
-    form: Literal["json", "jsonp", "lines", "state", "html", "xml"]
+    form: Literal["json", "jsonp", "lines", "csv", "state", "html", "xml"]
     # The name of embedded state.
     marker: str = ""
     path: Path = ()
@@ -41,33 +44,31 @@ class Place(Struct, frozen=True):
     rows: str = ""
     # One object, and no list.
     single: bool = False
-    # An object with a record under each id.
-    keyed: bool = False
 
     def data(self, entry: Entry) -> Any:
-        if self.form in ("html", "xml"):
-            return entry.text
-        if self.form == "lines":
-            return [parse_json(line) for line in entry.text.split("\n") if line.strip()]
-        return parse_json(entry.text) if self.form == "json" else markup.state(entry.text, self.marker)
+        match self.form:
+            case "html" | "xml":
+                return entry.text
+            case "lines":
+                return [parse_json(line) for line in entry.text.split("\n") if line.strip()]
+            case "csv":
+                with contextlib.suppress(Error):
+                    return csv_records(entry.text)
+                return None
+            case "json":
+                return json_in_page(entry.text) if (data := parse_json(entry.text)) is NOT_JSON else data
+        return markup.state(entry.text, self.marker)
 
     def items(self, data: Any) -> list[Any] | None:
-        if EACH in self.path:
-            index = self.path.index(EACH)
-            groups = unpacked(at(data, self.path[:index]))
-            return _joined(groups, self.path[index + 1 :]) if isinstance(groups, list) else None
         found = at(data, self.path)
-        if self.rows:
-            read = markup.xml_records if self.form == "xml" else markup.rows
-            return list(read(found, self.rows)) if isinstance(found, str) else None
-        found = unpacked(found)
-        if isinstance(found, dict):
-            return [found] if self.single else list(found.values()) if self.keyed else None
-        return found if isinstance(found, list) else None
-
-
-def _joined(groups: list[Any], path: Path) -> list[Any]:
-    return [item for group in groups if isinstance(inner := at(group, path), list) for item in inner]
+        if self.single:
+            return [found] if isinstance(found, dict) else None
+        if not self.rows:
+            return items_at(data, self.path)
+        if isinstance(found, str):
+            with contextlib.suppress(Error):
+                return list((xml_records if self.form == "xml" else markup.row_texts)(found, self.rows))
+        return None
 
 
 # Each place, with the values that the page showed under each key.
@@ -83,6 +84,8 @@ class DataSource(Struct):
     best: Entry
     # Whether a later response had other items there.
     varies: bool = False
+    # True if the same responses hold a likelier list.
+    spare: bool = False
 
 
 class PageText:
@@ -109,9 +112,8 @@ class PageText:
         return bool(words) and all(pair in self._known for pair in itertools.pairwise(words))
 
 
-def find(trace: Trace) -> list[DataSource]:
-    """For each endpoint and form, the place that holds the most of what was shown."""
-    shown = PageText(trace)
+def find(trace: Trace, shown: PageText) -> list[DataSource]:
+    """For each endpoint and form, the few places that hold the most of what was shown."""
     seen: dict[tuple[str, Place], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     best: dict[tuple[str, Place], Entry] = {}
     varying = set()
@@ -123,14 +125,27 @@ def find(trace: Trace) -> list[DataSource]:
             best[key] = entry
             for field, texts in values.items():
                 seen[key][field] |= texts
-    chosen: dict[tuple[str, bool], DataSource] = {}
+    found = []
     for (name, place), values in seen.items():
-        weight = sum(min(len(text), 60) for texts in values.values() for text in texts)
-        source = DataSource(name, place, list(values), weight, best[name, place], (name, place) in varying)
-        rival = chosen.get((name, place.form == "html"))
-        if not rival or _score(source) > _score(rival):
-            chosen[name, place.form == "html"] = source
-    return list(chosen.values())
+        source = DataSource(name, place, list(values), weight_of(values), best[name, place])
+        found.append(replace(source, varies=(name, place) in varying))
+    chosen: dict[tuple[str, bool], list[DataSource]] = defaultdict(list)
+    for source in sorted(found, key=_score, reverse=True):
+        better = chosen[source.endpoint, source.place.form == "html"]
+        if len(better) <= _SPARE_LISTS and not any(_overlap(source.place, one.place) for one in better):
+            better.append(replace(source, spare=bool(better)))
+    return [source for group in chosen.values() for source in group]
+
+
+def weight_of(values: dict[str, set[str]]) -> int:
+    """How much text the page showed of these values."""
+    return sum(min(len(text), 60) for texts in values.values() for text in texts)
+
+
+def _overlap(one: Place, other: Place) -> bool:
+    """True if one of two places in JSON lies within the other."""
+    same = all(a == b or EACH in (a, b) for a, b in zip(one.path, other.path, strict=False))
+    return same and one.marker == other.marker and not (one.rows and other.rows)
 
 
 def _sampled(trace: Trace) -> Iterator[tuple[str, Entry]]:
@@ -140,6 +155,7 @@ def _sampled(trace: Trace) -> Iterator[tuple[str, Entry]]:
         if (
             entry.text
             and (entry.status or 0) // 100 == 2
+            and not entry.streams
             and entry.kind != "rendered"
             and not is_noise(entry)
         ):
@@ -152,7 +168,7 @@ def _sampled(trace: Trace) -> Iterator[tuple[str, Entry]]:
 def _score(source: DataSource) -> tuple[bool, float]:
     """The sort key of an endpoint's lists. A nested list, or one that never changes, counts for less."""
     path = source.place.path
-    depth = 0.3 if EACH in path else 0.31 if any(isinstance(step, int) for step in path) else 1
+    depth = 0.3 if EACH in path[:-1] else 0.31 if any(isinstance(step, int) for step in path) else 1
     return not source.place.single, source.weight * depth * (10 if source.varies else 1)
 
 
@@ -163,13 +179,17 @@ def _places(entry: Entry, shown: PageText) -> _Found:
         yield from _in_list(data, Place("lines"), shown)
     elif re.match(r"[\w$./* &;=']{1,150}\(\s*[{\[]", entry.text):
         yield from _in_json(markup.state(entry.text, ""), Place("jsonp"), shown)
+    elif is_csv(entry.mime, entry.url):
+        yield from _in_list(Place("csv").data(entry) or [], Place("csv"), shown)
     elif "html" in entry.mime:
+        if (data := json_in_page(entry.text)) is not NOT_JSON:
+            yield from _in_json(data, Place("json"), shown)
         for marker, data in markup.states(entry.text):
             yield from _in_json(data, Place("state", marker), shown)
         yield from _in_html(entry.text, Place("html"), shown)
     elif "xml" in entry.mime:
         for tag in markup.xml_tags(entry.text):
-            yield from _in_list(markup.xml_records(entry.text, tag), Place("xml", rows=tag), shown)
+            yield from _in_list(xml_records(entry.text, tag), Place("xml", rows=tag), shown)
 
 
 def _in_html(text: str, place: Place, shown: PageText) -> _Found:
@@ -186,12 +206,12 @@ def _in_html(text: str, place: Place, shown: PageText) -> _Found:
 
 
 def _in_json(data: Any, place: Place, shown: PageText) -> _Found:
-    yield from _within(data, place, shown)
-    if isinstance(data, dict) and len(values := _shown_values([data], shown)) >= 2:
+    yield from lists_within(data, place, shown)
+    if isinstance(data, dict) and len(values := shown_values([data], shown)) >= 2:
         yield replace(place, single=True), values
 
 
-def _within(value: Any, place: Place, shown: PageText) -> _Found:
+def lists_within(value: Any, place: Place, shown: PageText) -> _Found:
     value, path = unpacked(value), place.path
     if isinstance(value, str) and not any(isinstance(step, int) for step in path):
         if len(_ROW_TAG.findall(value)) >= 3:
@@ -199,16 +219,18 @@ def _within(value: Any, place: Place, shown: PageText) -> _Found:
     elif isinstance(value, list) and len(path) < _DEEPEST:
         yield from _in_list(value, place, shown)
         for index, item in enumerate(value[:3]):
-            yield from _within(item, replace(place, path=(*path, index)), shown)
+            yield from lists_within(item, replace(place, path=(*path, index)), shown)
         for inner in dict.fromkeys(inner for item in value[:3] for inner in _record_lists(item)):
-            yield from _in_list(_joined(value, inner), replace(place, path=(*path, EACH, *inner)), shown)
+            yield from _in_list(
+                items_at(value, (EACH, *inner)) or [], replace(place, path=(*path, EACH, *inner)), shown
+            )
     elif isinstance(value, dict) and len(path) < _DEEPEST:
         by_id = sum(bool(re.search(r"\d", key)) for key in value) > max(1, len(value) / 2)
         if by_id and all(isinstance(item, dict) for item in value.values()):
-            yield from _in_list(list(value.values()), replace(place, keyed=True), shown)
+            yield from _in_list(list(value.values()), replace(place, path=(*path, EACH)), shown)
         for key, inner in itertools.islice(value.items(), 3 if by_id else None):
             if isinstance(inner, dict | list) or (isinstance(inner, str) and len(inner) > 20):
-                yield from _within(inner, replace(place, path=(*path, key)), shown)
+                yield from lists_within(inner, replace(place, path=(*path, key)), shown)
 
 
 def _record_lists(item: Any, path: Path = ()) -> Iterator[Path]:
@@ -220,14 +242,14 @@ def _record_lists(item: Any, path: Path = ()) -> Iterator[Path]:
 
 
 def _in_list(items: list[Any], place: Place, shown: PageText) -> _Found:
-    values = _shown_values(items[:_SAMPLED_ITEMS], shown)
+    values = shown_values(items[:_SAMPLED_ITEMS], shown)
     # A value that every item has, such as its type, says nothing about where the list came from.
     values = {name: texts for name, texts in values.items() if len(texts) >= min(2, len(items))}
     if values and (isinstance(items[0], dict) or len(items) > 2):
         yield place, values
 
 
-def _shown_values(items: list[Any], shown: PageText) -> dict[str, set[str]]:
+def shown_values(items: list[Any], shown: PageText) -> dict[str, set[str]]:
     values = defaultdict(set)
     for item in items:
         for path, value in itertools.islice(leaves(item), 200):

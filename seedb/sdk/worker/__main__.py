@@ -11,13 +11,15 @@ import socket
 import sys
 from typing import NoReturn
 
-from seedb.protocol.worker import CallJob, ExampleJob, Finished, ScriptJob, WorkerStarted
+from seedb.protocol.worker import CallJob, ExampleJob, Finished, ProofJob, ScriptJob, WorkerStarted
 from seedb.sdk import http
 from seedb.sdk.functions import as_error
 from seedb.sdk.worker.calls import run_calls, run_example
 from seedb.sdk.worker.link import Link, encode
+from seedb.sdk.worker.proof import run_proof
 from seedb.sdk.worker.scripts import run_script
 
+_Job = CallJob | ExampleJob | ProofJob | ScriptJob
 # What most jobs would otherwise import for themselves.
 _PRELOADED = (
     "anyio._backends._asyncio concurrent.futures.thread feedparser httpcore lxml.cssselect markdownify"
@@ -29,16 +31,18 @@ def work() -> NoReturn:
     link = Link()
     faulthandler.enable()
     link.send(WorkerStarted(os.getpid()))
-    job: CallJob | ExampleJob | ScriptJob = link.receive(CallJob | ExampleJob | ScriptJob)  # type: ignore[arg-type]
+    job: _Job = link.receive(_Job)  # type: ignore[arg-type]
 
     def finish(line: bytes) -> NoReturn:
         link.flush()
         link.write(line)
         os._exit(0)
 
-    async def run(job: CallJob | ExampleJob) -> None:
+    async def run(job: CallJob | ExampleJob | ProofJob) -> None:
         # Finishing inside the loop, as closing it would wait for threads and tasks that the job left.
         try:
+            if isinstance(job, ProofJob):
+                finish(encode(await run_proof(job)))
             finish(
                 encode(await (run_calls(job, link) if isinstance(job, CallJob) else run_example(job, link)))
             )

@@ -51,11 +51,15 @@ def joined(*parts: str) -> Expression:
     return Expression(" + ".join(literal(part) for part in parts if part) or '""')
 
 
+def is_dotted(path: Path) -> bool:
+    """True if the path can be written with dots."""
+    return all(isinstance(step, int) or (step and "." not in step) for step in path)
+
+
 def dig(data: str, path: Path, *default: Any) -> Expression:
     if not path:
         return Expression(data)
-    plain = all(isinstance(step, int) or (step and "." not in step) for step in path)
-    return call("seedb.dig", Expression(data), dotted(path) if plain else path, *default)
+    return call("seedb.dig", Expression(data), dotted(path) if is_dotted(path) else path, *default)
 
 
 def indented(lines: list[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from seedb.common.errors import Code, Error
 from seedb_daemon.tracing import steps
 from seedb_daemon.tracing.events import Trace
 from seedb_daemon.tracing.export.python import (
@@ -53,6 +54,9 @@ def step_call(action: dict[str, Any], names: dict[str, str], tab: str = "tab") -
 
 def script(trace: Trace) -> str:
     plan = steps.plan(steps.essential(trace), _OWN_NAMES)
+    if not plan.steps:
+        hint = "record it again: seedb trace start NAME --force"
+        raise Error(Code.EMPTY, "the trace has no step that worked", hint)
     names = {name: name for name in plan.variables}
     needed = [name for name, value in plan.variables.items() if value is None]
     body = []
