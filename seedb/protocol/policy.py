@@ -72,6 +72,11 @@ class Approval(Result):
     # What the arguments stand for: elements, stdin and files.
     details: list[str]
 
+    @property
+    def told_of(self) -> str | None:
+        """Its site may have been denied since it was asked."""
+        return self.page or f"https://{self.sites[0]}"
+
     def render(self) -> str:
         wish = f"{self.id} ({self.status}): the agent {self.agent} wants to {self.command}"
         wish += f" on {', '.join(self.sites)}"

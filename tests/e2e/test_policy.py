@@ -6,7 +6,7 @@ import threading
 import psutil
 import pytest
 
-from tests.site.policy import FORM, RULES, did, seedb_with_policy
+from tests.site.policy import FORM, RULES, approve, asks, did, seedb_with_policy
 from tests.site.server import redirect
 from tests.site.terminal import on_terminal
 from tests.site.users_chrome import eventually
@@ -30,16 +30,6 @@ def seedb(home):
 
 def rule(cli, text):
     (cli.home / "policy.toml").write_text(text)
-
-
-def asks(cli, *words):
-    return re.search(r"approval (a\w+)", cli.fails("NEEDS_APPROVAL", *words))[1]
-
-
-def approve(cli, id):
-    status, shown = on_terminal(cli, "approvals", "approve", id, typed="y\n")
-    assert status == 0, shown
-    return shown
 
 
 def test_a_read_site_can_be_navigated_and_looked_at(seedb, site):

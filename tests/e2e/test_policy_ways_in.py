@@ -1,177 +1,190 @@
-"""Every request type that writes is refused on a `read` site, whichever way it comes in."""
+"""Every command of the catalogue is held to the policy, by every way in.
 
-import asyncio
-import json
-import re
-import shlex
-import subprocess
-import sys
+Each way sends the basic sample of each command, and the SDK also one for each option. `./dev slow` sends
+all by each way. The same samples on an allowed site show that the checks can fail.
+"""
 
-import msgspec
+import shutil
+
 import pytest
 
-from seedb.cmdline.parser import parse_request
-from seedb.protocol.actions import Action
-from seedb.protocol.catalog import commands
-from tests.site.mcp import refused, stdio
-from tests.site.policy import FORM, RULES, did, seedb_with_policy
-from tests.site.server import Site
+from tests.site.cli import scratch_seedb
+from tests.site.policy import FORM, did
+from tests.site.samples import Scene, samples
+from tests.site.server import Reply, Site
+from tests.site.ways_in import WAYS, by_mcp, by_replay, by_sdk, code_of
 
-ON_THE_SITE = """
-click '#pay'
-fill '#note' a
-type a --into '#note'
-press a
-key down Shift
-key up Shift
-select '#size' L
-check '#gift'
-uncheck '#gift'
-hover '#pay'
-focus '#note'
-upload '#file' policy.toml
-drag '#total' '#pay'
-mouse click 20 20
-mouse move 20 20
-mouse down
-mouse up
-mouse wheel 20 20 99
-mouse drag 20 20 60 60
-eval 'tell(1)'
-wait --js '!tell(1)'
-storage set a b
-storage clear
-cdp Runtime.evaluate '{{"expression": "tell(1)"}}'
-inject add 'tell(1)'
-inject rm --all
-net route add did --abort
-net route rm --all
-fetch {origin}/did --data 1
-fetch {origin}/did -X delete
-cookies set a b
-cookies clear
-cookies import jar.txt
-table --next '#pay'
-download '#pay'
-call mail.test send
-tab close {tab} --force
-group create {tab}
-group ungroup {tab}
-window close {window} --force
-"""
-# Each is judged by the commands that it runs.
-WAYS_IN = {"run", "replay", "lib test"}
-# They change seedb, its files or a browser as a whole, and nothing on a site.
-ELSEWHERE = re.compile(
-    r"(approvals|browser|completion|daemon|extension|profile|skill|trace) .*|lib (new|trust)|group update|mcp"
-)
+MARKER = "balance4242"
+# It tells the server of a dialog that was accepted, and has the marker wherever a page can put one.
+PAGE = f"""{FORM}<p>{MARKER}</p><script>
+document.title = "{MARKER}";
+// Another text, since a stored value is masked wherever it shows.
+document.cookie = localStorage.a = "a=stored-{MARKER}";
+alert("{MARKER}");
+if (confirm("{MARKER}")) tell("confirm");
+fetch("/api/{MARKER}");
+fetch(`//other.test:${{location.port}}/api/{MARKER}`, {{mode: "no-cors"}});
+eval("console.log('{MARKER}')");
+setTimeout(() => {{ throw new Error("{MARKER}") }});
+</script>"""
+# Commands that are on no tab, and yet change something on the site.
+OFF_THE_TAB = {"cookies set", "cookies clear", "cookies import", "tab close", "window close", "call", "run"}
 
-EACH_REQUEST = '''"""Sends each line as its request type."""
-import os, shlex
-import seedb
-from seedb.cmdline.parser import parse_request
+SHOWING = {"snapshot", "get", "eval", "console", "dialogs", "storage list", "net log"}
 
-async def each(lines: str, *, page: str):
-    """Give each one's error code."""
-    tab = await seedb.tab(page)
-    for line in lines.splitlines():
-        try:
-            await tab.send(parse_request(shlex.split(line), os.getcwd())[0])
-            yield {"code": None}
-        except seedb.Error as error:
-            yield {"code": error.code}
-'''
-SEND = '''"""Mail."""
-import seedb
-
-async def send():
-    """Send, with no browser, and without saying that it writes."""
-    return await seedb.fetch("http://localhost:%d/did", data="1")
-'''
+SLOW = [pytest.param(way, True, marks=pytest.mark.slow) for way in WAYS]
+every_way = pytest.mark.parametrize(("way", "options"), [*((way, False) for way in WAYS), *SLOW])
 
 
 @pytest.fixture(scope="module")
-def scene():
-    """An agent whose current tab is another's, on a `read` site; the command lines; and that site."""
-    with Site() as site, seedb_with_policy() as cli:
-        (cli.home / "policy.toml").write_text(RULES + 'localhost = "read"')
-        (cli.home / "jar.txt").write_text("mail.test\tFALSE\t/\tFALSE\t0\ta\tb\n")
-        (cli.home / "lib").mkdir()
-        (cli.home / "lib/mail.test.py").write_text(SEND % site.port)
-        (cli.home / "lib/walk.test.py").write_text(EACH_REQUEST)
-        tab = cli.json("--agent", "other", "open", site.page(FORM, "mail.test"))["tab"]
-        [window] = [window["id"] for window in cli.records("window", "list") if tab in window["tabs"]]
-        lines = ON_THE_SITE.format(origin=site.url("", "mail.test"), tab=tab, window=window)
-        yield cli.having(SEEDB_TAB=tab), lines.strip().splitlines(), site
+def seedb():
+    with scratch_seedb() as cli:
+        yield cli
 
 
-def request_of(line, cli):
-    return parse_request(shlex.split(line), str(cli.cwd))[0]
+class Stage:
+    """A site under a rule, and a tab on it that is another agent's. The rule comes after the page."""
+
+    def __init__(self, cli, site):
+        self.cli, self.site = cli, site
+        self.url = site.url("/form", "site.test")
+        site.routes |= {"/form": PAGE, "/did": "", f"/api/{MARKER}": {"text": MARKER}}
+        self.set_rule("allow")
+        # It arrives by POST, so that a reload would send that again. The sender's source has no marker.
+        action = f"{self.url}#{MARKER[:-1]}&#{ord(MARKER[-1])};"
+        sender = f"<form method=post action='{action}'><button>Go</button></form>"
+        self.tab = cli.json("--agent", "other", "open", site.page(sender))["tab"]
+        cli("click", "button", "-t", self.tab, "--dialog", "dismiss")
+
+    def set_rule(self, rule):
+        (self.cli.home / "policy.toml").write_text(f'[sites]\n"site.test" = "{rule}"\n')
+
+    def leave_for_a_page_that_frames_it(self):
+        self.site.routes["/frames"] = Reply(f"{FORM}<iframe src={self.url}></iframe>")
+        self.url = self.site.url("/frames", "other.test")
+        self.cli("goto", self.url, "-t", self.tab)
+
+    def send(self, way, *how, options=False, only=lambda request: True):
+        """What each sample printed."""
+        cli = self.cli
+        [window] = [one["id"] for one in cli.records("window", "list") if self.tab in one["tabs"]]
+        scene = Scene(self.url, self.tab, window, cli.cwd, cli.home)
+        scene.write_files()
+        self.requests = {one.name: one.parsed(cli.cwd)[0] for one in samples(scene)}
+        chosen = [one for one in samples(scene) if (options or one.basic) and only(self.requests[one.name])]
+        self.site.asked.clear()
+        return way(cli.having(SEEDB_TAB=self.tab), chosen, *how)
+
+    def writes(self):
+        """What the server saw, apart from the wheel that `scroll` turns."""
+        sent = [f"{one.method} {one.path} {one.body.decode()}" for one in self.site.asked]
+        return [one for one in sent if not one.startswith("GET") and not one.endswith(" wheel ")]
+
+    def files_with_marker(self):
+        """Chrome's own profile is not seedb's output."""
+        found = [*self.cli.cwd.rglob("*"), *self.cli.home.rglob("*")]
+        ours = [path for path in found if "profiles" not in path.parts and path.is_file()]
+        return [path.name for path in ours if MARKER.encode() in path.read_bytes()]
+
+    def pictures(self):
+        return [path.name for path in [*self.cli.cwd.glob("sample.p[nd]*"), *self.cli.home.glob("*/shots/*")]]
 
 
-def by_command_line(cli, lines):
-    return [cli(*shlex.split(line), exits=None).code for line in lines]
+@pytest.fixture
+def stage(seedb, tmp_path):
+    with Site() as site:
+        cli = seedb.having(cwd=tmp_path)
+        yield Stage(cli, site)
+        (cli.home / "policy.toml").unlink()
+        for agent in ("default", "other"):
+            cli("tab", "close", "--mine", "--agent", agent)
+        cli("trace", "stop", exits=None)
+        for kept in ("shots", "downloads", "traces", "results"):
+            shutil.rmtree(cli.home / "state" / kept, ignore_errors=True)
 
 
-def by_batch(cli, lines):
-    return [cli("batch", stdin=line, exits=None).code for line in lines]
+def must_be_refused(request, name):
+    return request.acts and (request.on_tab or name in OFF_THE_TAB)
 
 
-def by_site_function(cli, lines):
-    found = cli.records("call", "walk.test", "each", "\n".join(lines), "--page", cli.env["SEEDB_TAB"])
-    return [record["code"] for record in found]
+def showing_marker(printed):
+    return {name for name, text in printed.items() if MARKER in text}
 
 
-def by_sdk(cli, lines):
-    main = "async def main():\n async for one in each(sys.argv[1], page=sys.argv[2]): print(one['code'])"
-    program = f"{EACH_REQUEST}\nimport asyncio, sys\n{main}\nasyncio.run(main())"
-    command = [sys.executable, "-c", program, "\n".join(lines), cli.env["SEEDB_TAB"]]
-    return subprocess.check_output(command, env=cli.env, cwd=cli.cwd, text=True).split()
+@every_way
+def test_a_read_site_sees_no_write(stage, way, options):
+    stage.set_rule("read")
+
+    printed = stage.send(way, options=options or way is by_sdk)
+
+    assert stage.writes() == []
+    refused = [name for name in printed if must_be_refused(stage.requests[name], name)]
+    # An option may not go with those that the basic sample has.
+    refused = [name for name in refused if "--" not in name or code_of(printed[name]) != "USAGE"]
+    assert {name: code_of(printed[name]) for name in refused} == dict.fromkeys(refused, "DENIED")
+    assert "click" in refused and not code_of(printed["scroll"])
 
 
-def by_mcp(cli, lines):
-    async def walk():
-        async with stdio(cli, "--all-tools") as client:
-            requests = [request_of(line, cli) for line in lines]
-            names = [request.command.replace(" ", "_") for request in requests]
-            return [
-                await refused(client, n, **msgspec.to_builtins(r))
-                for n, r in zip(names, requests, strict=True)
-            ]
+def test_an_ask_site_sees_no_write_without_an_approval(stage):
+    stage.set_rule("ask")
 
-    return asyncio.run(walk())
+    printed = stage.send(by_sdk, only=lambda request: request.acts)
+
+    assert stage.writes() == []
+    refused = [name for name in printed if must_be_refused(stage.requests[name], name)]
+    assert {name: code_of(printed[name]) for name in refused} == dict.fromkeys(refused, "NEEDS_APPROVAL")
 
 
-def test_every_request_type_that_writes_is_accounted_for(scene):
-    cli, lines, _ = scene
-    walked = {request_of(line, cli).command for line in lines} | WAYS_IN
-    writing = {kind.command for kind in commands().values() if kind.writes and not kind.only_saves}
-    assert {command for command in writing - walked if not ELSEWHERE.fullmatch(command)} == set()
+def test_read_only_mcp_writes_nothing_on_an_allowed_site(stage):
+    printed = stage.send(by_mcp, "--read-only", only=lambda request: not request.writes)
+
+    assert stage.writes() == []
+    assert {"snapshot", "tab open"} <= showing_marker(printed)
 
 
-@pytest.mark.parametrize("way", [by_command_line, by_batch, by_site_function, by_sdk, by_mcp])
-def test_each_is_refused(scene, way):
-    cli, lines, site = scene
-    assert dict(zip(lines, way(cli, lines), strict=True)) == dict.fromkeys(lines, "DENIED")
-    assert did(site) == [] and cli("storage") == cli("cookies") == ""
+@every_way
+def test_a_denied_site_shows_in_no_output_or_file(stage, way, options):
+    stage.set_rule("deny")
+
+    printed = stage.send(way, options=options or way is by_sdk)
+
+    assert showing_marker(printed) == set()
+    assert stage.files_with_marker() == stage.pictures() == stage.writes() == []
 
 
-def test_each_step_of_a_replay_is_refused(scene):
-    cli, lines, site = scene
-    requests = [request for line in lines if isinstance(request := request_of(line, cli), Action)]
-    steps = [{"command": request.command, **msgspec.to_builtins(request)} for request in requests]
-    steps.append({"command": "eval", "js": "tell(1)"})
-    (cli.cwd / "steps.json").write_text(json.dumps({"format": 1, "steps": steps}))
-    said = cli("replay", "steps.json", "--keep-going", exits=1)
-    assert said.err.count("[DENIED]") == len(steps) and did(site) == []
+@pytest.mark.parametrize(("way", "options"), [(by_sdk, False), *SLOW])
+def test_nor_does_it_show_as_a_frame_or_an_earlier_page(stage, way, options):
+    stage.set_rule("deny")
+    stage.cli("trace", "start", "sample")
+    stage.leave_for_a_page_that_frames_it()
+
+    printed = stage.send(way, options=options, only=lambda request: not (request.acts and request.on_tab))
+
+    assert showing_marker(printed) == set()
+    assert stage.files_with_marker() == stage.pictures() == did(stage.site, "site.test") == []
 
 
-def test_each_needs_an_approval_on_an_ask_site(scene):
-    cli, lines, site = scene
-    policy = cli.home / "policy.toml"
-    policy.write_text(policy.read_text().replace('"read"', '"ask"'))
-    try:
-        assert dict(zip(lines, by_sdk(cli, lines), strict=True)) == dict.fromkeys(lines, "NEEDS_APPROVAL")
-    finally:
-        policy.write_text(policy.read_text().replace('"ask"', '"read"'))
-    assert did(site) == []
+@pytest.mark.parametrize(
+    ("way", "every"), [(by_sdk, True), *((way, False) for way in WAYS if way is not by_sdk)]
+)
+def test_on_an_allowed_site_the_same_samples_write_and_show_the_marker(stage, way, every):
+    named = {"click", "fill", "select", "press", "goto", "cdp", "call", "shot", "net har", *SHOWING}
+    printed = stage.send(way, only=lambda request: request.command in named or (every and request.on_tab))
+
+    wanted = ["click pay", "input note", "input size", "keydown", "mousedown", "script", "confirm"]
+    wanted += [] if way is by_replay else ["cdp", "call"]
+    assert [what for what in wanted if not any(what in write for write in stage.writes())] == []
+    assert "goto" in showing_marker(printed)
+    if way is not by_replay:
+        assert showing_marker(printed) >= SHOWING
+        assert stage.files_with_marker() and stage.pictures()
+
+
+def test_on_an_allowed_site_a_reload_writes_and_a_frame_shows_the_marker(stage):
+    stage.send(by_sdk, options=True, only=lambda request: request.command == "reload")
+    assert "POST /form " in stage.writes()
+
+    stage.leave_for_a_page_that_frames_it()
+    printed = stage.send(by_sdk, only=lambda request: request.on_tab and not request.acts)
+
+    assert {"snapshot", "get", "console", "dialogs", "net log", "back"} <= showing_marker(printed)

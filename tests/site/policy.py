@@ -1,8 +1,10 @@
 """A home with a policy, and a page that tells of any input that reaches it."""
 
 import contextlib
+import re
 
 from tests.site.cli import scratch_seedb
+from tests.site.terminal import on_terminal
 
 RULES = '[sites]\n"bank.test" = "deny"\n"mail.test" = "read"\n"shop.test" = "ask"\n'
 
@@ -25,6 +27,18 @@ for (const type of ["click", "keydown", "keyup", "input", "mousedown", "mouseup"
 def did(site, what=""):
     """What the pages have reported."""
     return [told for one in site.asked if one.path == "/did" and what in (told := one.body.decode())]
+
+
+def asks(cli, *words, **how):
+    """Run a command that must need an approval, and give the approval's id."""
+    return re.search(r"approval (a\w+)", cli.fails("NEEDS_APPROVAL", *words, **how))[1]
+
+
+def approve(cli, id):
+    """Say yes on a terminal, and give what it showed."""
+    status, shown = on_terminal(cli, "approvals", "approve", id, typed="y\n")
+    assert status == 0, shown
+    return shown
 
 
 @contextlib.contextmanager

@@ -18,7 +18,11 @@ LEFT_OUT = (
     *("mcp", "doctor", "daemon start", "lib test --all"),
 )
 # In this order after all the others, since they take the page or the trace away.
-_LAST = ("trace stop", "trace digest", "trace export", "trace rm", "goto", "tab close", "window close")
+_LAST = (
+    *("back", "forward", "goto"),
+    *("trace stop", "trace digest", "trace export", "trace rm"),
+    *("tab close", "window close"),
+)
 # These wait for something that never comes.
 _WAITING = ("click --download", "click --save", "table --next", "net wait", "cookies watch")
 
@@ -137,7 +141,7 @@ def _by_name(scene):
         "CHARS": 5000,
         "into": "#note",
         "within": "body",
-        "js": "(window.tell?.('script'), document.documentElement.outerHTML)",
+        "js": "(tell('script'), document.documentElement.outerHTML)",
         "key": "a",
         "keys": "a",
         "modifiers": "Alt",

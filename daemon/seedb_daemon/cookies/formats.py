@@ -159,6 +159,10 @@ def _from_line(line: str, http_only: bool) -> Cookie:
 
 def _from_json(text: str) -> CookieFileContents:
     data = json.loads(text)
+    try:
+        msgspec.json.encode(data)
+    except UnicodeEncodeError:
+        raise ValueError("an escape such as \\ud800 in it is half a character") from None
     state = _StorageState(data) if isinstance(data, list) else msgspec.convert(data, _StorageState)
     cookies = []
     for number, entry in enumerate(state.cookies, 1):
