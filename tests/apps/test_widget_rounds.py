@@ -23,29 +23,39 @@ FIELD = r"- (textbox|searchbox|combobox|listbox|slider|spinbutton)"
 PAGE = """<!doctype html><html lang=en><meta charset=utf-8><title>Order</title><h1>Order</h1>
 <div id=root style="width:420px;margin:20px"></div>
 <p id=away style="position:fixed;top:0;right:20px">Elsewhere</p>
-<script>global = window</script><script type=module src=/built/{}.js></script>"""
+<script>global = window</script><script type=module src=/{0}/{0}.js></script>"""
 
 
 @pytest.fixture(scope="module")
 def page_of(tmp_path_factory):
-    """Gives the address of a case. Each round is bundled when it is first asked for."""
+    """Gives the address of a case."""
     folder = tmp_path_factory.mktemp("rounds")
     packages = json.loads((ROUNDS / "package.json").read_text())["dependencies"]
     modules = installs.npm(*(f"{name}@{version}" for name, version in packages.items()))
     (folder / "node_modules").symlink_to(modules)
-    flags = ["--bundle", "--splitting", "--format=esm", "--jsx=automatic", "--log-level=error"]
-    flags += ["--loader:.css=empty", '--define:process.env.NODE_ENV="production"', f"--outdir={folder}/built"]
     with Site() as site:
         site.routes = widget_pages.FileRoutes(site.routes, folder)
 
         def address(round, name):
-            if f"/{round}" not in site.routes:
-                env = {**os.environ, "NODE_PATH": str(modules)}
-                installs.run(widget_pages.ESBUILD, ROUNDS / f"{round}.jsx", *flags, env=env)
-                site.routes[f"/{round}"] = PAGE.format(round)
-            return site.url(f"/{round}?{name}")
+            if not (folder / round).exists():
+                (folder / round).symlink_to(bundled(round, modules))
+                site.routes[f"/{round}.html"] = PAGE.format(round)
+            return site.url(f"/{round}.html?{name}")
 
         yield address
+
+
+def bundled(round, modules):
+    """The folder with a round's scripts, which is kept until their source changes."""
+    source = ROUNDS / f"{round}.jsx"
+    flags = ["--bundle", "--splitting", "--format=esm", "--jsx=automatic", "--log-level=error"]
+    flags += ["--loader:.css=empty", '--define:process.env.NODE_ENV="production"']
+    env = {**os.environ, "NODE_PATH": str(modules)}
+
+    def build(folder):
+        installs.run(widget_pages.ESBUILD, source, *flags, f"--outdir={folder}", env=env)
+
+    return installs.installed("bundle", [round, source.read_text(), (ROUNDS / "page.jsx").read_text()], build)
 
 
 def target_in(snapshot, pattern):
@@ -53,6 +63,7 @@ def target_in(snapshot, pattern):
     if pattern.startswith("css="):
         return pattern
     lines = [line for line in snapshot.splitlines() if re.search(pattern, line) and "[ref=" in line]
+    lines = [line for line in lines if "[off screen]" not in line]
     assert lines, f"LOUD: no line matches {pattern!r} in\n{snapshot}"
     return re.search(r"\[ref=(e\d+)\]", lines[0])[1]
 

@@ -4,21 +4,20 @@ import {
   CODE,
   COLOURS,
   DAY,
+  FAR_CITY,
   html,
   iso,
   JQUERY,
+  LETTER,
   load,
   optionTags,
   PROSE,
   paragraphs,
   react,
   show,
+  TWO_COLOURS,
   vue,
 } from "./page.jsx";
-
-const FAR_CITY = { run: ["fill", "City 97"], want: "City 97" };
-const TWO_COLOURS = { run: ["select", "green", "blue"], want: ["green", "blue"] };
-const LETTER = { run: ["fill", PROSE], want: PROSE };
 
 async function mantine(initial, draw) {
   await load("@mantine/core/styles.css", "@mantine/dates/styles.css");

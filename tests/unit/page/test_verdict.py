@@ -1,10 +1,14 @@
+import datetime
+import random
+
 import pytest
 
+from seedb_daemon.interact.actions.controls import dates, verdict
 from seedb_daemon.interact.actions.controls.verdict import judge
 
 
 @pytest.mark.parametrize(
-    ("given", "held", "verdict"),
+    ("given", "held", "judged"),
     [
         ("a b", "a b", "same"),
         ("5551234567", "(555) 123-4567", "reformatted"),
@@ -26,7 +30,69 @@ from seedb_daemon.interact.actions.controls.verdict import judge
         ("abcdef", "abc", "lost"),
         ("new", "old new", "lost"),
         ("...", "", "lost"),
+        ("2031-03-09", "Sunday, March 9th, 2031", "reformatted"),
+        ("9 March 2031", "3/9/31", "reformatted"),
+        ("2031-03-09", "2031-09-03", "lost"),
+        ("2031-03-09", "3 Sep 2031", "lost"),
+        ("2031-03-09", "2030-01-012031-03-09", "lost"),
+        ("if a:\n  b\nc", "if a:\n  b\n  c", "lost"),
+        ("one\ntwo", "one two", "lost"),
     ],
 )
-def test_judge(given, held, verdict):
-    assert judge(given, held) == verdict
+def test_judge(given, held, judged):
+    assert judge(given, held) == judged
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "shown"),
+    [
+        ("City 3", "City 3", True),
+        ("City 3", "City 30", False),
+        ("green", "red, green", True),
+        ("green", "dark green", False),
+        ("L", "XL", False),
+        ("1", "1.5", False),
+        ("rope", "rope ×", True),
+        ("Lima", "Peru / Lima", True),
+        ("A very long name", "A very lo…", True),
+    ],
+)
+def test_shows(label, text, shown):
+    assert verdict.shows(label, [text]) == shown
+
+
+@pytest.mark.parametrize(
+    ("given", "held", "beside", "moved"),
+    [
+        ("+47 912 34 567", "912 34 567", ["Norway: +47"], "+47"),
+        ("+47 912 34 567", "912 34 567", ["+471"], None),
+        ("rope, tar", "", ["Cargo", "oak", "rope ×", "tar ×"], "rope ×, tar ×"),
+        ("rope, tar", "", ["rope"], None),
+    ],
+)
+def test_moved_beside(given, held, beside, moved):
+    assert verdict.moved_beside(given, held, beside) == moved
+
+
+@pytest.mark.parametrize(
+    ("hints", "sample", "spelling"),
+    [
+        (["Born (DD/MM/YYYY)"], "", "%d/%m/%Y"),
+        (["mm-dd-yy"], "", "%m-%d-%y"),
+        (["TT.MM.JJJJ"], "", "%d.%m.%Y"),
+        ([], "25/01/2030", "%d/%m/%Y"),
+        ([], "01/25/2030", "%m/%d/%Y"),
+        ([], "01/02/2030", None),
+    ],
+)
+def test_spelling(hints, sample, spelling):
+    assert dates.spelling(hints, sample) == spelling
+
+
+def test_a_date_is_read_in_each_spelling_and_never_taken_for_the_next_day():
+    chance = random.Random(7)
+    for _ in range(300):
+        day = datetime.date(1950, 1, 1) + datetime.timedelta(chance.randrange(36500))
+        for spelling in ("%Y-%m-%d", "%d %B %Y", "%b %d, %Y"):
+            assert dates.parse(day.strftime(spelling)) == [day]
+            assert not dates.shows(day + datetime.timedelta(1), day.strftime(spelling))

@@ -7,7 +7,7 @@ from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.interact.actions import geometry
 from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls import dates
-from seedb_daemon.interact.actions.controls.dropdown import click_part, confirm_popup
+from seedb_daemon.interact.actions.controls.dropdown import click_opener, click_part, confirm_popup
 from seedb_daemon.interact.actions.controls.entry import enter, insert, press, type_keys
 from seedb_daemon.interact.actions.controls.field import Field, allow_step, read_only
 from seedb_daemon.interact.actions.controls.options import matching
@@ -90,8 +90,8 @@ class _Calendar:
         if await self._read(day):
             return True
         await element.call("beginPopup")
-        await click_part(element.sibling(await element.call("openerOf")), act)
-        if not await self._read(day) and by_button and (button := await element.call("popupButtonOf")):
+        await click_opener(self._field, act)
+        if not await self._read(day) and by_button and (button := await element.call("popupButtonOf", True)):
             await click_part(element.sibling(button), act)
         return bool(await self._read(day))
 

@@ -76,6 +76,11 @@ def spelling(hints: list[str], sample: str) -> str | None:
     return None
 
 
+def count(text: str) -> int:
+    """How many dates the text has."""
+    return len(_DATE.findall(text)) + len(_NUMERIC.findall(_DATE.sub("", text)))
+
+
 def shows(day: datetime.date, text: str) -> bool:
     """Whether the text has this date in some spelling. Day and month may be in either order."""
     if any(_date_of(found) == day for found in _DATE.finditer(text)):

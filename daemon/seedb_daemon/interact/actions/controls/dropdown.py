@@ -15,6 +15,7 @@ from seedb_daemon.tabs.model.element import Element, PermanentError, TransientEr
 
 _SCREENS_OF_OPTIONS = 200
 _PATIENCE_SECONDS = 3.0
+_TYPED_IN = ("combobox", "tags", "text")
 _SEE = "see what happened: seedb snapshot --diff"
 
 
@@ -26,6 +27,12 @@ async def click_part(part: Element, act: Act) -> None:
     # The outcome is read back, so doubts about the click are no news.
     del act.notes[noted:]
     await act.rest()
+
+
+async def click_opener(field: Field, act: Act) -> None:
+    # A choice may have changed the widget's name, and with that its ref.
+    await act.look()
+    await click_part(field.element.sibling(await field.element.call("openerOf")), act)
 
 
 async def confirm_popup(picked: Element, act: Act) -> None:
@@ -116,11 +123,11 @@ class Dropdown:
         field, act = self._field, self._act
         if await field.ask(act, "isDropdownOpen"):
             return
-        await click_part(field.element.sibling(await field.element.call("openerOf")), act)
+        await click_opener(field, act)
         found = await self._look("")
         if found["labels"] or found["search"]:
             return
-        if button := await field.element.call("popupButtonOf"):
+        if button := await field.element.call("popupButtonOf", False):
             await click_part(field.element.sibling(button), act)
 
     async def _search(self, wanted: str) -> Json:
@@ -208,11 +215,11 @@ class Dropdown:
         if await field.ask(act, "isDropdownOpen"):
             await press(act, "Escape")
             await act.rest()
-        if field.kind in ("combobox", "tags") or await field.ask(act, "isDropdownOpen"):
+        if field.kind in _TYPED_IN or await field.ask(act, "isDropdownOpen"):
             await act.ask(unless_gone(field.element.call("leaveField")))
             await act.rest()
-        if field.kind not in ("combobox", "tags") and await field.ask(act, "isDropdownOpen"):
-            await click_part(field.element.sibling(await field.element.call("openerOf")), act)
+        if field.kind not in _TYPED_IN and await field.ask(act, "isDropdownOpen"):
+            await click_opener(field, act)
 
     async def _damage(self, labels: list[str]) -> str:
         """Words for what it shows after a failure, if that is not what it showed before."""

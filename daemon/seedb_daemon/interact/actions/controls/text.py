@@ -36,8 +36,7 @@ class TextBox:
     ) -> None:
         """Enter the value now. It is committed and checked once the page is at rest."""
         await self.write()
-        awaits_change = leaves and await self._awaits_change()
-        leaves = awaits_change or (leaves and self._field.may_leave)
+        leaves = leaves and (self._field.may_leave or await self._awaits_change())
 
         async def check() -> None:
             told = await self._commit(leaves)
@@ -49,9 +48,14 @@ class TextBox:
         self._act.checks.append(check)
 
     async def fill_and_leave(self) -> None:
-        """For a field that parses its text when it is left, and would open a popup if entered again."""
+        """Leave the field at once, as a date needs. It is entered again only if that opens no calendar."""
+        field, act = self._field, self._act
         await self.write()
+        await act.rest()
+        has_calendar = await act.ask(field.element.world.call("readCalendar", 0, 1))
         await self._settle(await self._commit(True, for_good=True), True, for_good=True)
+        if not has_calendar and field.kind == "text":
+            await field.ask(act, "focusElement", "keep")
 
     async def write(self) -> Entry:
         self._act.verified(self._field.element)
@@ -107,7 +111,7 @@ class TextBox:
     async def _awaits_change(self) -> bool:
         """Whether the page hears of the value only once the field is left, and leaving closes nothing."""
         world = self._field.element.world
-        if self._field.may_leave or not world.awaiting_change or self._first.value is None:
+        if not world.awaiting_change or self._first.value is None:
             return False
         handle = await self._field.element.handle()
         found = await world.session.send("DOM.describeNode", objectId=handle.object_id)
@@ -116,8 +120,6 @@ class TextBox:
     async def _commit(self, leaves: bool, *, for_good: bool = False) -> Json:
         """What the field holds before and after it is left. If it has gone, what it last held stands."""
         field, act = self._field, self._act
-        if for_good:
-            await act.rest()
         told = await field.ask(act, "commitField", leaves and not for_good)
         if not told:
             return {"typed": self._first.value, "value": self._first.value, "suggesting": False}
@@ -165,13 +167,24 @@ class TextBox:
                 act, f"holds {field.quote(held)}, and the page does not spell out its country code"
             )
         elif not held and value in (told["typed"], self._first.value):
-            when = "it was left" if told["typed"] else "it was filled"
-            if not (act.happened.shapes or told["typed"]):
-                return False
-            hint = "if it needs Enter or a suggestion, use `seedb type`"
-            field.unverified(act, f"was emptied when {when}: the page took the value, or dropped it; {hint}")
+            return await self._explain_emptied(on_leaving=bool(told["typed"]))
         else:
             return False
+        return True
+
+    async def _explain_emptied(self, *, on_leaving: bool) -> bool:
+        """The page took the whole text and then emptied the field. Entering it again might send it twice."""
+        field, act = self._field, self._act
+        await act.look()
+        shown = await act.ask(field.element.world.call("showsText", self._value.strip().lower()))
+        if shown or act.happened.shapes or await self._awaits_change():
+            field.unverified(act, "was then emptied: the page has taken the value, or dropped it")
+        elif on_leaving and self._field.kind == "text":
+            await self._enter(self._value)
+            field.unverified(act, "holds the text only until it is left: press Enter, or choose a suggestion")
+        else:
+            hint = "it may need Enter or a suggestion: fill it alone, and see what it shows"
+            raise field.refused("the page emptied it", hint)
         return True
 
     async def restore(self) -> str:

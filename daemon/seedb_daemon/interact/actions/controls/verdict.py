@@ -91,7 +91,7 @@ def _means_the_same(given: str, held: str) -> bool:
     if _NUMBER.fullmatch(given) and not is_phone and (values := _as_numbers(held)):
         return Decimal(given) in values
     if days := dates.parse(given):
-        return all(dates.shows(day, held) for day in days) and len(held) < 45 * len(days)
+        return all(dates.shows(day, held) for day in days) and dates.count(held) == len(days)
     if len(re.findall(r"\d+", given)) >= 3 and wanted.isdigit() and _numbers(given) == _numbers(held):
         # A date whose parts were put in another order.
         return True

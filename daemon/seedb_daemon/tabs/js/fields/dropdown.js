@@ -239,13 +239,14 @@ export function openerOf(id) {
   return elementInfo(surfaceOf(elementOf(id)));
 }
 
-/** A button of the widget, such as its arrow or its calendar icon. @param {number} id */
-export function popupButtonOf(id) {
+/** The widget's button that opens its list or its calendar. @param {number} id @param {boolean} forDate */
+export function popupButtonOf(id, forDate) {
   const buttons = queryDeep("button, [role=button]", widgetOf(elementOf(id))).filter(isVisible);
-  const opener = buttons.find(
-    (one) =>
-      one.matches("[aria-haspopup], [aria-expanded]") ||
-      /calendar|date|open/i.test(one.ariaLabel ?? drawnText(one)),
+  const opener = buttons.find((one) =>
+    forDate
+      ? one.matches("[aria-haspopup=dialog], [aria-haspopup=grid]") ||
+        /calendar|\bdate/i.test(one.ariaLabel ?? drawnText(one))
+      : one.matches("[aria-haspopup], [aria-expanded]"),
   );
   return opener && opener !== elementOf(id) ? elementInfo(opener) : null;
 }

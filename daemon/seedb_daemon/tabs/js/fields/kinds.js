@@ -37,6 +37,7 @@ const PICKER_EXAMPLES = {
 const ANY_FIELD =
   "input:not([type=hidden]), textarea, select, [contenteditable], [aria-checked], [aria-haspopup=listbox], " +
   "[role=combobox], [role=slider], [role=textbox]";
+const CELLS = "[role=gridcell], :is([role=grid], [role=treegrid]) td";
 const RADIOS = "[type=radio], [role=radio]";
 
 /** A textarea that only passes keys on to an editor that is drawn elsewhere. @param {Element} field */
@@ -45,7 +46,7 @@ export function isRelay(field) {
     return false;
   if (field.ariaHidden === "true" || !(floats(field) || floats(field.parentElement ?? field))) return false;
   const isHidden = !isVisible(field) || Number(getComputedStyle(field).zIndex) < 0;
-  return isHidden && !isOffScreen(field.parentElement ?? field) && surfaceOf(field) !== field;
+  return isHidden && !isOffScreen(field) && surfaceOf(field) !== field;
 }
 
 /** @param {Element} element */
@@ -89,7 +90,7 @@ function fieldFor(element) {
   if (editor || /^(listbox|slider|button)$/.test(roleOf(element))) return editor ?? element;
   const inner = onlyFieldIn(element);
   if (element.role === "combobox") return inner?.matches("input") && isVisible(inner) ? inner : element;
-  return inner ?? element.closest("label")?.control ?? closest(element, "[role=gridcell]") ?? element;
+  return inner ?? element.closest("label")?.control ?? closest(element, CELLS) ?? element;
 }
 
 /** The words that say what a field is for. @param {Element} field */
@@ -134,6 +135,22 @@ function takesTags(field) {
   });
 }
 
+/** A box of one line with no role, which takes the focus and has an arrow at its end. @param {Element} element */
+function looksLikeSelect(element) {
+  const box = element.getBoundingClientRect();
+  if (
+    roleOf(element) ||
+    box.height > 64 ||
+    box.width < 80 ||
+    !element.matches("[tabindex='0'], :has([tabindex='0'])")
+  )
+    return false;
+  return [...element.querySelectorAll("svg, i")].some((icon) => {
+    const { right, width } = icon.getBoundingClientRect();
+    return width > 4 && width <= 24 && box.right - right < 24;
+  });
+}
+
 /** @param {HTMLInputElement} field */
 function inputKind(field) {
   const role = roleOf(field);
@@ -168,13 +185,17 @@ export function fieldKind(field) {
   if (isAnyEditor(field)) return field.ariaMultiLine !== "true" && takesTags(field) ? "tags" : "editor";
   if (field instanceof HTMLIFrameElement) return "frame";
   if (role === "slider") return "slider";
-  if (role === "gridcell") return "cell";
+  if (field.matches(CELLS)) return "cell";
   if (role === "combobox" || role === "listbox" || !/^(false)?$/.test(field.ariaHasPopup ?? ""))
     return "dropdown";
   const inner = queryDeep(ANY_FIELD, field).filter(
     (one) => !one.matches("[aria-hidden=true]:not([type=radio])"),
   );
-  return inner.length > 1 && inner.every((one) => one.matches(RADIOS)) ? "radios" : "none";
+  return inner.length > 1 && inner.every((one) => one.matches(RADIOS))
+    ? "radios"
+    : looksLikeSelect(field)
+      ? "dropdown"
+      : "none";
 }
 
 /** The kind of an element that is no field, but shows a calendar or opens one. @param {Element} element */

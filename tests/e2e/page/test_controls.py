@@ -1,0 +1,208 @@
+"""Controls whose page keeps the value apart from the element. Each test asks the page's own state."""
+
+import pytest
+
+# A list of three towns under the box. `kept` is what the page has chosen.
+SUGGESTING = """<input id=box {}><ul id=list role=listbox hidden style="position:absolute;margin:0"></ul>
+<script>var kept = 'Oslo';
+const open = to => {{ list.hidden = !to; box.ariaExpanded = to }};
+box.oninput = () => {{ open(true); list.innerHTML = ['Oslo', 'Lima 30', 'Lima 3']
+  .filter(town => town.includes(box.value)).map(town => `<li role=option style=height:40px>${{town}}`).join('') }};
+list.onmousedown = event => {{ event.preventDefault(); box.value = kept = event.target.textContent; open(false) }};
+box.onblur = () => {{ open(false); {} }}</script>"""
+
+CALENDAR = """<input id=box {}><div id=pop hidden style="position:absolute;width:210px;background:#fff">
+<button onclick=turn(-1)>‹</button> <b id=caption></b> <button onclick=turn(1) style=float:right>›</button>
+<div id=days style="display:grid;grid-template-columns:repeat(7,30px);margin-top:20px"></div>
+<button onclick="kept = box.value = picked; pop.hidden = true">OK</button></div>
+<script>var kept, picked, month = new Date(2030, 10);
+function turn(by) {{
+  month.setMonth(month.getMonth() + by);
+  caption.textContent = month.toLocaleDateString('en', {{ month: 'long', year: 'numeric' }});
+  const length = new Date(month.getFullYear(), month.getMonth() + 1, 0).getDate();
+  days.innerHTML = Array.from({{ length }}, (_, day) => `<span>${{day + 1}}</span>`).join('');
+}}
+box.onclick = () => {{ pop.hidden = false; turn(0) }};
+days.onclick = event => picked = [event.target.textContent, month.getMonth() + 1, month.getFullYear()].join('/');
+</script>"""
+
+RELAY = """<div style="position:relative;min-height:60px"><pre id=view></pre>
+<textarea id=keys style="position:absolute;top:0;opacity:0;width:1px"></textarea></div>
+<script>var text = 'old', all = false;
+const put = added => { view.textContent = text = all ? added : text + added; all = false; keys.value = '' };
+keys.onkeydown = event => { all = event.key == 'a' };
+keys.oninput = () => put(keys.value.replaceAll('\\n', '\\n  '));
+keys.oncopy = event => { event.clipboardData.setData('text/plain', text); return false };
+keys.onpaste = event => { put(event.clipboardData.getData('text/plain')); return false };
+put('')</script>"""
+
+
+@pytest.mark.core
+def test_a_searchable_select_gets_the_very_option_or_an_error(cli, show):
+    show(SUGGESTING.format("role=combobox aria-label=Town aria-controls=list", "box.value = kept"))
+
+    cli("fill", "#box", "Lima 3")
+    assert cli.js("kept") == "Lima 3"
+    cli.fails("NO_OPTION", "fill", "#box", "Pune")
+    assert cli.js("[kept, box.value]") == ["Lima 3", "Lima 3"]
+
+
+@pytest.mark.parametrize("marks", ["type=search role=combobox", "role=combobox aria-label='Search towns'"])
+def test_a_search_box_only_takes_the_text(cli, show, marks):
+    show(SUGGESTING.format(marks, ""))
+
+    assert "option" in cli("fill", "#box", "Lima 3")
+    assert cli.js("[kept, box.value, document.activeElement.id]") == ["Oslo", "Lima 3", "box"]
+
+
+def test_tags_are_entered_one_by_one_and_the_form_is_not_sent(cli, show):
+    show("""<form onsubmit="log.push('sent'); return false"><div style="display:flex;flex-wrap:wrap;border:1px solid">
+    <input id=box style=border:0></div></form><script>box.onkeydown = event => { if (event.key == 'Enter') {
+      log.push(box.value); box.insertAdjacentHTML('beforebegin', `<b>${box.value}</b>`); box.value = '' } }</script>""")
+
+    cli("fill", "#box", "rope, tar")
+
+    assert cli.js("log") == ["rope", "tar"]
+
+
+def test_a_plain_box_that_looks_like_one_for_tags_keeps_the_whole_text(cli, show):
+    show("""<form onsubmit="log.push('sent'); return false"><div style="display:flex;flex-wrap:wrap;border:1px solid">
+    <input id=box style=border:0></div></form>""")
+
+    cli("fill", "#box", "12 Quay Street, Oban")
+
+    assert cli.js("[box.value, log]") == ["12 Quay Street, Oban", []]
+
+
+def test_a_widget_that_ignores_its_hidden_select_is_worked_itself(cli, show):
+    show("""<select id=sent hidden><option>Post<option>Courier</select><div style=width:99px
+      onclick="list.hidden = !list.hidden"><span id=face>Post</span></div><div id=list hidden style=position:absolute
+      onclick="sent.value = face.textContent = event.target.textContent; hidden = true"><p>Post<p>Courier</div>""")
+
+    cli("select", "#sent", "Courier")
+
+    assert cli.js("[sent.value, face.textContent]") == ["Courier", "Courier"]
+
+
+@pytest.mark.parametrize("marks", ["readonly", ""])
+def test_a_date_is_picked_in_its_calendar_and_confirmed(cli, show, marks):
+    show(CALENDAR.format(marks))
+
+    assert "'9/3/2031'" in cli("fill", "#box", "2031-03-09")
+    assert cli.js("[kept, pop.hidden]") == ["9/3/2031", True]
+
+
+def test_a_date_is_spelled_as_the_field_asks_and_committed(cli, show):
+    show(
+        "<div><input id=box placeholder=MM/DD/YYYY></div><script>addEventListener('focusout', () => log.push(box.value))</script>"
+    )
+
+    cli("fill", "#box", "2031-03-09")
+
+    assert cli.js("[log, document.activeElement.id]") == [["03/09/2031"], "box"]
+
+
+@pytest.mark.core
+def test_a_code_editor_gets_its_whole_document_exactly(cli, show):
+    show(RELAY)
+
+    cli("fill", "#keys", "if a:\n    b()\n\nc()")
+
+    assert cli.js("text") == "if a:\n    b()\n\nc()"
+
+
+def test_a_code_editor_that_changes_the_indentation_is_an_error(cli, show):
+    show(RELAY + "<script>keys.onpaste = null</script>")
+
+    assert "it now holds 'a\\n  b'" in cli.fails("BAD_VALUE", "fill", "#keys", "a\nb")
+    assert cli.js("text") == "a\n  b"
+
+
+def test_a_mask_that_works_by_keys_gets_keys(cli, show):
+    show("""<input id=box><script>var kept = '';
+    box.onkeypress = event => { box.value = kept += event.key; return false };
+    box.onkeydown = event => { if (event.key == 'Backspace') box.value = kept = '' }</script>""")
+
+    cli("fill", "#box", "ab12")
+
+    assert cli.js("kept") == "ab12"
+
+
+def test_a_country_code_that_moves_beside_the_field_is_a_success(cli, show):
+    show("""<p><span id=code>+1</span><input id=box
+      oninput="if (value.startsWith('+47')) { code.textContent = '+47'; value = value.slice(3) }">""")
+
+    assert "with '+47' beside it" in cli("fill", "#box", "+4791234567")
+    assert cli.js("box.value") == "91234567"
+
+
+def test_a_failure_says_what_the_form_would_still_send(cli, show):
+    show(
+        """<form><input id=box oninput="if (value) sent.value = value = 'guess'"><input type=hidden name=sent id=sent>"""
+    )
+
+    assert "but its form would send 'guess'" in cli.fails("BAD_VALUE", "fill", "#box", "soon")
+    assert cli.js("[box.value, sent.value]") == ["", "guess"]
+
+
+def test_text_that_is_dropped_on_leaving_is_typed_again_and_called_unverified(cli, show):
+    show("<input id=box onblur=\"value = ''\"><input id=other>")
+
+    assert "unverified" in cli("fill", "#box", "lamp")
+    assert cli.js("box.value") == "lamp"
+    cli("snapshot")
+    cli.fails("BAD_VALUE", "fill", "e1=oil", "e2=wick")
+
+
+@pytest.mark.core
+def test_text_never_reaches_a_field_that_takes_the_focus(cli, show):
+    show("""<input id=pin type=password onselect="chat.focus()" onfocus="setTimeout(() => chat.focus())">
+    <input id=chat oninput="log.push(value)">""")
+
+    cli("fill", "#pin", "hunter2", exits=None)
+
+    assert cli.js("[log, chat.value]") == [[], ""]
+
+
+@pytest.mark.parametrize("words", [["fill", "#first", "4071"], ["type", "4071", "--into", "#first"]])
+def test_a_code_is_spread_over_its_boxes(cli, show, words):
+    box = "maxlength=1 size=1 oninput='setTimeout(() => this.nextSibling?.focus(), 40)'>"
+    show(f"<p><input id=first {box}" + f"<input {box}" * 3)
+
+    cli(*words)
+
+    assert cli.js("[...document.querySelectorAll('input')].map(box => box.value)") == list("4071")
+
+
+def test_sliders_are_moved_and_let_go(cli, show):
+    show("""<input id=range type=range value=10 onkeyup="log.push(+value)">
+    <div id=thumb role=slider tabindex=0 aria-valuenow=0 aria-valuemax=50 style=width:200px;height:20px></div>
+    <script>var level = 0; thumb.onkeydown = event => { level += { ArrowRight: 5, ArrowLeft: -5 }[event.key] ?? 0;
+      setTimeout(() => thumb.ariaValueNow = level, 50) }</script>""")
+
+    cli("fill", "#range", "55")
+    cli("fill", "#thumb", "35")
+    assert cli.js("[log, level]") == [[55], 35]
+    assert "went from 35 to 40" in cli.fails("BAD_VALUE", "fill", "#thumb", "41")
+
+
+def test_a_tree_item_is_checked_by_its_tick_and_a_radio_group_by_a_label(cli, show):
+    show("""<div role=tree><div id=item role=treeitem aria-checked=false><i style=display:inline-block;width:16px;height:16px
+      onclick="item.ariaChecked = true"></i> Lima</div></div>
+    <fieldset id=ship><label><input type=radio name=s>Post</label><label><input type=radio name=s id=fast>Courier</label>""")
+
+    cli("check", "#item")
+    cli("select", "#ship", "Courier")
+
+    assert cli.js("[item.ariaChecked, fast.checked]") == ["true", True]
+
+
+def test_a_grids_cell_is_opened_set_and_confirmed(cli, show):
+    show("""<table role=grid><tr><td id=fixed>Rope<td id=cell>14</table><script>cell.ondblclick = () => {
+      cell.innerHTML = '<input id=box value=14>'; box.focus();
+      box.onkeydown = event => event.key == 'Enter' && log.push(cell.textContent = box.value) }</script>""")
+
+    cli("fill", "#cell", "999")
+    cli.fails("NOT_EDITABLE", "fill", "#fixed", "Tar")
+
+    assert cli.js("log") == ["999"]
