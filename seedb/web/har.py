@@ -132,9 +132,12 @@ def load(path: Path) -> Har:
         moment = parts[0].moment if parts else _SAMPLE_MOMENT
         return Har([exchange for har in parts for exchange in har.exchanges], moment)
     try:
-        if path.stat().st_size > limits.HAR_BYTES:
+        # A pipe or a device has no size, so at most one byte too many is read.
+        with path.open("rb") as file:
+            content = b"" if path.stat().st_size > limits.HAR_BYTES else file.read(limits.HAR_BYTES + 1)
+        if max(len(content), path.stat().st_size) > limits.HAR_BYTES:
             raise Error(Code.TOO_LARGE, f"{path} is over {limits.HAR_BYTES >> 20} MiB", "record fewer pages")
-        text = path.read_text("utf-8-sig")
+        text = content.decode("utf-8-sig")
         data = _from_yaml(text) if path.suffix.lower() in (".yaml", ".yml") else json.loads(text)
         if isinstance(data, list):
             return Har([_from_short(short) for short in msgspec.convert(data, list[_Short])], _SAMPLE_MOMENT)

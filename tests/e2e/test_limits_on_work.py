@@ -36,6 +36,7 @@ class EndlessFile:
     def _send(self, connection):
         with connection, contextlib.suppress(OSError):
             if b"/endless" not in connection.recv(65536):
+                connection.sendall(b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Home")
                 return
             connection.sendall(self._head.encode())
             while not self.hung_up.wait(0.02):

@@ -54,7 +54,7 @@ def test_no_command_prints_a_pages_text_as_an_error_or_a_hint(cli, site):
 def test_a_long_title_and_address_are_cut(cli, site):
     script = "document.title = 't '.repeat(1e5); history.replaceState(0, '', '?' + 'u'.repeat(2e5))"
     url = site.page(f"<button>Go</button><script>{script}</script>")
-    for words in (("open", url), ("snapshot",), ("read",), ("state",), ("reload",), ("tab", "current")):
+    for words in (("open", url), ("snapshot",), ("read",), ("state",), ("reload",), ("wait", "--url", "u")):
         assert len(cli(*words)) < 10_000, words
     assert len(cli.json("state")["url"]) > 200_000
 

@@ -61,6 +61,15 @@ def test_a_header_that_overrides_the_method_is_a_write(seedb, site):
     assert site.asked == []
 
 
+def test_a_data_address_is_a_script(seedb, site):
+    (seedb.home / "policy.toml").write_text('[sites]\n"*" = "read"\n')
+    page = f"data:text/html,<form method=post action={site.url('/did')}></form>"
+    page += "<script>document.forms[0].submit()</script>"
+    for command in ("open", "goto", "read"):
+        seedb.fails("DENIED", command, page)
+    assert site.asked == []
+
+
 def test_an_approval_is_bound_to_stdin_and_to_the_functions_code(seedb, site, module):
     pay = ("call", "localhost", "pay", "-")
     shown = approve(seedb, asks(seedb, *pay, stdin="ann\nbob\n"))

@@ -15,7 +15,6 @@ from seedb.protocol.base import Request, Result
 from seedb.protocol.policy import Approval, Rule
 from seedb.web.urls import to_url
 from seedb_daemon.core.call import Call, Proceed
-from seedb_daemon.core.daemon import Service
 from seedb_daemon.core.locate import locate
 from seedb_daemon.guard import pages
 from seedb_daemon.guard.approvals import Approvals, PendingApproval
@@ -61,7 +60,8 @@ class Gate:
         if request.address and request.address != "-":
             url = self.call.progress.url = _as_url(request.address, self.call)
             self.refuse_denied(sites_of(url))
-            if request.acts:
+            # A `data:` page is the caller's own code, as that of `eval` is.
+            if request.acts or url.lower().startswith("data:"):
                 await self.permit(sites_of(url))
         if request.address or not request.on_tab:
             self._record_start()
@@ -205,7 +205,8 @@ class Gate:
         return None if self.call.progress.refused else self._withheld(self._tabs - self._leaving, None)
 
     def hides_notes(self) -> bool:
-        return self.policy.restricted != [] and self._denial(self._tabs - self._leaving, None) is not None
+        """True once the command has arrived at a denied site, since a note could quote the page."""
+        return bool(self.policy.restricted and self._denial(self._tabs - self._leaving, None))
 
     def _denial(self, tabs: Iterable[Tab], url: str | None) -> Rule | None:
         sites = [site for tab in tabs for site in pages.sites_of_tab(tab)]
@@ -324,29 +325,6 @@ async def enforce_policy(call: Call, proceed: Proceed) -> Any:
     except asyncio.CancelledError:
         call.if_late = gate.in_place_of_failure() or call.if_late
         raise
-
-
-class FramePolicy(Service):
-    """Gives each tab what it needs to hold its frames to the policy."""
-
-    async def start(self) -> None:
-        self.daemon.tabs.on("added", self._fence)
-        for tab in self.daemon.tabs.all.values():
-            self._fence(tab)
-
-    def _fence(self, tab: Tab) -> None:
-        tab.rule_for = self.daemon.service(PolicyFile).level_of
-        tab.frame_filters.append(_is_shown)
-        tab.guards.append(_guard_input)
-
-
-def _is_shown(frame: Frame) -> bool:
-    inner = frame.parent and not frame.url.startswith("data:")
-    return not inner or frame.tab.rule_for(frame.unreachable or frame.url) != "deny"
-
-
-async def _guard_input(call: Call, frame: Frame, description: str) -> None:
-    await Gate.of(call).admit_input(frame, description)
 
 
 def _targets(request: Request[Any]) -> list[str]:

@@ -6,7 +6,9 @@ import math
 import re
 import time
 
+from seedb.common import limits
 from seedb.common.errors import Code, Error
+from seedb.common.quoting import cut
 from seedb.protocol.actions import Wait
 from seedb.protocol.base import Done
 from seedb_daemon.browsers.cdp import DocumentGone
@@ -70,7 +72,7 @@ async def _met(request: Wait, tab: Tab, call: Call, shell_deadline: float) -> li
         if request.url:
             if not await _url_fits(main.url, request.url, tab):
                 raise not_yet(f"the address is still {main.url}")
-            found.append(f"is at {main.url}")
+            found.append(f"is at {cut(main.url, limits.ADDRESS_CHARACTERS)}")
         if request.js:
             if not await evaluate(main, request.js, truth=True):
                 raise not_yet("the expression is still false", "look at its parts with `seedb eval`")

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
+from seedb.common.quoting import cut
 from seedb.web.traffic import Entry, StreamMessage
 from seedb_daemon.browsers.cdp import CdpError, Json, Session
 from seedb_daemon.network.bodies import Bodies
@@ -190,7 +191,7 @@ class Log(Part):
         entry = Entry(
             number=self.last + 1,
             method=request["method"],
-            url=request["url"],
+            url=cut(request["url"], limits.MESSAGE_CHARACTERS),
             kind=event.get("type", "other").lower(),
             started=time.time(),
             page=self._page,

@@ -2,13 +2,13 @@
 
 import asyncio
 import contextlib
-import secrets
 import shutil
 from collections.abc import AsyncIterator
 from pathlib import Path
 
 import msgspec
 
+from seedb.common.drafts import draft_in
 from seedb.common.errors import Code, Error
 from seedb.common.vault import Vault
 from seedb.protocol.base import Done
@@ -110,8 +110,9 @@ async def _remove(doomed: Path, question: str, request: ProfileRemoval, call: Ca
     _refuse_running(request.name, call)
     if doomed.exists():
         # Moved first, so that a launch never finds half a profile.
-        aside = doomed.rename(folder.with_name(f".removed-{secrets.token_hex(4)}"))
-        await asyncio.to_thread(aside.unlink if aside.is_symlink() else lambda: shutil.rmtree(aside))
+        with draft_in(folder.parent) as aside:
+            doomed.rename(aside)
+            await asyncio.to_thread(aside.unlink if aside.is_symlink() else lambda: shutil.rmtree(aside))
 
 
 def _refuse_running(name: str, call: Call) -> None:

@@ -65,7 +65,7 @@ class Dialogs(Part):
         dialog = Dialog(type=event["type"], message=event["message"][:_LONGEST_MESSAGE], answer="open")
         frame = self.tab.part(Frames).by_id.get(event.get("frameId", ""))
         urls = [event["url"], *(_addresses_from(frame) or [self.tab.target.url])]
-        self._log.append((dialog, urls))
+        self._log.append((dialog, [url[: limits.ADDRESS_CHARACTERS] for url in urls]))
         if self.tab.owner == USER and not self.tab.users:
             self._left_open = dialog, session
         else:
