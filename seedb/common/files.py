@@ -1,5 +1,6 @@
 """Files that seedb keeps: private to their owner, written whole, and marked with a format version."""
 
+import errno
 import os
 import re
 import shutil
@@ -47,8 +48,8 @@ def _open_private(path: str, flags: int) -> int:
 def write_whole(path: Path, content: bytes, *, private: bool = True) -> None:
     """Replace the file in one step, so that a kill or a full disk leaves the old one. A link is followed."""
     target = Path(os.path.realpath(path))
-    if target.exists() and not target.is_file():
-        raise Error(Code.BAD_VALUE, f"{path} is a folder or a device", "name a file")
+    if target.exists() and not (target.is_file() or target.is_dir()):
+        raise OSError(errno.EINVAL, "A device or a pipe cannot be replaced", str(path))
     if private:
         private_folder(target.parent)
     target.parent.mkdir(parents=True, exist_ok=True)

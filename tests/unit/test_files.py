@@ -9,7 +9,6 @@ import pytest
 
 from seedb.common import files
 from seedb.common.drafts import draft_in
-from seedb.common.errors import Error
 from seedb.protocol.profiles import Profile
 
 
@@ -56,7 +55,7 @@ def test_a_write_follows_a_link_keeps_permissions_and_replaces_no_device(tmp_pat
     assert link.is_symlink() and file.read_bytes() == b"new" and file.stat().st_mode & 0o777 == 0o640
 
     os.mkfifo(pipe := tmp_path / "pipe")
-    with pytest.raises(Error, match="device"):
+    with pytest.raises(OSError, match="device"):
         files.write_whole(pipe, b"new")
 
 
