@@ -65,3 +65,78 @@ def test_a_list_of_one_hit_is_one_record(cli, show):
 
     assert [row["url"][-4:] for row in cli.records("table")] == ["/p/1"]
     assert "seedb open" in cli.fails("USAGE", "table", "https://shop.test/")
+
+
+def rows_html(numbers, titles="<th>N<th>M"):
+    return f"<table><tr>{titles}" + "".join(f"<tr><td>{n}<td>x" for n in numbers) + "</table>"
+
+
+def open_pages(cli, site, pages):
+    """Serve these bodies as pages 0, 1 and so on. `{next}` is a link to the following one."""
+
+    def page(asked):
+        number = int(asked.query.get("p", 0))
+        return pages[number].replace("{next}", f"<a href=?p={number + 1}>Next ({90 - number} more)</a>")
+
+    site.routes["/list"] = page
+    cli("open", site.url("/list"))
+
+
+def test_only_the_sites_own_sign_ends_a_list(cli, site):
+    pages = [
+        rows_html([1, 1]) + "{next}",
+        rows_html([]) + "{next}",
+        "<p>Nothing on this page</p>{next}",
+        "<table><tr><th>M<th>N<tr><td>x<td>2<tr><td>x<td>1</table>{next}",
+        "<table><tr><th>N<th>M<tr><td><td colspan=2>There are no items here.</table>",
+    ]
+    open_pages(cli, site, pages)
+
+    said = cli("table", "--next", "auto", "--columns", "N", "-o", "csv")
+
+    assert (said.split(), said.err) == (["N", "1", "1", "2", "1"], "")
+
+
+ERROR_PAGES = {
+    "with a list of its own": "<h1>Oops</h1><ul><li>Go home<li>Search<li>Write to us</ul>",
+    "in the table": "<table><tr><th>N<th>M<tr><td colspan=2>Database error</table>",
+}
+
+
+@pytest.mark.parametrize("kind", ERROR_PAGES)
+def test_an_error_page_is_no_end(cli, site, kind):
+    open_pages(cli, site, [rows_html([1, 2]) + "{next}", ERROR_PAGES[kind]])
+
+    said = cli("table", "--next", "auto", "--columns", "N", "-o", "csv", exits=1)
+
+    assert (said.split(), said.code) == (["N", "1", "2"], "INCOMPLETE")
+
+
+def test_one_page_of_several_says_so(cli, site):
+    open_pages(cli, site, [rows_html([1, 2]) + "{next}"])
+
+    assert "--next auto" in cli("table").err
+    assert cli("table", "--limit", "1").err == ""
+
+
+def test_a_page_that_comes_after_a_long_timer_is_waited_for(cli, show):
+    show(f"""<div id=box>{rows_html([1, 2])}</div><button onclick="setTimeout(() =>
+    {{ box.innerHTML = '{rows_html([3])}'; this.disabled = true }}, 4500)">Next</button>""")
+
+    assert [row["N"] for row in cli.records("table", "--next", "auto")] == ["1", "2", "3"]
+
+
+def test_a_last_page_of_one_card_and_a_load_more_item(cli, site):
+    def cards(numbers):
+        return "<main>" + "".join(f"<div class=card><h3>Jug {n}</h3></div>" for n in numbers)
+
+    more = "<div class=card><a href=?p=1>Load more</a></div>"
+    open_pages(cli, site, [cards([1, 2, 3]) + more, cards([4])])
+
+    assert cli.records("table", "--next", "auto") == [{"title": f"Jug {n}"} for n in (1, 2, 3, 4)]
+
+
+def test_spans_have_a_limit(cli, show):
+    show("<table><tr><th>A<th>B<tr>" + "<td colspan=100 rowspan=999>x" * 10 + "<tr><td>1<td>2" * 300)
+
+    assert "200,000" in cli.fails("TOO_LARGE", "table")

@@ -11,6 +11,7 @@ NOTHING_HERE = re.compile(
     re.I,
 )
 _LOAD_MORE = re.compile(r"(load|show|view|see) (\d+ )?more\b.{0,20}|加载更多", re.I)
+_SORT_ARROW = re.compile(r"(?<=\S) ?[▲▼▴▾↑↓]$")
 _LONGEST_MESSAGE = 60
 
 
@@ -18,9 +19,14 @@ def column_names(columns: dict[str, str]) -> dict[str, str]:
     """A distinct name for each column, from left to right."""
     names: dict[str, str] = {}
     used = set[str]()
+    sorted_by = [key for key, title in columns.items() if _SORT_ARROW.search(title)]
+    # Arrows on several columns may be what tells them apart.
+    if len(sorted_by) == 1:
+        columns = columns | {sorted_by[0]: _SORT_ARROW.sub("", columns[sorted_by[0]])}
+    are_counts = max(map(float, columns), default=0) < 2 * len(columns) + 8
     for place, key in enumerate(sorted(columns, key=float)):
         # The key is a count from 0, or else a position in pixels.
-        number = int(key) + 1 if max(map(float, columns)) < 2 * len(columns) + 8 else place + 1
+        number = int(key) + 1 if are_counts else place + 1
         name = title = columns[key] or f"column {number}"
         suffix = 2
         while name in used:

@@ -10,7 +10,7 @@ from seedb_daemon.browsers.cdp import DocumentGone
 from seedb_daemon.core.call import Call
 from seedb_daemon.interact.virtual.scroller import REQUEST_SECONDS, ListScroller, ListTraits
 from seedb_daemon.interact.virtual.stitch import Stitcher
-from seedb_daemon.interact.virtual.window import SAME_PX, Row, Window, unbroken
+from seedb_daemon.interact.virtual.window import SAME_PX, Row, Window, is_stale, unbroken
 from seedb_daemon.tabs.frames import Frame
 from seedb_daemon.tabs.world import World
 
@@ -19,6 +19,7 @@ _REDRAW_SECONDS = 2.0
 _LOADING_ROW_SECONDS = 8.0
 _BLANK_ROW_SECONDS = 1.0
 _SHORTEST_STEP_PX = 8
+_FARTHEST_START_PX = 100_000
 
 
 @dataclass
@@ -138,8 +139,7 @@ class _Scan:
             window = await self._scroller.scroll_to(0)
             if before.y > SAME_PX and not self._traits.sparse:
                 window = await self._scroller.wait_until(lambda now: now.y > SAME_PX, window, 0)
-            if not window.has_boxes and before.y > SAME_PX:
-                window = await self._await_change(before, window)
+            window = await self._await_redraw(before, window)
             if window.y <= SAME_PX:
                 return window
             self._count_load()
@@ -148,43 +148,48 @@ class _Scan:
                 return window
 
     async def _walk(self, window: Window) -> None:
+        window = await self._first_rows(window)
+        # The latest window that brought rows. After a gap, the next try starts from there.
+        anchor, reach = window, 1.0
+        while not self._has_enough() and not self._is_past_limit(window):
+            if self._call.timeout:
+                self._call.allow(self._call.timeout)
+            before, count = window, len(self._stitcher.rows)
+            was_at_end = self._is_at_end(before)
+            step = self._step(before) * reach
+            window = await (self._await_more(before) if was_at_end else self._advance(before, step))
+            if self._is_blank(window) or not self._take(window):
+                if self._is_blank(window) or step < _SHORTEST_STEP_PX or (was_at_end and before is anchor):
+                    self._found.fault = "scrolling did not bring the next rows"
+                    return
+                window, reach = anchor, reach / 2
+                continue
+            if window.max_y > before.max_y + SAME_PX and before.max_y - window.y < 2 * window.height:
+                self._count_load()
+            if len(self._stitcher.rows) > count:
+                anchor, reach = window, min(1.0, reach * 1.25)
+            elif was_at_end and self._is_at_end(window):
+                self._judge_end(window)
+                return
+            elif not was_at_end and window.y <= before.y + 0.5:
+                # It will not move, so this is its bottom.
+                window.max_y = window.y
+
+    async def _first_rows(self, window: Window) -> Window:
         # A list that scrolls with the page may draw nothing until it comes into sight.
-        while self._traits.sparse and not window.moving_rows and not window.is_at_bottom and window.y < 1e5:
+        while self._traits.sparse and not (
+            window.moving_rows or window.is_at_bottom or window.y > _FARTHEST_START_PX
+        ):
             window = await self._scroller.scroll_to(window.y + window.height * 0.8)
         window = await self._finished(window) if window.rows else window
         self._take(window)
         if self._traits.sparse and window.above > window.height + window.y:
             self._found.fault = "its first rows were never drawn"
-        reach = 1.0
-        while not self._has_enough() and not self._is_past_limit(window):
-            if self._call.timeout:
-                self._call.allow(self._call.timeout)
-            before, count = window, len(self._stitcher.rows)
-            if self._is_at_end(window):
-                window = await self._await_more(window)
-                if not self._take(window):
-                    self._found.fault = "its rows changed while they were read"
-                    return
-                if len(self._stitcher.rows) <= count and self._is_at_end(window):
-                    self._judge_end(window)
-                    return
-            else:
-                step = self._step(window) * reach
-                window = await self._scroller.scroll_to(window.y + step)
-                window = await self._finished(
-                    window if window.has_boxes else await self._await_change(before, window)
-                )
-                if self._is_blank(window) or not self._take(window):
-                    if step < _SHORTEST_STEP_PX or self._is_blank(window):
-                        self._found.fault = "scrolling did not bring the next rows"
-                        return
-                    window, reach = before, reach / 2
-                    continue
-                reach = min(1.0, reach * 1.25)
-                if window.y <= before.y + 0.5 and len(self._stitcher.rows) <= count:
-                    window.max_y = window.y
-            if window.max_y > before.max_y + SAME_PX and before.max_y - window.y < 2 * window.height:
-                self._count_load()
+        return window
+
+    async def _advance(self, before: Window, step: float) -> Window:
+        window = await self._scroller.scroll_to(before.y + step)
+        return await self._finished(await self._await_redraw(before, window))
 
     def _is_blank(self, window: Window) -> bool:
         """True if nothing was drawn in the space that the list keeps for more rows."""
@@ -211,14 +216,13 @@ class _Scan:
         is_near_bottom = window.max_y - window.y < window.height
         return ends_in_sight and not is_near_bottom and window.below < window.height / 2
 
-    async def _await_change(self, before: Window, window: Window) -> Window:
-        """A grid on a canvas has no boxes to show that it is late, and rewrites its rows after a pause."""
-
-        def has_changed(now: Window) -> bool:
-            return now.rows != before.rows
-
-        moved = abs(window.y - before.y) > window.height / 4
-        return await self._scroller.wait_until(has_changed, window, _REDRAW_SECONDS if moved else 0.5)
+    async def _await_redraw(self, before: Window, window: Window) -> Window:
+        """Some grids keep their rows in place, as on a canvas, and rewrite them after a pause."""
+        moved = abs(window.y - before.y)
+        if not self._traits.sparse or moved < SAME_PX:
+            return window
+        seconds = _REDRAW_SECONDS if moved > window.height / 4 else 0.5
+        return await self._scroller.wait_until(lambda now: not is_stale(before, now), window, seconds)
 
     async def _await_more(self, window: Window) -> Window:
         """At the end, wait for whatever the latest scroll has set going."""

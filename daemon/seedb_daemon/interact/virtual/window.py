@@ -122,6 +122,19 @@ def unbroken(window: Window, unfinished: set[int]) -> list[Row]:
     return rows[first : last + 1]
 
 
+def is_stale(before: Window, now: Window) -> bool:
+    """True if the same rows are at the same place on the screen, though the list has scrolled."""
+    olds, news = before.moving_rows, now.moving_rows
+    if not olds or len(olds) != len(news):
+        return False
+    if now.has_boxes and abs((news[0].top - now.y) - (olds[0].top - before.y)) > SAME_PX:
+        return False
+    # `before` may have the cells of several sideways positions.
+    pairs = zip(olds, news, strict=True)
+    are_same = all(old.index == new.index and new.cells.items() <= old.cells.items() for old, new in pairs)
+    return are_same and any((row.index, row.cells) != (news[0].index, news[0].cells) for row in news)
+
+
 def skips_columns(left: Window, right: Window) -> bool:
     """True if columns may lie between those of two windows: none is shared where they meet."""
     before, after = (_drawn_columns(window) for window in (left, right))

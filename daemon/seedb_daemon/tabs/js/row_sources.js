@@ -1,12 +1,12 @@
 // Finds the table or list that a command means, and tells how much of it is not drawn.
 
-import { flatParent, queryDeep, selfAndAncestors } from "./dom.js";
+import { queryDeep, selfAndAncestors } from "./dom.js";
 import { elementOf } from "./identity.js";
 import { headerAbove, PlainGrid } from "./plain_grids.js";
 import { childElements, listsIn, RepeatedList } from "./repeated_lists.js";
 import { BoxScroller, scrollerOf } from "./scrollers.js";
 import { stableLocator } from "./stable_locator.js";
-import { Grid, isDrawn, TABLES, tableAround } from "./tables.js";
+import { Grid, isDrawn, mainParent, TABLES, tableAround } from "./tables.js";
 
 /**
  * @typedef {Grid | RepeatedList | import("./editor_lines.js").EditorLines} Source
@@ -17,18 +17,6 @@ const FILLERS = "img, svg, iframe, video, input, slot, br, td + td, [role$=cell]
 const HEADER_WEIGHT = 2000;
 // Of the lists on a page, this many of the heaviest are checked for undrawn rows.
 const MEASURED = 20;
-
-/** The parent of most of the cells. Pinned rows and columns often have parents of their own.
- * @param {Element[]} rows */
-export function mainParent(rows) {
-  /** @type {Map<Element | null, number>} */
-  const sizes = new Map();
-  for (const row of rows.slice(0, 2000)) {
-    const parent = row.parentElement ?? flatParent(row);
-    sizes.set(parent, (sizes.get(parent) ?? 0) + 1 + row.childElementCount);
-  }
-  return [...sizes].sort((one, other) => other[1] - one[1])[0]?.[0] ?? null;
-}
 
 /** The boxes of the children that show something, from the top down. @param {Element} parent */
 function drawnBoxes(parent) {

@@ -5,11 +5,11 @@ import { EditorLines } from "./editor_lines.js";
 import { commandError } from "./errors.js";
 import { elementOf } from "./identity.js";
 import { partialEditorAt, partialListWithin, wholeHtml } from "./partial.js";
-import { PlainGrid } from "./plain_grids.js";
+import { addCompanions, PlainGrid } from "./plain_grids.js";
 import { RepeatedList } from "./repeated_lists.js";
-import { emptySpace, kindOf, mainParent, sourceAt, undrawnFactor } from "./row_sources.js";
+import { emptySpace, kindOf, sourceAt, undrawnFactor } from "./row_sources.js";
 import { BoxScroller, reveal, scrollerOf, WheelScroller } from "./scrollers.js";
-import { Grid, isDrawn, TABLES, tableAround } from "./tables.js";
+import { Grid, isDrawn, mainParent, TABLES, tableAround } from "./tables.js";
 import { nextFrame } from "./wait.js";
 
 /**
@@ -59,6 +59,7 @@ class Scan {
     if (this.down && this.down.element !== document.scrollingElement) this.outer = reveal(this.down.element);
     if (this.outer.length) await this.settle();
     if (source instanceof RepeatedList && this.isSparse) source.takesAll = true;
+    if (source instanceof Grid && !(source instanceof PlainGrid) && this.isSparse) addCompanions(source);
     if (source instanceof Grid || (source instanceof RepeatedList && this.isSparse)) {
       this.across = scrollerOf(parent, true).scroller;
       if (this.across) await this.probeColumns(this.across);
@@ -128,9 +129,9 @@ class Scan {
     };
     const [first, last] = [await visit(0), await visit(across.range)];
     this.isWide = first.texts !== last.texts;
+    await (this.isWide ? visit(0) : across.moveTo(0, this.settle));
     if (!this.isWide) return;
     this.source = first.grid;
-    await visit(0);
     const pinned = first.seen.filter((one) =>
       last.seen.some(({ left, text }) => left === one.left && text === one.text),
     );
@@ -179,8 +180,7 @@ class Scan {
       const busy = parts.some((part) => part.ariaBusy === "true");
       return {
         ...row,
-        top: top - origin,
-        bottom: bottom - origin,
+        ...(bottom > top && { top: top - origin, bottom: bottom - origin }),
         pinned: pinned || undefined,
         busy: busy || undefined,
       };

@@ -1,6 +1,6 @@
 // Reads the rows that a table or ARIA grid has drawn.
 
-import { isShown, matchesSelector, selfAndAncestors } from "./dom.js";
+import { flatParent, isShown, matchesSelector, selfAndAncestors } from "./dom.js";
 import { commandError } from "./errors.js";
 import { visibleText } from "./visible_text.js";
 
@@ -12,7 +12,7 @@ import { visibleText } from "./visible_text.js";
 
 export const TABLES =
   "table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]";
-const ROWS = "tr, [role=row]";
+export const ROWS = "tr, [role=row]";
 const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 const HEADING_CELLS = "th:not([scope=row], [role=rowheader]), thead td, [role=columnheader]";
 const WIDEST_SPAN = 100;
@@ -38,6 +38,18 @@ function rowOf(cell) {
 /** Whether it is on show. A grid on a canvas keeps its rows as the canvas's content. @param {Element} element */
 export function isDrawn(element) {
   return isShown(element.closest("canvas") ?? element);
+}
+
+/** The parent of most of the cells. Pinned rows and columns often have parents of their own.
+ * @param {Element[]} rows */
+export function mainParent(rows) {
+  /** @type {Map<Element | null, number>} */
+  const sizes = new Map();
+  for (const row of rows.slice(0, 2000)) {
+    const parent = row.parentElement ?? flatParent(row);
+    sizes.set(parent, (sizes.get(parent) ?? 0) + 1 + row.childElementCount);
+  }
+  return [...sizes].sort((one, other) => other[1] - one[1])[0]?.[0] ?? null;
 }
 
 /** The address that a row leads to, or "". @param {Element} row */
@@ -81,9 +93,13 @@ export class Grid {
   /** @param {Element} root */
   constructor(root) {
     this.root = root;
+    /** Tables beside it that hold its pinned columns. @type {Element[]} */
+    this.companions = [];
+    /** Rows outside it that hold its titles. @type {Element[]} */
+    this.headers = [];
   }
 
-  /** Its row elements, with those of the header. */
+  /** Its row elements, with those of the header. @returns {Element[]} */
   allRows() {
     /** @type {Set<Element>} */
     const rows = new Set();
@@ -94,16 +110,16 @@ export class Grid {
       if (outer && !outer.matches(CELLS)) rows.delete(outer.closest(`${ROWS}, ${CELLS}, ${TABLES}`) ?? row);
       rows.add(row);
     }
-    return [...rows].filter((row) => this.owns(row) && row.ariaHidden !== "true" && isDrawn(row));
+    const own = [...rows].filter(
+      (row) => tableAround(row) === this.root && row.ariaHidden !== "true" && isDrawn(row),
+    );
+    return [
+      ...new Set([...this.headers, ...own, ...this.companions.flatMap((table) => new Grid(table).allRows())]),
+    ];
   }
 
   rows() {
     return this.allRows().filter((row) => !this.isHeading(row));
-  }
-
-  /** @param {Element} row */
-  owns(row) {
-    return tableAround(row) === this.root;
   }
 
   /** The number of rows that it declares, with the header's, or 0. Hidden rows are not owed. */
@@ -132,6 +148,7 @@ export class Grid {
 
   /** @param {Element} row */
   isHeading(row) {
+    if (this.headers.includes(row)) return true;
     if (!row.querySelector(HEADING_CELLS)) return false;
     const cells = this.cellsOf(row);
     const heads = (/** @type {Element} */ cell) => cell.matches(HEADING_CELLS);
@@ -161,7 +178,9 @@ export class Grid {
         if (index >= 0 && row.index >= 0) return index === row.index;
         const other = row.parts[0].getBoundingClientRect();
         const isBeside = box.left >= other.right - 2 || box.right <= other.left + 2;
-        return isBeside || (heads === row.heads && Math.abs(box.left - other.left) > 2);
+        // A pinned part lies over the rest. A row of the same width is another row, such as a sticky total.
+        const isOver = Math.min(box.width, other.width) < 0.8 * Math.max(box.width, other.width);
+        return isBeside || (heads === row.heads && isOver);
       };
       const level = box.height ? [top, top - 1, top + 1].flatMap((near) => byTop.get(near) ?? []) : [];
       const known = level.find(isPartOf);
