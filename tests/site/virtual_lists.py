@@ -79,7 +79,8 @@ def wide_grid(*, numbered):
         >${{r ? `r${{r}}c${{c}}` : `c${{c}}`}}</span>`;
       port.innerHTML = [0, 1, 2].map((r) => `<div role=row
         style=position:relative;display:flex;width:1200px>${{cell(r, 0, "position:sticky;left:0")}}
-        ${{columns.map((c) => cell(r, c, `position:absolute;left:${{c * 100}}px`)).join("")}}</div>`).join("");
+        ${{columns.map((c) => cell(r, c, `position:absolute;left:${{c * 100}}px`)).join("")}}
+        </div>`).join("");
     }}
     port.onscroll = draw; draw()</script>"""
 

@@ -9,13 +9,13 @@ from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb_daemon.browsers.cdp import DocumentGone
 from seedb_daemon.core.call import Call
+from seedb_daemon.interact.virtual.editors import editor_model
 from seedb_daemon.interact.virtual.records import column_names, data_rows
 from seedb_daemon.interact.virtual.scan import ScanLimits, ScannedRows, scan_rows
 from seedb_daemon.interact.virtual.text import lines_text
 from seedb_daemon.tabs.frames import Frame, Frames
 from seedb_daemon.tabs.model.element import Element, unless_gone
 from seedb_daemon.tabs.tab import Tab
-from seedb_daemon.tabs.virtual.editors import editor_model
 
 
 @contextlib.asynccontextmanager

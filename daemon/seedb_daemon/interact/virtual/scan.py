@@ -128,6 +128,9 @@ class _Scan:
             found.fault = "some rows were still loading"
         if not self._scroller.reached_last_column:
             found.fault = found.fault or "its last columns could not be reached"
+        seen = len({column for row in found.rows for column in row.cells})
+        if found.rows and self._traits.columns > seen + 1:
+            found.doubt = found.doubt or f"it declares {self._traits.columns} columns, and showed {seen}"
         return found
 
     async def _rewind(self, window: Window) -> Window:

@@ -4,10 +4,10 @@ import itertools
 
 from seedb.common.errors import Code, Error
 from seedb_daemon.core.call import Call
+from seedb_daemon.interact.virtual.editors import editor_text
 from seedb_daemon.interact.virtual.records import column_names, data_rows
 from seedb_daemon.interact.virtual.scan import ScannedRows, scan_rows
 from seedb_daemon.tabs.model.element import Element
-from seedb_daemon.tabs.virtual.editors import editor_text
 
 
 async def whole_text(call: Call, element: Element) -> str | None:

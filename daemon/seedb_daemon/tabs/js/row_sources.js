@@ -87,12 +87,12 @@ function spaceKept(source, parent, scroller, drawn) {
   return space;
 }
 
-/** How many times larger than its drawn part a list seems to be; 1 if it is all there. @param {Source} source */
-export function undrawnFactor(source) {
-  const rows = source.rows();
+/** How many times larger than its drawn part a list seems to be; 1 if it is all there. * @param {Source} source @param {Element[]} rows */
+export function undrawnFactor(source, rows = source.rows()) {
   const parent = mainParent(rows);
   if (!parent) return 1;
-  if (source.total > rows.length + 1 && source.total > 0) return source.total / rows.length;
+  const { total } = source;
+  if (total > rows.length + 1) return total / rows.length;
   const { scroller: nearest, clip } = scrollerOf(parent, false);
   const scroller = clip && clip.scrollHeight > 2 * clip.clientHeight ? new BoxScroller(clip, false) : nearest;
   if (!scroller) return 1;

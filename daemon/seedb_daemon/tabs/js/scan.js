@@ -16,7 +16,8 @@ import { nextFrame } from "./wait.js";
  * @typedef {{cells: number, spans: number, characters: number}} Limits
  * `placeOf` gives a cell's column from where it is, in a grid that draws only the columns in sight.
  * @typedef {{limits: Limits, placeOf?: (cell: Element) => number}} Layout
- * @typedef {{parts: Element[], cells: Record<string, string>, index?: number, url?: string, divider?: boolean}} Row
+ * @typedef {{parts: Element[], cells: Record<string, string>, index?: number, url?: string,
+ *   divider?: boolean}} Row
  * @typedef {{rows: Row[], columns?: Record<number, string>, numbered?: boolean, headings?: number}} Sheet
  * @typedef {import("./row_sources.js").Source} Source
  */
@@ -30,6 +31,10 @@ class Scan {
   /** @param {Source} source @param {Limits} limits */
   constructor(source, limits) {
     this.source = source;
+    this.kind = kindOf(source);
+    this.ancestors = selfAndAncestors(source.root);
+    /** @type {{changes: number, elements: Element[]} | null} */
+    this.latest = null;
     /** @type {Layout} */
     this.layout = { limits };
     /** @type {BoxScroller | WheelScroller | null} */
@@ -49,13 +54,13 @@ class Scan {
 
   async open() {
     const { source } = this;
-    const rows = source.rows();
+    const rows = this.drawn();
     const parent = mainParent(rows) ?? source.root;
     const { scroller, clip } = scrollerOf(parent, false);
     this.down = scroller;
-    this.isSparse = undrawnFactor(source) > 1;
+    this.isSparse = undrawnFactor(source, rows) > 1;
     this.observe();
-    if (clip && rows.length && (this.isSparse || hidesRows(source, clip))) await this.tryWheel(clip);
+    if (clip && rows.length && (this.isSparse || hidesRows(source, rows, clip))) await this.tryWheel(clip);
     if (this.down && this.down.element !== document.scrollingElement) this.outer = reveal(this.down.element);
     if (this.outer.length) await this.settle();
     if (source instanceof RepeatedList && this.isSparse) source.takesAll = true;
@@ -151,9 +156,8 @@ class Scan {
   /** What is drawn now, as JSON text. `rows` is null if they are as last time. */
   window() {
     const { down, across } = this;
-    if (!this.source.root.isConnected) this.findAgain();
     const { source } = this;
-    const elements = source.rows();
+    const elements = this.drawn();
     const parent = mainParent(elements);
     const origin = down ? down.box.top - down.position : 0;
     const space = parent && down instanceof BoxScroller ? emptySpace(source, parent, down) : null;
@@ -188,16 +192,24 @@ class Scan {
     return JSON.stringify({ ...view, ...sheet, rows });
   }
 
-  /** Some lists are made anew at each scroll. */
+  /** Some lists are made anew at each scroll, in the same place. */
   findAgain() {
-    const scope = this.down?.element;
-    const found = scope?.isConnected && !(this.source instanceof EditorLines) && sourceAt(scope);
+    const { source } = this;
+    const scope = this.ancestors.find((above) => above.isConnected);
+    const found = scope && !(source instanceof EditorLines) && sourceAt(scope, this.kind)?.source;
     if (!found) throw commandError("STALE_REF", "the list left the page while it was read", "try again");
-    if (found.source instanceof RepeatedList && this.source instanceof RepeatedList)
-      this.source.root = found.source.root;
-    else this.source = found.source;
+    source.root = found.root;
+    if (source instanceof PlainGrid) source.list.root = found.root;
     this.observe();
     this.changes++;
+  }
+
+  /** The row elements, which are looked up again only after a change. */
+  drawn() {
+    if (!this.source.root.isConnected) this.findAgain();
+    if (this.latest?.changes !== this.changes || this.isSparse)
+      this.latest = { changes: this.changes, elements: this.source.rows() };
+    return this.latest.elements;
   }
 
   /** Whether a row stays where it is while the others scroll. @param {Element} row @param {Element | null} parent */
@@ -215,16 +227,16 @@ class Scan {
 
   async close() {
     for (const scroller of [this.across, this.down, ...this.outer]) await scroller?.restore(this.settle);
-    this.observer.disconnect();
+    if (!this.source.root.isConnected) this.findAgain();
   }
 }
 
 /** Whether the box may be cutting off rows. An editor draws only what fits, so there it cannot be seen.
- * @param {Source} source @param {Element} clip */
-function hidesRows(source, clip) {
+ * @param {Source} source @param {Element[]} rows @param {Element} clip */
+function hidesRows(source, rows, clip) {
   if (source instanceof EditorLines) return true;
   const box = clip.getBoundingClientRect();
-  return source.rows().some((row) => {
+  return rows.some((row) => {
     const { top, bottom } = row.getBoundingClientRect();
     return top < box.top - 2 || bottom > box.bottom + 2;
   });
@@ -291,7 +303,8 @@ export function drawnRows(limits) {
 
 /** Puts every scroll position back. */
 export async function closeScan() {
-  await scan?.close();
-  chosen = scan?.source ?? null;
+  const done = scan;
   scan = null;
+  await done?.close().finally(() => done.observer.disconnect());
+  chosen = done?.source ?? null;
 }

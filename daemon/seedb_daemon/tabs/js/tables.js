@@ -122,21 +122,13 @@ export class Grid {
     return this.allRows().filter((row) => !this.isHeading(row));
   }
 
-  /** The number of rows that it declares, with the header's, or 0. Hidden rows are not owed. */
+  /** The number of rows that it declares, with the header's, or 0. It is 0 too if the rest are only hidden. */
   get total() {
     const declared = numberIn(this.root, "aria-rowcount");
-    return declared > this.root.querySelectorAll(ROWS).length || declared > 1e4 || this.isSplit
-      ? declared
-      : 0;
-  }
-
-  /** Whether some rows have several parts, so that counting elements would count them twice. */
-  get isSplit() {
-    const indexes = [...this.root.querySelectorAll("[aria-rowindex]:is(tr, [role=row])")];
-    return (
-      new Set(indexes.map((row) => row.ariaRowIndex)).size < indexes.length &&
-      this.root.hasAttribute("aria-rowcount")
-    );
+    if (!(declared > 0)) return 0;
+    // The parts of one row share its index.
+    const present = new Set([...this.root.querySelectorAll(ROWS)].map((row) => row.ariaRowIndex ?? row));
+    return declared > present.size ? declared : 0;
   }
 
   /** @param {Element} row */
