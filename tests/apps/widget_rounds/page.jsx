@@ -18,12 +18,13 @@ export const CITY = { run: ["fill", "City 3"], want: "City 3" };
 export const FAR_CITY = { run: ["fill", "City 97"], want: "City 97" };
 export const TWO_COLOURS = { run: ["select", "green", "blue"], want: ["green", "blue"] };
 export const LETTER = { run: ["fill", PROSE], want: PROSE };
+export const unwrapped = (library) => library.default?.default ?? library.default;
 export const labelled = (labels) => labels.map((label) => ({ label, value: label }));
 export const optionTags = (labels) => labels.map((label) => `<option>${label}</option>`).join("");
 export const iso = (date) => (date ? new Date(date).toLocaleDateString("sv") : null);
 export const paragraphs = (html) =>
   html
-    .replace(/<br[^>]*>(?!<\/)|<\/(p|div)>(?!$)/g, "\n")
+    .replace(/<br[^>]*>(?!<\/)|(?<!^)<(p|div)\b[^>]*>/g, "\n")
     .replace(/<[^>]+>/g, "")
     .trim();
 

@@ -15,10 +15,9 @@ import {
   react,
   show,
   TWO_COLOURS,
+  unwrapped,
   vue,
 } from "./page.jsx";
-
-const unwrapped = (library) => library.default?.default ?? library.default;
 
 async function primeVue(initial, template, component) {
   const [config, theme] = [await import("primevue/config"), await import("@primeuix/themes/aura")];
@@ -152,7 +151,7 @@ show({
     run: ["fill", "62.5"],
     want: [62.5],
     async mount() {
-      const { Range } = await import("react-range");
+      const Range = unwrapped(await import("react-range/lib/Range"));
       const track = ({ props, children }) => (
         <div {...props} style={{ height: 6, background: "#ccc" }}>
           {children}

@@ -18,6 +18,7 @@ from seedb_daemon.tabs.model.element import Element, PermanentError
 _ROUNDS, _MOST_TURNS = 40, 120
 # A calendar further than this from the date is first moved by typing it.
 _NEAR_MONTHS = 12
+_SLIDE_WAITS, _SLIDE_MS = 4, 120
 
 
 async def fill_date(field: Field, days: list[datetime.date], act: Act) -> bool:
@@ -154,11 +155,19 @@ class _Calendar:
                 return
             times = min(round(months / self._turns[index]), _MOST_TURNS) if index in self._turns else 1
             await self._press_arrow(index, state["arrows"][index], times)
-            before, state = state, await self._read(day)
+            before, state = state, await self._read_once_still(day)
             if state and len(state["arrows"]) != len(before["arrows"]):
                 self._turns.clear()
             elif state and (index not in self._turns or state["month"] == before["month"]):
                 self._turns[index] = state["month"] - before["month"]
+
+    async def _read_once_still(self, day: datetime.date) -> Json | None:
+        """While a page slides in, the old caption and days are there too."""
+        for _ in range(_SLIDE_WAITS):
+            if not await self._field.element.world.call("waitForMutation", _SLIDE_MS):
+                break
+            await self._act.rest()
+        return await self._read(day)
 
     def _best_arrow(self, arrows: list[Json], months: int) -> int | None:
         """An arrow that brings the month nearer. One that is yet to be tried may turn a whole year."""

@@ -51,6 +51,7 @@ class Dropdown:
         self.offered: dict[str, None] = {}
         # Its options have roles, so other text that appears is no option.
         self._has_roles = False
+        self._was_open = False
         self._before: Json = {}
         self._searched: Element | None = None
         self._picked: Element | None = None
@@ -68,6 +69,7 @@ class Dropdown:
         act.verified(field.element)
         await field.element.call("beginPopup")
         self._before = await field.element.call("choiceShown", True)
+        self._was_open = await field.element.call("isDropdownOpen")
         labels = self.chosen
         try:
             if otherwise and len(otherwise) > len(wanted) and not await self._has(wanted[0]):
@@ -247,6 +249,9 @@ class Dropdown:
             if self._shows(label, shown) or label in shown["sent"]:
                 continue
             if label in self._marked and (fresh or not self._picked):
+                continue
+            if not _display(shown) and self._was_open:
+                field.unverified(act, f"shows no choice; {quoted(label)} was clicked")
                 continue
             if not fresh or set(fresh) & (set(self.offered) | set(labels)) or field.kind == "tags":
                 message = f"{field} did not take {quoted(label)}: it shows {listed(_display(shown))}"

@@ -19,7 +19,9 @@ function roomOf(box) {
 function rowOfBoxes(field) {
   const isBox = field.matches(BOXES);
   if (isBox && !roomOf(field)) return [];
-  const rows = (isBox ? wrappersOf(field, 150) : [field]).map((one) => queryDeep(BOXES, one).filter(isShown));
+  const rows = (isBox ? wrappersOf(field, 150) : [field]).map((one) =>
+    queryDeep(BOXES, one).filter((box) => isShown(box) && box.clientWidth > 8),
+  );
   const row = rows.findLast((boxes) => boxes.length > 1 && boxes.every(roomOf)) ?? [];
   const middles = row.map((box) => box.getBoundingClientRect().top);
   return middles.every((top) => Math.abs(top - middles[0]) < 10)
