@@ -1,6 +1,7 @@
 """Files that seedb keeps: private to their owner, written whole, and marked with a format version."""
 
 import errno
+import io
 import os
 import re
 import shutil
@@ -112,7 +113,7 @@ def save(path: Path, value: Stored) -> None:
 def load(path: Path, kind: type[S], code: Code = Code.DAEMON) -> S | None:
     """The file's value, or None if there is no file. A damaged or newer file is left as it is."""
     try:
-        return decode(path.read_text("utf-8-sig"), kind, path, code)
+        return decode(read_text(path), kind, path, code)
     except FileNotFoundError:
         return None
     except (msgspec.DecodeError, UnicodeError, RecursionError) as fault:
@@ -160,6 +161,21 @@ def numbered(path: Path) -> Path:
     return free
 
 
+def encoding_of(start: bytes) -> str:
+    """The codec for text that a user saved: UTF-8, or the UTF-16 with a BOM that PowerShell writes."""
+    return "utf-16" if start[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+
+
+def decode_text(data: bytes, errors: str = "strict") -> str:
+    return data.decode(encoding_of(data), errors)
+
+
+def read_text(path: Path) -> str:
+    """A file that a user may have saved, with its line ends as `\\n`."""
+    with path.open("rb") as file:
+        return io.TextIOWrapper(file, encoding_of(file.peek(2))).read()
+
+
 def text_or_file(value: str, folder: Path, most_bytes: int) -> str:
     """A command line's value, in which `@file` is the file's text and `@@` a literal `@`."""
     if not value.startswith("@") or value.startswith("@@"):
@@ -170,7 +186,7 @@ def text_or_file(value: str, folder: Path, most_bytes: int) -> str:
     if file.stat().st_size > most_bytes:
         raise Error(Code.TOO_LARGE, f"{file} is over {most_bytes >> 20} MiB", "use a smaller file")
     try:
-        text = file.read_text("utf-8-sig")
+        text = read_text(file)
     except UnicodeError as fault:
         raise Error(Code.BAD_VALUE, f"{file} is not UTF-8 text", "save it as UTF-8") from fault
     if "\0" in text:

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
-from seedb.common.files import check_format
+from seedb.common.files import check_format, read_text
 from seedb.common.places import Places
 
 Format = Literal["text", "json", "jsonl", "yaml", "csv", "table"]
@@ -61,7 +61,7 @@ def _read_config(file: Path) -> dict[str, Any]:
     if file.stat().st_size > limits.CONFIG_BYTES:
         raise Error(Code.USAGE, f"{file} is over {limits.CONFIG_BYTES:,} bytes", "keep only settings in it")
     try:
-        written = tomllib.loads(file.read_text("utf-8-sig"))
+        written = tomllib.loads(read_text(file))
     except (OSError, ValueError, RecursionError) as fault:
         hint = "mend it, as TOML in UTF-8: text goes in quotes, and a path with backslashes in single quotes"
         raise Error(Code.USAGE, f"cannot read {file}: {fault}", hint) from fault

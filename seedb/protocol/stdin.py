@@ -2,6 +2,7 @@
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
+from seedb.common.files import decode_text
 from seedb.protocol.base import Channel
 
 
@@ -15,7 +16,7 @@ async def read_text(channel: Channel, what: str, most_bytes: int) -> str:
             raise Error(Code.TOO_LARGE, f"a {what} is at most {size}", "split it, or check what was piped in")
     not_text = Error(Code.BAD_VALUE, f"the {what} is not UTF-8 text", "save it as UTF-8")
     try:
-        text = data.decode("utf-8-sig")
+        text = decode_text(bytes(data))
     except UnicodeError as fault:
         raise not_text from fault
     if "\0" in text:

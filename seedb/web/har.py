@@ -137,7 +137,7 @@ def load(path: Path) -> Har:
             content = b"" if path.stat().st_size > limits.HAR_BYTES else file.read(limits.HAR_BYTES + 1)
         if max(len(content), path.stat().st_size) > limits.HAR_BYTES:
             raise Error(Code.TOO_LARGE, f"{path} is over {limits.HAR_BYTES >> 20} MiB", "record fewer pages")
-        text = content.decode("utf-8-sig")
+        text = files.decode_text(content)
         data = _from_yaml(text) if path.suffix.lower() in (".yaml", ".yml") else json.loads(text)
         if isinstance(data, list):
             return Har([_from_short(short) for short in msgspec.convert(data, list[_Short])], _SAMPLE_MOMENT)

@@ -53,7 +53,7 @@ def test_a_cookie_editors_json():
         (CLEAN.replace("FALSE", "no").encode(), "line 2"),
         (CLEAN.replace("2000000000", "tomorrow").encode(), "line 1"),
         (CLEAN.replace("a b", "a;b").encode(), "line 1"),
-        (CLEAN.encode("utf-16"), "UTF-8"),
+        (CLEAN.encode() + b"caf\xe9", "UTF-8"),
         (b"", "no cookies"),
         (b'[\n{"name": }]', "line 2"),
         (b'[{"name": "a", "value": "b"}]', "cookie 1: its domain"),

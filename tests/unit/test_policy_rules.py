@@ -84,7 +84,6 @@ def test_the_rest_covers_files_but_not_a_blank_page():
         (b'[sites]\n"a.example, b.example" = "deny"', 2),
         (b'[sites]\n"a.example:1" = "deny"\n"A.example:2" = "allow"', 3),
         (b'[sites]\n"b\xfccher.example" = "deny"', 2),
-        (CLEAN.encode("utf-16"), 1),
     ],
 )
 def test_a_fault_is_named_with_its_line(data, line):

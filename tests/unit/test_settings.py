@@ -64,7 +64,7 @@ def test_a_file_as_people_save_it_reads_the_same(settings, config):
         ('output = "xml"', "xml"),
         ("[seedb]\ntimeout = 5", "seedb"),
         ('chrome = "C:\\Users\\chrome.exe"', "single quotes"),
-        ("timeout = 5".encode("utf-16"), "UTF-8"),
+        (b"agent = 'caf\xe9'", "UTF-8"),
         ("a = " + "[" * 5000, "config.toml"),
     ],
 )

@@ -69,7 +69,7 @@ def test_a_bad_line_has_its_number_and_hides_no_other():
 
 
 @pytest.mark.parametrize(
-    "data", ["[" + LINES[0] + ",\n", '{\n  "url": 1,\n', "a\nb\n".encode("utf-16"), b"caf\xe9"]
+    "data", ["[" + LINES[0] + ",\n", '{\n  "url": 1,\n', "a\nb\n".encode("utf-16-le"), b"caf\xe9"]
 )
 def test_cut_or_wrongly_encoded_input_is_reported(data):
     assert read(data)[-1].error.code == "BAD_VALUE"

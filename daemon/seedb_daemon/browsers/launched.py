@@ -164,7 +164,7 @@ def _flags(caller: Caller, headless: bool, profile: Profile) -> list[str]:
     if sys.platform != "win32" and os.geteuid() == 0:
         flags.append("--no-sandbox")
     try:
-        flags += shlex.split(caller.settings.chrome_args)
+        flags += _split_flags(caller.settings.chrome_args)
     except ValueError as fault:
         raise Error(Code.USAGE, f"bad SEEDB_CHROME_ARGS: {fault}", "quote it as in a shell") from fault
     if profile.proxy:
@@ -179,6 +179,14 @@ def _flags(caller: Caller, headless: bool, profile: Profile) -> list[str]:
     if profile.extensions:
         flags.append("--enable-unsafe-extension-debugging")
     return _with_features_joined(flags + profile.args)
+
+
+def _split_flags(text: str) -> list[str]:
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""
+    return list(words)
 
 
 def _with_features_joined(flags: list[str]) -> list[str]:

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
+from seedb.common.files import decode_text
 from seedb.protocol.cookies import Cookie, FileFormat, SameSite
 from seedb_daemon.util.hosts import canonical, host_of
 
@@ -70,7 +71,7 @@ class _StorageState(Struct):
 def parse(data: bytes, source: str) -> CookieFileContents:
     """All of the file, or an error that names the first bad line or cookie. No error quotes a value."""
     try:
-        text = data.decode("utf-8-sig")
+        text = decode_text(data)
         is_json = text.lstrip().startswith(("[", "{"))
         contents = _from_json(text) if is_json else CookieFileContents("netscape", list(_from_lines(text)))
         if not contents.cookies and not contents.storage:

@@ -10,6 +10,7 @@ import msgspec
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
+from seedb.common.files import decode_text
 from seedb.common.quoting import quoted
 from seedb.protocol.base import Channel, Request
 from seedb.protocol.caller import Caller
@@ -53,7 +54,7 @@ class HeldStdin:
 
 
 def describe_stdin(data: bytes, *, secret: bool) -> list[str]:
-    lines = [] if secret else data.decode("utf-8-sig", "replace").splitlines()
+    lines = [] if secret else decode_text(data, "replace").splitlines()
     heading = f"stdin: {_summary(len(data), hashlib.sha256(data).hexdigest())}"
     return [heading, *(f"> {line}" for line in lines if line.strip())]
 
@@ -81,7 +82,7 @@ def _describe_file(path: Path, preview: bool) -> str:
         return f"file {path}: {fault.strerror}"
     line = f"file {path}: {_summary(size, digest)}"
     if preview and start and b"\0" not in start:
-        line += f", {quoted(start.decode('utf-8-sig', 'ignore') + '…' * (size > len(start)))}"
+        line += f", {quoted(decode_text(start, 'ignore') + '…' * (size > len(start)))}"
     return line
 
 

@@ -9,6 +9,7 @@ from typing import Any, get_args
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
+from seedb.common.files import decode_text
 from seedb.protocol.policy import Level, Rule, policy_file
 from seedb_daemon.core.daemon import Daemon, Service
 from seedb_daemon.util.hosts import canonical, host_of
@@ -71,7 +72,7 @@ def site_named(text: str) -> str | None:
 def parse(data: bytes) -> Policy:
     """The policy in a file's bytes. A fault is a `ValueError` that starts with the line's number."""
     try:
-        text = data.decode("utf-8-sig")
+        text = decode_text(data)
         tables = tomllib.loads(text)
     except UnicodeDecodeError as fault:
         raise _fault(data.count(b"\n", 0, fault.start) + 1, "it is not UTF-8 text") from fault

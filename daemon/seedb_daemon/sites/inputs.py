@@ -11,6 +11,7 @@ import msgspec
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
+from seedb.common.files import encoding_of
 from seedb.protocol.base import Channel, Failure
 from seedb.web.json_path import at
 
@@ -52,10 +53,14 @@ class Input(msgspec.Struct, gc=False):
 
 async def batches(channel: Channel) -> AsyncIterator[list[Input]]:
     """The caller's stdin, as it comes."""
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")("replace"), True)
+    piece = await channel.read()
+    # A byte order mark has two bytes.
+    piece += await channel.read() if piece in (b"\xff", b"\xfe") else b""
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding_of(piece))("replace"), True)
     splitter = Splitter()
-    while piece := await channel.read():
+    while piece:
         yield splitter.feed(decoder.decode(piece))
+        piece = await channel.read()
     yield splitter.feed(decoder.decode(b"", final=True)) + splitter.close()
 
 
