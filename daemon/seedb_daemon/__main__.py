@@ -1,4 +1,4 @@
-"""Runs the daemon. It prints why it cannot start, or closes stdout once it listens."""
+"""Runs the daemon. It prints one line: why it cannot start, or nothing once it listens."""
 
 import asyncio
 import logging
@@ -11,6 +11,8 @@ from seedb_daemon.server.lifetime import serve
 
 
 def ready() -> None:
+    # Closing stdout would not do: on Windows, the python.exe of a venv keeps a copy of it open.
+    print(flush=True)
     with open(os.devnull, "wb") as nowhere:
         os.dup2(nowhere.fileno(), sys.stdout.fileno())
 

@@ -14,6 +14,8 @@ from seedb.common.socket_address import address, is_ours
 
 _REFUSED = -32001
 _INTERRUPTED = 130
+# How Windows reports a write to a closed pipe.
+_EINVAL = 22
 
 
 def main() -> int:
@@ -39,14 +41,27 @@ def main() -> int:
 
 
 def write(stream: int, data: bytes) -> None:
+    if sys.platform == "win32":
+        return _write_on_windows(stream, data)
     rest = memoryview(data)
     while rest:
         rest = rest[os.write(stream, rest) :]
+    return None
+
+
+def _write_on_windows(stream: int, data: bytes) -> None:
+    try:
+        # For a console this is Python's own writer, which needs no code page.
+        with open(stream, "wb", closefd=False) as file:
+            file.write(data)
+    except OSError as fault:
+        raise BrokenPipeError if fault.errno == _EINVAL else fault from None
 
 
 def read_stdin() -> bytes:
     try:
-        return os.read(0, 1 << 16)
+        with open(0, "rb", buffering=0, closefd=False) as file:
+            return file.read(1 << 16) or b""
     except OSError:
         return b""
 
@@ -54,19 +69,30 @@ def read_stdin() -> bytes:
 def _relay() -> int | None:
     """The exit status, or None if no daemon took the command."""
     env = dict(os.environ)
-    if sys.platform == "win32" or "_SEEDB_COMPLETE" in env:
+    if "_SEEDB_COMPLETE" in env:
         return None
-    daemon = _socket.socket(_socket.AF_UNIX)
     try:
         cwd = os.getcwd()
-        path = address(env, cwd)
-        if not is_ours(path):
-            return None
-        daemon.connect(path)
+        daemon = _connect(address(env, cwd))
         daemon.sendall(_call(env, cwd))
     except OSError:
         return None
     return _follow(daemon)
+
+
+if sys.platform == "win32":
+    from seedb.common.windows_pipe import PipeClient as _Connection
+
+    _connect = _Connection
+else:
+    _Connection = _socket.socket
+
+    def _connect(path: str) -> _Connection:
+        if not is_ours(path):
+            raise PermissionError(path)
+        daemon = _socket.socket(_socket.AF_UNIX)
+        daemon.connect(path)
+        return daemon
 
 
 def _call(env: dict[str, str], cwd: str) -> bytes:
@@ -89,7 +115,7 @@ class _ScannerContext:
     parse_int = int
 
 
-def _follow(daemon: _socket.socket) -> int | None:
+def _follow(daemon: _Connection) -> int | None:
     scan = _json.make_scanner(_ScannerContext)  # type: ignore[arg-type]
     pending = bytearray()
     while piece := _receive(daemon):
@@ -121,14 +147,14 @@ def _report(error: dict[str, str] | None) -> int:
     return report_daemon_fault(error, sys.argv[1:])
 
 
-def _receive(daemon: _socket.socket) -> bytes:
+def _receive(daemon: _Connection) -> bytes:
     try:
         return daemon.recv(1 << 18)
     except ConnectionError:
         return b""
 
 
-def _feed(daemon: _socket.socket) -> None:
+def _feed(daemon: _Connection) -> None:
     import binascii
 
     piece = binascii.b2a_base64(read_stdin(), newline=False)

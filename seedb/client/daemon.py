@@ -5,6 +5,7 @@
 
 import asyncio
 import contextlib
+import errno
 import subprocess
 import sys
 from typing import Any
@@ -52,6 +53,8 @@ async def ensure_daemon(caller: Caller) -> Status:
         raise Error(Code.DAEMON, "another command is stuck starting the daemon", _SEE_LOGS) from fault
     except OSError as fault:
         hint = "point SEEDB_HOME at a folder that you can write to"
+        if isinstance(fault, PermissionError) or fault.errno == errno.EROFS:
+            hint += f"; if this agent is in a sandbox, {transport.SANDBOX_HINT}"
         raise Error(Code.DAEMON, f"cannot start the daemon: {fault}", hint) from fault
 
 
@@ -63,29 +66,37 @@ async def _start(caller: Caller) -> Status:
     env = dict(caller.env)
     if env.get("SEEDB_HOME"):
         env["SEEDB_HOME"] = str(places.config)
-    detached: dict[str, Any] = {"start_new_session": True}
-    if sys.platform == "win32":
-        detached = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
-    with places.log.open("ab") as log:
-        daemon = subprocess.Popen(
-            [sys.executable, "-P", "-m", "seedb_daemon"],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            cwd=places.state,
-            env=env,
-            **detached,
-        )
-    assert daemon.stdout
-    # It prints why it cannot start, or closes stdout once it listens.
-    with daemon.stdout:
-        complaint = (await asyncio.to_thread(daemon.stdout.read)).decode(errors="replace").strip()
-    # The daemon outlives this process. Mark it as ended, or Popen would warn.
-    daemon.returncode = 0
+    command = [sys.executable, "-P", "-m", "seedb_daemon"]
+    complaint = await asyncio.to_thread(_spawn, command, env, places)
     found = await status(places)
     if not found.running:
         raise Error(Code.DAEMON, f"the daemon did not start: {complaint or 'it crashed'}", _SEE_LOGS)
     return found
+
+
+def _spawn(command: list[str], env: dict[str, str], places: Places) -> str:
+    """Start the daemon and wait until it listens. Returns why it cannot, if it said so."""
+    with places.crash_log.open("ab") as log:
+        if sys.platform == "win32":
+            from seedb.client.windows_spawn import spawn_detached
+
+            output = spawn_detached(command, env, str(places.state), log)
+        else:
+            daemon = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                cwd=places.state,
+                env=env,
+                start_new_session=True,
+            )
+            # The daemon outlives this process. Mark it as ended, or Popen would warn.
+            daemon.returncode = 0
+            assert daemon.stdout
+            output = daemon.stdout
+    with output:
+        return output.readline().decode(errors="replace").strip()
 
 
 async def _ask(places: Places, method: str, **params: Any) -> rpc.Message | None:

@@ -1,6 +1,7 @@
 """The folders of one seedb home."""
 
 import os
+import sys
 from pathlib import Path
 
 from msgspec import Struct
@@ -26,6 +27,11 @@ class Places(Struct, frozen=True):
     @property
     def log(self) -> Path:
         return self.state / "daemon.log"
+
+    @property
+    def crash_log(self) -> Path:
+        """The daemon's stderr. Windows cannot rotate a log that is also open as that."""
+        return self.state / "daemon.stderr.log" if sys.platform == "win32" else self.log
 
 
 def absolute(name: str, cwd: str) -> Path:

@@ -23,7 +23,10 @@ def address(env: dict[str, str], cwd: str) -> str:
 
 
 def is_ours(path: str) -> bool:
-    """Whether this user owns the socket. Calls carry the caller's environment, so no other may get one."""
+    """Whether this user owns the socket. Calls carry the caller's environment, so no other may get one.
+
+    On Windows, `windows_pipe.open_pipe` checks this.
+    """
     return sys.platform == "win32" or os.stat(path).st_uid == os.getuid()
 
 

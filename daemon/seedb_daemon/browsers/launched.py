@@ -23,6 +23,7 @@ from seedb_daemon.browsers import pipe
 from seedb_daemon.browsers.cdp import CdpError, Connection
 from seedb_daemon.browsers.devtools import DevtoolsBrowser
 from seedb_daemon.browsers.executable import find_chrome
+from seedb_daemon.browsers.profile_lock import wait_for_profile
 from seedb_daemon.browsers.profile_store import proxy_of
 from seedb_daemon.browsers.proxy import Proxy
 from seedb_daemon.util.tasks import spawn
@@ -99,7 +100,10 @@ class LaunchedBrowser(DevtoolsBrowser):
                 raise
             said = (folder / "chrome.log").read_text(errors="replace").strip().splitlines()[-3:]
             message = "\n".join([f"{command[0]} did not start", *(line[:300] for line in said)])
-            raise Error(Code.NO_BROWSER, message, "check SEEDB_CHROME and SEEDB_CHROME_ARGS") from fault
+            hint = "check SEEDB_CHROME and SEEDB_CHROME_ARGS"
+            if "remote debugging is disallowed" in message:
+                hint = "the policy RemoteDebuggingAllowed forbids it; use: seedb browser install"
+            raise Error(Code.NO_BROWSER, message, hint) from fault
         logging.info("launched %s: pid %d", name, process.pid)
         return browser
 
@@ -161,7 +165,10 @@ def _flags(caller: Caller, headless: bool, profile: Profile) -> list[str]:
     if not headless and not has_display(caller):
         hint = "use `seedb browser launch --headless`, or set DISPLAY"
         raise Error(Code.NO_BROWSER, "there is no display for a browser window", hint)
-    if sys.platform != "win32" and os.geteuid() == 0:
+    if sys.platform == "win32":
+        # Started by an administrator, Chrome would start itself again and lose the pipe.
+        flags.append("--do-not-de-elevate")
+    elif os.geteuid() == 0:
         flags.append("--no-sandbox")
     try:
         flags += _split_flags(caller.settings.chrome_args)
@@ -214,27 +221,3 @@ def _variables(profile: Profile) -> dict[str, str]:
     """The profile's settings as variables. Unlike CDP, they also reach a popup's first script."""
     wanted = {"TZ": profile.timezone, "LANGUAGE": profile.locale and profile.locale.replace("-", "_")}
     return {name: value for name, value in wanted.items() if value}
-
-
-async def wait_for_profile(name: str, data: Path) -> None:
-    """Wait for a dead daemon's Chrome to release the profile. Any other Chrome in it is an error."""
-    lock = data / "SingletonLock"
-    if not lock.is_symlink():
-        return
-    import psutil
-
-    with contextlib.suppress(psutil.Error, ValueError, OSError):
-        holder = psutil.Process(int(os.readlink(lock).rpartition("-")[2]))
-        if holder.status() == psutil.STATUS_STOPPED and all(
-            part in " ".join(holder.cmdline()) for part in (str(data), pipe.FLAG)
-        ):
-            # A frozen Chrome of ours cannot see that its daemon has gone. Once it runs, it ends by itself.
-            holder.resume()
-        deadline = asyncio.get_running_loop().time() + _EXIT_SECONDS
-        # Polled: it is not our child, and it may linger as a zombie, which has no command line.
-        while str(data) in " ".join(holder.cmdline()):
-            if asyncio.get_running_loop().time() > deadline:
-                message = f"the profile {name} is in use by another Chrome (pid {holder.pid})"
-                raise Error(Code.PROFILE, message, "close that Chrome, or use another: --browser NAME")
-            await asyncio.sleep(0.05)
-    lock.unlink(missing_ok=True)

@@ -25,7 +25,8 @@ from seedb.protocol.profiles import (
     profile_folder,
     profile_folders,
 )
-from seedb_daemon.browsers.launched import LaunchedBrowser, wait_for_profile
+from seedb_daemon.browsers.launched import LaunchedBrowser
+from seedb_daemon.browsers.profile_lock import wait_for_profile
 from seedb_daemon.browsers.profile_store import migrate_profiles, save_profile
 from seedb_daemon.browsers.proxy import Proxy
 from seedb_daemon.browsers.registry import DEFAULT_PROFILE

@@ -11,6 +11,7 @@ from typing import Any
 from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb.common.files import is_same_file, private_folder
+from seedb.protocol.transport import SANDBOX_HINT
 
 Serve = Callable[[asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
 
@@ -57,7 +58,10 @@ if sys.platform != "win32":
         # This daemon holds the lock, so a socket that is there is a dead one's.
         path.unlink(missing_ok=True)
         listening = socket.socket(socket.AF_UNIX)
-        listening.bind(str(path))
+        try:
+            listening.bind(str(path))
+        except PermissionError as fault:
+            raise Error(Code.DAEMON, f"a sandbox refuses the socket {path}; {SANDBOX_HINT}") from fault
         # Safe after `bind`, since nobody can connect before `listen`.
         path.chmod(0o600)
         return listening

@@ -12,9 +12,9 @@ from ctypes import wintypes
 from typing import Any
 
 from seedb.common import limits
+from seedb.common.windows_pipe import own_sid
 from seedb_daemon.server.listener import Serve
 
-_OWNER_ONLY = "D:P(A;;GA;;;OW)"
 _REJECT_REMOTE_CLIENTS = 0x8
 
 
@@ -25,7 +25,8 @@ class _SecurityAttributes(ctypes.Structure):
 def _owner_only() -> _SecurityAttributes:
     descriptor = wintypes.LPVOID()
     convert = ctypes.windll.advapi32.ConvertStringSecurityDescriptorToSecurityDescriptorW
-    if not convert(_OWNER_ONLY, 1, ctypes.byref(descriptor), None):
+    # By the user's own id, since what an elevated process makes belongs to the administrators.
+    if not convert("O:{0}D:P(A;;GA;;;{0})".format(own_sid()), 1, ctypes.byref(descriptor), None):
         raise ctypes.WinError()
     return _SecurityAttributes(ctypes.sizeof(_SecurityAttributes), descriptor, False)
 

@@ -21,7 +21,9 @@ from seedb.protocol.base import Channel, Note
 from seedb.protocol.worker import Finished, Job, Printed, Report, WorkerStarted, timed_out
 from seedb_daemon.core.daemon import Daemon, Service
 
-_COMMAND = (sys.executable, "-P", "-m", "seedb.sdk.worker")
+_COMMAND = (sys.executable, "-P", "-X", "utf8", "-m", "seedb.sdk.worker")
+# Windows has no fork, and on macOS the system's libraries can crash after one.
+_FORKS = sys.platform == "linux"
 # A worker times its own steps. If it is this late in reporting a timeout, it is stuck.
 _GRACE_SECONDS = 1.5
 _LAST_WORDS_SECONDS = 0.5
@@ -113,7 +115,7 @@ class Workers(Service):
             raise Error(Code.TOO_LARGE, f"{limits.WORKERS} jobs are running already", "wait for some to end")
         self._count += 1
         try:
-            worker = await (self._spawn() if sys.platform == "win32" else self._fork())
+            worker = await (self._fork() if _FORKS else self._spawn())
             relay = asyncio.create_task(_relay(worker.stderr, channel))
             try:
                 (born,) = await worker.receive()
@@ -162,11 +164,13 @@ class Workers(Service):
         return worker
 
     async def _spawn(self) -> Worker:
-        """Where there is no fork, the next worker is started ahead of need."""
+        """Start a worker as a new process. That is slow, so the next one is started ahead of need."""
 
         async def start() -> Worker:
             pipe = subprocess.PIPE
-            process = await asyncio.create_subprocess_exec(*_COMMAND, stdin=pipe, stdout=pipe, stderr=pipe)
+            process = await asyncio.create_subprocess_exec(
+                *_COMMAND, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=sys.platform != "win32"
+            )
             assert process.stdin and process.stdout and process.stderr
             return Worker(process.stdin.transport, process.stdout, process.stderr)
 

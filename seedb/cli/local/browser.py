@@ -2,6 +2,7 @@
 
 import platform
 import stat
+import subprocess
 import sys
 import tempfile
 import zipfile
@@ -17,6 +18,7 @@ from seedb.common import files, limits
 from seedb.common.errors import Code, Error
 from seedb.protocol.base import Channel, Progress
 from seedb.protocol.browsers import BrowserInstall, ChromeBuild, InstalledChrome
+from seedb.web import tls
 
 _HOME = "https://googlechromelabs.github.io/chrome-for-testing"
 _LIST = "last-known-good-versions-with-downloads.json"
@@ -61,7 +63,7 @@ async def install(request: BrowserInstall, invocation: Invocation, channel: Chan
     seconds = invocation.caller.settings.timeout
     patience = (request.default_timeout if seconds is None else seconds) or None
     try:
-        async with httpx.AsyncClient(follow_redirects=True, timeout=patience) as web:
+        async with httpx.AsyncClient(follow_redirects=True, timeout=patience, verify=tls.context()) as web:
             version, url = await _look_up(web, request)
             folder = files.private_folder(record.parent) / version
             program = Path(f"chrome-{this_platform()}", _PROGRAMS[sys.platform])
@@ -75,6 +77,9 @@ async def install(request: BrowserInstall, invocation: Invocation, channel: Chan
                     if folder.exists():
                         folder.rename(Path(draft, "damaged"))
                     unpacked.rename(folder)
+            if sys.platform == "win32" and (setup := (folder / program).with_name("setup.exe")).exists():
+                # Gives Chrome's sandbox the rights that it needs in that folder.
+                subprocess.run([setup, f"--configure-browser-in-directory={setup.parent}"], check=False)
     except (httpx.HTTPError, httpx.InvalidURL) as fault:
         cause = str(fault).partition("\n")[0] or type(fault).__name__
         raise Error(Code.NETWORK, f"cannot download Chrome for Testing: {cause}", _AGAIN) from fault
