@@ -77,7 +77,7 @@ class _App:
                 "message": "this protocol version has no sessions, so name your agent: /mcp?agent=NAME",
                 "data": {"supported": list(HANDSHAKE_PROTOCOL_VERSIONS), "requested": version},
             }
-            return JSONResponse({"jsonrpc": "2.0", "id": None, "error": error}, 400)
+            return JSONResponse({"jsonrpc": "2.0", "error": error}, 400)
         return None
 
 

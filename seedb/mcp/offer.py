@@ -67,6 +67,7 @@ USUAL = {
     "chart": "target tab",
     "shot": "full marks target tab",
     "eval": "js target tab",
+    "login": "url",
     "lib list": "site",
     "call": "site function args columns",
 }

@@ -5,7 +5,7 @@ import signal
 from collections.abc import Callable
 from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
@@ -13,9 +13,9 @@ from msgspec.structs import replace
 
 from seedb import __version__
 from seedb.cmdline.parser import Invocation
-from seedb.common.errors import Error
+from seedb.common.errors import Code, Error
 from seedb.mcp.answer import answer, refusal
-from seedb.mcp.tools import Tools
+from seedb.mcp.tools import Tool, Tools
 from seedb.protocol.agents import Mcp
 from seedb.protocol.caller import Caller
 
@@ -39,7 +39,7 @@ def make_server(how: Mcp, started: Invocation, agent_of: Callable[[Context], str
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            request, given, stdin = tools.named(params.name).bind(params.arguments or {})
+            request, given, stdin = _tool_named(tools, params.name).bind(params.arguments or {})
             options = replace(started.options, agent=agent_of(context), **given)
             caller = Caller.of(options, started.caller.env, started.caller.cwd).having(output=None)
         except Error as error:
@@ -57,6 +57,16 @@ def make_server(how: Mcp, started: Invocation, agent_of: Callable[[Context], str
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+
+
+def _tool_named(tools: Tools, name: str) -> Tool:
+    """A name that no command has is a protocol error, as MCP specifies."""
+    try:
+        return tools.named(name)
+    except Error as error:
+        if error.code == Code.USAGE:
+            raise MCPError(types.INVALID_PARAMS, f"{error.message}; {error.hint}") from None
+        raise
 
 
 async def serve_stdio(how: Mcp, started: Invocation) -> None:

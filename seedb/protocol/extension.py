@@ -29,6 +29,7 @@ class ExtensionInstalled(Result):
                 "  1. Open chrome://extensions",
                 "  2. Turn on Developer mode",
                 f"  3. Press Load unpacked, and choose {self.path}",
+                "     The picker may hide that folder. Paste its path: on macOS, after Cmd+Shift+G.",
                 "Then `seedb browser list` shows that browser.",
             ]
         )

@@ -1,9 +1,7 @@
 """Requests: plain HTTP, and the pacing, retrying and recording that a tab's requests share with it."""
 
 import asyncio
-import functools
 import os
-import ssl
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypedDict, TypeVar, Unpack, overload
 from weakref import WeakKeyDictionary
@@ -17,6 +15,7 @@ from seedb.protocol.caller import Caller
 from seedb.protocol.policy import PolicyCheck, policy_file
 from seedb.protocol.sites import Pace
 from seedb.sdk import context
+from seedb.web import tls
 from seedb.web.response import Exchange, Response, retry_after, too_large
 
 T = TypeVar("T")
@@ -186,13 +185,7 @@ def _client() -> httpx.AsyncClient:
             headers={"user-agent": _USER_AGENT},
             follow_redirects=True,
             event_hooks={"request": [_ask_policy], "response": [_refuse_layers]},
-            verify=certificates(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")),
+            verify=tls.context(),
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=limits.CONCURRENCY),
         )
     return _clients[loop]
-
-
-@functools.cache
-def certificates(*variables: str | None) -> ssl.SSLContext:
-    """The TLS context. It is slow to load, so a worker inherits it unless its variables differ."""
-    return httpx.create_ssl_context()

@@ -14,6 +14,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb.common.places import Places
+from seedb.web import tls
 from seedb_daemon.browsers.browser import Target
 from seedb_daemon.browsers.cdp import CdpError, Connection
 from seedb_daemon.browsers.devtools import DevtoolsBrowser
@@ -45,6 +46,7 @@ class RemoteBrowser(DevtoolsBrowser):
                 open_timeout=None,
                 close_timeout=2,
                 proxy=proxy or None,
+                ssl=await asyncio.to_thread(tls.context) if url.startswith("wss:") else None,
             )
         except (OSError, ValueError, LookupError, TypeError, WebSocketException, httpx.HTTPError) as fault:
             raise unreachable(address, _cause(fault)) from None
@@ -115,7 +117,8 @@ def unreachable(address: SplitResult, cause: str) -> Error:
 async def _socket_url(address: SplitResult) -> str:
     path = address.path.rstrip("/").removesuffix("/json/version") + "/json/version"
     outside = address.hostname not in _LOOPBACK
-    async with await asyncio.to_thread(httpx.AsyncClient, trust_env=outside, timeout=None) as web:
+    trusted = await asyncio.to_thread(tls.context)
+    async with httpx.AsyncClient(trust_env=outside, timeout=None, verify=trusted) as web:
         reply = (await web.get(address._replace(path=path).geturl())).raise_for_status()
     found = urlsplit(str(reply.json()["webSocketDebuggerUrl"]))
     # A hosted browser wants its token on the socket as well.

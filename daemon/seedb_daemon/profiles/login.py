@@ -42,6 +42,10 @@ async def login(request: Login, call: Call) -> Done:
     hint = "it stays open: go on when the user says that they are done"
     call.if_late = Error(Code.TIMEOUT, f"the user has not closed {tab.id} yet", hint)
     await asyncio.shield(finished)
+    if was_headless:
+        call.note(
+            "if the site blocks it again, it refuses headless browsers: use SEEDB_HEADED=1 or the extension"
+        )
     return Done(message=f"the user closed the page; repeat what needed the login in {browser.name}")
 
 

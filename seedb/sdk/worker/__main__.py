@@ -12,12 +12,12 @@ import sys
 from typing import NoReturn
 
 from seedb.protocol.worker import CallJob, ExampleJob, Finished, ProofJob, ScriptJob, WorkerStarted
-from seedb.sdk import http
 from seedb.sdk.functions import as_error
 from seedb.sdk.worker.calls import run_calls, run_example
 from seedb.sdk.worker.link import Link, encode
 from seedb.sdk.worker.proof import run_proof
 from seedb.sdk.worker.scripts import run_script
+from seedb.web import tls
 
 _Job = CallJob | ExampleJob | ProofJob | ScriptJob
 # What most jobs would otherwise import for themselves.
@@ -102,7 +102,7 @@ if __name__ == "__main__":
     for name in _PRELOADED.split():
         importlib.import_module(name)
     with contextlib.suppress(OSError):
-        http.certificates(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
+        tls.context()
     if sys.argv[1:]:
         fork_workers(socket.socket(fileno=int(sys.argv[1])))
     else:
