@@ -2,6 +2,7 @@
 
 import { send, sendEvent } from "./connection.js";
 import { noteInput } from "./focus.js";
+import { isForeignFrameRefusal, withoutForeignFrames } from "./foreign_frames.js";
 
 const INTERNAL_URL = /^(view-source:|(chrome|chrome-\w+|devtools|edge|brave|vivaldi):|about:(?!blank))/i;
 // Loading this URL shows Chrome's error page without a network request.
@@ -11,6 +12,7 @@ const FLOOD_MESSAGES = 3000;
 const FLOOD_LATE_MS = 1000;
 const REATTACH_TRIES = 20;
 const REATTACH_MS = 100;
+const DETACH_EVENT_MS = 500;
 // The popup holds the user's switches, so no page of this extension may be driven.
 const OWN_PAGE = "it is a page of the seedb extension";
 /** @param {string | undefined} url */
@@ -25,6 +27,10 @@ const targets = new Map();
  * @type {Map<number, {since: number, late: number}>}
  */
 const consoles = new Map();
+/** The tabs that seedb opened, as opposed to the user's own. @type {Set<number>} */
+const ownTabs = new Set();
+/** When Chrome last detached each tab. @type {Map<number, number>} */
+const detachedAt = new Map();
 /** Fires "change" when a tab is attached or detached. */
 export const attachments = new EventTarget();
 
@@ -35,12 +41,18 @@ let detaching = chrome.debugger
   .then((all) => all.filter((one) => one.attached && one.tabId))
   .then((left) => Promise.allSettled(left.map(({ tabId }) => chrome.debugger.detach({ tabId }))));
 
-/** @param {{tabId: number}} params */
-export async function attach({ tabId }) {
+/** @template T @param {number} tabId @param {() => Promise<T>} call */
+function callDebugger(tabId, call) {
+  return ownTabs.has(tabId) ? withoutForeignFrames(tabId, call) : call();
+}
+
+/** @param {{tabId: number, own?: boolean}} params */
+export async function attach({ tabId, own }) {
   await detaching;
   const tab = await chrome.tabs.get(tabId);
   if (isOwn(tab.url) || isOwn(tab.pendingUrl)) throw new Error(OWN_PAGE);
-  await chrome.debugger.attach({ tabId }, "1.3");
+  if (own) ownTabs.add(tabId);
+  await callDebugger(tabId, () => chrome.debugger.attach({ tabId }, "1.3"));
   const sessionId = crypto.randomUUID();
   attached.set(tabId, sessionId);
   targets.set(sessionId, { tabId });
@@ -74,7 +86,19 @@ export async function command(sessionId, method, params) {
   if (method === "Page.navigateToHistoryEntry") refuseInternalUrl(await addressOf(target, params.entryId));
   if (method.startsWith("Input.") || params?.userGesture) noteInput(target.tabId ?? -1);
   if (method === "Page.navigate" && /^about:blank/i.test(params.url)) return loadBlank(target, params);
-  return chrome.debugger.sendCommand(target, method, params);
+  const { tabId = -1 } = target;
+  const sent = Date.now();
+  try {
+    return await callDebugger(tabId, () => chrome.debugger.sendCommand(target, method, params));
+  } catch (fault) {
+    if (!isForeignFrameRefusal(fault)) throw fault;
+    // The PDF viewer's frame is refused only for a moment, and Chrome then detaches. Any other frame stays.
+    await new Promise((resolve) => setTimeout(resolve, DETACH_EVENT_MS));
+    if ((detachedAt.get(tabId) ?? 0) > sent - DETACH_EVENT_MS)
+      throw new Error("Detached while handling command");
+    await detach({ tabId, reason: /** @type {Error} */ (fault).message });
+    throw fault;
+  }
 }
 
 /** @param {string} url */
@@ -112,6 +136,8 @@ function forget(tabId) {
   const sessionId = attached.get(tabId);
   attached.delete(tabId);
   consoles.delete(tabId);
+  ownTabs.delete(tabId);
+  detachedAt.delete(tabId);
   for (const [id, target] of targets) if (target.tabId === tabId) targets.delete(id);
   attachments.dispatchEvent(new Event("change"));
   return sessionId;
@@ -149,7 +175,7 @@ async function reattach(tabId, sessionId) {
     const tab = await chrome.tabs.get(tabId).catch(() => null);
     if (!tab || attached.get(tabId) !== sessionId) return "closed";
     try {
-      await chrome.debugger.attach({ tabId }, "1.3");
+      await callDebugger(tabId, () => chrome.debugger.attach({ tabId }, "1.3"));
     } catch (fault) {
       if (tries === REATTACH_TRIES || INTERNAL_URL.test(tab.url ?? ""))
         return /** @type {Error} */ (fault).message;
@@ -164,6 +190,7 @@ async function reattach(tabId, sessionId) {
 chrome.debugger.onDetach.addListener(async ({ tabId = -1 }, why) => {
   const sessionId = attached.get(tabId);
   if (!sessionId) return;
+  detachedAt.set(tabId, Date.now());
   const reason = why === "canceled_by_user" ? "cancelled" : await reattach(tabId, sessionId);
   if (attached.get(tabId) !== sessionId) return;
   if (reason) {

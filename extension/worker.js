@@ -72,7 +72,7 @@ async function handleCommand({ id, method, params, sessionId }) {
     // An event follows that says whether the tab is lost, and why.
     if (
       sessionId &&
-      /^(Detached while|Debugger is not attached|No tab with|Cannot access a chrome)/.test(message)
+      /^(Detached while|Debugger is not attached|No tab with|Cannot access a chrome:)/.test(message)
     )
       return;
     send({ id, sessionId, error: message.startsWith("{") ? JSON.parse(message) : { message } });

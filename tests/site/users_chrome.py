@@ -172,8 +172,10 @@ def connected(cli, count=1):
 
 
 @contextlib.contextmanager
-def paired_seedb(**variables):
+def paired_seedb(other_extension=None, **variables):
     """A `Cli` in a home of its own, and the `UsersChrome` that it is paired with."""
-    with scratch_seedb(**variables) as cli, users_chrome(cli.json("extension", "install")["path"]) as chrome:
-        connected(cli)
-        yield cli, chrome
+    with scratch_seedb(**variables) as cli:
+        folders = filter(None, [cli.json("extension", "install")["path"], other_extension])
+        with users_chrome(",".join(map(str, folders))) as chrome:
+            connected(cli)
+            yield cli, chrome

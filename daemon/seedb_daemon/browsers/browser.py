@@ -68,7 +68,8 @@ class Browser(EventEmitter, ABC):
     async def activate(self, key: str) -> None: ...
 
     @abstractmethod
-    async def attach(self, key: str) -> Session: ...
+    async def attach(self, key: str, *, own: bool) -> Session:
+        """A session to a tab. `own` is true unless the tab is the user's."""
 
     def detach(self, key: str, session: Session) -> None:
         """End a tab's session at once. Only called if the browser `shows_banner`."""

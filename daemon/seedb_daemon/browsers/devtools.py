@@ -58,7 +58,7 @@ class DevtoolsBrowser(Browser):
         await self.root.send("Target.activateTarget", targetId=key)
         self._active = key
 
-    async def attach(self, key: str) -> Session:
+    async def attach(self, key: str, *, own: bool) -> Session:
         try:
             attached = await self.root.send("Target.attachToTarget", targetId=key, flatten=True)
         except CdpError as fault:

@@ -182,7 +182,7 @@ class Tab(EventEmitter):
 
     async def _attach(self) -> None:
         try:
-            session = await self.browser.attach(self.target.key)
+            session = await self.browser.attach(self.target.key, own=self.owner != USER)
             ready = asyncio.gather(*self._adopt(session))
             if not (await asyncio.wait([ready], timeout=_SETTING_UP_SECONDS))[0]:
                 # Only this makes Chrome tell of a crash that came before the session.

@@ -65,8 +65,8 @@ class ExtensionBrowser(Browser):
     async def activate(self, key: str) -> None:
         await self.root.send("activate", tabId=int(key))
 
-    async def attach(self, key: str) -> Session:
-        return self.root.child((await self.root.send("attach", tabId=int(key)))["sessionId"], "page")
+    async def attach(self, key: str, *, own: bool) -> Session:
+        return self.root.child((await self.root.send("attach", tabId=int(key), own=own))["sessionId"], "page")
 
     def detach(self, key: str, session: Session) -> None:
         session.close(Error(Code.NO_TAB, "seedb let go of the idle tab", "run the command again"))

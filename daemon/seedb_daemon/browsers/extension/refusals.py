@@ -50,4 +50,6 @@ def ended(reason: str) -> Error:
         return Error(Code.NO_TAB, "the tab was closed", "see the others: seedb tab list")
     if "different extension" in reason:
         reason = "it shows a page or frame of another extension, such as a password manager's menu"
+        hint = "open the address in a tab of your own (seedb open URL), or ask the user to close that menu"
+        return Error(Code.UNSUPPORTED, f"the extension may not drive this tab: {reason}", hint)
     return Error(Code.UNSUPPORTED, f"the extension may not drive this tab: {reason}", _ELSEWHERE)
