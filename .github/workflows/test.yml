@@ -25,8 +25,6 @@ jobs:
             python: "3.13"
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
-    env:
-      PYTHONUTF8: "1"
     steps:
       # The formatters, and tests that compare bytes, want the line ends as committed.
       - run: git config --global core.autocrlf false

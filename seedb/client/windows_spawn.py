@@ -1,7 +1,7 @@
 """Starts the daemon on Windows so that it outlives its caller's job object.
 
-An MCP host keeps its servers in a job that it kills on exit, and that no child may leave. The daemon serves other
-agents too, so it is made the child of the nearest ancestor that is in no job, as if that had started it.
+An MCP host keeps its servers in a job that it kills on exit, and that no child may leave. The daemon serves
+other agents too, so it is made the child of the nearest ancestor that is in no job.
 """
 
 import sys
@@ -22,7 +22,7 @@ import psutil
 from seedb.common.windows_pipe import check
 
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
-_CREATE_PROCESS, _DUP_HANDLE, _QUERY = 0x80, 0x40, 0x1000
+_CREATE_PROCESS, _DUP_HANDLE, _QUERY = 0x80, 0x40, 0x400
 _PARENT_PROCESS, _HANDLE_LIST = 0x20000, 0x20002
 _UNICODE_ENVIRONMENT, _EXTENDED_STARTUPINFO = 0x400, 0x80000
 _DETACHED = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
@@ -79,7 +79,7 @@ def _ancestor_in_no_job() -> int | None:
 
 
 def _create(command: list[str], env: dict[str, str], cwd: str, streams: list[int], parent: int) -> None:
-    """`subprocess` cannot name a parent. A child inherits handles from its parent, so they are lent to that."""
+    """`subprocess` cannot name a parent. A child inherits its parent's handles, so they are lent to that."""
     ours, same = _winapi.GetCurrentProcess(), _winapi.DUPLICATE_SAME_ACCESS
     lent = [_winapi.DuplicateHandle(ours, stream, parent, 0, True, same) for stream in streams]
     try:
@@ -110,7 +110,7 @@ def _create(command: list[str], env: dict[str, str], cwd: str, streams: list[int
             )
         )
         for handle in made[:2]:
-            _winapi.CloseHandle(handle)
+            _winapi.CloseHandle(handle or 0)
     finally:
         for handle in lent:
             taken_back = _winapi.DuplicateHandle(

@@ -99,6 +99,10 @@ def scratch_seedb(**variables):
         env.update(PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
         cli = Cli(Path(home), {**env, **variables}, Path(home))
         try:
+            # Under Wine no Chrome can be launched, so `./dev wine` starts one outside it.
+            if port := os.environ.get("TEST_CHROME_PORT"):
+                cli("browser", "connect", port)
+                cli.env["SEEDB_BROWSER"] = "remote"
             yield cli
         finally:
             cli("daemon", "stop", exits=None)
