@@ -1,5 +1,6 @@
 """Settings (flag, then variable, then config.toml, then default)."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -36,6 +37,7 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=T
     headed: bool = False
     focus_emulation: bool = True
     detach_after: Seconds = 60
+    close_after: Seconds = 300 if sys.platform == "darwin" else 0
 
 
 def resolve(flags: dict[str, Any], env: dict[str, str], cwd: str) -> tuple[Settings, dict[str, str]]:

@@ -16,7 +16,9 @@ from seedb.protocol.tabs import Address, TabInfo
 _PAIR = re.compile(r"(@?e\d+)=(.*)", re.DOTALL)
 Milliseconds = Annotated[int, Meta(ge=0, le=86_400_000)]
 Submit = Annotated[bool, opt("Submit the form afterwards, as Enter does.")]
-Keys = Annotated[str, arg("A key or chord, such as Enter, a or Control+Shift+K.", min_length=1)]
+Keys = Annotated[
+    str, arg("A key or chord, such as Enter or Mod+a (Mod is Control, or Meta on macOS).", min_length=1)
+]
 
 
 class Dialog(Result):

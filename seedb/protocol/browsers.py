@@ -63,12 +63,15 @@ class BrowserRestart(Request[BrowserInfo]):
 class BrowserConnect(Request[BrowserInfo]):
     """Connect to a running browser or Electron app by its DevTools address, and make it this agent's own.
 
-    With --name, the address is kept in the vault, and `browser connect NAME` connects again.
+    With no address it finds the user's own Chrome, if that allows remote debugging, and waits until the
+    user presses Allow. With --name, the address is kept in the vault for `browser connect NAME`.
     """
 
     command = "browser connect"
     writes = True
-    endpoint: Annotated[str, arg("A port, host:port, or an http(s):// or ws(s):// address.", "URL_OR_PORT")]
+    endpoint: Annotated[
+        str | None, arg("A port, host:port, or an http(s):// or ws(s):// address.", "URL_OR_PORT")
+    ] = None
     name: Annotated[str | None, opt("What to call it. Default: remote.")] = None
 
 

@@ -1,5 +1,6 @@
 """The interface that each kind of browser implements. All code above it is shared."""
 
+import sys
 from abc import ABC, abstractmethod
 from pathlib import Path
 
@@ -36,6 +37,10 @@ class Browser(EventEmitter, ABC):
     # True if it drops input to a page that has not painted yet.
     drops_early_input = True
     has_window = True
+    # False if it runs on another machine or in a container.
+    shares_disk = True
+    # The system that it runs on, in the words of `sys.platform`.
+    platform: str = sys.platform
 
     def __init__(self, name: str) -> None:
         super().__init__()

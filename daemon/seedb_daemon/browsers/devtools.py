@@ -11,10 +11,12 @@ from seedb_daemon.browsers.downloads import Downloads
 
 
 class DevtoolsBrowser(Browser):
+    tracks_downloads = Downloads
+
     def __init__(self, name: str, connection: Connection, downloads: Path) -> None:
         super().__init__(name)
         self.root = connection.root
-        self._downloads = Downloads(self.root, downloads)
+        self._downloads = self.tracks_downloads(self.root, downloads)
         # CDP does not say which tab is in front, so this is the last one known to have come there.
         self._active: str | None = None
         self.keys: set[str] = set()
@@ -26,11 +28,14 @@ class DevtoolsBrowser(Browser):
 
     async def start(self) -> None:
         discovering = self.root.send("Target.setDiscoverTargets", discover=True, filter=[{"type": "page"}])
-        await asyncio.gather(discovering, self._downloads.start())
+        await asyncio.gather(discovering, self._start_downloads())
+
+    async def _start_downloads(self) -> None:
+        await self._downloads.start()
 
     async def targets(self) -> list[Target]:
         found = await self.root.send("Target.getTargets")
-        return [self._target(info) for info in found["targetInfos"] if _is_tab(info)]
+        return [self._target(info) for info in found["targetInfos"] if self._is_tab(info)]
 
     async def windows(self) -> dict[int, list[str]]:
         found: dict[int, list[str]] = {}
@@ -80,7 +85,7 @@ class DevtoolsBrowser(Browser):
         )
 
     def _announce(self, event: Json) -> None:
-        if _is_tab(event["targetInfo"]):
+        if self._is_tab(event["targetInfo"]):
             self.keys.add(event["targetInfo"]["targetId"])
             self.emit("target", self._target(event["targetInfo"]))
 
@@ -90,7 +95,7 @@ class DevtoolsBrowser(Browser):
             self._active = None
         self.emit("closed", event["targetId"])
 
-
-def _is_tab(info: Json) -> bool:
-    # A subtype marks a prerendered page.
-    return info["type"] == "page" and not info.get("subtype") and not info["url"].startswith("devtools://")
+    def _is_tab(self, info: Json) -> bool:
+        # A subtype marks a prerendered page.
+        is_page = info["type"] == "page" and not info.get("subtype")
+        return is_page and not info["url"].startswith("devtools://")

@@ -13,6 +13,7 @@ from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb.common.files import numbered, private_folder, safe_name
 from seedb_daemon.browsers.cdp import CdpError, Json, Session
+from seedb_daemon.browsers.remote_files import read_remote
 from seedb_daemon.util.tasks import spawn
 
 # Progress is reported twice a second, so more may have been written than is known.
@@ -43,21 +44,24 @@ class Downloads:
     def __init__(self, root: Session, folder: Path) -> None:
         self._root = root
         self._folder = folder
+        self._remote_folder: str | None = None
         self._running: dict[str, _Transfer] = {}
         self._outcomes: dict[str, asyncio.Future[Path | Error]] = {}
         root.on("Browser.downloadWillBegin", self._began)
         root.on("Browser.downloadProgress", self._progressed)
         root.on("closed", self._abandon)
 
-    async def start(self) -> None:
+    async def start(self, remote_folder: str | None = None) -> None:
+        """`remote_folder` is where a browser saves that does not see this machine's disk."""
         folder = str(private_folder(self._folder))
+        self._remote_folder = remote_folder
         spawn(asyncio.to_thread(self._remove_abandoned))
         # Electron and some hosted browsers have no such command.
         with contextlib.suppress(CdpError):
             await self._root.send(
                 "Browser.setDownloadBehavior",
                 behavior="allowAndName",
-                downloadPath=folder,
+                downloadPath=remote_folder or folder,
                 eventsEnabled=True,
             )
 
@@ -104,14 +108,39 @@ class Downloads:
             return
         transfer.size = int(max(transfer.size, event["totalBytes"], event["receivedBytes"]))
         try:
-            check_download_size(transfer.size, transfer.name)
+            self._check_size(guid, transfer)
             if event["state"] == "inProgress":
                 return
             if event["state"] != "completed":
                 raise self._failure(transfer)
-            self._finish(guid, self._named(guid, transfer.name))
+            self._completed(event, transfer)
         except Error as error:
             self.discard(guid, error)
+
+    def _check_size(self, guid: str, transfer: _Transfer) -> None:
+        check_download_size(transfer.size, transfer.name)
+
+    def _completed(self, event: Json, transfer: _Transfer) -> None:
+        if self._remote_folder:
+            spawn(self._fetch(event["guid"], transfer))
+        else:
+            self._finish(event["guid"], self._named(event["guid"], transfer.name))
+
+    async def _fetch(self, guid: str, transfer: _Transfer) -> None:
+        """Copy a finished download from the browser's machine."""
+        copy = self._folder / guid
+        try:
+            with copy.open("wb") as file:
+                async for piece in read_remote(self._root, f"{self._remote_folder}/{guid}"):
+                    file.write(piece)
+            if copy.stat().st_size != transfer.size:
+                raise self._failure(transfer)
+            if not self._outcome(guid).done():
+                self._finish(guid, self._named(guid, transfer.name))
+        except (Error, OSError):
+            self._finish(guid, self._failure(transfer))
+        finally:
+            copy.unlink(missing_ok=True)
 
     def _finish(self, guid: str, outcome: Path | Error) -> None:
         self._running.pop(guid, None)
@@ -146,3 +175,18 @@ class Downloads:
         for outcome in self._outcomes.values():
             if not outcome.done() and self._root.fault:
                 outcome.set_result(self._root.fault)
+
+
+class UsersDownloads(Downloads):
+    """Downloads in the user's own browser. They go where the user has them go, and are only watched."""
+
+    async def start(self, remote_folder: str | None = None) -> None:
+        await self._root.send("Browser.setDownloadBehavior", behavior="default", eventsEnabled=True)
+
+    def _check_size(self, guid: str, transfer: _Transfer) -> None:
+        # Only a download that a command waits for is an agent's.
+        if guid in self._outcomes:
+            super()._check_size(guid, transfer)
+
+    def _completed(self, event: Json, transfer: _Transfer) -> None:
+        self._finish(event["guid"], Path(event["filePath"]))

@@ -10,6 +10,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from seedb.common import limits
@@ -20,7 +21,7 @@ from seedb.protocol.browsers import BrowserInfo
 from seedb.protocol.caller import Caller
 from seedb.protocol.profiles import Profile, profile_folder
 from seedb_daemon.browsers import pipe
-from seedb_daemon.browsers.cdp import CdpError, Connection
+from seedb_daemon.browsers.cdp import CdpError, Connection, Json
 from seedb_daemon.browsers.devtools import DevtoolsBrowser
 from seedb_daemon.browsers.executable import find_chrome
 from seedb_daemon.browsers.profile_lock import wait_for_profile
@@ -52,6 +53,9 @@ _FLAGS = [
 class LaunchedBrowser(DevtoolsBrowser):
     kind = "launched"
     drops_early_input = False
+    # Chrome deletes session cookies as its last tab closes. On Linux a preference stops that, but Chrome on
+    # macOS and Windows resets a preference that it did not sign. There, an unlisted tab stays open.
+    holds_blank_tab = sys.platform != "linux"
 
     def __init__(
         self,
@@ -67,6 +71,9 @@ class LaunchedBrowser(DevtoolsBrowser):
         self.headless = headless
         self.has_window = not headless
         self.profile = profile
+        self.last_used = time.monotonic()
+        self.close_after = 0.0
+        self._blank_tab: str | None = None
         self._proxy = proxy
         self._process = process
         self._ending: asyncio.Task[None] | None = None
@@ -84,13 +91,16 @@ class LaunchedBrowser(DevtoolsBrowser):
         proxy = await asyncio.to_thread(proxy_of, places, name, profile) if profile.proxy else None
         command = [find_chrome(caller), f"--user-data-dir={data}", *_flags(caller, headless, profile)]
         await wait_for_profile(name, private_folder(data))
+        command += _keychain_flags(data) if sys.platform == "darwin" else []
         shutil.rmtree(data / "Default" / "Sessions", ignore_errors=True)
-        _keep_session_cookies(data / "Default" / "Preferences")
+        if not cls.holds_blank_tab:
+            _keep_session_cookies(data / "Default" / "Preferences")
         gone = Error(Code.BROWSER_GONE, f"the browser {name} has ended", "start again with `seedb open URL`")
         with (folder / "chrome.log").open("wb") as log:
             env = caller.env | _variables(profile)
             process, connection = await pipe.start(command, env, log, lambda one: one.close(gone))
         browser = cls(name, connection, places, process, headless, profile, proxy)
+        browser.close_after = caller.settings.close_after if headless else 0
         try:
             async with asyncio.timeout(_START_SECONDS):
                 await browser.start()
@@ -108,6 +118,8 @@ class LaunchedBrowser(DevtoolsBrowser):
         return browser
 
     async def start(self) -> None:
+        if self.holds_blank_tab:
+            self._blank_tab = (await self.root.send("Target.createTarget", url="about:blank"))["targetId"]
         await super().start()
         if self._proxy:
             await self._proxy.serve_password(self.root)
@@ -130,7 +142,10 @@ class LaunchedBrowser(DevtoolsBrowser):
 
     def shows_only(self, key: str) -> bool:
         # A window on a desktop can be covered or minimised.
-        return self.headless and self.keys == {key}
+        return self.headless and self.keys == {key} and not self._blank_tab
+
+    def _is_tab(self, info: Json) -> bool:
+        return super()._is_tab(info) and info["targetId"] != self._blank_tab
 
     @property
     def is_closing(self) -> bool:
@@ -201,6 +216,14 @@ def _with_features_joined(flags: list[str]) -> list[str]:
     name = "--disable-features="
     features = ",".join(flag.removeprefix(name) for flag in flags if flag.startswith(name))
     return [name + features, *(flag for flag in flags if not flag.startswith(name))]
+
+
+def _keychain_flags(data: Path) -> list[str]:
+    """Keep Chrome from asking for the macOS keychain, unless the profile's cookies need it."""
+    mark = data / "seedb-mock-keychain"
+    if not (data / "Local State").exists():
+        mark.touch()
+    return ["--use-mock-keychain"] if mark.exists() else []
 
 
 def _keep_session_cookies(file: Path) -> None:

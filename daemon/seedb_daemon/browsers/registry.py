@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import shlex
+import time
 
 from pyee import EventEmitter
 
@@ -50,6 +51,7 @@ class Browsers(EventEmitter):
             return await self.paired.choose(name)
         name = name or DEFAULT_PROFILE
         if isinstance(running := self.connected.get(name), LaunchedBrowser):
+            running.last_used = time.monotonic()
             # Detects a browser that was just killed, so that it is launched again.
             with contextlib.suppress(Error):
                 await running.root.send("Browser.getVersion")

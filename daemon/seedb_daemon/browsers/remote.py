@@ -4,7 +4,9 @@ An address can hold a token anywhere, so only its host and port are ever shown o
 """
 
 import asyncio
+import contextlib
 import logging
+from collections.abc import Iterator
 from urllib.parse import SplitResult, urlsplit
 
 import httpx
@@ -18,8 +20,11 @@ from seedb.web import tls
 from seedb_daemon.browsers.browser import Target
 from seedb_daemon.browsers.cdp import CdpError, Connection
 from seedb_daemon.browsers.devtools import DevtoolsBrowser
+from seedb_daemon.browsers.downloads import UsersDownloads
+from seedb_daemon.browsers.remote_files import shares_disk
 from seedb_daemon.util.tasks import spawn
 
+_USERS_SOCKET = "/devtools/browser"
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
@@ -30,14 +35,14 @@ class RemoteBrowser(DevtoolsBrowser):
         self.address = address
         self._socket = socket
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
-        super().__init__(name, Connection(self._outbox.put_nowait), places.state / "downloads")
+        self._folder = places.state / "downloads"
+        super().__init__(name, Connection(self._outbox.put_nowait), self._folder)
         self._relaying = spawn(self._relay())
 
     @classmethod
-    async def connect(cls, name: str, address: SplitResult, places: Places) -> "RemoteBrowser":
-        try:
-            url = address.geturl() if address.scheme.startswith("ws") else await _socket_url(address)
-            proxy = None if urlsplit(url).hostname in _LOOPBACK else True
+    async def connect(cls, name: str, address: SplitResult, url: str, places: Places) -> "RemoteBrowser":
+        """`url` is the `socket_url` of the address."""
+        with _connection_errors(address, url):
             # No pings: a busy browser answers them late.
             socket = await connect(
                 url,
@@ -45,11 +50,9 @@ class RemoteBrowser(DevtoolsBrowser):
                 ping_interval=None,
                 open_timeout=None,
                 close_timeout=2,
-                proxy=proxy or None,
+                proxy=None if urlsplit(url).hostname in _LOOPBACK else True,
                 ssl=await asyncio.to_thread(tls.context) if url.startswith("wss:") else None,
             )
-        except (OSError, ValueError, LookupError, TypeError, WebSocketException, httpx.HTTPError) as fault:
-            raise unreachable(address, _cause(fault)) from None
         browser = cls(name, socket, places, address)
         try:
             await browser.start()
@@ -60,6 +63,13 @@ class RemoteBrowser(DevtoolsBrowser):
             raise
         logging.info("connected %s: %s", name, place(address))
         return browser
+
+    async def _start_downloads(self) -> None:
+        agent = (await self.root.send("Browser.getVersion"))["userAgent"]
+        self.platform = "darwin" if "Macintosh" in agent else "win32" if "Windows" in agent else "linux"
+        self.shares_disk = await shares_disk(self.root, self._folder)
+        temporary = "C:/Windows/Temp" if self.platform == "win32" else "/tmp"
+        await self._downloads.start(None if self.shares_disk else f"{temporary}/seedb-downloads")
 
     async def open_tab(self, owner: str, *, new_window: bool = False) -> Target:
         try:
@@ -91,6 +101,21 @@ class RemoteBrowser(DevtoolsBrowser):
             return
 
 
+class UsersBrowser(RemoteBrowser):
+    """The user's everyday Chrome, with "Allow remote debugging" on. It asks the user at each connection."""
+
+    tracks_downloads = UsersDownloads
+
+    async def _start_downloads(self) -> None:
+        await self._downloads.start()
+
+
+def asks_user(url: str) -> bool:
+    """True for the socket of "Allow remote debugging", which unlike a debugging port's needs no id."""
+    parts = urlsplit(url)
+    return parts.hostname in _LOOPBACK and parts.path == _USERS_SOCKET
+
+
 def parse_endpoint(text: str) -> SplitResult:
     text = text.strip()
     text = f"127.0.0.1:{text}" if text.isdigit() else text
@@ -114,13 +139,32 @@ def unreachable(address: SplitResult, cause: str) -> Error:
     return Error(Code.NO_BROWSER, f"cannot connect to a browser at {place(address)}: {cause}", hint)
 
 
-async def _socket_url(address: SplitResult) -> str:
+async def socket_url(address: SplitResult) -> str:
+    """The WebSocket address for an endpoint."""
+    with _connection_errors(address):
+        return address.geturl() if address.scheme.startswith("ws") else await _look_up(address)
+
+
+@contextlib.contextmanager
+def _connection_errors(address: SplitResult, url: str = "") -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, LookupError, TypeError, WebSocketException, httpx.HTTPError) as fault:
+        if isinstance(fault, InvalidStatus) and fault.response.status_code == 403 and asks_user(url):
+            raise Error(Code.DENIED, "the user did not allow the connection", "do not ask again") from None
+        raise unreachable(address, _cause(fault)) from None
+
+
+async def _look_up(address: SplitResult) -> str:
     path = address.path.rstrip("/").removesuffix("/json/version") + "/json/version"
     outside = address.hostname not in _LOOPBACK
     trusted = await asyncio.to_thread(tls.context)
     async with httpx.AsyncClient(trust_env=outside, timeout=None, verify=trusted) as web:
-        reply = (await web.get(address._replace(path=path).geturl())).raise_for_status()
-    found = urlsplit(str(reply.json()["webSocketDebuggerUrl"]))
+        reply = await web.get(address._replace(path=path).geturl())
+    if reply.status_code == 404 and not outside and path == "/json/version":
+        # "Allow remote debugging" has no HTTP side.
+        return f"ws://{place(address)}{_USERS_SOCKET}"
+    found = urlsplit(str(reply.raise_for_status().json()["webSocketDebuggerUrl"]))
     # A hosted browser wants its token on the socket as well.
     if found.hostname == address.hostname and not found.query:
         found = found._replace(query=address.query)

@@ -7,10 +7,13 @@ from seedb.common.errors import Code, Error
 from seedb.protocol.base import Done
 from seedb.protocol.browsers import BrowserConnect, BrowserDisconnect, BrowserInfo
 from seedb.protocol.profiles import profile_folder
+from seedb_daemon.browsers.debugging_port import find_debugging_port
 from seedb_daemon.browsers.registry import DEFAULT_PROFILE
 from seedb_daemon.browsers.remote_store import RemoteStore
 from seedb_daemon.commands.browsers import adopt
 from seedb_daemon.core.call import Call, handles
+
+_ALLOW_SECONDS = 120
 
 
 @handles(BrowserConnect)
@@ -19,10 +22,10 @@ async def connect(request: BrowserConnect, call: Call) -> BrowserInfo:
     from seedb_daemon.browsers import remote
 
     store = RemoteStore(call.daemon.places)
-    stored = await asyncio.to_thread(store.address_of, request.endpoint)
+    stored = request.endpoint and await asyncio.to_thread(store.address_of, request.endpoint)
     if stored:
         request = BrowserConnect(endpoint=stored, name=request.name or request.endpoint)
-    address = remote.parse_endpoint(request.endpoint)
+    address = remote.parse_endpoint(request.endpoint or await find_debugging_port(call.caller.env))
     for known in call.daemon.browsers.connected.values():
         same = isinstance(known, remote.RemoteBrowser) and known.address == address
         if same and request.name in (None, known.name):
@@ -33,12 +36,19 @@ async def connect(request: BrowserConnect, call: Call) -> BrowserInfo:
     if _is_taken(name, call):
         raise taken
     call.if_late = remote.unreachable(address, "it did not answer in time")
-    browser = await remote.RemoteBrowser.connect(name, address, call.daemon.places)
+    url = await remote.socket_url(address)
+    if remote.asks_user(url):
+        call.note('Chrome asks "Allow remote debugging?": waiting until the user presses Allow')
+        call.if_late = Error(Code.TIMEOUT, "the user has not pressed Allow", "ask them to, and connect again")
+        if call.caller.settings.timeout is None:
+            call.allow(_ALLOW_SECONDS)
+    kind = remote.UsersBrowser if remote.asks_user(url) or not request.endpoint else remote.RemoteBrowser
+    browser = await kind.connect(name, address, url, call.daemon.places)
     if _is_taken(name, call):
         await browser.close()
         raise taken
     call.daemon.browsers.add(browser)
-    if request.name and not stored:
+    if request.name and request.endpoint and not stored:
         try:
             await asyncio.to_thread(store.remember, name, address.geturl())
         except (Error, OSError) as fault:

@@ -79,6 +79,7 @@ class Call:
     async def execute(self) -> Any:
         sink = debug.Sink(self.note) if self.caller.settings.debug else None
         token = debug.sink.set(sink)
+        self.daemon.running_commands += 1
         try:
             if sink:
                 sink.log(f"rpc → {self.request.method()}", self.request)
@@ -99,6 +100,7 @@ class Call:
             logging.exception("%s failed", self.request.command)
             raise Error.unexpected(fault, "please report it, with `seedb daemon logs`") from fault
         finally:
+            self.daemon.running_commands -= 1
             debug.sink.reset(token)
             if sink:
                 sink.open = False

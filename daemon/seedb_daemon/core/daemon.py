@@ -36,6 +36,7 @@ class Daemon:
         self.places = places
         # Each is `async def interceptor(call, proceed)`, and runs around every handler.
         self.interceptors = interceptors
+        self.running_commands = 0
         self.stopping = asyncio.Event()
         self.browsers = Browsers(places)
         self.tabs = Tabs(places, self.browsers)

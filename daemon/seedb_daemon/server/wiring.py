@@ -46,7 +46,7 @@ _MODULES = {
     "interact.actions": "check drag fill highlight keyboard paste pointer scroll select type_text upload",
     "interact.data": "chart download pictures table values",
     "network": "commands raw routes",
-    "profiles": "commands emulation login",
+    "profiles": "commands emulation idle_close login",
     "read": "command",
     "sites": "commands each fetch rate_limit scripts",
     "tabs": "console dialogs foreground idle_detach",

@@ -30,7 +30,7 @@ class IdleDetach(Part):
         tab = self.tab
         if tab.users or not tab.sessions:
             return
-        if any(tab.part(kind).needs_session() for kind in Part.kinds):
+        if tab.is_at_work():
             self._wait(_SOONEST_RECHECK_SECONDS)
         else:
             tab.browser.detach(tab.target.key, tab.session)

@@ -169,6 +169,10 @@ class Tab(EventEmitter):
             if not waiter.done():
                 waiter.set_result(None)
 
+    def is_at_work(self) -> bool:
+        """True while a command uses it, or something such as a route or a trace goes on in it."""
+        return bool(self.users) or any(part.needs_session() for part in self._parts.values())
+
     def end(self, fault: Error) -> None:
         self.fault = fault
         if self.sessions:

@@ -1,20 +1,18 @@
 """A tab's keyboard and mouse. Events are queued at once, so a cancelled command leaves no key down."""
 
 import asyncio
-import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.interact.actions import keys
 from seedb_daemon.interact.actions.keys import MODIFIER_BITS, Key
+from seedb_daemon.interact.actions.mac_keys import editing_commands
 from seedb_daemon.tabs.tab import Part, Tab
 
 Sent = list[asyncio.Future[Json]]
 
 _BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
-# On macOS the system, not the page, turns these chords into editing commands.
-_MAC_COMMANDS = {"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo", "Z": "redo"}
 
 
 class Point(NamedTuple):
@@ -31,6 +29,10 @@ class Keyboard(Part):
     def modifiers(self) -> int:
         return sum(bit for name, bit in MODIFIER_BITS.items() if name in self.held)
 
+    @property
+    def _is_mac(self) -> bool:
+        return self.tab.browser.platform == "darwin"
+
     def down(self, *pressed: Key) -> Sent:
         return [self._event(key, down=True) for key in pressed]
 
@@ -38,7 +40,7 @@ class Keyboard(Part):
         return [self._event(key, down=False) for key in reversed(pressed)]
 
     def press(self, *pressed: Key) -> Sent:
-        fresh = [key for key in pressed if key.key not in self.held]
+        fresh = [key for key in pressed if keys.on_platform(key, self._is_mac).key not in self.held]
         return self.down(*fresh) + self.up(*fresh)
 
     def insert(self, text: str) -> Sent:
@@ -50,13 +52,11 @@ class Keyboard(Part):
         ]
 
     def _event(self, key: Key, down: bool) -> asyncio.Future[Json]:
+        key = keys.on_platform(key, self._is_mac)
         if key.key in MODIFIER_BITS:
             (self.held.add if down else self.held.discard)(key.key)
         key = keys.with_shift(key) if "Shift" in self.held else key
         text = key.text if down and not self.held - {"Shift"} else ""
-        command = (
-            _MAC_COMMANDS.get(key.key) if down and sys.platform == "darwin" and "Meta" in self.held else None
-        )
         return self.tab.session.send(
             "Input.dispatchKeyEvent",
             type="keyDown" if text else "rawKeyDown" if down else "keyUp",
@@ -66,7 +66,7 @@ class Keyboard(Part):
             text=text,
             unmodifiedText=text,
             modifiers=self.modifiers | (MODIFIER_BITS["Shift"] if key.shifted else 0),
-            commands=[command] if command else [],
+            commands=editing_commands(key.code, self.held) if down and self._is_mac else [],
         )
 
 

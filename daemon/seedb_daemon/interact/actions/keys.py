@@ -2,13 +2,15 @@
 
 import itertools
 import string
-import sys
 from typing import NamedTuple
 
 from seedb.common import limits
 from seedb.common.errors import Code, Error
 
 MODIFIER_BITS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
+# Meta in a browser on macOS, and Control in any other.
+_PRIMARY = "ControlOrMeta"
+_MODIFIERS = {*MODIFIER_BITS, _PRIMARY}
 
 
 class Key(NamedTuple):
@@ -60,6 +62,7 @@ _NAMED = {
         for name, n in {"Shift": 16, "Control": 17, "Alt": 18, "Meta": 91}.items()
     },
     **{code: Key(plain, code, number, plain) for plain, _, code, number in _PRINTING},
+    _PRIMARY: Key(_PRIMARY),
     "Enter": Key("Enter", "Enter", 13, "\r"),
     "Space": Key(" ", "Space", 32, " "),
 }
@@ -71,7 +74,6 @@ _CHARACTERS = {
     "\t": _NAMED["Tab"],
 }
 _UPPER = {plain: _CHARACTERS[upper] for plain, upper, _, _ in _PRINTING}
-_PRIMARY = "Meta" if sys.platform == "darwin" else "Control"
 _ALIASES = {
     "ctrl": "Control",
     "cmd": "Meta",
@@ -79,7 +81,6 @@ _ALIASES = {
     "win": "Meta",
     "option": "Alt",
     "esc": "Escape",
-    "controlormeta": _PRIMARY,
     "mod": _PRIMARY,
     "return": "Enter",
     "del": "Delete",
@@ -93,6 +94,10 @@ def for_character(character: str) -> Key:
     return _CHARACTERS.get(character) or Key(character, text=character)
 
 
+def on_platform(key: Key, is_mac: bool) -> Key:
+    return _NAMED["Meta" if is_mac else "Control"] if key.key == _PRIMARY else key
+
+
 def with_shift(key: Key) -> Key:
     return _UPPER.get(key.key, key)
 
@@ -103,7 +108,7 @@ def chord(text: str) -> list[Key]:
         [*text[:-2].split("+"), "+"] if text.endswith("++") else [text] if text == "+" else text.split("+")
     )
     keys = [_key(name if len(name) == 1 else name.strip(), text) for name in names]
-    if any(key.key not in MODIFIER_BITS for key in keys[:-1]):
+    if any(key.key not in _MODIFIERS for key in keys[:-1]):
         hint = "a chord is modifiers and one key, such as Control+Shift+K; for text use `seedb type`"
         raise Error(Code.USAGE, f"{text[:80]!r} is not a chord", hint)
     if len(keys) > 1 and keys[-1].code.startswith("Key"):
@@ -118,7 +123,7 @@ def sequence(names: list[str]) -> list[list[Key]]:
         raise Error(Code.TOO_LARGE, f"press takes at most {limits.PRESSED_KEYS} keys", "use `seedb type`")
     chords = list(map(chord, names))
     for one, following in itertools.pairwise(chords):
-        if one[-1].key in MODIFIER_BITS and following[-1].key not in MODIFIER_BITS:
+        if one[-1].key in _MODIFIERS and following[-1].key not in _MODIFIERS:
             message = f"{one[-1].key} would be let go before the next key"
             raise Error(Code.USAGE, message, "write a chord with no spaces, such as Control+A")
     return chords
@@ -126,7 +131,7 @@ def sequence(names: list[str]) -> list[list[Key]]:
 
 def modifiers(text: str) -> list[Key]:
     keys = [_key(name.strip(), text) for name in text.replace("+", ",").split(",") if name.strip()]
-    if any(key.key not in MODIFIER_BITS for key in keys):
+    if any(key.key not in _MODIFIERS for key in keys):
         raise Error(Code.USAGE, f"{text[:80]!r} are not all modifiers", "use Shift, Control, Alt or Meta")
     return keys
 

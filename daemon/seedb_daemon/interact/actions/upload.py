@@ -1,5 +1,6 @@
 """`upload`: gives files or a folder to a field, a chooser or a drop zone."""
 
+import asyncio
 import fnmatch
 import itertools
 import mimetypes
@@ -103,6 +104,9 @@ async def _set_files(world: World, field: Handle, paths: list[Path], act: Act) -
     accept = "" if folders else rules["accept"]
     if unwanted := [path.name for path in paths if not _is_accepted(path.name, accept)]:
         act.notes.append(f"the field asks for {accept:.100}, so the site may refuse {', '.join(unwanted)}")
+    if not act.tab.browser.shares_disk:
+        await act.ask(world.call("setFiles", field, await asyncio.to_thread(_contents, paths)))
+        return
     listed = world.send("waitForFolder", field, _FOLDER_MS, returnByValue=True) if folders else None
     try:
         files = [str(path.resolve() if path.is_dir() else path) for path in paths]
@@ -118,6 +122,19 @@ async def _set_files(world: World, field: Handle, paths: list[Path], act: Act) -
     elif held is not None and held != folders[0].resolve().name:
         message = "Chrome gave the page no folder: it reads one only for the tab in front"
         raise Error(Code.UNSUPPORTED, message, f"first: seedb tab activate {act.tab.id}")
+
+
+def _contents(paths: list[Path]) -> list[Json]:
+    """The files themselves, for a browser that cannot read this machine's disk."""
+    if any(path.is_dir() for path in paths):
+        raise Error(Code.UNSUPPORTED, "a remote browser cannot be given a folder", "name its files")
+    if sum(path.stat().st_size for path in paths) > limits.REMOTE_UPLOAD_BYTES:
+        message = f"an upload to a remote browser is at most {limits.REMOTE_UPLOAD_BYTES >> 20} MiB"
+        raise Error(Code.TOO_LARGE, message, "use a browser on this machine")
+    return [
+        {"name": path.name, "type": mimetypes.guess_type(path)[0] or "", "base64": path.read_bytes()}
+        for path in paths
+    ]
 
 
 async def _through_chooser(element: Element, paths: list[Path], act: Act) -> bool:
@@ -138,6 +155,8 @@ async def _through_chooser(element: Element, paths: list[Path], act: Act) -> boo
 
 
 async def _by_dropping(element: Element, paths: list[Path], act: Act) -> bool:
+    if not act.tab.browser.shares_disk:
+        return False
     point = await act.ready(element, HitTest(act).reach)
     await act.begin(element)
     act.mouse.at = point

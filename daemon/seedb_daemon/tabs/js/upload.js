@@ -46,3 +46,17 @@ export function waitForFolder(field, limit) {
     pause(limit).then(resolve);
   });
 }
+
+/** Gives a file field files that came as data, for a browser that cannot read them from a disk.
+ * @param {HTMLInputElement} field @param {{name: string, type: string, base64: string}[]} files */
+export function setFiles(field, files) {
+  const transfer = new DataTransfer();
+  for (const { name, type, base64 } of files) {
+    const text = atob(base64);
+    const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+    transfer.items.add(new File([bytes], name, { type }));
+  }
+  field.files = transfer.files;
+  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+}
