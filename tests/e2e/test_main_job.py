@@ -13,6 +13,7 @@ def test_log_in_save_a_note_and_pipe_two_functions_as_the_readme_shows(own_cli, 
     assert shop.notes == [NOTE]
     assert len(table) == 1 + 25
     assert table[1].split() == ["Desk", "lamp,", "green", "5.5", "7"]
-    printed = "\n".join(said).replace(shop.url(""), "http://127.0.0.1:8000").splitlines()
+    printed = "\n".join(said).replace(shop.url(""), "http://127.0.0.1:8000")
+    printed = re.sub(r"(?m)^t\d+ ", "t1 ", printed).splitlines()
     shown = "".join(re.findall(r"```console\n(.*?)```", README, re.DOTALL)).splitlines()
     assert shown and [line for line in shown if line not in [*printed, "…"]] == []

@@ -44,10 +44,10 @@ def run(*command):
     subprocess.run(list(map(str, command)), check=True, cwd=ROOT)
 
 
-def wine(*command, check=True, **variables):
+def wine(*command, check=True, cwd=CACHE, **variables):
     """Its output goes through a pipe, since Python under Wine cannot start with a file as its stdout."""
     how = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(["wine", *map(str, command)], env=ENV | variables, **how) as process:
+    with subprocess.Popen(["wine", *map(str, command)], env=ENV | variables, cwd=cwd, **how) as process:
         process.stdin.close()
         relay = subprocess.Popen(["cat"], stdin=process.stdout)
         status = process.wait()
@@ -120,10 +120,9 @@ def main():
                 shutil.copytree(ROOT / name, Path(folder, name), ignore=shutil.ignore_patterns("__pycache__"))
             for name in ("pyproject.toml", "README.md"):
                 shutil.copy(ROOT / name, folder)
-            os.chdir(folder)
             pytest = [VENV / "Scripts/python.exe", "-P", "-m", "pytest", "-q", "--tb=short", "--timeout=900"]
             chosen = ["-k", "not extension", *(sys.argv[1:] or TESTS)]
-            return wine(*pytest, *chosen, check=False, TEST_CHROME_PORT=port)
+            return wine(*pytest, *chosen, check=False, cwd=folder, TEST_CHROME_PORT=port)
     finally:
         subprocess.run(["wineserver", "--kill"], env=ENV)
 
