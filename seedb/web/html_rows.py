@@ -1,5 +1,6 @@
 """The rows of an HTML list or table as records."""
 
+import copy
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -183,7 +184,7 @@ class _Table:
         record: dict[str, str] = {}
         for index, cell in enumerate(self._grid.get(row, []) if self.titles else []):
             title = self.titles[index] if index < len(self.titles) else ""
-            text = html_text(cell)
+            text = _cell_text(cell)
             if title or text:
                 name = title or f"column {index + 1}"
                 names = (name if number == 1 else f"{name} {number}" for number in range(1, len(record) + 2))
@@ -192,6 +193,26 @@ class _Table:
 
     def repeats_headings(self, row: Any) -> bool:
         return len(self.titles) > 1 and list(map(html_text, self._grid.get(row, []))) == self.titles
+
+
+def _cell_text(cell: Any) -> str:
+    """A cell's text, with the values of its fields. Without any, the names of its icons."""
+    if cell is None or not cell.xpath(".//input | .//select | .//img"):
+        return html_text(cell)
+    cell = copy.deepcopy(cell)
+    for field in cell.xpath(".//select"):
+        chosen = (
+            field.xpath(".//option[@selected]") or field.xpath(".//option")[: "multiple" not in field.attrib]
+        )
+        field.clear(keep_tail=True)
+        field.text = ", ".join(map(html_text, chosen))
+    for field in cell.xpath(".//input"):
+        kind = field.get("type", "").lower()
+        if kind in ("checkbox", "radio"):
+            field.text = "✓" * ("checked" in field.attrib)
+        elif kind not in ("hidden", "password", "submit", "button", "image", "reset"):
+            field.text = re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", field.get("value", ""))
+    return html_text(cell) or " ".join(cell.xpath(".//img/@alt")).strip()
 
 
 def _title(cell: Any) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urldefrag, urljoin, urlsplit
 
 from seedb.web import paging_names
+from seedb.web.html_rows import is_address
 from seedb.web.paging_names import plain
 
 # Besides links, the attributes by which htmx, Unpoly, Turbo and endless-scroll scripts load more.
@@ -114,11 +115,26 @@ def _rank(control: Any, url: str, address: str) -> int:
     if text in ("›", ">", "→", "❯", "〉") or (not text.isdecimal() and _NEXT.search(own_classes.lower())):
         return 4 * plausible
     if text.isdecimal() and (paged or in_pager):
-        return 3 * _is_next_number(int(text), before, after)
+        current = _current_page(control, url) if after is None else None
+        return 3 * (int(text) == current + 1 if current else _is_next_number(int(text), before, after))
     # Beside page numbers, a double arrow often leads to the last page.
     if text in ("»", ">>", "≫"):
         return 2 * plausible
     return int(bool(_MORE.search(label)) and paged)
+
+
+def _current_page(link: Any, url: str) -> int | None:
+    """The number that a pager shows as the present page: the one that leads nowhere else."""
+    pager = next((one for one in link.iterancestors() if len(one.xpath(".//text()[number() > 0]")) > 1), link)
+    for text in pager.xpath(".//text()[number() > 0]"):
+        holder = text.getparent().getparent() if text.is_tail else text.getparent()
+        href = next(iter(holder.xpath("ancestor-or-self::a/@href")), "#")
+        is_marked = holder.xpath(
+            "(. | ..)[@aria-current or contains(@class, 'active') or contains(@class, 'current')]"
+        )
+        if text.strip().isdecimal() and (is_marked or not is_address(href) or href == url):
+            return int(text)
+    return None
 
 
 def _is_next_number(label: int, before: int | None, after: int | None) -> bool:

@@ -41,7 +41,32 @@ VISITS = {
         ],
         "title",
     ),
+    "django_admin": (
+        [["click", "#changelist-filter a[href*=otter]"], ["click", ".paginator a[href*='p=2']"]],
+        "Title",
+    ),
+    "django_tables2": ([search("input[name=q]"), ["click", ".next a"]], "Title"),
+    "appbuilder": (
+        [
+            link("Search"),
+            ["click", "text=Add Filter"],
+            ["click", ".filter[name=animal]"],
+            search("input.filter_val"),
+            link("2"),
+        ],
+        "Title",
+    ),
+    "piccolo": (
+        [
+            ["click", "text=Show filters"],
+            search("input[name=animal]"),
+            ["click", "#pagination li:last-child a"],
+        ],
+        "title",
+    ),
+    "http_server": ([link("otter/")], None),
 }
+SIGN_IN = ["django_admin", "appbuilder", "piccolo"]
 
 
 @pytest.mark.parametrize("name", VISITS)
@@ -50,6 +75,10 @@ def test_an_export_gives_the_rows_for_another_argument(cli, tmp_path, name):
     site = f"{name.replace('_', '-')}.test"
     with getattr(servers, name)(tmp_path) as url:
         cli("open", url)
+        if name in SIGN_IN:
+            cli("fill", "input[name=username]", "admin")
+            cli("fill", "input[type=password]", "open sesame", "--submit")
+            cli("goto", url)
         cli("trace", "start", site)
         for step in steps:
             cli(*step)
@@ -70,8 +99,11 @@ def test_an_export_gives_the_rows_for_another_argument(cli, tmp_path, name):
     for animal, records in {"heron": herons, "stoat": stoats}.items():
         books = [book for book in BOOKS if book["animal"] == animal]
         if field:
-            assert sorted(record[field] for record in records) == sorted(book["title"] for book in books)
+            pages = "pages" if field == "title" else "Pages"
+            found = sorted((record[field], int(record[pages])) for record in records)
+            assert found == sorted((book["title"], book["pages"]) for book in books)
         else:
-            assert [int(re.search(r"\d{3}", one["text"])[0]) for one in records] == [
-                one["id"] for one in books
+            numbers = [
+                int(re.search(r"\d{3}(?=\.tar|$)", record["text"], re.MULTILINE)[0]) for record in records
             ]
+            assert sorted(numbers) == [book["id"] for book in books]

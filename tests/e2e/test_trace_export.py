@@ -24,6 +24,7 @@ TOLD = {
     "state": ["the embedded state `__DATA__`, at `props.things`"],
 }
 TOKENED = ["graphql", "cookie", "storage", "config", "inline"]
+RELEASED = Path(__file__).parents[1] / "released/exports"
 _numbers = itertools.count(1)
 
 
@@ -80,3 +81,17 @@ def test_three_short_commands_find_the_api_behind_a_list(cli, lists):
     assert "/api/cursor" in said[2] and 'name: string "Lamp model 1"' in said[2]
     print(size := sum(len(one) + len(one.err) for one in said))
     assert size <= 3000
+
+
+@pytest.mark.parametrize("way", ["signed", "html"])
+def test_a_trace_and_a_module_of_version_0_1_still_work(cli, lists, way):
+    def released(ending):
+        return (RELEASED / f"{way}.{ending}").read_text().replace(":PORT", f":{lists.port}")
+
+    (folder := cli.home / f"state/traces/released-{way}").mkdir(parents=True)
+    (folder / "events.jsonl").write_text(released("events.jsonl"))
+    (cli.home / "lib").mkdir(exist_ok=True)
+
+    for code in (released("module.txt"), cli("trace", "export", folder.name)):
+        (cli.home / f"lib/{way}.test.py").write_text(code.replace("PACE = 0.2", "PACE = 0"))
+        assert [one["name"] for one in cli.records("call", f"{way}.test", "items", "kettle")] == NAMES[1::2]

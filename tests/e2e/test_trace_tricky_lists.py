@@ -21,7 +21,7 @@ def lists():
 
 
 def trace(cli, lists, way, name):
-    cli("open", lists.url(f"/{way}", f"{name}.test"))
+    cli("open", lists.url(f"/{way}" + "#/crates" * (way == "routed"), f"{name}.test"))
     cli("batch", stdin="\n".join([f"trace start {name}", *WAYS[way].steps]))
     print(cli("trace", "stop"))
 
@@ -48,6 +48,8 @@ def test_another_argument_gives_every_row_or_an_error(cli, lists, way):
     assert "confirmed on the trace: it gives the" in code.err and "FAILED" not in code.err
     if WAYS[way].fails:
         assert said.code == WAYS[way].fails and lots == [one["lot"] for one in PLUMS[: len(lots)]] != []
+    elif WAYS[way].warns:
+        assert said.status == 0 and "may be incomplete" in said.err and len(lots) < len(PLUMS)
     else:
         assert (said.status, said.err, lots) == (0, "", [one["lot"] for one in PLUMS])
     if way in NAMED:

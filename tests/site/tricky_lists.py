@@ -46,6 +46,7 @@ class Way:
     start: str = ""
     steps: tuple = tuple(PAGED)
     fails: str = ""
+    warns: bool = False
 
 
 WAYS = {
@@ -70,6 +71,8 @@ WAYS = {
     "broken": Way(fails="INCOMPLETE"),
     "sparse": Way(_ITEMS),
     "unpaged": Way("draw((await get('/api/unpaged', {q: q.value})).items)", steps=SEARCH, fails="INCOMPLETE"),
+    "capped": Way("draw(await get('/api/capped', {q: q.value}))", steps=SEARCH, warns=True),
+    "routed": Way("location.hash == '#/crates' && draw((await get('/api/routed', SIGNED)).items); next.disabled = n > 5".replace("SIGNED", _SIGNED)),
     "lengthy": Way(steps=SEARCH),
     "slow": Way(f"draw((last = await get('/api/slow', {_SIGNED})).items); next.innerText = `Next (${{last.left}} left)`; next.disabled = !last.left", steps=[*SEARCH, "click \"getByRole('button', { name: 'Next (9 left)' })\""]),
     "dropped": Way(f"draw((await get('/api/dropped', {_SIGNED})).items)", fails="NETWORK"),
@@ -136,6 +139,8 @@ class TrickyLists(Site):
 
     def _browsed(self, asked):
         return {"items": _page(asked)[0]}
+
+    _routed = _browsed
 
     def _linked(self, asked):
         return "<ul><li><a href=/store/pear/>pear</a><li><a href=/store/plum/>plum</a></ul>"
@@ -228,6 +233,9 @@ class TrickyLists(Site):
     def _unpaged(self, asked):
         found = crates(asked.query["q"])
         return {"items": found[:20]} | ({"nextPageToken": "CkQ"} if found[20:] else {})
+
+    def _capped(self, asked):
+        return crates(asked.query["q"])[:20]
 
     def _lengthy(self, asked):
         """Pears fit one page. Plums have numbered links, and a » to the last page."""

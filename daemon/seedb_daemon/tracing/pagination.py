@@ -120,6 +120,10 @@ def _by_next_link(run: list[TracedPage], paging: Paging | None) -> Paging | None
         position = as_text(first.sent.values.get(paging.slot))
         if not first.is_markup or position not in ("", str(paging.start)):
             return None
+        # The last page links to a further one in a way that would not be recognised.
+        further = (as_number(last.sent.values.get(paging.slot)) or paging.start) + paging.step
+        if not leads_on and re.search(rf"\b{re.escape(name_of(paging.slot))}={further}\b", last.entry.text):
+            return None
     elif len(run) == 1 and first.turned:
         return None
     return Paging("address", (), NEXT_LINK, seen=bool(paging))

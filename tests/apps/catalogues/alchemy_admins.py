@@ -56,4 +56,24 @@ def starlette_admin():
     uvicorn.run(app, host="127.0.0.1", port=PORT)
 
 
+def appbuilder():
+    from flask import Flask
+    from flask_appbuilder import AppBuilder, ModelView
+    from flask_appbuilder.models.sqla.base import SQLA
+    from flask_appbuilder.models.sqla.interface import SQLAInterface
+
+    class Books(ModelView):
+        datamodel = SQLAInterface(Book)
+        list_columns = ["title", "animal", "pages"]
+
+    app = Flask(__name__)
+    app.config |= {"SECRET_KEY": "only for a test on loopback", "SQLALCHEMY_DATABASE_URI": str(ENGINE.url)}
+    with app.app_context():
+        builder = AppBuilder(app, SQLA(app).session)
+        builder.add_view(Books, "Books")
+        role = builder.sm.find_role("Admin")
+        builder.sm.add_user("admin", "Ad", "Min", "admin@example.com", role, "open sesame")
+    app.run("127.0.0.1", PORT)
+
+
 globals()[NAME]()

@@ -21,6 +21,15 @@ PACKAGES = [
     "uvicorn==0.58.0",
     "sqlite-web==0.8.2",
 ]
+# These need other versions of some of the same libraries.
+OTHER_PACKAGES = [
+    "piccolo-admin==1.14.0",
+    "piccolo[sqlite]==1.40.0",
+    "uvicorn==0.58.0",
+    "flask-appbuilder==5.3.1",
+    "django-tables2==3.0.1",
+    "django==5.2.20",
+]
 
 
 @contextlib.contextmanager
@@ -75,3 +84,30 @@ def pypiserver(folder):
 def sqlite_web(folder):
     options = ["--port", "PORT", "--host", "127.0.0.1", "--no-browser"]
     return _serve(folder, "/book/query/", "sqlite_web", *options, "library.db")
+
+
+def django_admin(folder):
+    return _serve(
+        folder, "/admin/auth/book/", "python", HERE / "django_admins.py", "PORT", packages=OTHER_PACKAGES
+    )
+
+
+def django_tables2(folder):
+    return _serve(folder, "/table", "python", HERE / "django_admins.py", "PORT", packages=OTHER_PACKAGES)
+
+
+def appbuilder(folder):
+    script = HERE / "alchemy_admins.py"
+    return _serve(folder, "/books/list/", "python", script, "appbuilder", "PORT", packages=OTHER_PACKAGES)
+
+
+def piccolo(folder):
+    return _serve(folder, "/#/book/", "python", HERE / "piccolo_app.py", "PORT", packages=OTHER_PACKAGES)
+
+
+def http_server(folder):
+    """Python's own file server. Each animal is a folder, and each book a file."""
+    for book in BOOKS:
+        (shelf := folder / "shelves" / book["animal"]).mkdir(parents=True, exist_ok=True)
+        (shelf / book["title"]).touch()
+    return _serve(folder, "/shelves/", "python", "-m", "http.server", "--bind", "127.0.0.1", "PORT")

@@ -7,6 +7,7 @@ from seedb_daemon.tracing.export import pagination, records, visit
 from seedb_daemon.tracing.export.module import ModuleBuilder
 from seedb_daemon.tracing.export.python import Expression, Optional, call, dig, indented
 from seedb_daemon.tracing.export.request import NeedsPage, RequestWriter
+from seedb_daemon.tracing.fields import endpoint
 from seedb_daemon.tracing.pagination import NEXT_LINK, Paging
 
 # What a site sends for "from the beginning".
@@ -26,7 +27,8 @@ class _RequestFunction:
         self._has_session = "cookie" in first.request_headers and first.kind not in ("document", "rendered")
         # The page keeps its session alive by a request of its own, which only it knows how to send.
         self._page_renews = self._has_session and any(
-            one.status == 401 or ("set-cookie" in one.response_headers and RENEWS_TOKEN.search(one.url))
+            (one.status == 401 and endpoint(one) == self._traced.source.endpoint)
+            or ("set-cookie" in one.response_headers and RENEWS_TOKEN.search(one.url))
             for one in builder.trace.requests
         )
 

@@ -2,20 +2,32 @@
 
 from typing import Any
 
-from seedb.web.list_parser import NEXT_IN_HEADER
+from seedb.web.list_parser import NEXT_IN_HEADER, field_name
+from seedb.web.paging_names import HAS_MORE, IS_LAST, NEXT, PAGE_COUNT, PAGE_SIZE, TOTAL, plain
 from seedb_daemon.tracing.export import records
 from seedb_daemon.tracing.export.module import ModuleBuilder
 from seedb_daemon.tracing.export.python import Expression, call, dig, literal
-from seedb_daemon.tracing.pages import Cursor
+from seedb_daemon.tracing.fields import as_number, name_of
+from seedb_daemon.tracing.pages import Cursor, TracedPage
 from seedb_daemon.tracing.pagination import NEXT_LINK, EndSign, Paging
 
 VARIABLES = {"page": "number", "offset": "offset", "cursor": "cursor", "address": "address"}
+_USUAL_PAGE_SIZES = (10, 20, 25, 30, 50, 100, 200, 500, 1000)
+_SIGNS = (HAS_MORE, IS_LAST, NEXT, PAGE_COUNT, TOTAL)
 _PARAMETER = """def _parameter(address, name):
     return parse_qs(urlsplit(address or "").query).get(name, [None])[0]"""
 
 
 def page_lines(builder: ModuleBuilder, paging: Paging) -> list[str]:
     """The lines that turn `response` into the page's records and what asks for the next page."""
+    if not builder.traced.paging and (sizes := _full_page_sizes(builder.traced.run[0])):
+        doubt = "the list may be incomplete: it has as many records as a full page, and no sign of its end"
+        return [
+            f"found = {records.parse_call(builder)}",
+            f"if len(found.records) in {literal(sizes)} and not (found.next or found.more or found.total):",
+            f"    print({literal(doubt)})",
+            "return found",
+        ]
     if paging.cursor == NEXT_LINK:
         return [f"return {records.parse_call(builder)}"]
     lines, after = _following(builder, paging)
@@ -36,6 +48,21 @@ def page_lines(builder: ModuleBuilder, paging: Paging) -> list[str]:
     # With no sign of the end, the function asks for one page too many, which some sites refuse.
     past = f"{VARIABLES[paging.kind]} > {paging.start}"
     return [f"if response.status in (400, 404, 416, 422) and {past}:", "    return [], None", *lines]
+
+
+def _full_page_sizes(page: TracedPage) -> list[int]:
+    """The lengths at which an API's list may have been cut, if its response has no field about paging."""
+    names = [*map(field_name, page.envelope), *map(plain, page.entry.response_headers)]
+    if (
+        page.is_markup
+        or page.place.form == "csv"
+        or any(one.fullmatch(name) for one in _SIGNS for name in names)
+    ):
+        return []
+    asked = (value for slot, value in page.sent.values.items() if PAGE_SIZE.fullmatch(plain(name_of(slot))))
+    count = len(page.items or [])
+    sizes = [size for size in map(as_number, asked) if size and size >= count]
+    return sizes or [size for size in _USUAL_PAGE_SIZES if size >= count]
 
 
 def with_data(builder: ModuleBuilder, lines: list[str]) -> list[str]:

@@ -51,7 +51,7 @@ def unused_input(builder: ModuleBuilder) -> TraceStep | None:
 
 def lines(builder: ModuleBuilder, page: Entry, taken: list[TraceStep]) -> list[str]:
     """The lines that load the page and take the steps, with what was typed or clicked as parameters."""
-    address = urlsplit(page.url)
+    address = urlsplit(_address(builder, page))
     in_address = {*(value for _, value in parse_qsl(address.query)), *map(unquote, address.path.split("/"))}
     labels = {label for step in taken if (label := _label(step))}
     for slot, origin in builder.traced.origins.items():
@@ -70,7 +70,7 @@ def lines(builder: ModuleBuilder, page: Entry, taken: list[TraceStep]) -> list[s
         _click_on_argument(builder, one) or step_call(step, names)
         for one, step in zip(taken, plan.steps, strict=True)
     ]
-    return [builder.goto(page.url), *calls]
+    return [builder.goto(_address(builder, page)), *calls]
 
 
 def renewal(builder: ModuleBuilder) -> list[str]:
@@ -91,7 +91,11 @@ def renewal(builder: ModuleBuilder) -> list[str]:
         "    if own.status < 400:",
         "        break",
     ]
-    calls = [builder.goto(page.url), *(step_call(step, dict(names)) for step in plan.steps), *answered]
+    calls = [
+        builder.goto(_address(builder, page)),
+        *(step_call(step, dict(names)) for step in plan.steps),
+        *answered,
+    ]
     return [
         "with contextlib.suppress(seedb.Error):  # The page renews it when it is refused.",
         *indented(calls),
@@ -101,6 +105,13 @@ def renewal(builder: ModuleBuilder) -> list[str]:
 def note_late_start(builder: ModuleBuilder) -> None:
     builder.notes.append("The first page came in another way, so its records are not included.")
     builder.unconfirmed.append("the first page, which came in another way and is NOT included")
+
+
+def _address(builder: ModuleBuilder, page: Entry) -> str:
+    """The address to load for a page. Its request lacks the fragment, and any route that the app moved to."""
+    step = builder.trace.step_before(page.started)
+    url = as_text(step.action.get("url")) if step and step.command == "goto" else ""
+    return url if step and url and (step.by == "start" or url.partition("#")[0] == page.url) else page.url
 
 
 def _label(step: TraceStep) -> str:
