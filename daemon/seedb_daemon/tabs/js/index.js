@@ -27,6 +27,7 @@ export {
   beginPopup,
   choiceShown,
   confirmButton,
+  confirmTyped,
   findOption,
   isDropdownOpen,
   openerOf,

@@ -23,11 +23,14 @@ async def fill_combobox(field: Field, act: Act) -> None:
     box = TextBox(field, act, field.value)
     await box.write()
     await act.rest()
+    confirmed = await box.confirm()
     await act.ask(field.element.call("leaveField"))
     await act.rest()
     held = await field.ask(act, "readField")
     if held is not None and verdict.judge(field.value, held) == "lost":
         return await Dropdown(field, act).fill()
+    if confirmed:
+        return None
     # Enter the text again, so that the report shows the suggestions and Enter reaches the box.
     await box.fill(leaves=False)
     if dropdown.offered:

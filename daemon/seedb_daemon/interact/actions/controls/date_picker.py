@@ -32,7 +32,12 @@ async def fill_date(field: Field, days: list[datetime.date], act: Act) -> bool:
     if await calendar.open(days[0], by_button=not (typeable and spelled)):
         if typeable and spelled and len(days) == 1:
             await calendar.steer(days[0], text)
-        await calendar.pick(days)
+        try:
+            await calendar.pick(days)
+        except Error as error:
+            if not calendar.inline and (now := await _shown(field, act)) not in (before, None):
+                error.message += f"; it now shows {field.quote(str(now))}"
+            raise
         await _verify(field, days, before, calendar, act)
     elif field.kind == "text" and field.readonly:
         raise read_only(field.element)

@@ -258,7 +258,7 @@ class Dropdown:
                 raise Error(Code.BAD_VALUE, message, _SEE)
             field.unverified(act, f"shows {listed(fresh)} after the click on {quoted(label)}")
         held = shown["sent"] or [
-            text for text in shown["texts"] if text in self._before["texts"] and text in self.offered
+            text for text in self._before["texts"] if self._has_roles and text in self.offered
         ]
         if kept := [
             text for text in held if text and text not in labels and verdict.shows(text, shown["texts"])

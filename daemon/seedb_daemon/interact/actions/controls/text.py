@@ -8,6 +8,7 @@ from seedb.common.errors import Error
 from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls import verdict
+from seedb_daemon.interact.actions.controls.dropdown import click_part
 from seedb_daemon.interact.actions.controls.entry import (
     Entry,
     enter,
@@ -17,6 +18,7 @@ from seedb_daemon.interact.actions.controls.entry import (
     type_keys,
 )
 from seedb_daemon.interact.actions.controls.field import Field
+from seedb_daemon.tabs.model.element import unless_gone
 
 # Chrome's time to insert a text grows with the square of its lines, so a longer one is set by script.
 _INSERTED_LINES = 500
@@ -52,10 +54,17 @@ class TextBox:
         field, act = self._field, self._act
         await self.write()
         await act.rest()
+        await self.confirm()
         has_calendar = await act.ask(field.element.world.call("readCalendar", 0, 1))
         await self._settle(await self._commit(True, for_good=True), True, for_good=True)
         if not has_calendar and field.kind == "text":
             await field.ask(act, "focusElement", "keep")
+
+    async def confirm(self) -> bool:
+        """Press OK, if typing has brought up a picker that has such a button."""
+        if button := await self._act.ask(unless_gone(self._field.element.call("confirmTyped"))):
+            await click_part(self._field.element.sibling(button), self._act)
+        return bool(button)
 
     async def write(self) -> Entry:
         self._act.verified(self._field.element)

@@ -55,7 +55,16 @@ function dayGrids(scope) {
 /** @param {Element} element */
 function captionText(element) {
   if (element instanceof HTMLSelectElement) return element.selectedOptions[0]?.label ?? "";
-  return element instanceof HTMLInputElement ? element.value : ownText(element);
+  // A box that holds a whole date is the field, and no part of the caption.
+  return element instanceof HTMLInputElement ? element.value.replace(/.*\d\D+\d.*/, "") : ownText(element);
+}
+
+/** The year in a caption such as "March 2031" or "March 31". @param {string} text @param {RegExp[]} patterns */
+function yearIn(text, patterns) {
+  const full = /(?<!\d)(1[89]|2[01])\d\d(?!\d)/.exec(text);
+  if (full) return Number(full[0]);
+  const short = patterns.some((one) => one.test(text)) && /^\p{L}+\.? '?(\d\d)$/u.exec(text);
+  return short ? Number(short[1]) + (Number(short[1]) > 60 ? 1900 : 2000) : undefined;
 }
 
 /** The month of a grid of days, as year × 12 + month from 0, by the nearest caption above it.
@@ -81,14 +90,14 @@ function monthOf(days, patterns) {
       )
       .sort((one, other) => distance(one) - distance(other))
       .map(captionText);
-    const year = texts.map((text) => /(?<!\d)(1[89]|2[01])\d\d(?!\d)/.exec(text)?.[0]).find(Boolean);
+    const year = texts.map((text) => yearIn(text, patterns)).find(Boolean);
     const month = texts
       .map((text) => patterns.findIndex((one) => one.test(text)))
       .find((index) => index >= 0);
     if (year && month !== undefined) {
       // Half-way through a slide, the caption may already be that of the next grid.
-      const fits = new Date(Number(year), month + 1, 0).getDate() === days.length;
-      return fits ? { month: Number(year) * 12 + month, root, days } : undefined;
+      const fits = new Date(year, month + 1, 0).getDate() === days.length;
+      return fits ? { month: year * 12 + month, root, days } : undefined;
     }
   }
   return undefined;

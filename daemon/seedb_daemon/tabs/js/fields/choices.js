@@ -23,9 +23,13 @@ function checkboxOf(item) {
 /** True, false, "mixed", or null if it does not say. @param {number} id */
 export function readChecked(id) {
   const element = elementOf(id);
-  const box = checkboxOf(element);
-  const selected = element.ariaSelected === null ? null : element.ariaSelected === "true";
-  return (box && checkedState(box)) ?? checkedState(element) ?? selected;
+  const item = element.closest("[role=treeitem]") ?? element;
+  // In a tree, the state is on the tick or on its item, as checked or as selected.
+  const speaker = [checkboxOf(element), element, item].find((one) =>
+    one?.matches("input, [aria-checked], [aria-pressed]"),
+  );
+  if (speaker) return checkedState(speaker);
+  return item.ariaSelected === null ? checkedState(element) : item.ariaSelected === "true";
 }
 
 /** What to click to tick it. In a tree, that is the small square just before the item's text.

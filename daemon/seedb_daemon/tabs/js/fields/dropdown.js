@@ -15,7 +15,7 @@ import { elementOf } from "../identity.js";
 import { isScrollable } from "../model.js";
 import { isDisabled } from "../roles.js";
 import { checkedState, fieldValue } from "../states.js";
-import { popups } from "./entry.js";
+import { popups, popupUnder } from "./entry.js";
 import {
   closest,
   drawnText,
@@ -225,10 +225,28 @@ export function isDropdownOpen(id) {
 export function confirmButton(pickedId) {
   const around = selfAndAncestors(elementOf(pickedId));
   const popup = around.findLast((one) => !partsOf(one).some((part) => shownBefore.has(part)));
-  if (!popup || !isShown(elementOf(pickedId))) return null;
+  return popup && isShown(around[0]) ? confirmIn(popup, around[0]) : null;
+}
+
+/** The button that confirms what was typed, in the popup that typing has brought up. @param {number} id */
+export function confirmTyped(id) {
+  const field = elementOf(id);
+  const popup = popupUnder(field) ?? popups.get(field);
+  // A suggestion may well say "OK".
+  return popup?.isConnected ? confirmIn(popup, field, "button") : null;
+}
+
+/** @param {Element} popup @param {Element} picked @param {string} within */
+function confirmIn(popup, picked, within = "*") {
   const button = partsOf(popup).find((one) => {
     const text = one instanceof HTMLInputElement ? one.value : ownText(one);
-    return CONFIRMS.test(text) && isVisible(one) && !closest(one, OPTIONS) && !holds(around[0], one);
+    return (
+      CONFIRMS.test(text) &&
+      isVisible(one) &&
+      closest(one, within) &&
+      !closest(one, OPTIONS) &&
+      !holds(picked, one)
+    );
   });
   const control = button && (closest(button, "button, [role=button]") ?? button);
   return control && !isDisabled(control) ? elementInfo(control) : null;

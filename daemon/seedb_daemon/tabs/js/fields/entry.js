@@ -111,7 +111,7 @@ function elementBelow(field) {
 }
 
 /** @param {Element} field */
-function popupUnder(field) {
+export function popupUnder(field) {
   const below = elementBelow(field);
   if (!below || below === formerlyBelow.get(field)) return undefined;
   const apart = selfAndAncestors(below).filter((one) => !holds(one, field));
@@ -172,8 +172,8 @@ export async function commitField(id, leaves) {
   });
   observer.observe(document, { subtree: true, childList: true, characterData: true });
   field.blur();
-  // Frameworks draw in a microtask or a task of their own.
-  await pause(0);
+  // Frameworks draw in microtasks, some of which start others.
+  for (let turn = 0; turn < 20; turn++) await null;
   told.value = fieldValue(field);
   if (focusedElement() === document.body) field.focus({ preventScroll: true });
   observer.disconnect();
