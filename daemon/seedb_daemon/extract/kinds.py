@@ -117,8 +117,10 @@ def is_article(
     page = sizes[main]
     other_cards = [sizes[card] for card in cards if card not in inside]
     in_cards = sum(card.text for card in other_cards)
+    # A card that is nearly all prose may be a post.
+    teaser_prose = sum(card.prose for card in other_cards if card.link_density > 0.25)
     prose_share = prose / max(1, page.prose - sum(card.prose for card in other_cards))
-    if hints.forum and not hints.article and prose_share < 0.95:
+    if hints.forum and not hints.article and prose < 0.95 * (page.prose - teaser_prose):
         return False
     if in_cards > 3 * text and not (hints.article or hints.numbered):
         return False

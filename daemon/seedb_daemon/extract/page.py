@@ -15,9 +15,10 @@ from seedb_daemon.extract.links import absolute, next_page
 from seedb_daemon.extract.markdown import to_markdown
 from seedb_daemon.extract.metadata import read_metadata
 from seedb_daemon.extract.panels import closed_panels, name_panels
+from seedb_daemon.extract.posts import write_posts
 from seedb_daemon.extract.semantics import apply_roles, number_lists, write_ticks
 from seedb_daemon.extract.software import find_software
-from seedb_daemon.extract.thread import find_posts, write_posts
+from seedb_daemon.extract.thread import find_posts
 from seedb_daemon.extract.tree import Element, drop, measure, parse, text_of, wrap
 from seedb_daemon.extract.unseen import remove_hidden
 from seedb_daemon.extract.walls import check_for_wall
@@ -76,10 +77,15 @@ def prepare(body: Element, url: str, *, rendered: bool, whole: bool = False) -> 
 def _main_content(body: Element, hints: Hints, document: Document, rendered: bool) -> Element:
     """The main content. Modifies `body`, and sets `document.type` and `document.omitted`."""
     sizes = measure(body)
-    posts = find_posts(body, sizes)
-    if posts and is_thread(posts, sizes[body], sizes, hints):
-        document.type = PageKind.THREAD
-        return write_posts(body, posts, document.title)
+    for by_layout in (
+        (False, True)
+        if hints.forum or not (hints.article or hints.product or hints.documentation)
+        else (False,)
+    ):
+        posts = find_posts(body, sizes, by_layout=by_layout)
+        if posts and is_thread(posts, sizes[body], sizes, hints):
+            document.type = PageKind.THREAD
+            return write_posts(body, posts, document.title)
 
     boilerplate.remove_boilerplate(body, sizes)
     sizes = measure(body)

@@ -1,57 +1,28 @@
-"""Threads: finding the posts, and who wrote each and when."""
+"""Finding the posts of a thread."""
 
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
-from lxml import etree
-
-from seedb_daemon.extract.article import locate_article
-from seedb_daemon.extract.boilerplate import remove_boilerplate, remove_controls, remove_menus
-from seedb_daemon.extract.replies import find_parents
+from seedb_daemon.extract.bylines import best_author, date_in, find_authors
 from seedb_daemon.extract.tree import (
     HEADINGS,
-    SENTENCE,
+    INLINE,
     Element,
     TextSizes,
     ancestry,
-    drop,
-    measure,
     name_words,
     outermost,
-    prune,
     template_key,
     text_of,
     word_set,
-    wrap,
 )
 
-_AUTHOR_NAME = re.compile(r"(?:author|user|(?:user|member|nick)name)\b|\b(?:nick|poster|creator|auth)\b")
-_PROFILE = re.compile(r"(?:^|/)(?:u|users?|members?|people|profiles?|author)[/?.]|[-?&]uid[-=]|/@\w+/?$")
-_NOT_A_NAME = word_set("menu time title rank badge stats avatar")
-_ROLE = re.compile(
-    r"author|op|edited|asked|answered|注册|登录|admin|moderator|member|follow|profile|log ?in"
-    r"|sign ?\w+|作者|楼主"
-    r"|关注|[\d\W]+",
-    re.I,
-)
-_MEMBER_SINCE = re.compile(r"(?:join|regist|since|注册)\D{0,12}(?:\d{4})?$", re.I)
 _NEVER_BODY = ("a", "li", "pre", "code", "ul", "ol", "table", "tr", *HEADINGS)
 _SIDEBAR_WORDS = word_set("sidebar related recommended similar signature modal")
-_REACTION_WORDS = word_set("react reactions likes liked thanks")
-_DATE_WORDS = word_set("date time timestamp age ago datetime")
-_DATE = re.compile(
-    r"\d{4}[-/年.]\d{1,2}[-/月.]\d{1,2}日?(?:,? \d{1,2}:\d\d)?|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}"
-    r"|(?:\d{1,2} )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov"
-    r"|Dec)[a-z]*\.? (?:\d{1,2}\w{0,2},? )?'?\d{2,4}\b"
-    r"|\d+ ?\w+ ago|\d+\s*(?:年|个月|天|小时|分钟)前"
-)
 # Also at the end of a compound, as in `postbody`.
 _BODY_NAME = re.compile(r"(?:body|content|text|message)\b|\b(?:prose|markdown|post|comment|reply)\b")
-_POST_CHROME_WORDS = word_set(
-    "signature sig sign reactions likes actions controls footer menu share edited lastedit"
-)
 
 
 @dataclass
@@ -63,17 +34,9 @@ class Post:
     date: str = ""
 
 
-def find_posts(body: Element, sizes: TextSizes) -> list[Post]:
+def find_posts(body: Element, sizes: TextSizes, *, by_layout: bool) -> list[Post]:
     """The posts in page order: blocks from one template, each with an author and a date nearby."""
-    # Those who liked or were quoted in a post did not write it.
-    mentions = outermost(
-        body,
-        lambda one: (
-            one.tag == "blockquote" or (bool(name_words(one) & _REACTION_WORDS) and sizes[one].text < 300)
-        ),
-    )
-    mentioned = {part for element in mentions for part in element.iter()}
-    people = {element for element in sizes if element not in mentioned and _is_author(element, sizes)}
+    people = find_authors(body, sizes, by_layout=by_layout)
     if len(people) < 2:
         return []
     author_ancestors = {outer for person in people for outer in ancestry(person)}
@@ -85,13 +48,14 @@ def find_posts(body: Element, sizes: TextSizes) -> list[Post]:
     }
     groups: dict[tuple[str, str], list[Element]] = defaultdict(list)
     for element, size in sizes.items():
-        if (
-            size.unlinked
-            and element.tag not in _NEVER_BODY
-            and element not in in_sidebar
-            and (element.get("class") or element.get("itemprop"))
-        ):
+        if not size.unlinked or element.tag in _NEVER_BODY or element in in_sidebar:
+            continue
+        if element.get("class") or element.get("itemprop"):
             groups[template_key(element)].append(element)
+        elif by_layout and element is not body and element.tag not in INLINE:
+            groups[element.tag, str([template_key(outer) for outer in ancestry(element)[1:4]])].append(
+                element
+            )
 
     def text_score(group: list[Element]) -> float:
         return sum(sizes[element].unlinked ** 0.7 for element in group if element not in people)
@@ -127,30 +91,6 @@ def _is_sidebar(element: Element) -> bool:
     return element.tag in ("nav", "aside", "footer") or bool(name_words(element) & _SIDEBAR_WORDS)
 
 
-def _is_author(element: Element, sizes: TextSizes) -> bool:
-    if not 1 < sizes[element].text < 60:
-        return False
-    words = name_words(element)
-    if (
-        not (
-            _AUTHOR_NAME.search(" ".join(words))
-            or (element.tag == "a" and _PROFILE.search(element.get("href", "")))
-        )
-        or words & _NOT_A_NAME
-    ):
-        return False
-    name, parent = _name(element), element.getparent()
-    mention = (
-        parent is not None and parent.tag == "p" and (name.startswith("@") or sizes[parent].run > SENTENCE)
-    )
-    return bool(name) and not (mention or _DATE.search(name) or _ROLE.fullmatch(name))
-
-
-def _name(person: Element) -> str:
-    texts = (" ".join(str(text).split()) for text in person.itertext())
-    return next((text for text in texts if len(text) > 1 and text.lower() not in ("by", "posted by")), "")
-
-
 def _posts_around(
     group: list[Element],
     body: Element,
@@ -177,9 +117,9 @@ def _posts_around(
             else:
                 around = [part for part in outer if part is not post.container]
             if post.author is None:
-                post.author = _best_author([part for part in around if part in author_ancestors], people)
+                post.author = best_author([part for part in around if part in author_ancestors], people)
             post.date = post.date or next(
-                filter(None, (_date(part, sizes) for part in around if sizes[part].text < 600)), ""
+                filter(None, (date_in(part, sizes) for part in around if sizes[part].text < 600)), ""
             )
             if shared:
                 break
@@ -188,98 +128,3 @@ def _posts_around(
     authored_posts = sum(post.author is not None for post in posts)
     dated_posts = sum(bool(post.date) for post in posts)
     return posts if authored_posts > 1 and authored_posts + dated_posts / 2 > 0.6 * len(posts) else []
-
-
-def _best_author(parts: list[Element], people: set[Element]) -> Element | None:
-    """The likeliest author in these parts: a profile link, say, rather than the rank under it."""
-
-    def confidence(person: Element) -> tuple[bool, ...]:
-        near = ancestry(person)[:4]
-        edits = any(_name(outer).lower().startswith("edited") for outer in near[:3])
-        owns = any(name_words(outer) & {"author", "owner"} for outer in near)
-        named = person.tag == "a" or bool(name_words(person) & {"name", "username"})
-        return not edits, owns, named, people.isdisjoint(person.iterdescendants())
-
-    return max(
-        (element for part in parts for element in part.iter() if element in people),
-        key=confidence,
-        default=None,
-    )
-
-
-def _date(part: Element, sizes: TextSizes) -> str:
-    for element in (one for one in part.iter() if one.tag == "time" or one.get("datetime")):
-        if date := _name(element) or element.get("datetime", "")[:10]:
-            return date
-    text = " ".join(" ".join(map(str, part.itertext())).split())
-    for found in _DATE.finditer(text):
-        if not _MEMBER_SINCE.search(text[max(0, found.start() - 20) : found.start()]):
-            return found[0]
-    stamps = (
-        text_of(element)
-        for element in part.iter()
-        if name_words(element) & _DATE_WORDS and 0 < sizes[element].text < 40
-    )
-    return next((stamp for stamp in stamps if not _MEMBER_SINCE.search(stamp)), "")
-
-
-def write_posts(body: Element, posts: list[Post], title: str) -> Element:
-    """The opening text, then each post under a heading with its author and date. Modifies `body`."""
-    thread = etree.Element("div")
-    authors = ["" if post.author is None else _name(post.author) for post in posts]
-    parents = find_parents([post.body for post in posts])
-    levels: list[int] = []
-    for parent in parents:
-        levels.append(2 if parent is None else min(6, levels[parent] + 1))
-    for outer in ancestry(posts[0].container)[:-1]:
-        for later in list(outer.itersiblings()):
-            drop(later)
-    drop(posts[0].container)
-    for post, author, parent, level in zip(posts, authors, parents, levels, strict=True):
-        answers = "" if parent is None else authors[parent] and f"reply to {authors[parent]}"
-        byline = " · ".join(filter(None, (author, post.date, answers)))
-        etree.SubElement(thread, f"h{level}").text = byline or "(unsigned)"
-        _clean_post(post.body, max(levels))
-        post.body.tag, post.body.tail = "div", None
-        thread.append(post.body)
-    thread[:0] = _opening_post(body, title, authors[0])
-    return thread
-
-
-def _clean_post(text: Element, deepest_level: int) -> None:
-    sizes = measure(text)
-    prune(
-        text,
-        lambda element: (
-            bool(name_words(element) & _POST_CHROME_WORDS) and sizes[element].text < sizes[text].text
-        ),
-    )
-    remove_controls(text)
-    for heading in text.iter(*HEADINGS):
-        # Demote headings inside a post, so that they do not look like the start of a post or a reply.
-        heading.tag = f"h{min(6, int(heading.tag[1]) + 2)}" if deepest_level == 2 else "p"
-
-
-def _opening_post(before: Element, title: str, first_author: str) -> list[Element]:
-    """The content between the title and the first reply. A question often has a template of its own."""
-    remove_boilerplate(before, measure(before))
-    remove_controls(before)
-    remove_menus(before)
-    named = (
-        one
-        for one in before.iter("h1", "h2", "a")
-        if len(text := text_of(one)) > len(title) / 2 and text in title
-    )
-    titles = list(named) or [one for one in before.iter("h1") if text_of(one)]
-    for outer in ancestry(titles[-1])[:-1] if titles else ():
-        for earlier in list(outer.itersiblings(preceding=True)):
-            drop(earlier)
-    if titles and titles[-1].tag != "a":
-        drop(titles[-1])
-    sizes = measure(before)
-    authors = {_name(element) for element in sizes if _is_author(element, sizes)}
-    is_post = authors and first_author not in authors and _date(before, sizes)
-    if titles and is_post and sizes[before].unlinked - sizes[before].prose < 300:
-        before.tag = "div"
-        return [before]
-    return [wrap(locate_article(before, ""))] if sizes[before].prose > (0 if titles else 200) else []
