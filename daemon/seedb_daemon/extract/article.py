@@ -12,6 +12,7 @@ from readability import Document
 from seedb_daemon.extract.tree import (
     HEADINGS,
     INLINE,
+    SENTENCE,
     Element,
     TextSizes,
     ancestry,
@@ -27,6 +28,13 @@ from seedb_daemon.extract.tree import (
 
 _FILE = re.compile(r"\.(?:pdf|zip|csv|xlsx?|docx?|gz)$")
 _HAN = re.compile("[\u3040-\u9fff]+")
+# Lines that a publisher adds to every article: its newsletter, editor, source and disclaimer.
+_NOTICE = re.compile(
+    r"\b(?:sign up|subscribe)\b.*\b(?:newsletters?|inbox)\b|your inbox\b.*\b(?:sign up|subscribe)\b"
+    r"|^\W*(?:责任编辑|责编|编辑|校对|审核|(?:平台|免责|特别|版权)声明)\s*[:：|｜]"
+    r"|^(?:(?:发布)?(?:时间|日期)[:：]\s*)?20\d\d[-./年][^。]{4,30}(?:来源|作者)[^。]*$",
+    re.I,
+)
 _BYLINE_WORDS = word_set("credit byline author bio tags meta timestamp dateline promo prev")
 
 
@@ -133,7 +141,20 @@ def trim_article(article: Element, title: str, url: str) -> Element:
             return image is not None or element.tag != "figcaption"
         if words & _BYLINE_WORDS:
             return size.text < 800
-        teaser = element.tag not in INLINE and size.link_density > 0.7 and whole > 1000
+        if element.tag in INLINE:
+            # A hover card: a picture and more links, after a link in a sentence.
+            return size.links > 2 and size.link_density > 0.9 and element.find(".//img") is not None
+        if (
+            size.text < 400
+            and (size.run > size.unlinked / 2 or size.text < 100)
+            and _NOTICE.search(text_of(element))
+        ):
+            return True
+        is_headlines = (
+            element.tag == "ul" and size.links >= len(element) > 2 and size.linked > 30 * size.links
+        )
+        is_links = size.link_density > 0.7 and size.run < SENTENCE
+        teaser = whole > 1000 and (is_links or (is_headlines and size.link_density > 0.6))
         return teaser and not all(leaves_site(link) for link in element.iter("a"))
 
     prune(article, is_clutter)

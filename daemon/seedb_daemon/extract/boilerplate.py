@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 
-from seedb_daemon.extract.cards import CARD, PRICE
+from seedb_daemon.extract.cards import ADD_TO_CART, CARD, PRICE
 from seedb_daemon.extract.tree import (
     HEADINGS,
     INLINE,
     Element,
+    TextSize,
     TextSizes,
     ancestry,
     drop,
@@ -40,10 +41,13 @@ _CALL_TO_ACTION = re.compile(
     r"|shop|add|look|buy)"
     r"|add to (?:cart|bag|basket|wish ?list|compare|favou?rites)|(?:shop|buy) now|compare|(?:choose"
     r"|select) options"
-    r"|continue reading|back to top|loading|advertisement|查看(?:更多|详情)|阅读(?:全文|更多)"
+    r"|continue reading|back to top|loading(?: content)?"
+    r"|advert(?:isement)?|查看(?:更多|详情)|阅读(?:全文|更多)"
     r"|加入购物车|广告)\W*",
     re.I,
 )
+_SIGN_UP = re.compile(r"sign(?:ing)? ?up|subscri|newsletter|inbox|mailing list|订阅|abonn|suscr", re.I)
+_PLAYER_CLOCK = re.compile(r"\s*0?0:00(?:\s*/\s*[\d:]+)?\s*")
 _COPYRIGHT = re.compile(r"\s*(?:©|copyright\s+(?:©|\(c\)|\d{4})|版权所有)", re.I)
 _SOLD_OUT = re.compile("sold out|out of stock|unavailable|售罄|缺货", re.I)
 COMMENTS = word_set("comment comments commentlist disqus respond replies")
@@ -88,7 +92,7 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
         if element in above_main or element in editors:
             return False
         size, words = sizes[element], name_words(element)
-        if element.tag == "header" or "header" in words:
+        if element.tag == "header" or ("header" in words and element.tag != "table"):
             is_menu = size.links > 3 and size.link_density > 0.5 and size.prose < 300
             if (
                 is_menu
@@ -98,13 +102,22 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
                 return True
         if element in titled or "embed" in words or code[element] > 0.5 * size.text:
             return False
+        if (
+            (element.tag == "footer" or "footer" in words)
+            and size.text < 150
+            and size.links < 3
+            and PRICE.search(text_of(element))
+        ):
+            return False
         if element.tag == "nav" or (
             element.tag == "footer" and next(element.iterancestors("blockquote"), None) is None
         ):
-            return size.prose < 600 or not is_bulk(element)
+            # Testimonials can make the page's footer longer than its content.
+            follows_content = element.tag == "footer" and titled and page.prose - size.prose > 300
+            return bool(size.prose < 600 or follows_content or not is_bulk(element))
         if (
             words & _CONSENT
-            and element.find(".//button") is not None
+            and (element.find(".//button") is not None or words & {"banner", "notice", "bar"})
             and _ASKS_CONSENT.search(text_of(element))
         ):
             return True
@@ -125,13 +138,27 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
         if element.tag == "dialog" or element.get("role") in _BOILERPLATE_ROLES:
             return True
         named = words & _BOILERPLATE_WORDS
+        if named and named <= _AMBIGUOUS_WORDS | {"navbar", "sidebar"} and _is_buy_box(element, size):
+            return False
         if not named or _in_sentence(element, sizes) or named <= _heading_words(element):
             return False
         # Content is often named after a nearby widget, as in `nav-target`, so prose outweighs the name.
         wordy = size.prose > max(150, 0.5 * size.text) and named <= _AMBIGUOUS_WORDS
-        return not (wordy or (size.text > 0.3 * page.text and size.prose > 0.3 * size.text))
+        tiles = (
+            named <= _AMBIGUOUS_WORDS
+            and main is not body
+            and main in ancestry(element)
+            and len(element.findall(".//a//img")) > 3
+        )
+        return not (wordy or tiles or (size.text > 0.3 * page.text and size.prose > 0.3 * size.text))
 
     prune(body, is_boilerplate)
+
+
+def _is_buy_box(element: Element, size: TextSize) -> bool:
+    """True for a product's price with its cart button, which many shops put in a sticky bar or column."""
+    text = text_of(element) if size.text < 1500 else ""
+    return len(ADD_TO_CART.findall(text)) == 1 and bool(PRICE.search(text))
 
 
 def _heading_words(element: Element) -> set[str]:
@@ -185,6 +212,43 @@ def remove_related_sections(root: Element) -> None:
             and (size.prose < 300 or size.links > 2)
         ):
             drop(block)
+
+
+def remove_widgets(root: Element) -> None:
+    """Remove newsletter boxes and the controls of media players, whatever they are named."""
+    sizes = measure(root)
+    titled = title_ancestry(root)
+    signups = [
+        (field, 350)
+        for field in root.iter("input")
+        if "email" in f"{field.get('type')} {field.get('name')}".lower()
+    ]
+    players = [
+        (one, 600)
+        for one, size in sizes.items()
+        if size.text < 16 and one.text and _PLAYER_CLOCK.fullmatch(one.text)
+    ]
+    for part, limit in (*signups, *players):
+        widget = None
+        for outer in part.iterancestors():
+            size = sizes.get(outer)
+            if (
+                not size
+                or outer in titled
+                or size.text > limit
+                or size.text > 0.6 * sizes[root].text
+                or outer.tag in ("tr", "li")
+            ):
+                break
+            is_player = bool(name_words(outer) & {"video", "audio", "player"})
+            if (
+                is_player
+                if limit == 600
+                else _SIGN_UP.search(text_of(outer)) and not PRICE.search(text_of(outer))
+            ):
+                widget = outer
+        if widget is not None:
+            drop(widget)
 
 
 def remove_controls(root: Element) -> None:

@@ -19,6 +19,11 @@ from seedb_daemon.extract.tree import (
 )
 
 PRICE = re.compile(r"[$€£¥￥₹₩]\s?\d|\d\s?(?:[€£元円]|kr\b|zł)|\b(?:USD|EUR|GBP|CHF)\b")
+ADD_TO_CART = re.compile(
+    r"add to (?:shopping )?(?:cart|bag|basket|trolley)|in den warenkorb|ajouter au panier|in winkelwagen"
+    r"|a[ñn]adir al? (?:la )?(?:carrito|cesta)|aggiungi al carrello|加入购物车|カートに(?:入れる|追加)",
+    re.I,
+)
 LONGEST_CARD = 900
 # The tag of a card that has been made into one line.
 CARD = "seedb-card"

@@ -5,10 +5,11 @@ from enum import StrEnum
 from itertools import takewhile
 from urllib.parse import urlsplit
 
+from seedb_daemon.extract.bylines import is_date_line
 from seedb_daemon.extract.cards import PRICE
 from seedb_daemon.extract.metadata import PageMetadata
 from seedb_daemon.extract.thread import Post
-from seedb_daemon.extract.tree import Element, TextSize, TextSizes, name_words, text_of
+from seedb_daemon.extract.tree import Element, TextSize, TextSizes, text_length, text_of
 
 _FORUM_ADDRESS = re.compile(
     r"forum|communit|discuss|\bbbs|\b(?:threads?|topics?|boards?|issues|pull)\b|(?:view|show)(?:topic|thread)"
@@ -91,17 +92,36 @@ def _have_reply_links(posts: list[Post]) -> bool:
     return answerable > len(posts) / 2
 
 
-def is_product(main: Element, products: list[Element], hints: Hints) -> bool:
+def is_product(main: Element, products: list[Element], cart_buttons: int, hints: Hints) -> bool:
     """True if a price or a cart button comes before any list of other products."""
     listed = set(products)
     own = list(takewhile(lambda element: element not in listed, main.iter()))
     has_price = bool(PRICE.search("".join(f"{element.text or ''}{element.tail or ''}" for element in own)))
-    cart_buttons = sum({"add", "cart"} <= name_words(element) for element in own)
     if hints.article:
         return False
     if hints.product:
-        return has_price or bool(cart_buttons) or not (products or hints.story)
-    return has_price and 0 < cart_buttons < 6 and any(element.tag == "h1" for element in own)
+        return has_price or 0 < cart_buttons < 4 or not (products or hints.story)
+    return (
+        (has_price or not (products or hints.story))
+        and 0 < cart_buttons < 4
+        and any(element.tag == "h1" for element in own)
+    )
+
+
+def _is_dated(parts: list[Element], cards: list[Element], sizes: TextSizes) -> bool:
+    """True if a date stands just above the text or at its start, as a byline's does."""
+    elements = list(sizes)
+    start = elements.index(parts[0])
+    in_cards = set(cards)
+    for nearby in (reversed(elements[:start]), elements[start:]):
+        passed = 0
+        for element in nearby:
+            if is_date_line(element, sizes) and in_cards.isdisjoint(element.iterancestors()):
+                return True
+            passed += text_length(element.text) + text_length(element.tail)
+            if passed > 200:
+                break
+    return False
 
 
 def is_article(
@@ -120,13 +140,19 @@ def is_article(
     # A card that is nearly all prose may be a post.
     teaser_prose = sum(card.prose for card in other_cards if card.link_density > 0.25)
     prose_share = prose / max(1, page.prose - sum(card.prose for card in other_cards))
+    if not set(cards).isdisjoint(parts[0].iterancestors()):
+        return False
     if hints.forum and not hints.article and prose < 0.95 * (page.prose - teaser_prose):
         return False
-    if in_cards > 3 * text and not (hints.article or hints.numbered):
+    dated = _is_dated(parts, cards, sizes)
+    if in_cards > 3 * text and not (hints.article or hints.numbered or dated):
         return False
     lines = (text_of(element) for element, size in sizes.items() if 10 < size.text < 60)
-    if hints.story or any(map(_TIME_OF_PUBLISHING.search, lines)):
+    if hints.story or dated or any(map(_TIME_OF_PUBLISHING.search, lines)):
         rest_is_links = page.linked - linked > 0.35 * (page.text - text)
+        # On a landing page the prose is a small part of what there is to read.
+        if not (hints.article or dated or rest_is_links) and text < 0.5 * page.unlinked:
+            return False
         return prose_share > (0.3 if rest_is_links else 0.7)
     dominant = text > 0.5 * page.unlinked and text > 0.3 * page.text and in_cards < 0.25 * page.text
     return dominant and prose_share > 0.85 and prose > 0.7 * text

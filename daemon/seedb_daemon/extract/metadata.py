@@ -29,6 +29,8 @@ class PageMetadata:
     # The site's name and the program that made the page, in lower case.
     site: str = ""
     generator: str = ""
+    # The description of the product that the page is about.
+    description: str = ""
     # schema.org types, and the Open Graph type as `og:article`.
     types: set[str] = field(default_factory=set)
     facts: dict[str, str] = field(default_factory=dict)
@@ -97,6 +99,10 @@ def read_metadata(root: Element) -> PageMetadata:
             meta("og:site_name") or " ".join(_TITLE_PARTS.split(root.findtext(".//title") or "")[1:])
         ).lower(),
         generator=meta("generator").lower(),
+        description=next(
+            (_plain(thing.get("description")) for thing in own if "offers" in thing or "hasVariant" in thing),
+            "",
+        ),
         types=types,
         facts=facts,
     )

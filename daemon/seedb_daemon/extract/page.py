@@ -16,10 +16,11 @@ from seedb_daemon.extract.markdown import to_markdown
 from seedb_daemon.extract.metadata import read_metadata
 from seedb_daemon.extract.panels import closed_panels, name_panels
 from seedb_daemon.extract.posts import write_posts
+from seedb_daemon.extract.products import add_description, count_cart_buttons, trim_product
 from seedb_daemon.extract.semantics import apply_roles, number_lists, write_ticks
 from seedb_daemon.extract.software import find_software
 from seedb_daemon.extract.thread import find_posts
-from seedb_daemon.extract.tree import Element, drop, measure, parse, text_of, wrap
+from seedb_daemon.extract.tree import Element, mark_title, measure, parse, text_of, wrap
 from seedb_daemon.extract.unseen import remove_hidden
 from seedb_daemon.extract.walls import check_for_wall
 
@@ -52,6 +53,8 @@ def read_page(
     content = body if whole else _main_content(copy.deepcopy(body), Hints(metadata, url), document, rendered)
     if not text_of(content):
         content, document.type, document.omitted = body, PageKind.PAGE, []
+    if document.type == PageKind.PRODUCT:
+        add_description(content, metadata.description)
     append_missing_notes(content, body)
     document.omitted += closed_panels(content)
     illustrated = document.type in (PageKind.ARTICLE, PageKind.DOCUMENTATION, PageKind.THREAD)
@@ -76,6 +79,7 @@ def prepare(body: Element, url: str, *, rendered: bool, whole: bool = False) -> 
 
 def _main_content(body: Element, hints: Hints, document: Document, rendered: bool) -> Element:
     """The main content. Modifies `body`, and sets `document.type` and `document.omitted`."""
+    mark_title(body, document.title)
     sizes = measure(body)
     for by_layout in (
         (False, True)
@@ -98,6 +102,8 @@ def _main_content(body: Element, hints: Hints, document: Document, rendered: boo
         document.omitted.append("comments")
     if not hints.documentation:
         boilerplate.remove_related_sections(body)
+    cart_buttons = count_cart_buttons(body)
+    boilerplate.remove_widgets(body)
     boilerplate.remove_controls(body)
     main = boilerplate.main_landmark(body, measure(body))
 
@@ -109,14 +115,9 @@ def _main_content(body: Element, hints: Hints, document: Document, rendered: boo
     def share(elements: list[Element]) -> float:
         return sum(sizes[element].text for element in elements) / max(1, sizes[main].text)
 
-    if share(products) < 0.5 and is_product(main, products, hints):
+    if share(products) < 0.5 and is_product(main, products, cart_buttons, hints):
         document.type = PageKind.PRODUCT
-        for card in products:
-            drop(card)
-        if products:
-            document.omitted.append("other products")
-        if boilerplate.remove_comments(main, boilerplate.REVIEWS):
-            document.omitted.append("reviews")
+        document.omitted += trim_product(main, products)
     elif hints.documentation:
         document.type, groups = PageKind.DOCUMENTATION, []
     elif (

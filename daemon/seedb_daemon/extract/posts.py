@@ -9,11 +9,14 @@ from seedb_daemon.extract.replies import find_parents
 from seedb_daemon.extract.thread import Post
 from seedb_daemon.extract.tree import (
     HEADINGS,
+    INLINE,
     Element,
     ancestry,
     drop,
+    empty,
     measure,
     name_words,
+    outermost,
     prune,
     text_of,
     word_set,
@@ -37,6 +40,7 @@ def write_posts(body: Element, posts: list[Post], title: str) -> Element:
         for later in list(outer.itersiblings()):
             drop(later)
     drop(posts[0].container)
+    _remove_repeats(posts)
     for post, author, parent, level in zip(posts, authors, parents, levels, strict=True):
         answers = "" if parent is None else authors[parent] and f"reply to {authors[parent]}"
         byline = " · ".join(filter(None, (author, post.date, answers)))
@@ -46,6 +50,47 @@ def write_posts(body: Element, posts: list[Post], title: str) -> Element:
         thread.append(post.body)
     thread[:0] = _opening_post(body, title, authors[0])
     return thread
+
+
+def _remove_repeats(posts: list[Post]) -> None:
+    """Remove signatures and each post's second date line, and shorten quotes of earlier posts."""
+    endings: set[tuple[str, str]] = set()
+    earlier = ""
+    for post in posts:
+        sizes = measure(post.body)
+        author = "" if post.author is None else author_name(post.author)
+        for quote in list(outermost(post.body, lambda one: one.tag == "blockquote")):
+            text = text_of(quote)
+            if (
+                sizes[quote].text > 400
+                and len(text) > 200
+                and text[120:200] in earlier
+                and text[-130:-50] in earlier
+            ):
+                empty(quote)
+                quote.text = (
+                    text[:160].rpartition(" ")[0] + " …" if " " in text[100:160] else text[:100] + "…"
+                )
+        blocks = [
+            one for one in sizes if one.tag not in INLINE and 0 < sizes[one].text < sizes[post.body].text
+        ]
+        whole = text_of(post.body)
+        for block in blocks:
+            text = text_of(block) if block.get("class") and block.tag == "div" else ""
+            if text and whole.endswith(text) and block.find(".//pre") is None:
+                if (author, text) in endings:
+                    drop(block)
+                    break
+                endings.add((author, text))
+            elif (
+                text
+                and post.date
+                and post.date in text
+                and whole.startswith(text)
+                and len(text) < len(post.date) + 25
+            ):
+                drop(block)
+        earlier = earlier[-100_000:] + whole
 
 
 def _clean_post(text: Element, deepest_level: int) -> None:

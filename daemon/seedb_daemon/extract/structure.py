@@ -60,8 +60,8 @@ def remove_duplicates(root: Element) -> None:
         if 3 < size.text < min(sizes[parent].text, 20_000) and not in_sentence:
             text = text_of(element)
             if size.text > (40 if item is None else 20) or (item is not None and PRICE.search(text)):
-                stands_alone = size.prose > 300 or next(element.iter(*HEADINGS), None) is not None
-                key = (item, "" if stands_alone else heading, text)
+                stands_alone = size.prose > 150 or next(element.iter(*HEADINGS), None) is not None
+                key = (None if size.prose > 300 else item, "" if stands_alone else heading, text)
                 if key in seen:
                     drop(element)
                     continue

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 from lxml import etree
 
@@ -38,6 +39,7 @@ _NOT_TEXT = re.compile(
     "|&#(?:x0*(?:1?[1-8bcef]|1[09ad]|e[0-9a-f]{3}|f[0-8][0-9a-f]{2}|fff[ef]|200b)(?![0-9a-f])|0*(?:[1-8]|1[124-9]|2\\d|3[01]|6553[45])(?!\\d));?",
     re.I,
 )
+_TITLE = "seedb-title"
 _HEAD = ("title", "meta", "link", "base", "script", "style", "noscript", "template")
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
 
@@ -173,9 +175,18 @@ def ancestry(element: Element) -> list[Element]:
     return [element, *element.iterancestors()]
 
 
+def mark_title(body: Element, title: str) -> None:
+    """Mark the heading that has the page's title. The first `<h1>` may be a logo's or a menu's."""
+    for heading in sorted(body.iter(*HEADINGS[:2]), key=lambda heading: heading.tag):
+        if title and text_of(heading).strip(" ¶#") == title:
+            heading.set(_TITLE, "1")
+            return
+
+
 def title_ancestry(root: Element) -> set[Element]:
-    """The first `<h1>` that has text, and its ancestors."""
-    return next((set(ancestry(title)) for title in root.iter("h1") if text_of(title)), set())
+    """The heading that `mark_title` chose, or else the first `<h1>` with text, and its ancestors."""
+    titles = (title for title in root.iter(*HEADINGS) if title.get(_TITLE))
+    return next((set(ancestry(title)) for title in chain(titles, root.iter("h1")) if text_of(title)), set())
 
 
 @dataclass(slots=True)

@@ -27,6 +27,9 @@ def remove_hidden(body: Element, *, rendered: bool) -> None:
     for template in list(body.iter("template")):
         if template.get("shadowrootmode"):
             template.tag = "div"
+        elif not len(template) and (slot := re.fullmatch(r"(\w*)[BP](:[0-9a-f]+)", template.get("id", ""))):
+            template.tag = "slot"
+            template.set("id", f"{slot[1]}S{slot[2]}")
         else:
             drop(template)
     sizes = measure(body)
@@ -39,6 +42,7 @@ def remove_hidden(body: Element, *, rendered: bool) -> None:
             whole -= sizes[fallback].text
             drop(fallback)
     if not rendered:
+        _place_streamed_parts(body)
         # A wrapper of nearly everything is only hidden until a script has run.
         panels = {
             name
@@ -53,6 +57,17 @@ def remove_hidden(body: Element, *, rendered: bool) -> None:
                 and not _is_closed_panel(element, panels)
             ),
         )
+
+
+def _place_streamed_parts(body: Element) -> None:
+    """Show what React's server streams as hidden blocks, which its script then moves into the page."""
+    for part in body.findall("div[@hidden][@id]"):
+        if re.fullmatch(r"\w*S:[0-9a-f]+", part.get("id", "")):
+            slot = next((one for one in body.iter("slot") if one.get("id") == part.get("id")), None)
+            del part.attrib["hidden"]
+            if slot is not None and part not in slot.iterancestors():
+                part.tail = None
+                slot.append(part)
 
 
 def _is_hidden(element: Element) -> bool:
