@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 
 from seedb_daemon.extract.cards import ADD_TO_CART, CARD, PRICE
 from seedb_daemon.extract.tree import (
@@ -16,6 +17,7 @@ from seedb_daemon.extract.tree import (
     name_words,
     outermost,
     prune,
+    select,
     text_of,
     title_ancestry,
     word_set,
@@ -47,6 +49,7 @@ _CALL_TO_ACTION = re.compile(
     re.I,
 )
 _SIGN_UP = re.compile(r"sign(?:ing)? ?up|subscri|newsletter|inbox|mailing list|订阅|abonn|suscr", re.I)
+_PLAYER_WORDS = word_set("video audio player")
 _PLAYER_CLOCK = re.compile(r"\s*0?0:00(?:\s*/\s*[\d:]+)?\s*")
 _COPYRIGHT = re.compile(r"\s*(?:©|copyright\s+(?:©|\(c\)|\d{4})|版权所有)", re.I)
 _SOLD_OUT = re.compile("sold out|out of stock|unavailable|售罄|缺货", re.I)
@@ -81,7 +84,7 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
     for block in body.iter("pre"):
         code.update(dict.fromkeys(ancestry(block), sizes[block].text))
     # An editor keeps its document in a frame, under wrappers with any names.
-    editors = {outer for frame in body.iterfind(".//*[@editable]") for outer in ancestry(frame)}
+    editors = {outer for frame in select(body, ".//*[@editable]") for outer in ancestry(frame)}
 
     def is_bulk(element: Element) -> bool:
         size = sizes[element]
@@ -216,39 +219,32 @@ def remove_related_sections(root: Element) -> None:
 
 def remove_widgets(root: Element) -> None:
     """Remove newsletter boxes and the controls of media players, whatever they are named."""
+    fields = [one for one in root.iter("input") if "email" in f"{one.get('type')} {one.get('name')}".lower()]
+    clocks = [
+        one for one in root.iter("span", "div", "em", "time") if _PLAYER_CLOCK.fullmatch(one.text or "")
+    ]
+    if not fields and not clocks:
+        return
     sizes = measure(root)
     titled = title_ancestry(root)
-    signups = [
-        (field, 350)
-        for field in root.iter("input")
-        if "email" in f"{field.get('type')} {field.get('name')}".lower()
+
+    def boxes_around(part: Element, limit: int) -> list[Element]:
+        most = min(limit, 0.6 * sizes[root].text)
+        small = takewhile(
+            lambda one: one is not root and one not in titled and sizes[one].text <= most,
+            part.iterancestors(),
+        )
+        return list(takewhile(lambda one: one.tag not in ("tr", "li"), small))
+
+    boxes = [
+        box
+        for field in fields
+        for box in boxes_around(field, 350)
+        if _SIGN_UP.search(text := text_of(box)) and not PRICE.search(text)
     ]
-    players = [
-        (one, 600)
-        for one, size in sizes.items()
-        if size.text < 16 and one.text and _PLAYER_CLOCK.fullmatch(one.text)
-    ]
-    for part, limit in (*signups, *players):
-        widget = None
-        for outer in part.iterancestors():
-            size = sizes.get(outer)
-            if (
-                not size
-                or outer in titled
-                or size.text > limit
-                or size.text > 0.6 * sizes[root].text
-                or outer.tag in ("tr", "li")
-            ):
-                break
-            is_player = bool(name_words(outer) & {"video", "audio", "player"})
-            if (
-                is_player
-                if limit == 600
-                else _SIGN_UP.search(text_of(outer)) and not PRICE.search(text_of(outer))
-            ):
-                widget = outer
-        if widget is not None:
-            drop(widget)
+    boxes += [box for clock in clocks for box in boxes_around(clock, 600) if name_words(box) & _PLAYER_WORDS]
+    for box in boxes:
+        drop(box)
 
 
 def remove_controls(root: Element) -> None:

@@ -35,7 +35,8 @@ _DATE = re.compile(
     r"\d{4}[-/年.]\d{1,2}[-/月.]\d{1,2}日?(?:,? \d{1,2}:\d\d)?|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}"
     r"|(?:\d{1,2} )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov"
     r"|Dec)[a-z]*\.? (?:\d{1,2}\w{0,2},? )?'?\d{2,4}\b"
-    r"|(?:\d+ ?|\ban? )\w+\.? ago|(?:\d+|半)\s*(?:年|个?月|周|天|个?小时|分钟?|秒)前"
+    r"|(?:\d+ [a-z]+s?, )?(?:\d+ ?|\ban? )\w+\.? ago"
+    r"|(?:(?:\d+|半)\s*(?:年|个?月|周|天|个?小时|分钟?|秒)\s?){1,2}前"
     r"|(?:\b\d\d?-\d\d?|\d\d?月\d\d?日|[今昨前]天|\b(?:[Tt]o|[Yy]ester)day(?: at|,)?)\s?\d\d?:\d\d"
 )
 _LONGEST_BYLINE = 160
@@ -149,4 +150,6 @@ def date_in(part: Element, sizes: TextSizes) -> str:
         for element in part.iter()
         if name_words(element) & _DATE_WORDS and 0 < sizes[element].text < 40
     )
-    return next((stamp for stamp in stamps if not _MEMBER_SINCE.search(stamp)), "")
+    return next(
+        (stamp for stamp in stamps if re.search(r"\w", stamp) and not _MEMBER_SINCE.search(stamp)), ""
+    )

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from seedb_daemon.extract.tree import Element, drop, name_words, outermost, text_length, text_of
+from seedb_daemon.extract.tree import Element, drop, name_words, text_length, text_of
 
 _LANGUAGE = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+)([\w+#-]+)"
@@ -18,7 +18,8 @@ _LINE_TAGS = ("div", "p", "li", "tr", "pre")
 def flatten_code(body: Element) -> None:
     for table in reversed(list(body.iter("table"))):
         _unwrap_numbered_table(table)
-    for block in list(outermost(body, _is_code_block)):
+    blocks = [one for one in body.iter("pre", "code") if _is_code_block(one)]
+    for block in [one for one in blocks if next(one.iterancestors("pre", "code"), None) is None]:
         language = _language(block)
         _remove_line_numbers(block)
         code = re.sub(r"(?m)^ +$", "", _text_with_lines(block).replace("\xa0", " "))

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from seedb_daemon.extract.panels import CLOSED
-from seedb_daemon.extract.tree import INLINE, Element, drop, empty, name_words, text_of
+from seedb_daemon.extract.tree import INLINE, Element, drop, empty, name_words, select, text_of
 
 _MARKER = re.compile(r"[\[(]?\s*((?:note |nb |n )?(?:\d{1,4}|[a-z]|[ivx]{1,5})|[*†‡§]{1,3})\s*[\])]?")
 _NOTE_NAME = re.compile(r"foot|note|\bfn|\bftn|\bedn", re.I)
@@ -77,11 +77,11 @@ def _label(note: Element, name: str, label: str) -> None:
 
 def append_missing_notes(content: Element, body: Element) -> None:
     """Copy from the whole `body` each note that `content` refers to and has lost."""
-    wanted = dict.fromkeys(one.get(_REFERENCE) for one in content.iterfind(f".//*[@{_REFERENCE}]"))
+    wanted = dict.fromkeys(one.get(_REFERENCE) for one in select(content, f".//*[@{_REFERENCE}]"))
     if not wanted:
         return
-    kept = {note.get(NOTE) for note in content.iterfind(f".//*[@{NOTE}]")}
-    notes = {note.get(NOTE): note for note in body.iterfind(f".//*[@{NOTE}]")}
+    kept = {note.get(NOTE) for note in select(content, f".//*[@{NOTE}]")}
+    notes = {note.get(NOTE): note for note in select(body, f".//*[@{NOTE}]")}
     listed = etree.SubElement(content, "ul")
     for name in wanted:
         if name not in kept and name in notes:

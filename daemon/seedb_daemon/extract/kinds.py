@@ -9,7 +9,7 @@ from seedb_daemon.extract.bylines import is_date_line
 from seedb_daemon.extract.cards import PRICE
 from seedb_daemon.extract.metadata import PageMetadata
 from seedb_daemon.extract.thread import Post
-from seedb_daemon.extract.tree import Element, TextSize, TextSizes, text_length, text_of
+from seedb_daemon.extract.tree import Element, TextSizes, text_length, text_of, title_ancestry
 
 _FORUM_ADDRESS = re.compile(
     r"forum|communit|discuss|\bbbs|\b(?:threads?|topics?|boards?|issues|pull)\b|(?:view|show)(?:topic|thread)"
@@ -60,8 +60,9 @@ class Hints:
         self.home = parts.path in ("", "/") and not parts.query and not self.story
 
 
-def is_thread(posts: list[Post], page: TextSize, sizes: TextSizes, hints: Hints) -> bool:
+def is_thread(posts: list[Post], body: Element, sizes: TextSizes, hints: Hints) -> bool:
     """True if the posts are the page's main content, and not comments under something else."""
+    page = sizes[body]
     post_text, prose, linked = (
         sum(getattr(sizes[post.body], name) for post in posts) for name in ("unlinked", "prose", "linked")
     )
@@ -74,13 +75,30 @@ def is_thread(posts: list[Post], page: TextSize, sizes: TextSizes, hints: Hints)
         and post.author not in list(heading.iter())
         and post.body not in heading.iterancestors()
     }
-    if len(headlines) > max(2, len(posts) / 2) or linked > post_text or hints.product:
+    if len(headlines) > max(2, len(posts) / 2) or linked > post_text:
         return False
-    if hints.forum or (not hints.story and _have_reply_links(posts)):
+    if hints.forum or (not hints.story and _have_reply_links(posts)) or _open_the_page(posts, body, sizes):
         return prose >= 0.5 * page.prose or (not hints.article and post_text > 25 * len(posts))
     return (
         len(posts) > 2 and prose > 0.8 * page.prose and post_text > 0.4 * page.unlinked and not hints.article
     )
+
+
+def _open_the_page(posts: list[Post], body: Element, sizes: TextSizes) -> bool:
+    """True if dated posts start right under the title. Comments would have an article above them."""
+    titled = title_ancestry(body)
+    if len(posts) < 3 or not titled or posts[0].container in titled or not all(post.date for post in posts):
+        return False
+    if any(
+        sizes[link].text > 40
+        for link in posts[0].container.iter("a")
+        if posts[0].body not in link.iterancestors()
+    ):
+        return False
+    above = list(takewhile(lambda element: element is not posts[0].container, sizes))
+    between = takewhile(lambda element: element not in titled, reversed(above))
+    has_title = len(titled.intersection(above)) == len(titled & sizes.keys())
+    return has_title and sum(text_length(one.text) + text_length(one.tail) for one in between) < 150
 
 
 def _have_reply_links(posts: list[Post]) -> bool:
@@ -108,20 +126,22 @@ def is_product(main: Element, products: list[Element], cart_buttons: int, hints:
     )
 
 
-def _is_dated(parts: list[Element], cards: list[Element], sizes: TextSizes) -> bool:
-    """True if a date stands just above the text or at its start, as a byline's does."""
+def date_line(parts: list[Element], cards: list[Element], sizes: TextSizes) -> str:
+    """The line with a date that stands just above the article or at its start, if any."""
     elements = list(sizes)
     start = elements.index(parts[0])
     in_cards = set(cards)
-    for nearby in (reversed(elements[:start]), elements[start:]):
+    above = elements[:start][::-1]
+    for nearby in (above, elements[start:]):
         passed = 0
         for element in nearby:
             if is_date_line(element, sizes) and in_cards.isdisjoint(element.iterancestors()):
-                return True
+                return text_of(element)
             passed += text_length(element.text) + text_length(element.tail)
-            if passed > 200:
+            # Above the title it may be today's date, in the site's header.
+            if passed > 200 or (nearby is above and element.tag == "h1"):
                 break
-    return False
+    return ""
 
 
 def is_article(
@@ -144,7 +164,7 @@ def is_article(
         return False
     if hints.forum and not hints.article and prose < 0.95 * (page.prose - teaser_prose):
         return False
-    dated = _is_dated(parts, cards, sizes)
+    dated = date_line(parts, cards, sizes)
     if in_cards > 3 * text and not (hints.article or hints.numbered or dated):
         return False
     lines = (text_of(element) for element, size in sizes.items() if 10 < size.text < 60)

@@ -19,6 +19,7 @@ from seedb_daemon.extract.tree import (
     is_inline_only,
     keep_attributes,
     measure,
+    select,
     text_length,
     text_of,
     word_set,
@@ -84,7 +85,7 @@ def to_markdown(root: Element, url: str, base: str, *, images: bool) -> str:
     root.tag = "div"
     for table in reversed(list(root.iter("table"))):
         normalize_table(table)
-    for note in root.iterfind(f".//*[@{NOTE}]"):
+    for note in select(root, f".//*[@{NOTE}]"):
         if note.tag != "li":
             note.tag = "li"
             note.addprevious(holder := etree.Element("ul"))

@@ -11,10 +11,10 @@ from email.utils import parsedate_to_datetime
 from itertools import islice
 from typing import Any
 
-from seedb_daemon.extract.tree import Element, text_of
+from seedb_daemon.extract.tree import Element, select, text_of
 
 _TITLE_PARTS = re.compile(r"\s+[-|–—·•»:/]+\s+|\s*[|_｜]\s*|(?<=[\u3400-\u9fff])-+|-+(?=[\u3400-\u9fff])")
-_DATE = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})")
+NUMERIC_DATE = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})")
 # schema.org types that describe a page's subject, and not its site, breadcrumbs or publisher.
 _SUBJECT = re.compile(r"Article|Posting|Product|Recipe|Event|Question|Course|Book|Movie|Application|Report")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
@@ -48,7 +48,7 @@ def read_metadata(root: Element) -> PageMetadata:
 
     things = list(_linked_data(root))
     types = {name for thing in things for name in _types(thing)}
-    types |= {(scope.get("itemtype") or "").rpartition("/")[2] for scope in root.iterfind(".//*[@itemtype]")}
+    types |= {(scope.get("itemtype") or "").rpartition("/")[2] for scope in select(root, ".//*[@itemtype]")}
     types.add("og:" + meta("og:type").lower())
     subjects = [thing for thing in things if _SUBJECT.search(" ".join(_types(thing)))]
     # Several products side by side are a list's items; the price of one is not the page's.
@@ -94,7 +94,7 @@ def read_metadata(root: Element) -> PageMetadata:
         author=next(
             (name for name in map(_plain, authors) if re.search(r"[^\W\d]", name) and "://" not in name), ""
         )[:200],
-        published=next(filter(None, map(_date, dates)), ""),
+        published=next(filter(None, map(iso_date, dates)), ""),
         site=(
             meta("og:site_name") or " ".join(_TITLE_PARTS.split(root.findtext(".//title") or "")[1:])
         ).lower(),
@@ -135,8 +135,8 @@ def _plain(value: Any) -> str:
     return " ".join(html.unescape(str(value)).encode(errors="replace").decode().split())
 
 
-def _date(value: Any) -> str:
-    found = _DATE.search(text := _plain(value))
+def iso_date(value: Any) -> str:
+    found = NUMERIC_DATE.search(text := _plain(value))
     if found:
         return f"{found[1]}-{found[2]:0>2}-{found[3]:0>2}"
     if not re.search(r"\b\d{4}\b", text) or len(text) >= 40:

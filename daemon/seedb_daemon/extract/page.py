@@ -10,23 +10,23 @@ from seedb_daemon.extract.document import Document
 from seedb_daemon.extract.embeds import embedded_pdf_note, link_embedded_pdfs
 from seedb_daemon.extract.footnotes import append_missing_notes, mark_footnotes
 from seedb_daemon.extract.formulas import replace_formulas
-from seedb_daemon.extract.kinds import Hints, PageKind, is_article, is_product, is_thread
+from seedb_daemon.extract.kinds import Hints, PageKind, date_line, is_article, is_product, is_thread
 from seedb_daemon.extract.links import absolute, next_page
 from seedb_daemon.extract.markdown import to_markdown
-from seedb_daemon.extract.metadata import read_metadata
+from seedb_daemon.extract.metadata import NUMERIC_DATE, iso_date, read_metadata
 from seedb_daemon.extract.panels import closed_panels, name_panels
 from seedb_daemon.extract.posts import write_posts
 from seedb_daemon.extract.products import add_description, count_cart_buttons, trim_product
 from seedb_daemon.extract.semantics import apply_roles, number_lists, write_ticks
 from seedb_daemon.extract.software import find_software
-from seedb_daemon.extract.thread import find_posts
-from seedb_daemon.extract.tree import Element, mark_title, measure, parse, text_of, wrap
+from seedb_daemon.extract.thread import Post, find_odd_posts, find_posts, prose_beside
+from seedb_daemon.extract.tree import Element, TextSizes, mark_title, measure, parse, text_of, wrap
 from seedb_daemon.extract.unseen import remove_hidden
 from seedb_daemon.extract.walls import check_for_wall
 
 # A page with less text than this is given whole.
 _SMALL_PAGE = 600
-# Prose of this length outside the article is reported in `omitted`.
+# Prose of this length outside an article is reported in `omitted`.
 _NOTABLE_PROSE = 500
 
 
@@ -81,15 +81,11 @@ def _main_content(body: Element, hints: Hints, document: Document, rendered: boo
     """The main content. Modifies `body`, and sets `document.type` and `document.omitted`."""
     mark_title(body, document.title)
     sizes = measure(body)
-    for by_layout in (
-        (False, True)
-        if hints.forum or not (hints.article or hints.product or hints.documentation)
-        else (False,)
-    ):
-        posts = find_posts(body, sizes, by_layout=by_layout)
-        if posts and is_thread(posts, sizes[body], sizes, hints):
-            document.type = PageKind.THREAD
-            return write_posts(body, posts, document.title)
+    if posts := _thread(body, sizes, hints):
+        document.type = PageKind.THREAD
+        if prose_beside(posts, body, sizes) > 2 * _NOTABLE_PROSE:
+            document.omitted.append("text beside the thread")
+        return write_posts(body, posts, document.title)
 
     boilerplate.remove_boilerplate(body, sizes)
     sizes = measure(body)
@@ -127,6 +123,8 @@ def _main_content(body: Element, hints: Hints, document: Document, rendered: boo
         and is_article(main, parts := locate_article(main, document.title), cards, sizes, hints)
     ):
         document.type = PageKind.ARTICLE
+        if not document.published and NUMERIC_DATE.search(line := date_line(parts, cards, sizes)):
+            document.published = iso_date(line) if len(line) < 60 else ""
         if sizes[main].prose - sum(sizes[part].prose for part in parts) > _NOTABLE_PROSE:
             document.omitted.append("text beside the article")
         return trim_article(wrap(with_frames(parts, sizes)), document.title, document.url)
@@ -143,3 +141,14 @@ def _main_content(body: Element, hints: Hints, document: Document, rendered: boo
             structure.remove_duplicates(main)
         boilerplate.remove_menus(main)
     return main
+
+
+def _thread(body: Element, sizes: TextSizes, hints: Hints) -> list[Post]:
+    """The page's posts, if it is a thread. The surest way to find them comes first."""
+    if hints.product or (hints.article and not hints.forum):
+        return []
+    for by_layout in (False, True) if hints.forum or not hints.documentation else (False,):
+        posts = find_posts(body, sizes, by_layout=by_layout)
+        if posts and is_thread(posts, body, sizes, hints):
+            return posts
+    return find_odd_posts(body, sizes) if hints.forum and not hints.article else []

@@ -5,7 +5,16 @@ A live page marks hidden elements that may be panels. Those for which no label i
 
 from lxml import etree
 
-from seedb_daemon.extract.tree import Element, drop, empty, name_words, template_key, text_of, word_set
+from seedb_daemon.extract.tree import (
+    Element,
+    drop,
+    empty,
+    name_words,
+    select,
+    template_key,
+    text_of,
+    word_set,
+)
 
 CLOSED = "seedb-closed"
 _PANEL_WORDS = word_set("tab tabs tabbed pane accordion collapse collapsible faq")
@@ -18,8 +27,8 @@ _MOST_NAMED = 8
 
 
 def name_panels(body: Element, url: str, *, keep_closed: bool) -> None:
-    panels = [one for one in body.iter() if one.get(CLOSED) or one.get("role") == "tabpanel"]
-    tabs = body.findall(".//*[@role='tab']")
+    panels = select(body, f".//*[@{CLOSED} or @role='tabpanel']")
+    tabs = select(body, ".//*[@role='tab']")
     if not panels and not tabs:
         return
     by_id = {one.get("id"): one for one in body.iterfind(".//*[@id]")}
@@ -55,8 +64,7 @@ def name_panels(body: Element, url: str, *, keep_closed: bool) -> None:
 def _controls_by_target(body: Element, url: str) -> dict[str, Element]:
     page = url.partition("#")[0]
     controls: dict[str, Element] = {}
-    for element in body.xpath("|".join(f".//*[@{name}]" for name in _TARGETS)):  # type: ignore[union-attr]
-        assert isinstance(element, Element)
+    for element in select(body, f".//*[@{' or @'.join(_TARGETS)}]"):
         if element.get("aria-haspopup", "false") != "false" or element.get("role") == "combobox":
             continue
         ids = element.get("aria-controls", "").split()
@@ -136,7 +144,7 @@ def _leave_note(panel: Element, label: str, *, loaded: bool) -> None:
 
 def closed_panels(content: Element) -> list[str]:
     """The entry for `omitted` that names the closed panels in `content`, if it has any."""
-    labels = list(dict.fromkeys(one.get(_OMITTED, "")[:60] for one in content.iterfind(f".//*[@{_OMITTED}]")))
+    labels = list(dict.fromkeys(one.get(_OMITTED, "")[:60] for one in select(content, f".//*[@{_OMITTED}]")))
     labels = [label for label in labels if label]
     more = [f"{len(labels) - _MOST_NAMED} more"] if len(labels) > _MOST_NAMED else []
     return [f"closed panels ({'; '.join(labels[:_MOST_NAMED] + more)})"] if labels else []

@@ -1,5 +1,7 @@
 """Writing a thread's posts, each under a heading with its author and date."""
 
+import re
+
 from lxml import etree
 
 from seedb_daemon.extract.article import locate_article
@@ -23,6 +25,10 @@ from seedb_daemon.extract.tree import (
     wrap,
 )
 
+_LOG_IN = re.compile(
+    r"(?:log|sign) ?(?:in|up)(?: \w+){0,2}|register|become a member|登录|(?:立即)?注册", re.I
+)
+_EDITED = re.compile(r"\s*(?:本帖最后由|last edited (?:by|on|:))", re.I)
 _POST_CHROME_WORDS = word_set(
     "signature sig sign reactions likes actions controls footer menu share edited lastedit"
 )
@@ -74,6 +80,12 @@ def _remove_repeats(posts: list[Post]) -> None:
         blocks = [
             one for one in sizes if one.tag not in INLINE and 0 < sizes[one].text < sizes[post.body].text
         ]
+        for note in [
+            one
+            for one in sizes
+            if one is not post.body and sizes[one].text < 100 and _EDITED.match(one.text or "")
+        ]:
+            drop(note)
         whole = text_of(post.body)
         for block in blocks:
             text = text_of(block) if block.get("class") and block.tag == "div" else ""
@@ -107,14 +119,28 @@ def _clean_post(text: Element, deepest_level: int) -> None:
         heading.tag = f"h{min(6, int(heading.tag[1]) + 2)}" if deepest_level == 2 else "p"
 
 
+def _remove_notices(root: Element) -> None:
+    """Remove the lines that ask a guest to log in, and a copyright line."""
+    sizes = measure(root)
+
+    def is_notice(block: Element) -> bool:
+        if block.tag in INLINE or not sizes[block].run or sizes[block].text > 400:
+            return False
+        asks = any(_LOG_IN.fullmatch(text_of(link)) for link in block.iter("a"))
+        return asks or "all rights reserved" in text_of(block).lower()
+
+    prune(root, is_notice)
+
+
 def _opening_post(before: Element, title: str, first_author: str) -> list[Element]:
     """The content between the title and the first reply. A question often has a template of its own."""
     remove_boilerplate(before, measure(before))
     remove_controls(before)
     remove_menus(before)
+    _remove_notices(before)
     named = (
         one
-        for one in before.iter("h1", "h2", "a")
+        for one in before.iter("h1", "h2", "h3", "a")
         if len(text := text_of(one)) > len(title) / 2 and text in title
     )
     titles = list(named) or [one for one in before.iter("h1") if text_of(one)]

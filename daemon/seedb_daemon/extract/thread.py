@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from functools import cache
+from itertools import dropwhile, islice, takewhile
 
 from seedb_daemon.extract.bylines import best_author, date_in, find_authors
 from seedb_daemon.extract.tree import (
     HEADINGS,
     INLINE,
+    SENTENCE,
     Element,
     TextSizes,
     ancestry,
@@ -16,11 +19,12 @@ from seedb_daemon.extract.tree import (
     outermost,
     template_key,
     text_of,
+    title_ancestry,
     word_set,
 )
 
 _NEVER_BODY = ("a", "li", "pre", "code", "ul", "ol", "table", "tr", *HEADINGS)
-_SIDEBAR_WORDS = word_set("sidebar related recommended similar signature modal")
+_SIDEBAR_WORDS = word_set("sidebar related recommended similar signature sign sig modal")
 # Also at the end of a compound, as in `postbody`.
 _BODY_NAME = re.compile(r"(?:body|content|text|message)\b|\b(?:prose|markdown|post|comment|reply)\b")
 
@@ -40,12 +44,7 @@ def find_posts(body: Element, sizes: TextSizes, *, by_layout: bool) -> list[Post
     if len(people) < 2:
         return []
     author_ancestors = {outer for person in people for outer in ancestry(person)}
-    in_sidebar = {
-        part
-        for element in outermost(body, _is_sidebar)
-        if sizes[element].text < 0.4 * sizes[body].text
-        for part in element.iter()
-    }
+    in_sidebar = _sidebar_parts(body, sizes)
     groups: dict[tuple[str, str], list[Element]] = defaultdict(list)
     for element, size in sizes.items():
         if not size.unlinked or element.tag in _NEVER_BODY or element in in_sidebar:
@@ -69,8 +68,11 @@ def find_posts(body: Element, sizes: TextSizes, *, by_layout: bool) -> list[Post
         return text_score(list(texts.values())) * (0.3 + dated) * named * 1.04**depth
 
     likely = sorted((group for group in groups.values() if len(group) > 1), key=text_score, reverse=True)[:25]
+    date_of = cache(lambda part: date_in(part, sizes))
     threads = [
-        posts for group in likely if (posts := _posts_around(group, body, sizes, people, author_ancestors))
+        posts
+        for group in likely
+        if _is_signed(posts := _posts_around(group, sizes, people, author_ancestors, date_of))
     ]
     if not threads:
         return []
@@ -87,16 +89,71 @@ def find_posts(body: Element, sizes: TextSizes, *, by_layout: bool) -> list[Post
     return sorted(posts, key=lambda post: order[post.body])
 
 
+def find_odd_posts(body: Element, sizes: TextSizes) -> list[Post]:
+    """The one to three posts of a thread that is too short to repeat a template: each follows a byline."""
+    titled = title_ancestry(body)
+    if not titled:
+        return []
+    elements = list(sizes)
+    order = {element: number for number, element in enumerate(elements)}
+    title = max(titled & sizes.keys(), key=order.__getitem__)
+    people = find_authors(body, sizes, by_layout=False)
+    skipped = {
+        part
+        for one in outermost(body, lambda one: one not in titled and _is_sidebar(one))
+        for part in one.iter()
+    }
+    below = [element for element in elements[order[title] + 1 :] if element not in skipped]
+    bylines = {outer for person in people for outer in ancestry(person)}
+    # An ancestor of an author holds a byline, so it is more than a post's text.
+    texts = [
+        one
+        for one in below
+        if sizes[one].link_density < 0.5
+        and sizes[one].unlinked
+        and one not in bylines
+        and one.tag not in (*_NEVER_BODY, *INLINE)
+        and _BODY_NAME.search(" ".join(name_words(one)))
+    ]
+    members = set(texts)
+    texts = [one for one in texts if members.isdisjoint(one.iterancestors())]
+    found = _posts_around(
+        texts, sizes, people.difference(skipped), bylines, lambda part: date_in(part, sizes)
+    )
+    posts = [post for post in found if post.author is not None and post.date]
+    if len(posts) > 3 or sum(sizes[post.body].unlinked for post in posts) < 20:
+        return []
+    prose = sum(sizes[post.body].prose for post in posts)
+    all_prose = _prose_in(below, sizes)
+    return posts if all_prose - prose <= max(min(400, 3 * prose), 0.3 * prose) else []
+
+
+def prose_beside(posts: list[Post], body: Element, sizes: TextSizes) -> int:
+    """How much prose comes after the first post and is in no post or sidebar."""
+    known = _sidebar_parts(body, sizes).union(*(post.container.iter() for post in posts))
+    after = dropwhile(lambda element: element is not posts[0].container, sizes)
+    return _prose_in((element for element in after if element not in known), sizes)
+
+
+def _prose_in(elements: Iterable[Element], sizes: TextSizes) -> int:
+    return sum(sizes[one].run for one in elements if sizes[one].run >= SENTENCE and one.tag not in INLINE)
+
+
+def _sidebar_parts(body: Element, sizes: TextSizes) -> set[Element]:
+    sidebars = outermost(body, lambda one: not sizes[one].text or _is_sidebar(one))
+    return {part for one in sidebars if sizes[one].text < 0.4 * sizes[body].text for part in one.iter()}
+
+
 def _is_sidebar(element: Element) -> bool:
     return element.tag in ("nav", "aside", "footer") or bool(name_words(element) & _SIDEBAR_WORDS)
 
 
 def _posts_around(
     group: list[Element],
-    body: Element,
     sizes: TextSizes,
     people: set[Element],
     author_ancestors: set[Element],
+    date_of: Callable[[Element], str],
 ) -> list[Post]:
     members = set(group)
     group = [element for element in group if members.isdisjoint(element.iterancestors())]
@@ -119,12 +176,17 @@ def _posts_around(
             if post.author is None:
                 post.author = best_author([part for part in around if part in author_ancestors], people)
             post.date = post.date or next(
-                filter(None, (date_in(part, sizes) for part in around if sizes[part].text < 600)), ""
+                filter(None, (date_of(part) for part in around if sizes[part].text < 600)), ""
             )
             if shared:
                 break
             post.container = outer
         posts.append(post)
+    return posts
+
+
+def _is_signed(posts: list[Post]) -> bool:
+    """True if enough of the posts have an author and a date."""
     authored_posts = sum(post.author is not None for post in posts)
     dated_posts = sum(bool(post.date) for post in posts)
-    return posts if authored_posts > 1 and authored_posts + dated_posts / 2 > 0.6 * len(posts) else []
+    return authored_posts > 1 and authored_posts + dated_posts / 2 > 0.6 * len(posts)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from typing import cast
 
 from lxml import etree
 
@@ -151,6 +152,11 @@ def keep_attributes(element: Element, wanted: Iterable[str]) -> None:
     element.attrib.update(kept)
 
 
+def select(root: Element, path: str) -> list[Element]:
+    """The elements at an XPath. It tests attributes far faster than `findall` does."""
+    return cast(list[Element], root.xpath(path))
+
+
 def outermost(root: Element, test: Callable[[Element], bool]) -> Iterator[Element]:
     """The descendants that pass the test, in order. It does not look inside those, or inside code."""
     stack = list(reversed(root))
@@ -177,8 +183,9 @@ def ancestry(element: Element) -> list[Element]:
 
 def mark_title(body: Element, title: str) -> None:
     """Mark the heading that has the page's title. The first `<h1>` may be a logo's or a menu's."""
-    for heading in sorted(body.iter(*HEADINGS[:2]), key=lambda heading: heading.tag):
-        if title and text_of(heading).strip(" ¶#") == title:
+    for heading in sorted(body.iter(*HEADINGS[:3]), key=lambda heading: heading.tag):
+        text = text_of(heading).strip(" ¶#")
+        if text and title.startswith(text) and 2 * len(text) > len(title):
             heading.set(_TITLE, "1")
             return
 
@@ -212,22 +219,28 @@ TextSizes = dict[Element, TextSize]
 
 def measure(root: Element) -> TextSizes:
     """The size of every element, in one pass from the leaves up."""
-    sizes: TextSizes = {element: TextSize() for element in root.iter()}
-    for element, size in reversed(sizes.items()):
-        own = text_length(element.text)
-        for child in element:
-            part = sizes[child]
-            own += text_length(child.tail)
-            size.text += part.text
-            size.linked += part.linked
-            size.prose += part.prose
-            size.links += part.links
-            if child.tag in INLINE:
-                size.run += part.run
-        size.text += own
-        size.run += own
-        if element.tag == "a" and element.get("href") is not None:
+    # This runs many times for each page, so it reads each property of an element once.
+    elements = list(root.iter())
+    sizes: TextSizes = {element: TextSize() for element in elements}
+    for element in reversed(elements):
+        size, tag, text = sizes[element], element.tag, element.text
+        if text and not text.isspace():
+            own = len(" ".join(text.split()).encode())
+            size.text += own
+            size.run += own
+        if tag == "a" and element.get("href") is not None:
             size.linked, size.links, size.run = size.text, 1, 0
-        elif element.tag not in INLINE and size.run >= SENTENCE:
+        elif size.run >= SENTENCE and tag not in INLINE:
             size.prose += size.run
+        if element is root:
+            break
+        tail = element.tail
+        after = len(" ".join(tail.split()).encode()) if tail and not tail.isspace() else 0
+        if size.text or size.links or after:
+            outer = sizes[element.getparent()]  # type: ignore[index]
+            outer.text += size.text + after
+            outer.linked += size.linked
+            outer.prose += size.prose
+            outer.links += size.links
+            outer.run += after + size.run if tag in INLINE else after
     return sizes

@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from seedb_daemon.extract.tree import Element, drop, measure, prune, text_of, word_set
+from seedb_daemon.extract.tree import Element, drop, prune, select, text_of, word_set
 
 _NEVER_TEXT = word_set(
     "script style svg canvas iframe frame object video audio map select datalist textarea link meta "
@@ -32,31 +32,34 @@ def remove_hidden(body: Element, *, rendered: bool) -> None:
             template.set("id", f"{slot[1]}S{slot[2]}")
         else:
             drop(template)
-    sizes = measure(body)
-    whole = sizes[body].text
+    whole = _length(body)
     for fallback in list(body.iter("noscript")):
         # A fallback this large is the page's content.
-        if sizes[fallback].text > max(300, whole / 2):
+        if _length(fallback) > max(300, whole / 2):
             fallback.tag = "div"
         else:
-            whole -= sizes[fallback].text
+            whole -= _length(fallback)
             drop(fallback)
     if not rendered:
         _place_streamed_parts(body)
         # A wrapper of nearly everything is only hidden until a script has run.
         panels = {
             name
-            for owner in body.iterfind(".//*[@aria-controls]")
+            for owner in select(body, ".//*[@aria-controls]")
             for name in owner.get("aria-controls", "").split()
         }
         prune(
             body,
             lambda element: (
                 _is_hidden(element)
-                and not (whole > 2000 and sizes[element].text > 0.7 * whole)
+                and not (whole > 2000 and _length(element) > 0.7 * whole)
                 and not _is_closed_panel(element, panels)
             ),
         )
+
+
+def _length(element: Element) -> int:
+    return len(text_of(element).encode())
 
 
 def _place_streamed_parts(body: Element) -> None:

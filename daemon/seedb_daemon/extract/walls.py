@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from seedb.common.errors import Code, Error
 from seedb.web.statuses import check_status, login_hint
-from seedb_daemon.extract.tree import Element, TextSize, TextSizes, measure, text_of
+from seedb_daemon.extract.tree import SENTENCE, Element, TextSize, TextSizes, measure, text_length, text_of
 
 # A page with more prose than this has something to read, whatever else is on it.
 _WALL_PROSE = 600
@@ -55,6 +55,10 @@ def check_for_wall(body: Element, html: str, title: str, url: str, status: int, 
         return
     if status in (404, 410):
         check_status(status, url)
+    # Most pages show by their paragraphs alone that they are no wall, which saves measuring them.
+    lengths = (text_length(paragraph.text) for paragraph in body.iter("p"))
+    if status < 400 and sum(length for length in lengths if length >= SENTENCE) >= _WALL_PROSE:
+        return
     sizes = measure(body)
     headings = [text_of(heading) for heading in body.findall(".//h1")[:3] or body.findall(".//h2")[:1]]
     labels = [label for label in (title, *headings) if len(label) < 80]
