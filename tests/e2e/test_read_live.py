@@ -16,6 +16,7 @@ def test_what_only_the_styles_say(cli, site):
         <div style="white-space:pre;font-family:monospace">cd a\n  make</div>
         <ol style="list-style:upper-roman" start=4><li>Moor</ol>
         <p>It is <span class=m>40</span> and $4<span style="vertical-align:super">99</span>.
+        <p>So <mjx-container><svg><g><g data-latex="x^2"></g></g></svg></mjx-container>
         <p>Now <span class=sr>$5.20</span><span aria-hidden=true>$520</span>
         <div class=t><div><div>A</div><div>B</div></div><div><div>1</div><div>2</div></div></div>
         <table><tr><th>P<th>Q<th>R<tr><td><svg aria-label=Included width=9 height=9></svg>
@@ -29,6 +30,7 @@ def test_what_only_the_styles_say(cli, site):
         "```\ncd a\n  make\n```",
         "IV. Moor",
         "It is -40 and $4^99.",
+        "So `$x^2$`",
         "Now $5.20",
         "| A | B |\n| --- | --- |\n| 1 | 2 |",
         "| P | Q | R |\n| --- | --- | --- |\n| Included | No | [x] |",

@@ -102,6 +102,13 @@ def test_a_products_declared_description_is_given_once(shown):
     assert content.count(description) == 1
 
 
+def test_a_carousels_copies_of_its_slides_are_left_out():
+    assert (
+        read("<p class='slide cloned'>Two</p><p class=slide>One</p><p class=slide>Two</p>").content
+        == "One\n\nTwo"
+    )
+
+
 def test_parts_that_a_server_streams_late_are_read_in_their_place():
     body = "<p>One</p><template id='B:0'></template><p>Three</p><div hidden id='S:0'><p>Two</p></div>"
     assert read(body).content == "One\n\nTwo\n\nThree"

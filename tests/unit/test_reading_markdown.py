@@ -122,10 +122,17 @@ def test_a_lazy_picture_has_its_real_address(lazy):
 
 
 def test_a_footnote_is_kept_wherever_it_is():
-    marks = "<p>Lost in a flood<sup><a href=#n1 id=r1>1</a></sup> and a fire.<a href=#fn2>[2]</a></p>"
+    marks = (
+        "<p>Lost in a flood<sup><a href=#n1 id=r1>1</a></sup> and a fire.<sup>[<a href=#fn2>2</a>]</sup></p>"
+    )
     notes = "<footer><ol><li id=n1>In the cellar. <a href=#r1>↩</a></ol><p id=fn2 hidden>In May.</footer>"
     content = read_page(f"<article>{STORY}{marks}</article>{notes}", URL).content
     assert content.endswith("Lost in a flood[^1] and a fire.[^2]\n\n[^1]: In the cellar.\n[^2]: In May.")
+
+
+def test_an_open_accordion_keeps_its_title():
+    panel = "<button aria-expanded=true>Summer</button><div>At five</div><button>Share</button>"
+    assert read_page(f"<article>{STORY}{panel}</article>", URL).content.endswith("Summer\n\nAt five")
 
 
 def test_an_index_of_letters_has_no_footnotes():

@@ -95,6 +95,9 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
         if element in above_main or element in editors:
             return False
         size, words = sizes[element], name_words(element)
+        # A looping carousel's copies of its slides.
+        if "cloned" in words or {"slide", "duplicate"} <= words:
+            return True
         if element.tag == "header" or ("header" in words and element.tag != "table"):
             is_menu = size.links > 3 and size.link_density > 0.5 and size.prose < 300
             if (
@@ -258,7 +261,9 @@ def remove_controls(root: Element) -> None:
             return False
         if element.tag == "button" or element.get("role") == "button":
             in_heading = next(element.iterancestors()).tag in (*HEADINGS, "th")
-            expands = element.get("aria-expanded") is not None and size.text > 15
+            expands = element.get("aria-expanded") == "true" or (
+                element.get("aria-expanded") and size.text > 15
+            )
             return not (in_heading or expands or size.text > 40 or _SOLD_OUT.search(text_of(element)))
         if element.tag in ("form", "fieldset"):
             # A shop's form often holds the price.

@@ -43,6 +43,9 @@ def mark_footnotes(body: Element, url: str) -> None:
         ):
             continue
         _label(note, name, label)
+        outer = next(link.iterancestors())
+        if len(outer) == 1 and (outer.text, link.tail) == ("[", "]"):
+            outer.text = link.tail = None
         empty(link)
         link.tag, link.text = "span", f"[^{label}]"
         link.set(_REFERENCE, note.get(NOTE, ""))
@@ -68,6 +71,7 @@ def _label(note: Element, name: str, label: str) -> None:
     # Its own number would now be there twice.
     first = note[0] if len(note) and not (note.text or "").strip() else None
     if first is not None and text_of(first).strip("[]().: ") == label:
+        first.tail = (first.tail or "").removeprefix(". ")
         drop(first)
     note.attrib.update({NOTE: name, "marker": f"[^{label}]:"})
     # A note that opens as a popup is hidden until then.

@@ -100,7 +100,8 @@ function liesOverDrawing(element) {
  * @param {Element} element @param {CSSStyleDeclaration} style @param {boolean} muted
  */
 export function isOrnament(element, style, muted) {
-  if (!isDecoration(element, style, muted)) return false;
+  // `isHidden` has judged what is transparent, and kept what waits to fade in.
+  if ((!muted && style.opacity === "0") || !isDecoration(element, style, muted)) return false;
   return !(muted && element.textContent.length > 40 && isOutOfSight(element, style));
 }
 

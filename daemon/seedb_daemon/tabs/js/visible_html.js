@@ -111,6 +111,8 @@ export function visibleHtml(limits, withHead) {
     if (name === "script" && element.getAttribute("type")?.startsWith("math/tex"))
       return void out.push(element.outerHTML);
     if (isEmbeddedPdf(element)) return void (element.checkVisibility() && out.push(pdfLink(element)));
+    const source = name === "svg" && element.querySelector(":scope > g > [data-latex]");
+    if (source) return void out.push(`<span${writeAttributes(source)}></span>`);
     if (isCheckbox(element)) return void out.push(checkboxHtml(element));
     if (TEXTLESS_TAGS.has(name) && !frameIds.has(element))
       return void (SPACED_TAGS.has(name) && out.push(" "));
