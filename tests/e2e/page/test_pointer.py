@@ -271,6 +271,18 @@ def test_a_mark_is_reached_through_its_charts_clear_layer_but_not_through_a_pain
 def test_a_field_is_not_named_after_unrelated_text(cli, show):
     show("""<header>Harbour office</header><div><input id=a></div><h1>Orders</h1><div><input id=b></div>
     <p>Updated today</p><div style=margin-top:200px><input id=c></div>
-    <div>Berth</div><div><input id=d></div><div style=display:flex><span style=flex:1>Flag</span><input id=e></div>""")
+    <div>Berth</div><div><input id=d></div><div style=display:flex><span style=flex:1>Flag</span><input id=e></div>
+    <div><button>Help</button> Crew</div><input id=f>
+    <section aria-label=Cargo><div><button>Bold</button></div><textarea></textarea></section>""")
 
-    assert re.findall(r'textbox( "\w+.*")? \[ref', cli("snapshot")) == ["", "", "", ' "Berth"', ' "Flag"']
+    names = re.findall(r'textbox (?:"(.*?)" )?\[ref', cli("snapshot"))
+    assert names == ["", "", "", "Berth", "Flag", "Crew", "Cargo"]
+
+
+def test_a_button_that_its_page_pans_to_on_focus_is_clicked(cli, show):
+    show("""<div style=overflow:hidden;position:relative;height:99px><button onclick="hit(event, 'far')"
+    onfocus="style.top = 0" style=position:absolute;top:-900px>Far</button></div>""")
+
+    cli("click", "button")
+
+    assert cli.js("log") == ["far"]

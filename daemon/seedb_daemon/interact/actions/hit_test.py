@@ -27,6 +27,10 @@ class HitTest:
         """Scroll it into view, and give a point of the tab that belongs to it through every frame above."""
         needs = {"enabled": enabled, "keyboard": keyboard, "attempt": next(self._attempts)}
         aimed = await _unless_replaced(element, "findClickPoint", {**needs, "pattern": element.words})
+        if aimed.get("mayFollowFocus") and self._act.call.request.acts:
+            # A map or a carousel brings what has the focus into view, in time for the next attempt.
+            await self._act.begin(element)
+            await element.call("focusElement", "keep")
         _raise_problem(aimed, element, element.frame, element.world)
         if not aimed["spot"]:
             return Point(0, 0)

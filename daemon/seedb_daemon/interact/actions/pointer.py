@@ -38,7 +38,10 @@ async def hover(request: Hover, act: Act) -> str:
     aim = HitTest(act)
 
     async def attempt(element: Element) -> str:
-        await aim.hover(element)
+        point = await aim.hover(element)
+        # A real pointer moves more than once, and some charts use the first move only to get ready.
+        await act.ask(element.frame.call("nextFrame"))
+        await act.send(act.mouse.move(point))
         return f"hovered over {element}"
 
     return await act.ready(request.target, attempt)

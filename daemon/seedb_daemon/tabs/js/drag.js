@@ -2,6 +2,7 @@
 
 import { samplePoints } from "./click_points.js";
 import { boxesOf, flatParent, truncate } from "./dom.js";
+import { lastClickPoint } from "./hit_test.js";
 import { elementOf } from "./identity.js";
 import { arePeers, itemAround, itemsBeside, sharesRow, signatureOf, tracker } from "./list_items.js";
 
@@ -84,6 +85,8 @@ class DropBeside {
     const boxes = sample.slice(0, 2).map((one) => one.getBoundingClientRect());
     this.isRow = boxes.length > 1 && sharesRow(boxes[0], boxes[1]);
     this.forward = this.isRow && boxes[0].x > boxes[1].x ? -1 : 1;
+    this.sharesList = Boolean(dragged && list.includes(dragged));
+    this.grip = dragged ? gripOn(dragged) : { x: 0, y: 0 };
     this.gap = this.sizeOf(dragged ?? item);
     this.start = offsetOf(item);
     this.others = list.filter((one) => one !== dragged).map((one) => ({ one, start: offsetOf(one) }));
@@ -109,17 +112,20 @@ class DropBeside {
     const moved = this.hasMoved(item, this.start);
     this.opensGaps ||= moved || this.others.some(({ one, start }) => this.hasMoved(one, start));
     const gapIsAfter = this.comesEarlier === moved;
-    const inGap = this.isRevealed && this.opensGaps && gapIsAfter === this.after;
+    // In its own list the gap follows the pointer, and some lists do not give way twice. So it stops short first.
+    const inGap = gapIsAfter === this.after && (this.isRevealed ? this.opensGaps : this.sharesList);
     this.isRevealed = true;
-    const size = this.sizeOf(item);
-    const distance = inGap ? (size + this.gap) / 2 : Math.max(size * 0.35, size / 2 - 12);
-    const shift = distance * this.forward * (this.after ? 1 : -1);
-    const box = item.getBoundingClientRect();
-    const middle = samplePoints(item).next().value;
+    const [box, middle] = [item.getBoundingClientRect(), samplePoints(item).next().value];
     if (!middle) return null;
+    const [size, way] = [this.sizeOf(item), this.forward * (this.after ? 1 : -1)];
+    const [along, aside] = this.isRow ? [this.grip.x, this.grip.y] : [this.grip.y, this.grip.x];
+    const shift = inGap ? (way * (size + this.gap)) / 2 + along : way * Math.max(size * 0.3, size / 2 - 16);
+    // Some lists go by how much of an item the dragged one covers, so it is kept in line.
+    const room = 0.45 * (this.isRow ? box.height : box.width);
+    const drift = Math.max(-room, Math.min(room, aside));
     return this.isRow
-      ? { x: box.x + box.width / 2 + shift, y: middle.y }
-      : { x: middle.x, y: box.y + box.height / 2 + shift };
+      ? { x: box.x + box.width / 2 + shift, y: middle.y + drift }
+      : { x: middle.x + drift, y: box.y + box.height / 2 + shift };
   }
 
   /** Whether the dragged item is beside the goal, with null for unknown, and if not, where it is. */
@@ -140,6 +146,12 @@ class DropBeside {
     const place = before ? `after ${name(before)}` : behind ? `before ${name(behind)}` : "";
     return { placed: place || list.length > 1 ? false : null, place: place || "in another list" };
   }
+}
+
+/** How far from the item's middle the pointer holds it. @param {Element} item @returns {Point} */
+function gripOn(item) {
+  const [spot, middle] = [lastClickPoint(), samplePoints(item).next().value];
+  return spot && middle ? { x: spot.x - middle.x, y: spot.y - middle.y } : { x: 0, y: 0 };
 }
 
 /** Its place in its list, whatever has scrolled. @param {Element} item @returns {Point} */

@@ -110,7 +110,9 @@ export function findClickPoint(id, { enabled, keyboard, attempt, pattern }) {
   }
   if (keyboard && !inert && !(cover && !cover.contains(element) && isBackdrop(overlayOf(cover, element))))
     return { spot: null };
-  if (!cover) return { problem: "NOT_VISIBLE", reason: "it cannot be scrolled into view" };
+  const focusable = element.matches("a[href], button, [tabindex]") && !FIELD_ROLES.has(roleOf(element));
+  const mayFollowFocus = focusable && element !== focusedElement();
+  if (!cover) return { problem: "NOT_VISIBLE", reason: "it cannot be scrolled into view", mayFollowFocus };
   if (inert && selfAndAncestors(element).includes(cover) && !document.querySelector(":modal")) {
     return { problem: "DISABLED", reason: "the page has made it inert" };
   }
@@ -118,7 +120,7 @@ export function findClickPoint(id, { enabled, keyboard, attempt, pattern }) {
     return { problem: "DISABLED", reason: "it ignores the pointer" };
   }
   if (!inert && selfAndAncestors(element).includes(cover) && getComputedStyle(cover).position !== "fixed") {
-    return { problem: "NOT_VISIBLE", reason: "it is clipped by what is around it" };
+    return { problem: "NOT_VISIBLE", reason: "it is clipped by what is around it", mayFollowFocus };
   }
   if (!inert && selfAndAncestors(cover).includes(element)) return { problem: "FILLED" };
   // Blur the last typed field to close its suggestions. The click would take its focus anyway.
@@ -129,6 +131,10 @@ export function findClickPoint(id, { enabled, keyboard, attempt, pattern }) {
   )
     typedIn.blur();
   return coveredProblem(cover, element);
+}
+
+export function lastClickPoint() {
+  return clickTarget?.spot;
 }
 
 /** Returns {} if the child frame is on top at this point of its parent, and otherwise the problem.

@@ -116,6 +116,19 @@ function generated(element, part) {
 
 /** The label that a person sees beside a field that has no name. @param {Element} field */
 export function labelBeside(field) {
+  return textBeside(field) || nameOfOwnGroup(field);
+}
+
+/** The name of a small section or group in which this is the only field. @param {Element} field */
+function nameOfOwnGroup(field) {
+  const group = field.parentElement?.closest("section, fieldset, [role=group], [role=region]");
+  if (!group || group.clientHeight > field.clientHeight + 200) return "";
+  const fields = [...group.querySelectorAll(`${FIELDS}, [role=textbox], [role=combobox], [role=slider]`)];
+  return fields.some((one) => one !== field && isShown(one)) ? "" : nameOf(group, "");
+}
+
+/** @param {Element} field */
+function textBeside(field) {
   const replaced = selfAndAncestors(field)
     .slice(0, 4)
     .map((one) => one.previousElementSibling)
@@ -168,11 +181,19 @@ function textTowards(start, direction, field) {
       }
     }
     const text = normalizeSpace(
-      node instanceof Element ? nameText(node, field) : node instanceof Text ? node.data : "",
+      node instanceof Element ? textBesideButtons(node, field) : node instanceof Text ? node.data : "",
     );
     if (/[\p{L}\p{N}]/u.test(text)) return [text, node];
   }
   return null;
+}
+
+/** A label's text without that of the buttons in it, such as "Help". @param {Element} label @param {Element} field */
+function textBesideButtons(label, field) {
+  const names = [...label.querySelectorAll("button")].map((button) =>
+    normalizeSpace(nameText(button, field)),
+  );
+  return names.reduce((text, name) => text.replace(name, ""), normalizeSpace(nameText(label, field)));
 }
 
 /** Whether a person would take this text for the field's label: it is no title, menu or message of the page,
