@@ -1,4 +1,5 @@
 // The same sales in each library and kind of chart. All are bundled, and leave no global.
+import Apex from "apexcharts";
 import Chart from "chart.js/auto";
 import * as d3 from "d3";
 import * as echarts from "echarts";
@@ -122,6 +123,16 @@ rechart("line", Re.LineChart, [
 rechart("area", Re.AreaChart, [monthsAcross, each(Re.Area, { stackId: "all" })]);
 rechart("radar", Re.RadarChart, [<Re.PolarAngleAxis key="axis" dataKey="month" />, each(Re.Radar)]);
 rechart("pie", Re.PieChart, <Re.Pie data={wide} dataKey="North" nameKey="month" />);
+
+function apex(id, type) {
+  const options = { chart: { type, stacked: type === "bar", height: 280 }, xaxis: { categories: months } };
+  new Apex(box(`apex-${id}`), {
+    ...options,
+    series: series.map(([name, data]) => ({ name, data })),
+  }).render();
+}
+apex("stacked", "bar");
+apex("line", "line");
 
 const drawing = d3.select(box("d3-bars")).append("svg").attr("width", 500).attr("height", 300);
 const height = d3.scaleLinear([-10, 50], [280, 0]);

@@ -54,6 +54,13 @@ def test_pixels_and_a_table_that_only_stands_nearby_give_no_values(cli, show):
     assert "seedb shot --target e1" in cli.fails("UNSUPPORTED", "chart")
 
 
+def test_a_data_grid_on_a_canvas_is_no_chart(cli, show):
+    grid = TABLE.replace("id=data", "role=grid")
+    show(f"<canvas width=300 height=100>{grid}</canvas>{bars('May: 7', 'June: 8')}")
+
+    assert [row["value"] for row in cli.records("chart")] == [7, 8]
+
+
 def test_several_charts_are_named_and_an_unknown_one_is_noted(cli, show):
     axes = "<svg width=300 height=100><text y=20>0</text><text y=40>5</text><text y=60>10</text></svg>"
     framed = bars("a: 3", "b: 4", title="Costs").replace("'", "&quot;")

@@ -2,6 +2,7 @@
 
 import contextlib
 import secrets
+import time
 from collections.abc import AsyncIterator
 from typing import Any
 
@@ -16,6 +17,7 @@ from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.core.locate import retry
 from seedb_daemon.tabs.frames import Frames
+from seedb_daemon.tabs.heap import all_objects
 from seedb_daemon.tabs.model.element import Element, TransientError, resolve
 from seedb_daemon.tabs.model.view import look
 from seedb_daemon.tabs.settle import settle
@@ -23,7 +25,6 @@ from seedb_daemon.tabs.tab import Tab
 from seedb_daemon.tabs.world import own_world_function
 
 _HINT = "look at it: seedb shot"
-_LOADING_SECONDS = 10
 
 
 class _ChartData(Struct):
@@ -39,9 +40,7 @@ class _ChartData(Struct):
 async def chart(request: Chart, call: Call) -> AsyncIterator[dict[str, Any] | Note]:
     tab = await call.tab()
     await settle(tab)
-    with contextlib.suppress(Error):
-        await retry(call, tab, lambda: _check_loaded(tab), min(_LOADING_SECONDS, call.remaining / 2))
-    charts, unknown = await retry(call, tab, lambda: _read_all(tab, request.target))
+    charts, unknown = await _read_when_drawn(tab, request.target, call)
     titles = [data.title for data in charts]
     count = 0
     for number, data in enumerate(charts, 1):
@@ -60,11 +59,24 @@ async def chart(request: Chart, call: Call) -> AsyncIterator[dict[str, Any] | No
             yield Note(f"the values of {', '.join(data.omitted[:5])} cannot be known; {_HINT}")
     for element in unknown:
         yield Note(f"the values of one more chart cannot be known; {_HINT} --target {element.ref}")
+    if not request.target and await tab.part(Frames).main.call("isLoading"):
+        yield Note("a part of the page is still loading, so it may have more charts")
 
 
-async def _check_loaded(tab: Tab) -> None:
-    if await tab.part(Frames).main.call("isLoadingShell"):
-        raise TransientError(Code.TIMEOUT, "the page is still loading", "raise --timeout")
+async def _read_when_drawn(
+    tab: Tab, target: str | None, call: Call
+) -> tuple[list[_ChartData], list[Element]]:
+    """Like `_read_all`, but it waits for a first chart while the page shows that it is loading."""
+    deadline = time.monotonic() + call.remaining * 0.7
+    while True:
+        try:
+            return await retry(call, tab, lambda: _read_all(tab, target))
+        except TransientError as error:
+            if not await tab.part(Frames).main.call("isLoading"):
+                raise
+            if time.monotonic() > deadline:
+                message = "the page is still loading, and shows no chart yet"
+                raise Error(Code.TIMEOUT, message, "raise --timeout") from error
 
 
 async def _read_all(tab: Tab, target: str | None) -> tuple[list[_ChartData], list[Element]]:
@@ -87,7 +99,12 @@ async def _read_all(tab: Tab, target: str | None) -> tuple[list[_ChartData], lis
     charts = [data for _, _, data in found if data.points]
     if not charts:
         message = "the chart's values cannot be known: it has no labels, table or data that can be read"
-        raise Error(Code.UNSUPPORTED, message, f"{_HINT} --target {drawings[0][0].ref}")
+        likely = [element for element, is_chart in drawings if is_chart]
+        # Among other drawings, a chart may be still to come.
+        kind = Error if likely else TransientError
+        raise kind(
+            Code.UNSUPPORTED, message, f"{_HINT} --target {(likely[0] if likely else drawings[0][0]).ref}"
+        )
     return charts, [element for element, is_chart, data in found if is_chart and not data.points]
 
 
@@ -115,24 +132,14 @@ class _ChartReader:
 
         text = await run()
         if text == "heap":
-            text = await run(await self._heap(drawing, own))
+            world = drawing.world
+            if world.document not in self._heaps:
+                self._heaps[world.document] = await all_objects(world.session, own, self._group)
+            text = await run(self._heaps[world.document])
         try:
             return msgspec.json.decode(text or "{}", type=_ChartData)
         except msgspec.DecodeError:
             return _ChartData()
-
-    async def _heap(self, drawing: Element, own: str) -> Json:
-        """All the objects of the drawing's document. A bundled library leaves no other way to its charts."""
-        session, document = drawing.world.session, drawing.world.document
-        if document not in self._heaps:
-            base = await session.send(
-                "Runtime.callFunctionOn", functionDeclaration="() => Object.prototype", objectId=own
-            )
-            found = await session.send(
-                "Runtime.queryObjects", prototypeObjectId=base["result"]["objectId"], objectGroup=self._group
-            )
-            self._heaps[document] = {"objectId": found["objects"]["objectId"]}
-        return self._heaps[document]
 
     async def aclose(self) -> None:
         for session in {drawing.world.session for drawing in self._read}:

@@ -12,6 +12,8 @@ const MARKS = ":is(rect, path, circle)";
 function isMainDrawing(element) {
   if (!(element instanceof HTMLCanvasElement || element instanceof SVGSVGElement)) return false;
   const isLarge = (/** @type {Element} */ one) => one.clientWidth >= 80 && one.clientHeight >= 30;
+  // A data grid that is drawn on a canvas keeps its rows for screen readers there.
+  if (element.querySelector("[role=grid], [aria-rowcount]")) return false;
   if (!isLarge(element) || element.parentElement?.closest("svg")) return false;
   const drawings = element.closest(LIBRARY_BOX)?.querySelectorAll("svg, canvas");
   return !drawings || [...drawings].find(isLarge) === element;

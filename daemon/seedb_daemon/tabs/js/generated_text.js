@@ -8,8 +8,11 @@ const STRINGS = /"((?:[^"\\]|\\.)*)"/g;
 const MEANINGFUL = /[\p{L}\p{N}\p{Sc}%‰°✓✔✗✘]/u;
 const NUMBER_SIGN = { "::before": /^[-−–+±<>≤≥~≈.,#]$/, "::after": /^[-−+.,:′″]$/ };
 
-/** @type {WeakMap<CSSStyleSheet, {length: number, selectors: string[]}>} */
-const selectorsBySheet = new WeakMap();
+/** A rule's selector, and for each of its alternatives the classes that the page must have for it to match.
+ * @typedef {{selector: string, needs: string[][]}} TextRule */
+
+/** @type {WeakMap<CSSStyleSheet, {length: number, rules: TextRule[]}>} */
+const rulesBySheet = new WeakMap();
 /**
  * Asking Chrome for a pseudo-element's style is slow, so only elements that a rule names are asked. Where
  * a style sheet cannot be read, `kinds` keeps whether the first element of each kind had any text.
@@ -76,9 +79,17 @@ function findCandidates() {
   const named = new Set();
   let unreadable = false;
   for (const root of /** @type {(Document | ShadowRoot)[]} */ (allRoots())) {
+    /** @type {Set<string> | undefined} */
+    let classes;
+    const has = (/** @type {string} */ name) => {
+      classes ??= classesIn(root);
+      return classes.has(name);
+    };
     for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
       try {
-        const selectors = selectorsOf(sheet).join();
+        // Each selector is tried on every element, and most of a large sheet is for other pages.
+        const rules = textRulesOf(sheet).filter(({ needs }) => needs.some((names) => names.every(has)));
+        const selectors = rules.map(({ selector }) => selector).join();
         for (const element of selectors ? root.querySelectorAll(selectors) : []) named.add(element);
         if (root instanceof ShadowRoot && selectors.includes(":host")) named.add(root.host);
         unreadable ||= /::(part|slotted)/.test(selectors);
@@ -90,25 +101,39 @@ function findCandidates() {
   return { named, kinds: unreadable ? new Map() : null };
 }
 
-/** The elements that the sheet may give text. Throws for a sheet of another origin. @param {CSSStyleSheet} sheet */
-function selectorsOf(sheet) {
-  const { length } = sheet.cssRules;
-  let known = selectorsBySheet.get(sheet);
-  if (known?.length !== length) {
-    known = { length, selectors: selectorsIn(sheet.cssRules, ":root") };
-    selectorsBySheet.set(sheet, known);
-  }
-  return known.selectors;
+/** @param {ParentNode} root */
+function classesIn(root) {
+  const lists = new Set(Array.from(root.querySelectorAll("[class]"), (one) => one.getAttribute("class")));
+  return new Set([...lists].join(" ").split(/\s+/));
 }
 
-/** @param {CSSRuleList} rules @param {string} outer The selector that they are nested in. @returns {string[]} */
-function selectorsIn(rules, outer) {
+/** @param {string} selector @returns {TextRule} */
+function textRule(selector) {
+  let plain = selector.includes("\\") ? "" : selector.replace(/\[[^\]]*\]/g, "");
+  while (/\([^()]*\)/.test(plain)) plain = plain.replace(/\([^()]*\)/g, "");
+  const needs = plain.split(",").map((one) => one.match(/(?<=\.)[^\s.#:>+~]+/g) ?? []);
+  return { selector: selector.replace(PSEUDO, ":where(*)"), needs };
+}
+
+/** The rules of the sheet that may add text. Throws for a sheet of another origin. @param {CSSStyleSheet} sheet */
+function textRulesOf(sheet) {
+  const { length } = sheet.cssRules;
+  let known = rulesBySheet.get(sheet);
+  if (known?.length !== length) {
+    known = { length, rules: textRulesIn(sheet.cssRules, ":root") };
+    rulesBySheet.set(sheet, known);
+  }
+  return known.rules;
+}
+
+/** @param {CSSRuleList} rules @param {string} outer The selector that they are nested in. @returns {TextRule[]} */
+function textRulesIn(rules, outer) {
   return [...rules].flatMap((rule) => {
-    if (rule instanceof CSSImportRule) return rule.styleSheet ? selectorsOf(rule.styleSheet) : [];
+    if (rule instanceof CSSImportRule) return rule.styleSheet ? textRulesOf(rule.styleSheet) : [];
     const { selectorText, style, cssRules } = /** @type {Partial<CSSStyleRule>} */ (rule);
     const selector = selectorText?.replaceAll("&", `:is(${outer})`) ?? outer;
-    const inner = cssRules?.length ? selectorsIn(cssRules, selector) : [];
+    const inner = cssRules?.length ? textRulesIn(cssRules, selector) : [];
     if (!style?.content || /^(none|normal|"[\s\p{Co}]*")$/u.test(style.content)) return inner;
-    return [selector.replace(PSEUDO, ":where(*)"), ...inner];
+    return [textRule(selector), ...inner];
   });
 }

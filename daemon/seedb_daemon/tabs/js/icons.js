@@ -14,6 +14,7 @@ const iconNumbers = new WeakMap();
 /** Whether it is a word that an icon font draws as one picture.
  * @param {Element} element @param {CSSStyleDeclaration} style */
 export function isLigature(element, style) {
+  if (!/^(i|span|div|em)$|icon/.test(element.localName)) return false;
   const only = element.firstChild;
   if (!(only instanceof Text) || only.nextSibling || only.length > 80) return false;
   return ICON_NAME.test(only.data.trim()) && ICON_FONT.test(style.fontFamily.split(",")[0]);

@@ -70,7 +70,7 @@ export {
   waitForGrowth,
   waitForPictures,
 } from "./lazy_content.js";
-export { isLoadingShell } from "./loading.js";
+export { isLoading, isLoadingShell } from "./loading.js";
 export {
   hasScripts,
   isLoadingRows,

@@ -17,11 +17,6 @@ export function loadingSign() {
   const text = main.innerText.trim();
   if ((main.matches("main, [role=main]") ? text : document.body.innerText).length > 1500) return "";
   const inner = [main, ...main.querySelectorAll("*")];
-  const isBusy = (/** @type {Element} */ one) =>
-    one.matches(BUSY) &&
-    !one.closest("[class*=spinner i]:has(input)") &&
-    one.getBoundingClientRect().height > 0 &&
-    one.checkVisibility({ visibilityProperty: true, opacityProperty: true });
   if (inner.some(isBusy) || STILL_LOADING.test(text) || STILL_LOADING.test(document.title)) return "busy";
   const isDrawn = (/** @type {Element} */ one) =>
     one.shadowRoot || one.matches("iframe, frame, img, input, canvas");
@@ -55,5 +50,21 @@ function hasContent(element) {
     node instanceof Element
       ? hasContent(node)
       : node instanceof Text && visibility === "visible" && /\S/.test(node.data),
+  );
+}
+
+/** Whether any part of the page shows that its content is still to come. */
+export function isLoading() {
+  return [...document.querySelectorAll(BUSY)].some(isBusy) || isLoadingShell();
+}
+
+/** Whether it is a sign of loading that is on show. A number field may be called a spinner too.
+ * @param {Element} element */
+function isBusy(element) {
+  return (
+    element.matches(BUSY) &&
+    !element.closest("[class*=spinner i]:has(input)") &&
+    element.getBoundingClientRect().height > 0 &&
+    element.checkVisibility({ visibilityProperty: true, opacityProperty: true })
   );
 }

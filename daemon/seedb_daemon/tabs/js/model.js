@@ -60,6 +60,7 @@ const CHILDLESS = new Set([
   "progress",
 ]);
 const ROW_ROLES = new Set(["row", "listitem", "article", "treeitem"]);
+const SHAPES = new Set(["rect", "path", "circle", "ellipse", "polygon", "polyline", "line"]);
 const LISTS = new Set(["ul", "ol", "tbody"]);
 // Chrome's parser nests no deeper than 512, and the daemon's reader of JSON stops near 1,000.
 const DEEPEST = 150;
@@ -95,8 +96,11 @@ class Walk {
   }
 
   endRun() {
-    const text = this.run && normalizeSpace(this.run.replace(/\p{Co}/gu, ""));
-    if (text) this.parts.push(joinStruck(text));
+    if (!this.run) return;
+    // Icon fonts' glyphs and the marks of struck text are rare, and slow to look for.
+    const isPlain = !/[\ud800-\uffff]/.test(this.run);
+    const text = normalizeSpace(isPlain ? this.run : this.run.replace(/\p{Co}/gu, ""));
+    if (text) this.parts.push(isPlain ? text : joinStruck(text));
     this.run = "";
   }
 
@@ -119,7 +123,8 @@ class Walk {
 
   /** @param {Element} element @param {Box | null} parent @param {boolean} pointerAbove @param {boolean} handedDown */
   element(element, parent, pointerAbove, handedDown) {
-    if (NEVER_DRAWN.has(element.localName)) return;
+    const tag = element.localName;
+    if (NEVER_DRAWN.has(tag)) return;
     if (++this.count > this.limit) {
       throw commandError(
         "TOO_LARGE",
@@ -130,9 +135,9 @@ class Walk {
     const style = getComputedStyle(element);
     const display = style.display;
     const standsIn =
-      element instanceof HTMLInputElement
-        ? hasVisibleLabel(element)
-        : element instanceof HTMLAreaElement && isShown(element);
+      tag === "input"
+        ? element instanceof HTMLInputElement && hasVisibleLabel(element)
+        : tag === "area" && isShown(element);
     if (!standsIn && (display === "none" || isHiddenOtherwise(element, style, display))) return;
     if (element === this.marked) {
       this.marked = null;
@@ -150,6 +155,7 @@ class Walk {
   /** @param {Element} element @param {CSSStyleDeclaration} style @param {string} display @param {boolean} standsIn
    * @param {Box | null} parent @param {boolean} pointerAbove @param {boolean} handedDown */
   visit(element, style, display, standsIn, parent, pointerAbove, handedDown) {
+    const tag = element.localName;
     const visible = standsIn || style.visibility === "visible";
     // A dropdown may mark the text of its choice as a text box.
     const decorative =
@@ -173,7 +179,7 @@ class Walk {
       else if (kind && /^(img|canvas|video|audio|iframe|scrollable|progressbar|group)$/.test(kind)) kind = "";
       if ((control || invites) && (!isShown(element) || isOutOfSight(element, style))) return;
     }
-    const chart = visible && !this.within && isChart(element);
+    const chart = visible && !this.within && (tag === "svg" || tag === "canvas") && isChart(element);
     if (chart && (!kind || kind === "clickable" || kind === "application")) kind = "chart";
     const textless = isDecoration(element, style, this.muted);
     if (textless && !control && !invites) {
@@ -181,14 +187,14 @@ class Walk {
       if (!this.muted && style.opacity !== "0") this.ligatures++;
       return;
     }
-    if (element.localName === "math") return this.add(` ${mathText(element)} `);
+    if (tag === "math") return this.add(` ${mathText(element)} `);
     const walkChildren = () => textless || this.children(box, style, visible, pointer, handsDown);
-    if (visible && !this.within && !kind && (!element.firstChild || element.localName === "svg")) {
+    if (visible && !this.within && !kind && (tag === "svg" || !element.firstChild)) {
       const word = pictureText(element, this.muted);
       if (word) this.add(` ${word} `);
     }
     // The marks of a drawing say their values in their labels.
-    if (element instanceof SVGGeometryElement && visible && !kind && !this.muted) {
+    if (!kind && SHAPES.has(tag) && visible && !this.muted) {
       this.run += ` ${element.ariaLabel ?? element.querySelector("title")?.textContent ?? ""} `;
       this.endRun();
     }
@@ -255,9 +261,10 @@ class Walk {
    * @param {boolean} handsDown */
   children(box, style, visible, pointer, handsDown) {
     const { element } = box;
-    if (CHILDLESS.has(element.localName) || isEditor(element)) return;
-    const folded = element instanceof HTMLDetailsElement && !element.open;
-    if (element instanceof HTMLLIElement && visible) this.number(element, style);
+    const tag = element.localName;
+    if (CHILDLESS.has(tag) || isEditor(element)) return;
+    const folded = tag === "details" && element instanceof HTMLDetailsElement && !element.open;
+    if (tag === "li" && element instanceof HTMLLIElement && visible) this.number(element, style);
     const around = visible ? generatedText(element) : null;
     if (around) this.add(around[0]);
     for (const node of flatChildren(element)) {

@@ -79,6 +79,7 @@ export function statesOf(element, role) {
  * @param {Element} element @param {string} role */
 function looksChosen(element, role) {
   if (!/^(link|button|tab|menuitem|treeitem|listitem|row|clickable)$/.test(role)) return false;
+  if (!element.hasAttribute("class") && !element.parentElement?.hasAttribute("class")) return false;
   const item = element.parentElement?.localName === "li" ? element.parentElement : element;
   const markOf = (/** @type {Element | null | undefined} */ one) =>
     CHOSEN.exec(one?.getAttribute("class") ?? "")?.[0];

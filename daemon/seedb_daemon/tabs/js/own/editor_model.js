@@ -2,9 +2,10 @@
  * The text in the model of the code editor that the element is, lies in or holds. Else null.
  * The drawn lines would not do: they are a part, wrapped and folded, with spaces for tabs.
  * `levels` is how far above the element the editor's root is.
- * @this {any}
+ * For a terminal it returns "heap", and is then called again with all the page's objects.
+ * @this {any} @param {any[]} [heap]
  */
-export default function editorModel() {
+export default function editorModel(heap) {
   /** The editor whose root or content this element is. @param {any} node */
   function editorAt(node) {
     const five = node.CodeMirror;
@@ -41,7 +42,30 @@ export default function editorModel() {
         takes: (/** @type {Element} */ field) => field.parentElement?.parentElement === node,
       };
     }
+    if (node.classList?.contains("xterm")) {
+      return {
+        root: node,
+        isTerminal: true,
+        text: () => terminalText(node),
+        takes: (/** @type {Element} */ field) => field.matches(".xterm-helper-textarea"),
+      };
+    }
     return null;
+  }
+
+  /** All its lines, with those that have scrolled away. Turning the wheel could send keys to its program.
+   * @param {Element} root */
+  function terminalText(root) {
+    const own = (/** @type {any} */ object, /** @type {string} */ key) =>
+      object && Object.getOwnPropertyDescriptor(object, key)?.value;
+    const terminal = heap?.find((one) => own(own(one, "_core"), "element") === root && one.buffer?.active);
+    const buffer = terminal.buffer.active;
+    let text = "";
+    for (let row = 0; row < buffer.length; row++) {
+      const goesOn = buffer.getLine(row + 1)?.isWrapped;
+      text += buffer.getLine(row).translateToString(!goesOn) + (goesOn ? "" : "\n");
+    }
+    return text.trimEnd();
   }
 
   /** @type {any[]} */
@@ -59,5 +83,6 @@ export default function editorModel() {
     const inner = [...this.querySelectorAll("*")].map(editorAt).filter(Boolean);
     found = inner.length === 1 ? inner[0] : null;
   }
+  if (found?.isTerminal && !heap) return "heap";
   return found ? { text: found.text().replace(/\r\n/g, "\n"), levels: above.indexOf(found.root) } : null;
 }

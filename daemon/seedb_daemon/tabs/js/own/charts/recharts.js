@@ -27,7 +27,10 @@ export function readRecharts(drawing) {
   const points = series.flatMap(({ entries, dataKey, name, sectors, trapezoids }) => {
     const isSliced = sectors || trapezoids;
     // A bar of no height has no entry, so the chart's own rows are better where the entries come from them.
-    const fromRows = !isSliced && entries.every((/** @type {any} */ entry) => rows.has(entry.payload));
+    const fromRows =
+      !isSliced &&
+      entries[0]?.angle === undefined &&
+      entries.every((/** @type {any} */ entry) => rows.has(entry.payload));
     return (fromRows ? [...rows].map((payload) => ({ payload })) : entries).map(
       (/** @type {any} */ entry, /** @type {number} */ at) => [
         name ?? (dataKey instanceof Function ? "" : dataKey),
