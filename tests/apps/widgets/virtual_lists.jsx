@@ -37,7 +37,7 @@ const STYLES = {
   "rc-table": ["rc-table/assets/index.css"],
   "react-base-table": ["react-base-table/dist/styles.css"],
   "react-data-grid": ["react-data-grid/lib/styles.css"],
-  "react-virtualized": ["react-virtualized/styles.css"],
+  "react-virtualized": ["react-virtualized/dist/styles.css"],
   rsuite: ["rsuite-table/dist/css/rsuite-table.css"],
   slickgrid: ["slickgrid/dist/styles/css/slick.grid.css"],
   "toast-ui": ["tui-grid/dist/tui-grid.css"],

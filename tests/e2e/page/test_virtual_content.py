@@ -45,6 +45,29 @@ def test_a_plain_list_that_scrolls_with_the_page(cli, show):
     assert re.findall(r"S\d+", cli("read")) == SKUS
 
 
+def test_a_table_with_empty_rows_for_spacers_and_a_sticky_total(cli, show):
+    show("""<div id=port style=height:300px;overflow:auto><table id=stock style=border-spacing:0></table></div>
+    <script>function draw() {
+      const first = Math.floor(port.scrollTop / 30), end = Math.min(80, first + 12);
+      const space = (rows) => `<tr style=height:${30 * rows}px><td style=padding:0><td style=padding:0>`;
+      const rows = Array.from({length: end - first}, (_, k) => first + k)
+        .map((n) => `<tr style=height:30px><td>S${n}<td>${n % 3}`).join("");
+      stock.innerHTML = `<thead><th>sku<th>qty<tbody>${space(first)}${rows}${space(80 - end)}
+        <tfoot style=position:sticky;bottom:0><td>Total<td>79`;
+    }
+    port.onscroll = draw; draw()</script>""")
+
+    assert cli.records("table") == [*STOCK, {"sku": "Total", "qty": "79"}]
+
+
+def test_a_feed_that_sets_a_timer_before_its_end_is_in_sight(cli, show):
+    show("""<div id=port style=height:300px;overflow:auto><ul id=list></ul><p style=height:700px>End</div><script>
+    var n = 0, add = () => { for (let k = 0; k < 40; k++) list.innerHTML += `<li>S${n++}`; };
+    add(); port.addEventListener("scroll", () => setTimeout(add, 1500), {once: true})</script>""")
+
+    assert [row["text"] for row in cli.records("table")] == SKUS
+
+
 def test_equal_rows_are_all_kept(cli, show):
     show(pages.plain_list("Same ${n < 70 ? '' : n}"))
 

@@ -13,7 +13,7 @@ from seedb_daemon.core.locate import PATIENCE_SECONDS, locate
 from seedb_daemon.interact.actions.timers import Timers
 from seedb_daemon.interact.virtual.records import NOTHING_HERE
 from seedb_daemon.interact.virtual.scan import ScannedRows, scan_rows
-from seedb_daemon.interact.virtual.scroller import TABLE_LIMITS
+from seedb_daemon.interact.virtual.scroller import TABLE_LIMITS, is_under_way
 from seedb_daemon.interact.virtual.window import Row, Window
 from seedb_daemon.tabs.frames import Frame, Frames
 from seedb_daemon.tabs.model import locators
@@ -101,7 +101,7 @@ class TablePages:
             return await self.scan(limit)
         if failed := [sent for sent in asked if sent.fault and sent.kind in ("Document", "XHR", "Fetch")]:
             raise NextPageError(f"the next page did not load: {failed[0].fault} {failed[0].url}")
-        if pending := [sent for sent in asked if sent.started >= 0 and not sent.streams]:
+        if pending := list(filter(is_under_way, asked)):
             raise NextPageError(f"the next page did not come in time: {pending[0].url}")
         return await self._page_without_new_rows(rows, report, was_requested=bool(asked), limit=limit)
 
@@ -137,9 +137,7 @@ class TablePages:
         last_chance = loop.time() + self._call.remaining * 0.8
         if report.pending_requests:
             # Until then the rows may be placeholders.
-            await self._tab.until(
-                lambda: all(sent.started < 0 or sent.streams for sent in asked), self._call.remaining * 0.7
-            )
+            await self._tab.until(lambda: not any(map(is_under_way, asked)), self._call.remaining * 0.7)
             await settle(self._tab)
         patience = self._call.caller.patience
         deadline = loop.time() + (PATIENCE_SECONDS if patience is None else min(patience, _TIMER_MS / 1000))

@@ -8,7 +8,7 @@ from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb_daemon.browsers.cdp import DocumentGone
 from seedb_daemon.core.call import Call
-from seedb_daemon.interact.virtual.scroller import REQUEST_SECONDS, ListScroller, ListTraits
+from seedb_daemon.interact.virtual.scroller import REQUEST_SECONDS, ListScroller, ListTraits, is_under_way
 from seedb_daemon.interact.virtual.stitch import Stitcher
 from seedb_daemon.interact.virtual.window import SAME_PX, Row, Window, is_stale, unbroken
 from seedb_daemon.tabs.frames import Frame
@@ -18,6 +18,7 @@ from seedb_daemon.tabs.world import World
 _REDRAW_SECONDS = 2.0
 _LOADING_ROW_SECONDS = 8.0
 _BLANK_ROW_SECONDS = 1.0
+_FEED_PAUSE_SECONDS = 1.0
 _SHORTEST_STEP_PX = 8
 _FARTHEST_START_PX = 100_000
 
@@ -235,7 +236,7 @@ class _Scan:
             rows = now.rows or []
             return now.max_y > window.max_y + SAME_PX or sum(not row.is_loading for row in rows) > count
 
-        later = await self._scroller.wait_until(has_grown, window, 0.5 if self._loads else 0)
+        later = await self._scroller.wait_until(has_grown, window, _FEED_PAUSE_SECONDS * bool(self._loads))
         return window if later is window else await self._finished(later)
 
     async def _finished(self, window: Window) -> Window:
@@ -300,10 +301,11 @@ class _Scan:
     def _judge_end(self, window: Window) -> None:
         found, requests = self._found, self._scroller.requests
         failed = [sent for sent in requests if sent.fault]
+        unanswered = list(filter(is_under_way, requests))
         if window.below > max(window.height, 200):
             found.fault = "scrolling did not bring the next rows"
-        elif failed or self._scroller.unanswered:
-            sent = (failed or self._scroller.unanswered)[0]
+        elif failed or unanswered:
+            sent = (failed or unanswered)[0]
             outcome = f"failed ({sent.fault})" if failed else f"had no answer in {REQUEST_SECONDS:g} s"
             cause = f"the request made at its end, {sent.method} {sent.url[:200]}, {outcome}"
             # Until a list has loaded rows once, the request may be for something else.

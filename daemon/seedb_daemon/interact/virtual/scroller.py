@@ -1,6 +1,7 @@
 """Scrolls the list that a frame has chosen, and waits until it has drawn what belongs there."""
 
 import asyncio
+import collections
 import contextlib
 from collections.abc import Awaitable, Callable
 
@@ -24,6 +25,9 @@ REQUEST_SECONDS = 15.0
 # A timer that is due within this long may be about to bring rows.
 _TIMER_MS = 2500
 _LOOK_AGAIN_MS = 100
+_STEP_REQUEST_SECONDS = 2.0
+_WATCH_SECONDS = 40
+_RECENT_SCROLLS = 3
 _LATE_COLUMNS_SECONDS = 0.7
 _SHORTEST_STEP_PX = 20
 
@@ -45,17 +49,18 @@ class ListScroller:
         # The sideways positions that together show every column, in the order of the next visit.
         self._stops: list[float] = []
         self.reached_last_column = True
-        self._step = contextlib.ExitStack()
+        self._watching = contextlib.ExitStack()
         self._timers: Timers | None = None
-        # Those that the page has made since the latest scroll.
-        self.requests: list[PendingRequest] = []
+        self._watched_since = 0.0
+        # Those of each recent scroll. A feed asks for more a little before its end.
+        self._requests = collections.deque[list[PendingRequest]](maxlen=_RECENT_SCROLLS)
 
     async def open(self) -> ListTraits:
         return ListTraits(**await self._world.call("openScan", TABLE_LIMITS))
 
     def close(self) -> Awaitable[object]:
         """Put the scroll positions back. It happens even if the result is not awaited."""
-        self._step.close()
+        self._watching.close()
         return asyncio.gather(self._world.send("closeScan"), return_exceptions=True)
 
     async def look(self, x: float | None = None, y: float | None = None, wait_ms: float = 0) -> Window:
@@ -68,23 +73,31 @@ class ListScroller:
         return window
 
     async def scroll_to(self, y: float) -> Window:
-        self._step.close()
-        self.requests = []
-        self._step.enter_context(self._frame.tab.listening("request", self._note_request))
-        self._timers = self._step.enter_context(Timers(self._frame))
+        self._watch()
+        self._requests.append([])
         window = await self.look(y=y)
         # Rows that are being fetched may look like any others.
-        return await self.look(wait_ms=1) if await self._finish_requests(2.0) else window
+        waited = await self._finish(self._requests[-1], _STEP_REQUEST_SECONDS)
+        return await self.look(wait_ms=1) if waited else window
+
+    def _watch(self) -> None:
+        """Listen for requests and timers. The page gives up its watch of timers after a minute."""
+        now = asyncio.get_running_loop().time()
+        if not self._timers or now > self._watched_since + _WATCH_SECONDS:
+            self._watching.close()
+            self._watched_since = now
+            self._watching.enter_context(self._frame.tab.listening("request", self._note_request))
+            self._timers = self._watching.enter_context(Timers(self._frame))
 
     async def wait_until(self, is_ready: Callable[[Window], bool], window: Window, seconds: float) -> Window:
-        """Wait for `seconds`, and beyond that for the requests and timers that the latest scroll caused."""
+        """Wait for `seconds`, and beyond that for the requests and timers that recent scrolls caused."""
         loop = asyncio.get_running_loop()
         started = loop.time()
         deadline, last_chance = started + seconds, started + REQUEST_SECONDS
-        if not is_ready(window) and self._timers:
-            deadline = max(deadline, started + await self._timers.outstanding(_TIMER_MS) / 1000)
+        if not is_ready(window) and self._timers and (due := await self._timers.outstanding(_TIMER_MS)):
+            deadline = max(deadline, loop.time() + (due + 3 * _LOOK_AGAIN_MS) / 1000)
         while not is_ready(window) and loop.time() < last_chance:
-            waited = await self._finish_requests(last_chance - loop.time())
+            waited = await self._finish(self.requests, last_chance - loop.time())
             is_early = loop.time() < started + _TIMER_MS / 1000
             waited = waited or bool(is_early and self._timers and await self._timers.elapse())
             if not waited and loop.time() >= deadline:
@@ -131,17 +144,20 @@ class ListScroller:
 
     def _note_request(self, sent: PendingRequest) -> None:
         if sent.kind in ("XHR", "Fetch"):
-            self.requests.append(sent)
+            self._requests[-1].append(sent)
 
     @property
-    def unanswered(self) -> list[PendingRequest]:
-        return [sent for sent in self.requests if sent.started >= 0 and not sent.streams]
+    def requests(self) -> list[PendingRequest]:
+        """Those that the page has made since its last few scrolls."""
+        return [sent for step in self._requests for sent in step]
 
-    async def _finish_requests(self, seconds: float) -> bool:
-        """True if there were any to wait for."""
-        if not (awaited := self.unanswered):
+    async def _finish(self, requests: list[PendingRequest], seconds: float) -> bool:
+        """Wait for them to end. True if any was under way."""
+        if not any(map(is_under_way, requests)):
             return False
-        await self._frame.tab.until(
-            lambda: all(sent.started < 0 or sent.streams for sent in awaited), seconds
-        )
+        await self._frame.tab.until(lambda: not any(map(is_under_way, requests)), seconds)
         return True
+
+
+def is_under_way(sent: PendingRequest) -> bool:
+    return sent.started >= 0 and not sent.streams

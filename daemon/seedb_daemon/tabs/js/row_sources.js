@@ -6,7 +6,7 @@ import { headerAbove, PlainGrid } from "./plain_grids.js";
 import { childElements, listsIn, RepeatedList } from "./repeated_lists.js";
 import { BoxScroller, scrollerOf } from "./scrollers.js";
 import { stableLocator } from "./stable_locator.js";
-import { Grid, isDrawn, mainParent, TABLES, tableAround } from "./tables.js";
+import { Grid, isDrawn, isSpacer, mainParent, TABLES, tableAround } from "./tables.js";
 
 /**
  * @typedef {Grid | RepeatedList | import("./editor_lines.js").EditorLines} Source
@@ -22,6 +22,7 @@ const MEASURED = 20;
 function drawnBoxes(parent) {
   return childElements(parent)
     .filter((child) => child.textContent.trim() || child.matches(FILLERS) || child.querySelector(FILLERS))
+    .filter((child) => !isSpacer(child))
     .map((child) => child.getBoundingClientRect())
     .filter((box) => box.height)
     .sort((one, other) => one.top - other.top);
@@ -150,6 +151,7 @@ export function sourceAt(scope, kind = null, isKnown = kind !== null) {
     const list = scope.parentElement?.closest("ul, ol, [role=list]");
     return list ? sourceAt(list, kind) : null;
   }
+  if (found.length === 1 && grids.includes(found[0])) return found[0];
   const empty = grids.filter((grid) => grid.weight && !grid.source.root.querySelector("td, [role$=cell]"));
   for (const candidate of found.sort(byWeight).slice(0, MEASURED)) {
     const { source } = candidate;

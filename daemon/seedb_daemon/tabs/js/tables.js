@@ -40,6 +40,20 @@ export function isDrawn(element) {
   return isShown(element.closest("canvas") ?? element);
 }
 
+/** Whether it is an empty first or last row that stands for those that are not drawn. @param {Element} row */
+export function isSpacer(row) {
+  if ((row.previousElementSibling && row.nextElementSibling) || row.textContent.trim()) return false;
+  if (row.hasAttribute("aria-rowindex") || row.querySelector("img, svg, input, slot, iframe, video"))
+    return false;
+  const isSized = [row, row.firstElementChild].some((one) =>
+    /height|padding/.test(one?.getAttribute("style") ?? ""),
+  );
+  // A blank row of data is as tall as the next one, and lies where it is put.
+  const other = row.nextElementSibling ?? row.previousElementSibling;
+  const isTall = row.clientHeight > 3 * (other?.clientHeight || 100);
+  return isTall || (isSized && getComputedStyle(row).position !== "absolute");
+}
+
 /** The parent of most of the cells. Pinned rows and columns often have parents of their own.
  * @param {Element[]} rows */
 export function mainParent(rows) {
@@ -104,14 +118,14 @@ export class Grid {
     /** @type {Set<Element>} */
     const rows = new Set();
     // Some grids give their rows no role, and others give it to the box around the rows as well.
-    for (const part of this.root.querySelectorAll(`${ROWS}, ${CELLS}`)) {
+    for (const part of this.root.querySelectorAll(`${ROWS}, :is(${CELLS}):not(:scope :is(${ROWS}) *)`)) {
       const row = part.matches(ROWS) ? part : rowOf(part);
       const outer = row === part && row.parentElement;
       if (outer && !outer.matches(CELLS)) rows.delete(outer.closest(`${ROWS}, ${CELLS}, ${TABLES}`) ?? row);
       rows.add(row);
     }
     const own = [...rows].filter(
-      (row) => tableAround(row) === this.root && row.ariaHidden !== "true" && isDrawn(row),
+      (row) => tableAround(row) === this.root && row.ariaHidden !== "true" && !isSpacer(row) && isDrawn(row),
     );
     return [
       ...new Set([...this.headers, ...own, ...this.companions.flatMap((table) => new Grid(table).allRows())]),
