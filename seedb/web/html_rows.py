@@ -20,7 +20,7 @@ _LOAD_MORE = re.compile(
     re.IGNORECASE,
 )
 _PLACEHOLDER_CLASS = re.compile(
-    r"(?<![a-z])(no-?(results?|data|items)|load-?more|sentinel|pagination|pager)\b"
+    r"(?<![a-z])(no-?(results?|data|items)|load-?more|sentinel|pagination|pager|empty)(?![a-z:])"
 )
 _WHOLE_PAGE = re.compile(r"<(!doctype|html|head|body|title)[\s>]", re.IGNORECASE)
 _SORT_MARKS = " ▲▼△▽▴▾↑↓⇅↕"

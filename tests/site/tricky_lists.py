@@ -83,6 +83,11 @@ WAYS = {
         "let rows = []; const socket = new WebSocket('ws://127.0.0.1:PORT/live'); socket.onopen = load; socket.onmessage = ({data}) => draw(rows = [...rows, ...JSON.parse(data).batch ?? []])",
         [*SEARCH, "wait --text LOT1273"],
     ),
+    "fetched": Way("draw((await (await fetch('/api/fetched', {method: 'POST', body: JSON.stringify({q: q.value})})).text()).trim().split('\\n\\n').map((one) => JSON.parse(one.slice(6))))", steps=SEARCH),
+    "called": Way(
+        "socket.send(JSON.stringify([q.value, n]))",
+        "const socket = new WebSocket('ws://127.0.0.1:PORT/live'); socket.onmessage = ({data}) => { const [, reply] = JSON.parse(data.slice(2)); draw(reply.rows); next.disabled = !reply.more }",
+    ),
     "renewed": Way(_RENEWING.replace("TOKEN", "window.token")),
     "stored": Way(_RENEWING.replace("TOKEN", "localStorage.token")),
 }  # fmt: skip
@@ -262,9 +267,21 @@ class TrickyLists(Site):
             "".join(f"data: {one}\n\n" for one in events), headers={"Content-Type": "text/event-stream"}
         )
 
+    def _fetched(self, asked):
+        """Nothing but the end of the response marks the end of these events."""
+        events = "".join(f"data: {json.dumps(one)}\n\n" for one in crates(asked.json["q"]))
+        return Reply(events, headers={"Content-Type": "text/event-stream"})
+
     def _socket(self, connection):
         with contextlib.suppress(Exception):
             for fruit in connection:
+                if fruit.startswith("["):
+                    fruit, number = json.loads(fruit)
+                    rest = crates(fruit)[(number - 1) * SIZE :]
+                    connection.send(
+                        "42" + json.dumps(["page", {"rows": rest[:SIZE], "more": bool(rest[SIZE:])}])
+                    )
+                    continue
                 found = crates(fruit) if fruit else CRATES[:4]
                 for start in range(0, len(found), SIZE):
                     connection.send(json.dumps({"type": "rows", "batch": found[start : start + SIZE]}))

@@ -1,5 +1,6 @@
 """The requests of a tab, its frames and its workers, with the bodies that Chrome would drop."""
 
+import asyncio
 import base64
 import contextlib
 import re
@@ -36,6 +37,8 @@ class _RedirectChain:
         self.received: list[Json] = []
         self.clock = 0.0
         self.stream: EventStream | None = None
+        # Gets the part of an event stream that came before it was listened to.
+        self.catching_up: asyncio.Task[None] | None = None
 
     @property
     def is_open_stream(self) -> bool:
@@ -238,7 +241,7 @@ class Log(Part):
         entry.waited = max(0, event["timestamp"] - flight.clock)
         if entry.mime == "text/event-stream" and entry.kind != "eventsource":
             flight.stream = EventStream()
-            spawn(self._read_stream(flight, flight.stream))
+            flight.catching_up = spawn(self._read_stream(flight, flight.stream))
 
     def _data(self, flight: _RedirectChain, event: Json) -> None:
         flight.hops[-1].size += event["dataLength"]
@@ -262,6 +265,10 @@ class Log(Part):
     def _finished(self, flight: _RedirectChain, event: Json) -> None:
         entry = flight.hops[-1]
         if entry.ended:
+            return
+        if flight.catching_up and not flight.catching_up.done():
+            # A stream's messages must be told before its end.
+            flight.catching_up.add_done_callback(lambda _: self._finished(flight, event))
             return
         seconds = event["timestamp"] - flight.clock if flight.clock else 0
         is_api = entry.kind in ("xhr", "fetch", "script") and not is_static(entry)

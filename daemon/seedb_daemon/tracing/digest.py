@@ -13,7 +13,7 @@ from seedb_daemon.network.noise import is_noise
 from seedb_daemon.tracing import details, pagination, sources, streams
 from seedb_daemon.tracing.choices import Choices
 from seedb_daemon.tracing.events import Trace
-from seedb_daemon.tracing.fields import RequestFields, endpoint
+from seedb_daemon.tracing.fields import RequestFields, endpoint, name_of
 from seedb_daemon.tracing.origins import Origin, Origins
 from seedb_daemon.tracing.pages import TracedPage
 
@@ -24,6 +24,7 @@ EXPLAINED_SLOTS = 150
 _READ_WORDS = re.compile(r"search|query|filter|graphql|browse|\b(get|find)|\b(list|feed)\b")
 _WRITE_WORDS = re.compile(r"\b(add|create|new|save|update|edit|set|toggle|move|delete|remove|clear)\b")
 RENEWS_TOKEN = re.compile(r"refresh|renew|/token|re-?auth", re.IGNORECASE)
+_SEARCH_FIELDS = ("q", "search", "keyword", "keywords", "kw")
 _GRAPHQL = re.compile(r'"query":\s*"(?:\s|\\n)*(query\b|mutation\b|\{)')
 
 
@@ -167,11 +168,14 @@ def _rank(traced: TracedList, trace: Trace, choices: Choices) -> tuple[bool | in
 def _only_reads(traced: TracedList) -> bool:
     """True if its requests only read. A POST that adds an item may answer with the whole list too."""
     source, rule = traced.source, traced.paging
-    if source.place.single or source.best.status == 201:
+    if (source.place.single and not traced.stream) or source.best.status == 201:
         return False
     words = re.sub(r"_|(?=[A-Z][a-z])", " ", source.endpoint.partition("/")[2]).lower()
+    in_body = (slot for slot in traced.run[0].sent.values if slot[0] == "json")
+    searches = any(name_of(slot).lower() in _SEARCH_FIELDS for slot in in_body)
     return bool(
-        (rule and rule.seen) or ((rule or _READ_WORDS.search(words)) and not _WRITE_WORDS.search(words))
+        (rule and rule.seen)
+        or ((rule or searches or _READ_WORDS.search(words)) and not _WRITE_WORDS.search(words))
     )
 
 

@@ -87,7 +87,7 @@ def find(
         paging = paging if all(map(run[0].sent.add, (paging.slot, *paging.also))) else None
     paging = _by_next_link(run, paging) or paging or _assumed(run[0])
     if paging and paging.cursor != NEXT_LINK and not (run[0].is_markup and source.place.form == "json"):
-        paging.end = _end(run, paging)
+        add_end_signs(run, paging)
     return run, paging
 
 
@@ -283,8 +283,8 @@ def _page_size(page: TracedPage) -> int:
     return count if count in map(as_number, sizes) else 0
 
 
-def _end(run: list[TracedPage], paging: Paging) -> EndSign | None:
-    """The field or header that best says whether there is more, and that agreed with every page seen."""
+def add_end_signs(run: list[TracedPage], paging: Paging) -> None:
+    """Note the fields or headers that give the total and say whether there is more, on every page seen."""
     count = sum(len(page.items or []) for page in run)
     near = nearest(run[0].envelope, run[0].place.path)
     signs = [(path, False, [page.envelope.get(path) for page in run]) for path in near]
@@ -312,4 +312,4 @@ def _end(run: list[TracedPage], paging: Paging) -> EndSign | None:
     totals = [one for one in ends if one[2].kind == "total"]
     paging.total = min(totals, key=lambda one: one[:2])[2] if totals else None
     others = [one for one in ends if one not in totals]
-    return min(others, key=lambda one: one[:2])[2] if others else None
+    paging.end = min(others, key=lambda one: one[:2])[2] if others else None

@@ -16,7 +16,7 @@ from seedb_daemon.tracing import markup, sources
 from seedb_daemon.tracing.events import Trace
 from seedb_daemon.tracing.fields import endpoint, leaves
 from seedb_daemon.tracing.pages import TracedPage, turns_page
-from seedb_daemon.tracing.pagination import Paging
+from seedb_daemon.tracing.pagination import Paging, add_end_signs
 from seedb_daemon.tracing.sources import DataSource, PageText, Place
 
 _END_WORD = re.compile(
@@ -68,6 +68,7 @@ def find(
             stream = Stream(_sign(place, key), [message for _, message in received[holding[0] :]])
             if any(page.cause is not start for page in run):
                 paging = Paging("computed", ())
+                add_end_signs(run, paging)
             else:
                 paging = None
                 _find_end(

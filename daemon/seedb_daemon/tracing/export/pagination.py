@@ -33,6 +33,9 @@ def page_lines(builder: ModuleBuilder, paging: Paging) -> list[str]:
     lines, after = _following(builder, paging)
     signs = end_signs(builder, paging)
     run = builder.traced.run
+    # `paged` takes a number for a guess, but this one is the site's own cursor.
+    if paging.cursor and type(run[0].envelope.get(paging.cursor.path)) is int and not paging.also:
+        signs.setdefault("more", Expression("(cursor or 0) > 0"))
     has_button = run[0].place.form == "html" and all(
         one.parsed and one.parsed.more for one in run[:-1] or run
     )
@@ -55,7 +58,7 @@ def _full_page_sizes(page: TracedPage) -> list[int]:
     names = [*map(field_name, page.envelope), *map(plain, page.entry.response_headers)]
     if (
         page.is_markup
-        or page.place.form == "csv"
+        or page.place.form in ("csv", "lines")
         or any(one.fullmatch(name) for one in _SIGNS for name in names)
     ):
         return []

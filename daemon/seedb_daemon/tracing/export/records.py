@@ -29,8 +29,11 @@ def parse_call(builder: ModuleBuilder, response: str = "response", **signs: Any)
     options |= {"rows": place.rows} if place.rows else {}
     if place.rows and place.form != "xml":
         options |= _row_options(traced, builder.trace)
-    elif items and isinstance(items[0], list) and not column_names(traced.run[0].data, path, len(items[0])):
-        options |= {"columns": names} if (names := _array_columns(items, builder.trace)) else {}
+    elif items and isinstance(items[0], list):
+        # Some sites name the columns only on the first page, and others nowhere.
+        named = [column_names(page.data, path, len(items[0])) for page in traced.run]
+        if not all(named) and (names := max(named) or _array_columns(items, builder.trace)):
+            options["columns"] = names
     given = [dotted(path) if is_dotted(path) else path] if path else []
     return call("seedb.parse_list", Expression(response), *given, **options, **signs)
 
