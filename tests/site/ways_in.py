@@ -62,6 +62,9 @@ def by_mcp(cli, samples, *options):
         printed = {}
         async with stdio(cli, "--all-tools", *options) as client:
             for one, request, common in _for_daemon(cli, samples):
+                if request.internal:
+                    # The form with `-` as its address is no tool.
+                    continue
                 arguments = msgspec.to_builtins(request) | {"timeout": common.timeout}
                 arguments |= {"lines": one.stdin.splitlines()} if isinstance(request, Batch) else {}
                 tool = (*request.aliases, request.command)[0].replace(" ", "_")
