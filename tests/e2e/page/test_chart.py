@@ -61,6 +61,14 @@ def test_a_data_grid_on_a_canvas_is_no_chart(cli, show):
     assert [row["value"] for row in cli.records("chart")] == [7, 8]
 
 
+def test_it_waits_for_a_chart_while_the_page_shows_that_it_is_loading(cli, show):
+    # Longer than an absent element is waited for.
+    show(f"""<h1>Sales</h1><div id=box><progress></progress></div><template id=late>{bars("a: 1", "b: 2")}</template>
+    <script>setTimeout(() => box.replaceChildren(late.content), 4500)</script>""")
+
+    assert [row["value"] for row in cli.records("chart")] == [1, 2]
+
+
 def test_several_charts_are_named_and_an_unknown_one_is_noted(cli, show):
     axes = "<svg width=300 height=100><text y=20>0</text><text y=40>5</text><text y=60>10</text></svg>"
     framed = bars("a: 3", "b: 4", title="Costs").replace("'", "&quot;")

@@ -69,10 +69,12 @@ async def _read_when_drawn(
     """Like `_read_all`, but it waits for a first chart while the page shows that it is loading."""
     deadline = time.monotonic() + call.remaining * 0.7
     while True:
+        # Asked before too, since the loading may end between the last try and the question.
+        was_loading = await tab.part(Frames).main.call("isLoading")
         try:
             return await retry(call, tab, lambda: _read_all(tab, target))
         except TransientError as error:
-            if not await tab.part(Frames).main.call("isLoading"):
+            if not (was_loading or await tab.part(Frames).main.call("isLoading")):
                 raise
             if time.monotonic() > deadline:
                 message = "the page is still loading, and shows no chart yet"
