@@ -13,6 +13,7 @@ TOPICS = {
     "Tabs": ["tabs"],
     "Seeing": [
         "read",
+        "crawl",
         "snapshot",
         "data",
     ],

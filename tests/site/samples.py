@@ -160,6 +160,7 @@ def _by_command(scene):
         "tab close": {"more": ["--force"]},
         "window open": {"needs": "url"},
         "window close": {"id": scene.window, "more": ["--force"]},
+        "crawl": {"match": "/", "delay": 0, "more": ["--delay", "0"]},
         "read": {"html": "sample.html", "section": "1"},
         "find": {"needs": "text", "text": "/./", "role": "heading"},
         "get": {"target": "#total"},

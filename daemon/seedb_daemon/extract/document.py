@@ -18,6 +18,8 @@ class Source:
     rendered: bool = False
     # True if the page had not finished loading, or had more to load on scrolling.
     partial: bool = False
+    # True if a crawl needs the page's links and scripts too.
+    crawled: bool = False
 
 
 @dataclass
@@ -35,6 +37,9 @@ class Document:
     partial: bool = False
     # The module for the software that runs the site, and the site's address.
     software: tuple[str, str] | None = None
+    # For a crawl: see `survey`.
+    links: list[tuple[str, str, bool]] = field(default_factory=list)
+    scripts: str = ""
     # From a site's own reader: the titles, by id, of sections that it loads only on request.
     on_demand: dict[str, str] = field(default_factory=dict)
     # The id of that section, if this document is one.

@@ -36,7 +36,14 @@ def extract(source: Source, *, whole: bool = False) -> Document:
     else:
         _, text = html_to_unicode(source.content_type, source.body)
         if form == "html":
-            return read_page(text, source.url, status=source.status, rendered=source.rendered, whole=whole)
+            return read_page(
+                text,
+                source.url,
+                status=source.status,
+                rendered=source.rendered,
+                whole=whole,
+                crawled=source.crawled,
+            )
         check_status(source.status, source.url, " ".join(text[:300].split()))
         document = (
             (form == "json" and _json(text, source.url))

@@ -19,6 +19,7 @@ from seedb_daemon.extract.posts import write_posts
 from seedb_daemon.extract.products import add_description, count_cart_buttons, trim_product
 from seedb_daemon.extract.semantics import apply_roles, number_lists, write_ticks
 from seedb_daemon.extract.software import find_software
+from seedb_daemon.extract.survey import links_of, scripts_of
 from seedb_daemon.extract.thread import Post, find_odd_posts, find_posts, prose_beside
 from seedb_daemon.extract.tree import Element, TextSizes, mark_title, measure, parse, text_of, wrap
 from seedb_daemon.extract.unseen import remove_hidden
@@ -31,7 +32,13 @@ _NOTABLE_PROSE = 500
 
 
 def read_page(
-    html: str, url: str, *, status: int = 200, rendered: bool = False, whole: bool = False
+    html: str,
+    url: str,
+    *,
+    status: int = 200,
+    rendered: bool = False,
+    whole: bool = False,
+    crawled: bool = False,
 ) -> Document:
     """The page as a document. `rendered` HTML comes from a live tab; `whole` keeps menus and comments."""
     root = parse(html)
@@ -39,6 +46,7 @@ def read_page(
     base = (
         next((absolute(url, tag.get("href", "")) for tag in root.iter("base") if tag.get("href")), "") or url
     )
+    links, scripts = (links_of(root, base), scripts_of(root, base)) if crawled else ([], "")
     body = next(root.iter("body"))
     pdfs = link_embedded_pdfs(body, base)
     prepare(body, url, rendered=rendered, whole=whole)
@@ -48,7 +56,7 @@ def read_page(
     )
     if following := next_page(root, base):
         document.facts["next page"] = following
-    document.software = software
+    document.software, document.links, document.scripts = software, links, scripts
     document.via = "page" if rendered else "html"
     content = body if whole else _main_content(copy.deepcopy(body), Hints(metadata, url), document, rendered)
     if not text_of(content):

@@ -13,7 +13,6 @@ from seedb_daemon.core.daemon import Daemon, Service
 from seedb_daemon.extract.document import Document, Source
 from seedb_daemon.util.tasks import spawn
 
-_KEPT = 2
 # A worker holds as much memory as the daemon, and more after a large page.
 _IDLE_SECONDS = 60
 
@@ -52,7 +51,7 @@ class Extractors(Service):
         await asyncio.gather(*map(_stop, idle))
 
     def _keep(self, worker: Process) -> None:
-        if len(self._idle) < _KEPT:
+        if len(self._idle) < READ_WORKERS:
             self._idle.append(worker)
         else:
             spawn(_stop(worker))

@@ -42,6 +42,7 @@ _MODULES = {
     "commands": "batch browsers doctor extension groups history policy remote tabs vault",
     "cookies": "commands",
     "guard": "frames",
+    "crawl": "command visit",
     "interact": "evaluate history navigation snapshot wait",
     "interact.actions": "check drag fill highlight keyboard paste pointer scroll select type_text upload",
     "interact.data": "chart download pictures table values",

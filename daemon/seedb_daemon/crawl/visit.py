@@ -1,0 +1,58 @@
+"""One page of a crawl: fetched with the browser's login, or loaded in a tab."""
+
+from urllib.parse import urlsplit
+
+from seedb.common import limits
+from seedb.protocol.crawl import Visit, Visited
+from seedb.protocol.fetch import TabFetch
+from seedb.protocol.read import Read
+from seedb.web.response import Response, retry_after
+from seedb_daemon.core.call import Call, handles
+from seedb_daemon.extract.document import Source, check_size
+from seedb_daemon.extract.media import download_hint, format_of, unreadable
+from seedb_daemon.read.loader import load_in_background
+from seedb_daemon.read.workers import Extractors
+from seedb_daemon.sites.rate_limit import RateLimiter
+
+
+@handles(Visit)
+async def visit(request: Visit, call: Call) -> Visited:
+    if request.render:
+        await _wait_turn(request.url, request.delay, call)
+        source = await load_in_background(request.url, call, limits.READ_SCROLLS)
+    else:
+        source = _source_of(await fetch_politely(request.url, request.delay, call))
+    source.crawled = True
+    # Waiting for a free worker is no fault of this page's.
+    call.allow(call.timeout or 0)
+    document, page = await call.daemon.service(Extractors).run(source, Read(url=request.url, budget=0))
+    return Visited(url=source.url, page=page, links=document.links, scripts=document.scripts)
+
+
+async def fetch_politely(url: str, delay: float, call: Call) -> Response:
+    """A GET at the host's pace. If the site says to wait, every caller waits, and it is tried again."""
+    for attempt in range(limits.RETRIES + 1):
+        await _wait_turn(url, delay, call)
+        response = await call.run(TabFetch(url=url))
+        wait = retry_after(response, attempt)
+        if wait is None or wait > limits.RETRY_SECONDS:
+            break
+        call.daemon.service(RateLimiter).hold(_host(url), wait)
+    return response
+
+
+async def _wait_turn(url: str, delay: float, call: Call) -> None:
+    with call.off_the_clock():
+        await call.daemon.service(RateLimiter).turn(_host(url), delay)
+
+
+def _host(url: str) -> str:
+    return urlsplit(url).hostname or ""
+
+
+def _source_of(response: Response) -> Source:
+    kind = response.check().headers.get("content-type", "")
+    if not format_of(kind, response.url):
+        raise unreadable(response.url, kind.partition(";")[0])
+    check_size(len(response.content), response.url, download_hint(response.url))
+    return Source(response.url, response.content, kind, response.status)
