@@ -30,8 +30,11 @@ def _unpacked(folder, name, *more):
     return shutil.copytree(debian(name, *more) / "usr/share" / name, folder / name, symlinks=True)
 
 
-def mediawiki(folder):
-    """Harbour has three revisions, and the pages `Pier 1`… link to it and are in Category:Piers."""
+def mediawiki(folder, visual_editor=False):
+    """Harbour has three revisions, and the pages `Pier 1`… link to it and are in Category:Piers.
+
+    With `visual_editor` it goes by its real address.
+    """
     root = _unpacked(folder, "mediawiki", "mediawiki-classes")
     for link in ("LocalSettings.php", "config", "extensions", "images"):
         (root / link).unlink()
@@ -45,6 +48,9 @@ def mediawiki(folder):
     with (root / "LocalSettings.php").open("a") as settings:
         settings.write("$wgJobRunRate = 0;\n")
         settings.write(f"if (file_exists('{folder}/private')) $wgGroupPermissions['*']['read'] = false;\n")
+        if visual_editor:
+            (root / "extensions").symlink_to("extensions-core")
+            settings.write("wfLoadExtension('VisualEditor');\n$wgServer = WebRequest::detectServer();\n")
     pages = "".join(
         f"<page><title>Pier {n}</title><revision><timestamp>2024-01-01T00:00:00Z</timestamp>"
         "<contributor><ip>192.0.2.1</ip></contributor>"

@@ -9,6 +9,8 @@ import pytest
 
 from tests.site.cli import SEEDB, SHARED
 
+CASES = sorted(case for folder in ("pages", "acting") for case in SHARED.glob(f"{folder}/*/case.json"))
+
 
 @pytest.mark.timeout(600)
 def test_every_hard_page_holds(shared):
@@ -20,13 +22,13 @@ def test_every_hard_page_holds(shared):
 
 @pytest.mark.slow
 @pytest.mark.driver("extension")
-@pytest.mark.parametrize("case", sorted(SHARED.glob("pages/*/case.json")), ids=lambda path: path.parent.name)
+@pytest.mark.parametrize("case", CASES, ids=lambda path: path.parent.name)
 def test_hard_page_through_the_extension(cli, case, monkeypatch):
     monkeypatch.syspath_prepend(SHARED / "checks")
     harness, pages = importlib.import_module("harness"), importlib.import_module("pages")
     front = [tab["tab"] for tab in cli.records("tab", "list") if tab["active"]]
 
-    with harness.serve(SHARED / "pages") as base:
+    with harness.serve(case.parent.parent) as base:
         pages.run_case(harness.Cli([SEEDB], cli.cwd, cli.env), case.parent, base)
 
     assert [browser["kind"] for browser in cli.records("browser", "list")] == ["extension"]
