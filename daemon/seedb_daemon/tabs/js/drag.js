@@ -90,6 +90,10 @@ class DropBeside {
     this.gap = this.sizeOf(dragged ?? item);
     this.start = offsetOf(item);
     this.others = list.filter((one) => one !== dragged).map((one) => ({ one, start: offsetOf(one) }));
+    // In its own list, the dragged item has to get past this one, unless it passes the goal itself.
+    const lastPassed =
+      this.sharesList && this.comesEarlier !== after && list[list.indexOf(item) + (after ? 1 : -1)];
+    this.lastPassed = this.others.find(({ one }) => one === lastPassed);
     this.opensGaps = false;
     this.isRevealed = false;
   }
@@ -112,8 +116,10 @@ class DropBeside {
     const moved = this.hasMoved(item, this.start);
     this.opensGaps ||= moved || this.others.some(({ one, start }) => this.hasMoved(one, start));
     const gapIsAfter = this.comesEarlier === moved;
+    const fallsShort = this.lastPassed && !this.hasMoved(this.lastPassed.one, this.lastPassed.start);
     // In its own list the gap follows the pointer, and some lists do not give way twice. So it stops short first.
-    const inGap = gapIsAfter === this.after && (this.isRevealed ? this.opensGaps : this.sharesList);
+    const inGap =
+      gapIsAfter === this.after && (this.isRevealed ? this.opensGaps && !fallsShort : this.sharesList);
     this.isRevealed = true;
     const [box, middle] = [item.getBoundingClientRect(), samplePoints(item).next().value];
     if (!middle) return null;
