@@ -109,7 +109,7 @@ show({
       html("", "");
       document.head.insertAdjacentHTML("beforeend", "<style>.box { width: 40px; height: 40px }</style>");
       const components = { Boxes: unwrapped(await import("vue3-otp-input")) };
-      return vue("", `<Boxes v-model:value="value" :num-inputs="6" input-classes="box" />`, { components });
+      return vue("", `<Boxes v-model="value" :num-inputs="6" input-classes="box" />`, { components });
     },
   },
   "vueform-slider/slider": {

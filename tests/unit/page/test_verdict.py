@@ -96,3 +96,16 @@ def test_a_date_is_read_in_each_spelling_and_never_taken_for_the_next_day():
         for spelling in ("%Y-%m-%d", "%d %B %Y", "%b %d, %Y"):
             assert dates.parse(day.strftime(spelling)) == [day]
             assert not dates.shows(day + datetime.timedelta(1), day.strftime(spelling))
+
+
+@pytest.mark.parametrize(
+    ("sample", "number", "typed"),
+    [
+        ("$ 5.00", "1234.5", "1234.50"),
+        ("0,00 €", "7", "7,00"),
+        ("1,000", "7", "7"),
+        ("5.00", "0.125", "0.125"),
+    ],
+)
+def test_with_decimals_of(sample, number, typed):
+    assert verdict.with_decimals_of(sample, number) == typed

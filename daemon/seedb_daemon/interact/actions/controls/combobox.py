@@ -13,13 +13,14 @@ async def fill_combobox(field: Field, act: Act) -> None:
     if not field.value:
         return await _empty(field, act)
     dropdown = Dropdown(field, act, tentative=not field.keeps_choice)
-    if not field.searches or field.tags:
+    if not field.searches or field.tags or (not field.in_form and await dropdown.lists_before_typing()):
         try:
             return await dropdown.fill()
         except Error as error:
             # Text that is left in a select's box may become a choice of whatever is highlighted.
             if error.code != Code.NO_OPTION or field.keeps_choice or dropdown.chosen:
                 raise
+    await field.element.call("beginPopup")
     box = TextBox(field, act, field.value)
     await box.write()
     await act.rest()
@@ -35,9 +36,16 @@ async def fill_combobox(field: Field, act: Act) -> None:
     await box.fill(leaves=False)
     if dropdown.offered:
         field.unverified(act, "holds the text, but it is none of its options, and none was chosen")
-    elif field.searches:
-        act.notes.append(f"no suggestion was chosen; to choose one: seedb select {field.element.ref} OPTION")
+    elif field.searches and await _is_suggested(field, act):
+        hint = f"to choose it: seedb select {field.element.ref} OPTION"
+        field.unverified(act, f"holds the text, and its suggestion was not chosen; {hint}")
     return None
+
+
+async def _is_suggested(field: Field, act: Act) -> bool:
+    await act.rest()
+    found = await field.ask(act, "findOption", field.value)
+    return bool(found and found["real"] and found["matches"])
 
 
 async def _empty(field: Field, act: Act) -> None:

@@ -86,6 +86,12 @@ class Dropdown:
         await self._verify(labels)
         return labels
 
+    async def lists_before_typing(self) -> bool:
+        """Whether a click shows options at once, as a select does."""
+        await self._field.element.call("beginPopup")
+        await self._open()
+        return bool((await self._look(""))["real"])
+
     async def _has(self, label: str) -> bool:
         await self._open()
         return bool((await self._search(label))["matches"])

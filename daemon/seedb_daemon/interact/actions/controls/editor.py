@@ -63,7 +63,8 @@ class _Editor:
         # In an empty block of a block editor, this chord would select the other blocks.
         if self._relays or (await element.call("editorInfo"))["text"].strip():
             await press(self._act, "ControlOrMeta+a")
-        await element.world.call("nextFrame")
+        # An editor may learn of the selection, and that the chord has ended, only a moment later.
+        await self._act.rest()
 
     async def _replace(self, way: str) -> None:
         element, act = self._field.element, self._act

@@ -37,6 +37,8 @@ class Field:
     tags: bool
     may_leave: bool
     one_line: bool
+    # It is in a form that has a button to send it.
+    in_form: bool
     # The id of its frame, if it is an iframe.
     frame: str
 

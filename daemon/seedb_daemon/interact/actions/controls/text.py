@@ -150,7 +150,7 @@ class TextBox:
         missed = self._first.value != self._value or verdict.judge(self._first.old, told["value"]) != "lost"
         if not self._by_keys and typeable and missed and self._field.kind != "picker":
             self._by_keys = True
-            await self._enter(self._value)
+            await self._enter(verdict.with_decimals_of(self._first.old or told["value"], self._value))
             await act.rest()
             if await self._is_accepted(told := await self._commit(leaves, for_good=for_good)):
                 return

@@ -32,6 +32,14 @@ def judge_document(given: str, held: str, *, exactly: bool) -> Verdict:
     return judge(given, held)
 
 
+def with_decimals_of(sample: str, number: str) -> str:
+    """The number with a sample's decimal mark and places, for a mask that fills from the right."""
+    found = re.search(r"\d([.,])(\d\d)\D*$", sample)
+    if not (found and re.fullmatch(r"-?\d+(\.\d\d?)?", number)):
+        return number
+    return f"{Decimal(number):.2f}".replace(".", found[1])
+
+
 def shows(label: str, texts: list[str]) -> bool:
     """Whether a widget's texts name this choice: alone, in a list, with a decoration, or cut short."""
     whole = re.compile(rf"(?:^|[,;:|/] ?|^\W+){re.escape(label)}(?:$|\s*[^\w\s.-]| - | x$)", re.IGNORECASE)

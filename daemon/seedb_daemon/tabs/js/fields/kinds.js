@@ -245,6 +245,7 @@ export function fieldInfo(id, value) {
     clickable: locked && [field, ...wrappersOf(field, 80)].some((one) => hasListener.has(one)),
     keeps_choice: kind === "combobox" && keepsChoice(field),
     tags: kind === "tags" || (kind === "combobox" && takesTags(field)),
+    in_form: Boolean(field.closest("form:has([type=submit], button:not([type]))")),
     may_leave: mayLeave(field),
     one_line: field instanceof HTMLInputElement && field.type !== "password",
     frame: frameIds.get(field) ?? "",
