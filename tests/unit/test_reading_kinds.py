@@ -109,6 +109,14 @@ def test_a_carousels_copies_of_its_slides_are_left_out():
     )
 
 
+def test_saved_html_has_its_closed_panels_but_no_other_hidden_text():
+    panels = (
+        f"<div class=content>{prose('Open', 1)}</div><div class=content hidden>{prose('Closed', 1)}</div>"
+    )
+    content = read(f"{panels}<div class=other hidden>{prose('Secret', 1)}</div>").content
+    assert "Closed 0" in content and "Secret" not in content
+
+
 def test_parts_that_a_server_streams_late_are_read_in_their_place():
     body = "<p>One</p><template id='B:0'></template><p>Three</p><div hidden id='S:0'><p>Two</p></div>"
     assert read(body).content == "One\n\nTwo\n\nThree"

@@ -32,7 +32,7 @@ _HAN = re.compile("[\u3040-\u9fff]+")
 _NOTICE = re.compile(
     r"\b(?:sign up|subscribe)\b.*\b(?:newsletters?|inbox)\b|your inbox\b.*\b(?:sign up|subscribe)\b"
     r"|^\W*(?:责任编辑|责编|编辑|校对|审核|(?:平台|免责|特别|版权)声明)\s*[:：|｜]"
-    r"|^(?:(?:发布)?(?:时间|日期)[:：]\s*)?20\d\d[-./年][^。]{4,30}(?:来源|作者)[^。]*$",
+    r"|^(?:(?:发布)?(?:时间|日期)[:：]\s*)?20\d\d[-./年][^。]{4,30}(?:来源|作者)[^。]{0,40}$",
     re.I,
 )
 _BYLINE_WORDS = word_set("credit byline author bio tags meta timestamp dateline promo prev")

@@ -154,7 +154,7 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
             named <= _AMBIGUOUS_WORDS
             and main is not body
             and main in ancestry(element)
-            and len(element.findall(".//a//img")) > 3
+            and len(element.findall(".//img")) > (0 if element.tag == "a" else 3)
         )
         return not (wordy or tiles or (size.text > 0.3 * page.text and size.prose > 0.3 * size.text))
 

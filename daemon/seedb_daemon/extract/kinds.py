@@ -160,7 +160,7 @@ def is_article(
     # A card that is nearly all prose may be a post.
     teaser_prose = sum(card.prose for card in other_cards if card.link_density > 0.25)
     prose_share = prose / max(1, page.prose - sum(card.prose for card in other_cards))
-    if not set(cards).isdisjoint(parts[0].iterancestors()):
+    if not hints.story and not set(cards).isdisjoint(parts[0].iterancestors()):
         return False
     if hints.forum and not hints.article and prose < 0.95 * (page.prose - teaser_prose):
         return False

@@ -17,8 +17,8 @@ from seedb_daemon.extract.tree import (
 )
 
 CLOSED = "seedb-closed"
-_PANEL_WORDS = word_set("tab tabs tabbed pane accordion collapse collapsible faq")
-_POPUP_WORDS = word_set("menu dropdown modal popup popover tooltip")
+PANEL_WORDS = word_set("tab tabs tabbed pane accordion collapse collapsible faq")
+POPUP_WORDS = word_set("menu dropdown modal popup popover tooltip")
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
 _LONGEST_LABEL = 200
 # On the note that stands for a panel. It holds the entry for `omitted`.
@@ -35,11 +35,11 @@ def name_panels(body: Element, url: str, *, keep_closed: bool) -> None:
     controls = _controls_by_target(body, url)
     # The open panel of a set of tabs is often marked only by being like its closed siblings.
     for panel in list(panels):
-        if panel.get(CLOSED) and name_words(panel) & _PANEL_WORDS:
+        if panel.get(CLOSED) and name_words(panel) & PANEL_WORDS:
             panels += [one for one in _alike(panel) if not one.get(CLOSED) and one not in panels]
     named = []
     for panel in panels:
-        control = None if name_words(panel) & _POPUP_WORDS else _control(panel, controls, by_id)
+        control = None if name_words(panel) & POPUP_WORDS else _control(panel, controls, by_id)
         if control is not None and 0 < len(label := text_of(control)) < _LONGEST_LABEL:
             named.append((panel, control, label, _is_tab(control, panel)))
     for panel in set(panels) - {panel for panel, *_ in named}:
@@ -87,14 +87,14 @@ def _control(
     """The tab or button that opens the panel."""
     if (control := controls.get(panel.get("id", ""))) is not None:
         return control
-    is_panel = panel.get("role") == "tabpanel" or bool(name_words(panel) & _PANEL_WORDS)
+    is_panel = panel.get("role") == "tabpanel" or bool(name_words(panel) & PANEL_WORDS)
     if is_panel and (control := by_id.get(panel.get("aria-labelledby", "-"))) is not None:
         return control
     alike = _alike(panel)
     before = panel.getprevious()
     if before is not None and before not in alike and text_of(panel) and (text := text_of(before)):
         expands = any(one.get("aria-expanded") and not one.get("aria-haspopup") for one in before.iter())
-        named = is_panel or name_words(before) & _PANEL_WORDS
+        named = is_panel or name_words(before) & PANEL_WORDS
         if (expands or named or text.endswith(("?", "？"))) and len(_tabs_in(before)) < 2:
             return before
     # Nothing ties them together, so the nth tab opens the nth panel.

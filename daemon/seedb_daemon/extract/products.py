@@ -54,16 +54,27 @@ def trim_product(main: Element, cards: list[Element]) -> list[str]:
         for item in group
     ]
     others = [*cards, *tiles, *_sections(main, _OTHER_PRODUCTS_HEADING, sizes, linked=True)]
+    for element in others:
+        drop(element)
+    return ["other products"] * bool(others) + ["reviews"] * (
+        _remove_reviews(main) | remove_comments(main, REVIEWS)
+    )
+
+
+def _remove_reviews(main: Element) -> bool:
+    """Remove customers' reviews by their heading. True if any had text."""
+    if not any(_REVIEWS_HEADING.fullmatch(text_of(heading)) for heading in main.iter(*HEADINGS[1:])):
+        return False
+    sizes = measure(main)
     # Quotes from the press under such a heading are part of the description.
     reviews = [
         one
         for one in _sections(main, _REVIEWS_HEADING, sizes, linked=False)
         if _BY_CUSTOMERS.search(text_of(one))
     ]
-    for element in (*others, *reviews):
-        drop(element)
-    has_reviews = remove_comments(main, REVIEWS) or any(sizes[one].unlinked > 100 for one in reviews)
-    return ["other products"] * bool(others) + ["reviews"] * has_reviews
+    for section in reviews:
+        drop(section)
+    return any(sizes[one].unlinked > 100 for one in reviews)
 
 
 def _is_tile(item: Element, sizes: TextSizes) -> bool:

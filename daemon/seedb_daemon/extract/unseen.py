@@ -4,7 +4,8 @@ import re
 
 from lxml import etree
 
-from seedb_daemon.extract.tree import Element, drop, prune, select, text_of, word_set
+from seedb_daemon.extract.panels import PANEL_WORDS, POPUP_WORDS
+from seedb_daemon.extract.tree import Element, drop, name_words, prune, select, text_of, word_set
 
 _NEVER_TEXT = word_set(
     "script style svg canvas iframe frame object video audio map select datalist textarea link meta "
@@ -89,7 +90,20 @@ def _is_closed_panel(element: Element, panels: set[str]) -> bool:
         element.get("role") == "tabpanel"
         or (element.get("id") in panels and element.find(".//p") is not None)
         or _follows_question(element)
+        or (element.tag in ("div", "section") and _is_named_as_panel(element))
     )
+
+
+def _is_named_as_panel(element: Element) -> bool:
+    """True by its own name, or if it shares a class for content with a sibling that is shown."""
+    words = name_words(element)
+    if words & POPUP_WORDS or _length(element) < 100:
+        return False
+    classes = {name for name in element.get("class", "").split() if re.search("content|pane", name)}
+    siblings = (
+        one for one in next(element.iterancestors()) if classes.intersection(one.get("class", "").split())
+    )
+    return bool(words & PANEL_WORDS) or not all(map(_is_hidden, siblings))
 
 
 def _follows_question(element: Element) -> bool:
