@@ -100,6 +100,8 @@ class ModuleBuilder:
         self.tags: list[str] = []
         # By their recorded value, and by their name in the address if they are from there.
         self.arguments: dict[tuple[str, str | int], Argument] = {}
+        # The responses that the function reads tokens from, by their number.
+        self.token_sources: dict[int, Entry] = {}
         # What a run against the trace cannot confirm.
         self.unconfirmed: list[str] = []
         # How many of the visit's steps the function repeats before it reads the list.

@@ -67,11 +67,8 @@ def _list_exchanges(traced: TracedList) -> Iterator[Exchange]:
 
 def _other_entries(builder: ModuleBuilder) -> list[Entry]:
     """The requests for each item, and those that gave a token."""
-    traced = builder.traced
-    givers = {
-        one.entry.number: one.entry for one in traced.origins.values() if one.entry and not builder.collects
-    }
-    return [*givers.values(), *(traced.detail.entries if traced.detail else ())]
+    detail = builder.traced.detail
+    return [*builder.token_sources.values(), *(detail.entries if detail else ())]
 
 
 def _expected_count(traced: TracedList) -> int:

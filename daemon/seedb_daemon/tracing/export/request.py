@@ -91,7 +91,7 @@ class RequestWriter:
             if slot in sent.values and (code := self._value(slot, origin, sent)):
                 if origin.before.endswith('"'):
                     self._builder.imports.add("import json")
-                    code = Expression(f"json.dumps({code})[1:-1]")
+                    code = Expression(f"json.dumps({code}, ensure_ascii=False)[1:-1]")
                 holes[slot] = joined(origin.before, code, origin.after)
 
         def filled(value: Any, slot: Path) -> Any:
@@ -181,6 +181,7 @@ class RequestWriter:
             builder.imports.add("import json")
             return dig(f'json.loads({stored} or "null")', origin.path[1:], "")
         assert entry
+        builder.token_sources[entry.number] = entry
         if origin.kind in ("tag", "html") and entry.kind in ("document", "rendered") and not entry.sender:
             if "html = await tab.html()" not in self.tokens:
                 self.page = entry.url if entry.method == "GET" else self.page
