@@ -9,6 +9,7 @@ from seedb.protocol.base import Records, Request, opt
 R = TypeVar("R")
 Field = Annotated[str | None, opt("With `-`: the field of each record to use. Default: url.", metavar="a.b")]
 Keep = Annotated[str | None, opt("With `-`: input fields to copy onto the results.", metavar="a,b")]
+Rows = Annotated[str | None, opt("In place of stdin: a CSV, xlsx, JSON or JSONL file.", metavar="FILE")]
 Concurrency = Annotated[
     int, opt("With `-`: how many inputs run side by side. The order holds.", ge=1, le=limits.CONCURRENCY)
 ]
@@ -25,6 +26,7 @@ class Each(Records[dict[str, Any]]):
     field: Field = None
     keep: Keep = None
     concurrency: Concurrency = 1
+    rows: Rows = None
 
 
 class Piped(Request[R], kw_only=True):
@@ -34,12 +36,15 @@ class Piped(Request[R], kw_only=True):
     field: Field = None
     keep: Keep = None
     concurrency: Concurrency = 1
+    rows: Rows = None
 
     @classmethod
     def from_command_line(cls, values: dict[str, Any], cwd: str) -> Any:
+        if values.get("rows") and not values.get(cls.piped_field):
+            values[cls.piped_field] = "-"
         request = super().from_command_line(values, cwd)
         piping: dict[str, Any] = {
-            name: values.pop(name) for name in ("field", "keep", "concurrency") if name in values
+            name: values.pop(name) for name in ("field", "keep", "concurrency", "rows") if name in values
         }
         if values.get(cls.piped_field) == "-":
             return Each(of=cls.command, values=values, **piping)

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
 from seedb.protocol.modules import Module
-from seedb.protocol.pipes import Concurrency, Field, Keep
+from seedb.protocol.pipes import Concurrency, Field, Keep, Rows
 
 Site = Annotated[str, arg("A site such as news.ycombinator.com, or the address of one of its pages.")]
 
@@ -27,12 +27,13 @@ class CallFunction(Records[dict[str, Any]]):
     field: Field = None
     keep: Keep = None
     concurrency: Concurrency = 1
+    rows: Rows = None
     har: Annotated[str | None, opt("Answer its requests from this HAR file, offline.", metavar="FILE")] = None
     save_har: Annotated[str | None, opt("Write its traffic, without secrets.", metavar="FILE")] = None
 
     @property
     def reads_stdin(self) -> bool:
-        return "-" in self.args
+        return "-" in self.args and self.rows in (None, "-")
 
 
 class Ran(Result):

@@ -44,9 +44,16 @@ async def call_function(request: sites.CallFunction, call: Call) -> None:
         return
     module = library.runnable(module)
     function = module.function(request.function)
+    if request.rows is not None and any(parameter.flag == "--rows" for parameter in function.parameters):
+        # The option is the function's own. As a new call, its approval covers stdin.
+        args = [f"--rows={request.rows}", *request.args]
+        await call.run(msgspec.structs.replace(request, args=args, rows=None))
+        return
     given, piped = arguments.bind(module.site, function, request.args)
-    if not piped and (request.field or request.keep):
-        raise Error(Code.USAGE, "--field and --keep are for piped input", "give - as the first argument")
+    if not piped and (request.field or request.keep or request.rows):
+        raise Error(
+            Code.USAGE, "--field, --keep and --rows are for piped input", "give - as the first argument"
+        )
     call.progress.details.append(f"{module.site} {function.name}")
     # The name of a module for software is no host, so only its requests are judged.
     if not request.har and not module.for_software:
@@ -72,7 +79,8 @@ async def call_function(request: sites.CallFunction, call: Call) -> None:
             yield [(None, Item(given, {}))]
             return
         keep = inputs.field_names(request.keep)
-        async for batch in inputs.batches(call):
+        columns = inputs.WantedColumns(request.field, keep, whole=piped.type == "dict" and not request.field)
+        async for batch in inputs.batches(call, columns, inputs.rows_file(request.rows, call.caller)):
             good: list[Entry] = []
             for one in batch:
                 try:

@@ -24,9 +24,11 @@ async def each(request: Each, call: Call) -> AsyncIterator[dict[str, Any] | Fail
     if not kind or not issubclass(kind, Piped):
         raise Error(Code.USAGE, f"{request.of} takes no piped input", "see: seedb help")
     keep = inputs.field_names(request.keep)
+    columns = inputs.WantedColumns(request.field, keep, addresses=True)
+    file = inputs.rows_file(request.rows, call.caller)
 
     async def items() -> AsyncIterator[inputs.Input]:
-        async for batch in inputs.batches(call):
+        async for batch in inputs.batches(call, columns, file):
             for one in batch:
                 yield one
 
