@@ -1,7 +1,12 @@
 """Commands that record a visit, explain it, and do it again."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
+from msgspec.structs import replace
+
+from seedb.common import limits
+from seedb.common.errors import Error
+from seedb.common.quoting import one_line
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
 from seedb.protocol.network import AllHeaders, Budget, JsonPath, PreparedText, RequestDetails
 from seedb.protocol.snapshot import Value
@@ -160,21 +165,47 @@ class Replayed(PreparedText):
     command: str
     tab: str
     url: str
+    # With rows, a record stands for a whole row. `sent` is whether it may have written.
+    row: int | None = None
+    error: dict[str, Any] | None = None
+    sent: bool = False
+
+    def for_row(self, row: int, error: Error | None, *, sent: bool) -> "Replayed":
+        """The record of a row whose last finished step this is."""
+        text = f"row {row}: ok"
+        if error:
+            outcome = "failed" if sent else "failed before anything was sent"
+            text = f"row {row}: {outcome}: [{error.code}] {one_line(error.message, limits.ERROR_CHARACTERS)}"
+        return replace(self, text=text, row=row, error=error.to_dict() if error else None, sent=sent)
+
+    def plain(self) -> Any:
+        if self.row is None:
+            return {"step": self.step, "command": self.command, "tab": self.tab, "url": self.url}
+        outcome = {"error": self.error, "sent": self.sent} if self.error else {"url": self.url}
+        return {"row": self.row, "ok": not self.error, **outcome}
+
+    def exit_status(self) -> int:
+        return int(self.error is not None)
 
 
 class Replay(Records[Replayed]):
     """Run a trace's steps, or a step file, in the current tab or else a new one.
 
     `{{name}}` in a step is a variable. It is set by --var, by SEEDB_VAR_NAME, or by the file. Each step
-    waits up to 10 s for its target, or as long as --timeout.
+    waits up to 10 s for its target, or as long as --timeout. With --rows, or rows on stdin, the steps run
+    for each row, a column is a variable, and each row gives a record with `row`, `ok` and perhaps `error`.
     """
 
     command = "replay"
     writes = True
     prints_text = True
     own_timing = True
+    needs_terminal = True
     source: Annotated[str, arg("A trace, or a step file.", "NAME_OR_FILE", min_length=1)]
     var: Annotated[list[str], opt("Set a variable.", metavar="K=V")] = []
     keep_going: Annotated[bool, opt("Go on after a step fails.")] = False
     pace: Annotated[str, opt("The pause between steps.", metavar="recorded|fast|MS")] = "fast"
     secret: Annotated[list[str], opt("Set a variable to a secret of `secret list`.", metavar="VAR=NAME")] = []
+    rows: Annotated[
+        str | None, opt("Run for each row of CSV, xlsx, JSON or JSONL; - is stdin.", metavar="FILE")
+    ] = None

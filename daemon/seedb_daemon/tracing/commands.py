@@ -140,7 +140,7 @@ async def digest_again(request: traces.TraceDigest, call: Call) -> Report:
 
 def _conclude(folder: Folder, trace: Trace, *, fresh: bool) -> Report:
     if fresh:
-        files.write_whole(folder.steps, steps.encode(steps.plan(steps.essential(trace))))
+        files.write_whole(folder.steps, steps.encode(steps.step_file(trace)))
     text = report(digest(trace))
     files.write_whole(folder.report, text.encode())
     return Report(

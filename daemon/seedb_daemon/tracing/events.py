@@ -40,6 +40,9 @@ class TraceStep(_Event, tag="step"):
     # What the field is called, and whether it holds a secret.
     field: str = ""
     secret: bool = False
+    # "checkbox" or "radio" if the field is one, and a radio button's label.
+    control: str = ""
+    choice: str = ""
     changes: list[str] = []
     error: str = ""
     # When it ended, if it took any time.

@@ -142,6 +142,8 @@ class _StepRecorder:
             step = replace(
                 step, action={"command": "type", "text": key + "".join(step.action.get("then", []))}
             )
+        if facts and facts["control"] and step.command in ("check", "uncheck", "fill"):
+            return replace(step, field=facts["field"], control=facts["control"], choice=facts["choice"])
         if step.command not in TYPED_FIELDS:
             return step
         # Text for a field that is not known may be a password.

@@ -94,7 +94,8 @@ class InputRecorder:
             told = msgspec.json.decode(event["payload"].encode(errors="replace"))
             field = told.get("field", "")
             secret = told["action"]["command"] == "fill" and (told["secret"] or is_secret_name(field))
-            self._add(told["action"], field=field, secret=secret)
+            control = {name: told[name] for name in ("control", "choice") if name in told}
+            self._add(told["action"], field=field, secret=secret, **control)
 
     def _add(self, action: dict[str, Any], **facts: Any) -> None:
         frames = self._tab.part(Frames)

@@ -16,18 +16,21 @@ from seedb.protocol.caller import Caller
 from seedb.protocol.catalog import commands
 from seedb.protocol.snapshot import Eval
 from seedb.protocol.vault import StoredSecret
+from seedb.web.redact import MASK
 from seedb.web.urls import to_url
 from seedb_daemon.interact.actions import keys
 from seedb_daemon.tabs.model import locators
 from seedb_daemon.tracing import steps
 from seedb_daemon.tracing.fields import as_text
 from seedb_daemon.tracing.steps import LOCATOR_FIELDS, StepFile
+from seedb_daemon.tracing.success import Success, submits
 
 
 class _Common(Struct):
     command: str
     tab: Annotated[int, Meta(ge=1, le=limits.TABS)] = 1
     after_ms: Annotated[float, Meta(ge=0, le=86_400_000)] = 0
+    success: Success | None = None
 
 
 class Prepared(Struct):
@@ -37,6 +40,9 @@ class Prepared(Struct):
     request: Request[Any]
     tab: int
     pause: float
+    success: Success | None
+    # It may be the step that makes the site store something.
+    commits: bool
 
 
 def load(path: Path) -> StepFile:
@@ -50,9 +56,14 @@ def load(path: Path) -> StepFile:
 class Variables:
     """Names are in any case, and a dash is an underscore."""
 
-    def __init__(self, file: StepFile, pairs: list[str], env: dict[str, str]) -> None:
+    def __init__(
+        self, file: StepFile, pairs: list[str], env: dict[str, str], row: dict[str, str] | None = None
+    ) -> None:
         self._defaults = {_key(name): value for name, value in file.variables.items()}
         self._env = env
+        self.row = row
+        texts = as_text([file.steps, list(file.variables.values())])
+        self.names = list(dict.fromkeys(_key(name) for _, name in steps.pieces(texts) if name))
         self._given = {}
         for pair in pairs:
             name, equals, value = pair.partition("=")
@@ -62,17 +73,42 @@ class Variables:
         self._used: set[str] = set()
         self._missing: dict[str, None] = {}
         # The values of those that have no default, such as passwords.
-        self.private: set[str] = set()
+        self._private: set[str] = set()
+
+    def is_option(self, name: str) -> bool:
+        return name in self._given
+
+    def is_tick(self, name: str) -> bool:
+        return isinstance(self._defaults.get(name), bool)
+
+    def recorded(self) -> list[str]:
+        """The variables that have their default, unless a row sets them."""
+        return [
+            name for name in self.names if self._defaults.get(name) is not None and self._set(name) is None
+        ]
+
+    def all_given(self) -> bool:
+        """True if only ticks are left for rows to set."""
+        left = [name for name in self.names if self._set(name) is None]
+        return all(map(self.is_tick, left)) and (bool(self._given) or not left)
+
+    def hidden(self, text: str) -> str:
+        """The text without the values of variables that have no default."""
+        for value in self._private:
+            text = text.replace(value, MASK) if len(value) > 3 else text
+        return text
+
+    def _set(self, key: str) -> str | None:
+        if self.row and key in self.row:
+            return self.row[key]
+        return self._given.get(key, self._env.get(f"SEEDB_VAR_{key.upper()}"))
 
     def value(self, name: str, within: tuple[str, ...] = ()) -> str:
         key = _key(name)
         self._used.add(key)
-        given, default = (
-            self._given.get(key, self._env.get(f"SEEDB_VAR_{key.upper()}")),
-            self._defaults.get(key),
-        )
+        given, default = self._set(key), self._defaults.get(key)
         if given is not None:
-            self.private |= {given} if given and default is None else set()
+            self._private |= {given} if given and default is None else set()
             return given
         if default is None or key in within or len(within) > 2:
             self._missing[key] = None
@@ -127,17 +163,24 @@ def prepare(file: StepFile, variables: Variables, caller: Caller) -> list[Prepar
     filled = [{name: fill_in(name, value) for name, value in step.items()} for step in file.steps]
     variables.check()
     prepared = []
+    for_row, has_signs = variables.row is not None, any(step.get("success") for step in file.steps)
     for number, (step, fields) in enumerate(zip(file.steps, filled, strict=True), 1):
         try:
             common = msgspec.convert(fields, _Common, strict=False)
+            # An empty cell chooses nothing and uploads nothing.
+            if for_row and [""] in (fields.get("options"), fields.get("files")) and not common.success:
+                continue
             request = _request(common.command, fields, caller)
         except (msgspec.ValidationError, Error) as fault:
             cause, hint = (fault.message, fault.hint) if isinstance(fault, Error) else (fault, "")
             hint = hint or f"see its fields: seedb help {step.get('command', 'replay')}"
             raise Error(Code.BAD_VALUE, f"step {number}: {cause}; none was run", hint) from None
-        prepared.append(
-            Prepared(number, cut(steps.describe(step), 200), request, common.tab, common.after_ms / 1000)
-        )
+        sign = common.success
+        commits = bool(sign) if has_signs else submits(fields)
+        # A single run prints what each step did, so only a write needs to be judged.
+        sign = sign if for_row or (sign and not sign.request.startswith("GET ")) else None
+        text = cut(steps.describe(step), 200)
+        prepared.append(Prepared(number, text, request, common.tab, common.after_ms / 1000, sign, commits))
     return prepared
 
 
@@ -166,6 +209,6 @@ def _request(command: str, step: dict[str, Any], caller: Caller) -> Request[Any]
     if kind.command == "goto":
         to_url(fields["url"], caller.cwd)
     for name in fields.get("files", []):
-        if not caller.path(name).exists():
+        if not (name and caller.path(name).exists()):
             raise Error(Code.BAD_VALUE, f"there is no file {caller.path(name)}", "check the path")
     return request

@@ -7,8 +7,12 @@ from collections.abc import Callable, Collection, Container
 from typing import Any
 from urllib.parse import quote
 
+import msgspec
+from msgspec.structs import replace
+
 from seedb.common import files
 from seedb.web.redact import STAND_IN
+from seedb_daemon.tracing import success
 from seedb_daemon.tracing.events import TYPED_FIELDS, Trace, TraceStep
 
 # Four braces are two literal ones.
@@ -18,9 +22,11 @@ LOCATOR_FIELDS = ("target", "into", "source", "to", "within", "gone")
 
 
 class StepFile(files.Stored, kw_only=True, forbid_unknown_fields=True):
-    # A variable whose default is None has to be given.
+    # Version 2 added `success`.
+    format: int = 2
+    # A variable whose default is None has to be given, and one whose default is a bool is a tick.
     variables: dict[str, str | int | float | bool | None] = {}
-    # Each has `command`, that command's fields, and perhaps `tab` (from 1) and `after_ms`.
+    # Each has `command`, that command's fields, and perhaps `tab` (from 1), `after_ms` and `success`.
     steps: list[dict[str, Any]]
 
 
@@ -80,8 +86,9 @@ def plan(steps: list[TraceStep], reserved: Collection[str] = ()) -> StepFile:
     names: dict[tuple[str, str], str] = {}
     tabs: dict[str, int] = {}
 
-    def variable(field: str, value: str, *, given: bool) -> str:
-        key = ("" if STAND_IN.fullmatch(value) else field, value)
+    def variable(field: str, value: str, *, given: bool, box: str = "") -> str:
+        # Several checkboxes often share a name, and still need a variable each.
+        key = ("" if STAND_IN.fullmatch(value) else field + box, value)
         if key not in names:
             names[key] = identifier(field, {*made.variables, *reserved})
             made.variables[names[key]] = None if given else escaped(value)
@@ -96,7 +103,8 @@ def plan(steps: list[TraceStep], reserved: Collection[str] = ()) -> StepFile:
         if typed is not None:
             # A page never learns the folder of a file that a person chose.
             given = step.secret or bool(STAND_IN.search(typed)) or (step.by, place) == ("person", "files")
-            name = variable(step.field or "password" * step.secret, typed, given=given)
+            box = str(action.get("target")) if step.control == "checkbox" else ""
+            name = variable(step.field or "password" * step.secret, typed, given=given, box=box)
             many = isinstance(action.pop(place), list)
             action = {**map_texts(action, template), place: [name] if many else name}
         else:
@@ -108,6 +116,33 @@ def plan(steps: list[TraceStep], reserved: Collection[str] = ()) -> StepFile:
         made.steps.append(action)
         before = step
     return made
+
+
+def step_file(trace: Trace) -> StepFile:
+    """The plan for `replay`, in which ticks and radio buttons are variables, with the signs of success."""
+    recorded = essential(trace)
+    taken = list(map(_with_value, recorded))
+    made = plan(taken)
+    for step, action in zip(recorded, made.steps, strict=True):
+        if step.control == "checkbox" and (name := pieces(str(action.get("value")))[0][1]):
+            ticked = str(made.variables[name]).strip().lower()
+            made.variables[name] = ticked in ("true", "on", "yes", "1", "checked")
+    texts = {name: value for name, value in made.variables.items() if isinstance(value, str)}
+    signs = success.learn(trace, taken, texts)
+    for step, action in zip(taken, made.steps, strict=True):
+        if step.number in signs:
+            action["success"] = msgspec.to_builtins(signs[step.number])
+    return made
+
+
+def _with_value(step: TraceStep) -> TraceStep:
+    """A step on a checkbox or a radio button, rewritten as one that takes a value."""
+    rest = {name: value for name, value in step.action.items() if name != "value"}
+    if step.control == "checkbox" and step.command in ("check", "uncheck"):
+        return replace(step, action=rest | {"command": "fill", "value": str(step.command == "check").lower()})
+    if step.control == "radio" and step.choice and step.command != "uncheck" and "submit" not in rest:
+        return replace(step, action=rest | {"command": "select", "options": [step.choice]})
+    return step
 
 
 def encode(file: StepFile) -> bytes:
@@ -154,7 +189,7 @@ def describe(action: dict[str, Any]) -> str:
             words.append(str(value))
         elif name == "then":
             words += map(str, value)
-        elif name not in ("tab", "after_ms"):
+        elif name not in ("tab", "after_ms", "success"):
             flag = (
                 "" if name in (*TYPED_FIELDS.values(), "js") and action["command"] != "wait" else f"--{name}"
             )

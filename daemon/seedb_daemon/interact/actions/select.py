@@ -14,14 +14,14 @@ from seedb_daemon.tabs.model.element import PermanentError
 @action(Select)
 async def select(request: Select, act: Act) -> str:
     field = await act.ready(request.target, Field.of)
-    if field.kind in ("check", "file", "picker", "editor", "slider", "segment"):
+    if field.kind in ("check", "file", "picker", "editor", "slider", "segment") and not field.radio:
         raise PermanentError(Code.NOT_EDITABLE, f"{field} has no options", "set it with `seedb fill`")
     if field.suggests:
         hint = f"fill it with one of them: seedb fill {field.element.ref} TEXT"
         raise PermanentError(Code.NOT_EDITABLE, f"{field} is a text box whose options only suggest", hint)
     if field.kind == "select":
         labels = await choose_in_select(field, request.options, act)
-    elif field.kind == "radios":
+    elif field.kind == "radios" or field.radio:
         labels = await choose_radio(field, request.options, act)
     else:
         labels = await Dropdown(field, act).choose(request.options)

@@ -87,6 +87,7 @@ export {
   newVisibleText,
   pauseRecording,
   renderedHtml,
+  shownLines,
   startRecording,
   stepInfo,
   stopRecording,
@@ -107,7 +108,7 @@ export { scrollInDirection, scrollRange, scrollToElement } from "./scroll.js";
 export { stableLocator } from "./stable_locator.js";
 export { mergeLocalStorage } from "./storage_state.js";
 export { releasePanes, stretchPanes } from "./stretch.js";
-export { submitButtonFor, submitOutcome, watchSubmit } from "./submit.js";
+export { invalidFields, submitButtonFor, submitOutcome, watchSubmit } from "./submit.js";
 export { fileInputInfo, fileRules, setFiles, uploadTarget, waitForFolder } from "./upload.js";
 export { accessStorage, cornersOf, fileUrl, getContent, pageSize, pageState } from "./values.js";
 export { documentInfo, visibleHtml, waitForContent } from "./visible_html.js";

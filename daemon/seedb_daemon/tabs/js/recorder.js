@@ -48,7 +48,14 @@ function fieldNameInfo(element) {
   const field = fieldValue(element) === null && inner ? inner : element;
   const name = field.getAttribute("name") ?? "";
   const label = nameOf(field, roleOf(field)) || labelBeside(field) || name || field.id;
-  return { field: /^[a-z][a-z_-]{2,}$/i.test(name) ? name : truncate(label, 80), secret: isSensitive(field) };
+  const role = roleOf(field);
+  const control = role === "radio" ? role : /^(checkbox|switch)$/.test(role) ? "checkbox" : "";
+  const choice = control === "radio" ? nameOf(field, role) || labelBeside(field) : "";
+  // A radio button's label is its value, so the group's label names the field.
+  const group = choice && field.closest("fieldset, [role=radiogroup]");
+  const called = choice ? (group && nameOf(group, roleOf(group))) || name || "choice" : label;
+  const short = /^[a-z][a-z_-]{2,}$/i.test(name) ? name : truncate(called, 80);
+  return { field: short, secret: isSensitive(field), control, choice };
 }
 
 /**
@@ -128,7 +135,7 @@ function onInput(event) {
     const options = [...field.selectedOptions].map((option) => normalizeSpace(option.label));
     emitStep({ command: "select", target, options }, fieldNameInfo(field));
   } else if (field instanceof HTMLInputElement && /^(checkbox|radio)$/.test(field.type)) {
-    emitStep({ command: field.checked ? "check" : "uncheck", target });
+    emitStep({ command: field.checked ? "check" : "uncheck", target }, fieldNameInfo(field));
   } else if (field instanceof HTMLInputElement && field.type === "file") {
     emitStep({ command: "upload", target, files: [fieldValue(field)] }, fieldNameInfo(field));
   } else if (fieldValue(field) !== null) {
@@ -207,16 +214,21 @@ export function stopRecording() {
   recording.listening = null;
 }
 
-/** The lines of visible text that are new since the last call. @param {number} most Characters. */
-export function newVisibleText(most) {
+/** The lines of visible text. */
+export function shownLines() {
   const tops = allRoots().flatMap((root) => (root === document ? [document.body] : [...root.children]));
   const drawn = tops.filter((top) => top instanceof HTMLElement && !top.matches("style, script"));
   const text = drawn.map((top) => /** @type {HTMLElement} */ (top).innerText).join("\n");
+  return text.toWellFormed().split("\n").map(normalizeSpace).filter(Boolean);
+}
+
+/** The lines of visible text that are new since the last call. @param {number} most Characters. */
+export function newVisibleText(most) {
   if (recording.shown.size > MAX_SHOWN_LINES) recording.shown.clear();
   const lines = [];
   let left = most;
-  for (const line of text.split("\n").map(normalizeSpace)) {
-    if (!line || recording.shown.has(line) || left <= 0) continue;
+  for (const line of shownLines()) {
+    if (recording.shown.has(line) || left <= 0) continue;
     recording.shown.add(line);
     lines.push(line.slice(0, left).toWellFormed());
     left -= line.length;

@@ -1,7 +1,7 @@
 // Finds how to submit a field's form, and watches whether it was submitted.
 
 import { describeElement, elementInfo } from "./describe.js";
-import { allRoots, isShown, nativeProperty } from "./dom.js";
+import { allRoots, isShown, nativeProperty, queryDeep } from "./dom.js";
 import { fieldKind } from "./fields/kinds.js";
 import { elementOf } from "./identity.js";
 
@@ -49,9 +49,18 @@ export function submitOutcome() {
   const state = submission;
   submission = null;
   state?.stop.abort();
-  const invalid = [...new Set(state?.invalid)].filter((field) => field.validationMessage);
-  const complaints = invalid
+  return { sent: Boolean(state?.sent), complaints: complaintsOf([...new Set(state?.invalid)]) };
+}
+
+/** The browser's message for each invalid field that was edited, or that stopped a submit. */
+export function invalidFields() {
+  return complaintsOf(/** @type {HTMLInputElement[]} */ (queryDeep(":user-invalid")));
+}
+
+/** @param {HTMLInputElement[]} fields */
+function complaintsOf(fields) {
+  return fields
+    .filter((field) => field.validationMessage)
     .slice(0, 5)
     .map((field) => `${describeElement(field)}: ${field.validationMessage}`);
-  return { sent: Boolean(state?.sent), complaints };
 }

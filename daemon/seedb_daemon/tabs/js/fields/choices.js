@@ -51,7 +51,7 @@ export function tickOf(id) {
 
 /** The radio buttons of a group, as options. @param {number} id */
 export function radiosOf(id) {
-  return queryDeep("[type=radio], [role=radio]", elementOf(id)).map((radio) => ({
+  return radiosAround(elementOf(id)).map((radio) => ({
     element: elementInfo(radio),
     label: nameOf(radio, "radio") || labelBeside(radio),
     value: radio.getAttribute("value") ?? "",
@@ -86,4 +86,18 @@ export function setOptions(id, indexes) {
   if ([...select.options].every((option) => option.selected === indexes.includes(option.index))) return;
   for (const option of select.options) option.selected = indexes.includes(option.index);
   dispatchChange(select);
+}
+
+/** The radio buttons in a group, or those that share a group with one. @param {Element} element */
+function radiosAround(element) {
+  const radios = "[type=radio], [role=radio]";
+  if (!element.matches(radios)) return queryDeep(radios, element);
+  if (element instanceof HTMLInputElement && element.name) {
+    const all = /** @type {ParentNode} */ (element.getRootNode()).querySelectorAll("input");
+    return [...all].filter(
+      (one) => one.type === "radio" && one.name === element.name && one.form === element.form,
+    );
+  }
+  const group = element.closest("[role=radiogroup], fieldset");
+  return group ? queryDeep(radios, group) : [element];
 }
