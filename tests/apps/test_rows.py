@@ -2,6 +2,7 @@
 
 import csv
 import json
+from pathlib import Path
 
 from tests.apps.job import Job
 from tests.apps.test_jobs import log_in, query
@@ -28,7 +29,7 @@ def test_django_twenty_rows(cli, django):
     cli("fill", cli.ref("textbox", "Published"), "2031-03-09")
     cli("upload", "getByLabel('Cover')", "first.txt")
     cli("click", "[name=_save]")
-    print(open(cli.json("trace", "stop")["steps"]).read())
+    print(Path(cli.json("trace", "stop")["steps"]).read_text())
     rows = [
         {
             "Title": f'Row {n}; "Zoë" and the error',
