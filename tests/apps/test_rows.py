@@ -4,7 +4,6 @@ import csv
 import json
 from pathlib import Path
 
-from tests.apps.job import Job
 from tests.apps.test_jobs import log_in, query
 
 BAD = {
@@ -16,17 +15,17 @@ BAD = {
 }
 
 
-def test_django_twenty_rows(cli, django):
+def test_django_twenty_rows(cli, job, django):
     url, folder = django
-    log_in(Job(cli), f"{url}/admin/", "textbox .Username", "admin")
+    log_in(job, f"{url}/admin/", "textbox .Username", "admin")
     for name in ("first.txt", "cover.txt"):
         (cli.cwd / name).write_text(name)
-    cli("goto", f"{url}/admin/books/book/add/")
+    job("goto", f"{url}/admin/books/book/add/", "--snap")
     cli("trace", "start", "book")
-    cli("fill", cli.ref("textbox", "Title"), "Row zero")
-    cli("fill", cli.ref("combobox", "Author"), "Author 117")
-    cli("fill", cli.ref("textbox", "Isbn"), "9780000000002")
-    cli("fill", cli.ref("textbox", "Published"), "2031-03-09")
+    cli("fill", job.ref("textbox .Title"), "Row zero")
+    cli("fill", job.ref("combobox .Author"), "Author 117")
+    cli("fill", job.ref("textbox .Isbn"), "9780000000002")
+    cli("fill", job.ref("textbox .Published"), "2031-03-09")
     cli("upload", "getByLabel('Cover')", "first.txt")
     cli("click", "[name=_save]")
     print(Path(cli.json("trace", "stop")["steps"]).read_text())
