@@ -59,6 +59,11 @@ def test_a_bad_file_names_its_cause(data, cause):
         read(data)
 
 
+@pytest.mark.parametrize("text", ["```csv\nnote\na\n```\n", '```json\n[{"note": "a"}]\n```\n'])
+def test_pasted_rows_lose_their_fence(text):
+    assert [one.item for one in read(text)] == [{"note": "a"}]
+
+
 def test_a_row_with_too_many_cells_fails_alone():
     bad, good = read("first_name,note\nAnn,a,b\nBo\n")
     assert (bad.line, bad.error.message) == (2, "it has 3 cells, and the header 2")

@@ -43,7 +43,8 @@ def test_the_step_file_in_the_docs_is_valid(tmp_path):
 
     prepared = prepare(file, Variables(file, ["password=x"], {}), Caller.here())
 
-    assert [step.request.command for step in prepared] == ["goto", "fill", "fill", "click", "wait"]
+    assert [step.request.command for step in prepared] == ["goto", "fill", "fill", "click"]
+    assert prepared[-1].success.request == "POST /order"
 
 
 def test_a_flag_beats_the_environment_which_beats_the_file():

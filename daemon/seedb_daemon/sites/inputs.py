@@ -24,7 +24,7 @@ _ARRAY = re.compile(r'\[\s*(\Z|[{"\]]|-?\d+\s*(,|\]\s*\Z))')
 _BETWEEN = re.compile(r"[\s,]*")
 # A Markdown fence or a comment, which come along when records are pasted.
 _AROUND_JSON = re.compile(r"```\w*|// .*")
-_JSON_START = re.compile(r'\s*(```|// |\{|\[\s*(\Z|[{"\]\d]))')
+_JSON_START = re.compile(r'\s*((```\w*|// .*)[\r\n]\s*){0,20}(\{|\[\s*(\Z|[{"\]\d]))')
 _SHEET_ENDINGS = (".csv", ".tsv")
 # The format is told from this much of the input.
 _START_BYTES = 1 << 16

@@ -69,7 +69,8 @@ def read_sheet(data: bytes, names: Collection[str], source: str) -> list[SheetRo
         raise Error(Code.BAD_VALUE, f"{source} has two columns named {twice!r}", "rename or remove one")
     rows = []
     for number, cells in lines:
-        if number <= header.line or cells == header.cells or not any(map(str.strip, cells)):
+        # A Markdown fence comes along when rows are pasted.
+        if number <= header.line or cells in (header.cells, ["```"]) or not any(map(str.strip, cells)):
             continue
         if len(columns) == 1 and header.separator:
             # With one column there is no separator, so a comma belongs to the value.

@@ -67,8 +67,10 @@ async def _admit(plan: RowPlan, call: Call) -> None:
         message = "the steps have no sign by which to tell that a row succeeded; nothing was run"
         hint = 'record them again up to the confirmation, or end them with {"command": "wait", "text": "…"}'
         raise Error(Code.BAD_VALUE, message, hint)
-    sites = dict.fromkeys(site for url in plan.urls for site in sites_of(to_url(url, call.caller.cwd)))
-    await Gate.of(call).permit(sites if any(step.request.acts for step in first) else [], plan.describe())
+    gate = Gate.of(call)
+    if gate.policy.restricted and any(step.request.acts for step in first):
+        sites = dict.fromkeys(site for url in plan.urls for site in sites_of(to_url(url, call.caller.cwd)))
+        await gate.permit(sites, await asyncio.to_thread(plan.describe))
     for note in plan.notes:
         call.note(note)
 

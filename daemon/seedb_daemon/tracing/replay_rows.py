@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 
+import msgspec
 from msgspec import Struct
 
 from seedb.common.errors import Code, Error
@@ -10,10 +11,11 @@ from seedb.common.quoting import cut
 from seedb.protocol.caller import Caller
 from seedb.protocol.traces import Replay
 from seedb_daemon.core.call import Call
+from seedb_daemon.guard.inputs import describe_files
 from seedb_daemon.sites import inputs
 from seedb_daemon.sites.sheets import cell_text, column_key
 from seedb_daemon.tracing.replay_plan import Prepared, Variables, prepare
-from seedb_daemon.tracing.steps import StepFile
+from seedb_daemon.tracing.steps import StepFile, describe
 
 # How long stdin may stay silent before it counts as idle. Longer where the recorded values would be sent.
 _IDLE_SECONDS, _IDLE_SECONDS_WITH_VARIABLES = 3, 0.5
@@ -22,7 +24,7 @@ _TICKS = {
     **dict.fromkeys(["false", "no", "n", "off", "0", "", "unchecked"], "false"),
 }
 _LISTED = 5
-_SHOWN_ROWS = 200
+_SHOWN_LINES = 200
 
 
 class RowSource:
@@ -71,7 +73,6 @@ class RowPlan:
     def __init__(self, file: StepFile, given: list[str], caller: Caller, data: bytes, source: str) -> None:
         self._file, self._given, self._caller, self._source = file, given, caller, source
         self._variables = Variables(file, given, caller.env)
-        self._digest = hashlib.sha256(data).hexdigest()[:32]
         self.notes: list[str] = []
         self.rows: list[Row] = []
         # The addresses that the rows load.
@@ -99,13 +100,22 @@ class RowPlan:
         return prepare(self._file, variables, self._caller), variables
 
     def describe(self) -> list[str]:
-        """The rows as an approval shows them. The digest binds it to those that are not shown."""
-        lines = [f"{len(self.rows)} rows, SHA-256 {self._digest}"]
-        for row in self.rows[:_SHOWN_ROWS]:
-            _, variables = self.steps(row)
-            cells = (f"{name}={variables.hidden(value)}" for name, value in row.values.items())
-            lines.append(f"> {cut(', '.join(cells), 300)}")
-        return lines
+        """The steps, the rows and their files, as an approval shows them. Digests cover what is not shown."""
+        shown: list[str] = []
+        files: dict[str, None] = {}
+        for row in self.rows:
+            steps, variables = self.steps(row)
+            for step in steps:
+                files |= dict.fromkeys(describe_files(step.request, self._caller, []))
+            if row.number <= _SHOWN_LINES:
+                cells = (f"{name}={variables.hidden(value)}" for name, value in row.values.items())
+                shown.append(f"> {cut(', '.join(cells), 300)}")
+        whole = msgspec.json.encode([self._file, self.rows, list(files)])
+        heading = (
+            f"{len(self.rows)} rows, with steps and files: SHA-256 {hashlib.sha256(whole).hexdigest()[:32]}"
+        )
+        actions = [cut(describe(step), 200) for step in self._file.steps[:_SHOWN_LINES]]
+        return [heading, *actions, *shown, *list(files)[:_SHOWN_LINES]]
 
     def _match_columns(self, found: list[inputs.Input]) -> dict[str, str]:
         """The variable of each column that has one."""
