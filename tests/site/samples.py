@@ -65,6 +65,7 @@ class Scene:
     def write_files(self):
         """Write the files and the site module that the samples name."""
         (self.folder / "sample.txt").write_text(self.text)
+        (self.folder / "sample-rows.csv").write_text(f"url\n{self.url}\n")
         (self.folder / "sample.html").write_text("<p>A saved page.")
         (self.folder / "sample.py").write_text("await (await seedb.tab()).get('text')")
         (self.folder / "sample-jar.txt").write_text(f"{self.host}\tFALSE\t/\tFALSE\t0\tsample\t{self.text}\n")
@@ -107,7 +108,7 @@ def _samples_of(kind, scene):
     for extra in [None, *(one for one in every if one not in needed)]:
         # An argument comes after those before it, so it needs them.
         before = every[: every.index(extra)] if extra and extra.positional else []
-        piped = extra and extra.name in ("field", "keep", "concurrency")
+        piped = extra and extra.name in ("field", "keep", "concurrency", "rows")
         before += every[:1] if piped else []
         chosen = [one for one in every if one is extra or one in needed or one in before]
         words = [*kind.command.split(), *(word for one in chosen for word in _words(one, values, scene))]
@@ -147,6 +148,7 @@ def _by_name(scene):
         "modifiers": "Alt",
         "grep": ".",
         "field": "url",
+        "rows": "sample-rows.csv",
         "offset": 1,
         "concurrency": 2,
     }
