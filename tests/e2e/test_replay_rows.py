@@ -6,6 +6,7 @@ import pytest
 
 from tests.site.policy import approve, asks, seedb_with_policy
 from tests.site.server import Reply, redirect
+from tests.site.terminal import on_terminal
 
 FORM = """<title>Member</title>%s<form method=post action=/new>
 <p><label>Email <input id=email name=email required></label>
@@ -159,3 +160,32 @@ def test_commands_that_take_a_dash_take_rows(cli, site):
     for words, stdin in [(["fetch", "-", "--rows", "rows.csv"], ""), (["fetch", "-"], sheet)]:
         [found] = outcomes(cli, *words, "--keep", "name", stdin=stdin)
         assert (found["name"], found["status"]) == ("Ann", 200)
+
+
+MODULE = '''"""Greets people."""
+
+async def greet(who: str):
+    """Greet one."""
+    return {"said": who}
+
+async def count(*, rows: int = 1):
+    """Count."""
+    return {"rows": rows}
+'''
+
+
+def test_call_takes_rows_unless_the_function_has_that_option(own_cli):
+    cli = own_cli
+    (cli.home / "lib").mkdir(exist_ok=True)
+    (cli.home / "lib" / "people.test.py").write_text(MODULE)
+    (cli.cwd / "rows.csv").write_text("Name,Age\nAnn,3\n")
+
+    greeted = outcomes(cli, "call", "people.test", "greet", "-", "--rows", "rows.csv", "--field", "name")
+
+    assert greeted == [{"said": "Ann"}]
+    assert outcomes(cli, "call", "people.test", "count", "--rows", 5) == [{"rows": 5}]
+
+
+def test_a_replay_on_a_terminal_runs_once(cli, members):
+    status, shown = on_terminal(cli, "replay", record_member(cli, members), typed="")
+    assert (status, len(members.stored)) == (0, 1) and "silent" not in shown
