@@ -14,6 +14,8 @@ from tests.apps import installs, widget_pages
 from tests.site.server import Site
 
 ROUNDS = Path(__file__).parent / "widget_rounds"
+# These end in an error that says so: nothing in their markup tells what they are.
+UNSUPPORTED = {"ion-rangeslider/slider", "jspreadsheet/cell"}
 CASES = [
     (source.stem, name)
     for source in sorted(ROUNDS.glob("round*.jsx"))
@@ -81,6 +83,9 @@ def test_widget(cli, page_of, round, name):
     state = cli.js("trial.state()")
     story = f"state {state!r}\n{snapshot}{said}{said.err}"
     print(f"\n{name}: {said}", end="")
+    if name in UNSUPPORTED:
+        assert said.code == "NOT_EDITABLE", story
+        return
     assert not said.status, f"LOUD: {story}"
     assert state == trial["want"], f"{'LOUD' if 'unverified' in said else 'SILENT'}: {story}"
     cli("click", "#away", exits=None)

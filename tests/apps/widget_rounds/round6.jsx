@@ -106,10 +106,11 @@ show({
     run: ["fill", "407193"],
     want: "407193",
     async mount() {
-      html("", "");
       document.head.insertAdjacentHTML("beforeend", "<style>.box { width: 40px; height: 40px }</style>");
       const components = { Boxes: unwrapped(await import("vue3-otp-input")) };
-      return vue("", `<Boxes v-model="value" :num-inputs="6" input-classes="box" />`, { components });
+      return vue("", `<Boxes @on-change="value = $event" :num-inputs="6" input-classes="box" />`, {
+        components,
+      });
     },
   },
   "vueform-slider/slider": {

@@ -69,7 +69,11 @@ async def enter(
         if own["value"] is None or not any(one and one["strayed"] for one in (own, *rest)):
             return Entry(first["value"], first["hidden"], own["value"], own["intercepted"])
         await act.rest()
-    state = "is unchanged" if own["value"] == first["value"] else "has changed, but may not hold the value"
+    state = (
+        "is unchanged"
+        if own and own["value"] == first["value"]
+        else "has changed, but may not hold the value"
+    )
     message = f"{element} keeps losing the focus, and {state}; keys for other fields were held back"
     raise PermanentError(Code.NOT_EDITABLE, message, "see what takes the focus: seedb snapshot -i")
 
