@@ -191,6 +191,18 @@ def test_space_that_a_layout_leaves_is_not_missing_rows(cli, show):
     assert "partly" not in cli("snapshot")
 
 
+def test_text_above_a_list_is_not_missing_rows(cli, show):
+    intro = "<p>The terms below apply to every order that leaves the harbour." * 90
+    sections = "".join(
+        f"<section><h3>Term {n}</h3><p>{'It holds for a year. ' * 60}</section>" for n in range(20)
+    )
+    show(f"<div><div><section><section>{intro}</section><section>{sections}</section></section></div></div>")
+
+    said = cli("read", "--budget", "0")
+
+    assert said.err == "" and "### Term 19" in said and "never drawn" not in said
+
+
 def test_a_small_grid_under_a_listener_keeps_its_rows_in_the_snapshot(cli, show):
     show(
         "<div role=grid><div onmousedown=1><p role=row><i role=gridcell>Oak</i><p role=row><i role=gridcell>Ash</i>"

@@ -66,6 +66,8 @@ function spaceKept(source, parent, scroller, drawn) {
   const chain = selfAndAncestors(parent);
   if (!chain.includes(scroller.element)) return whole;
   let space = drawn;
+  // The top of the boxes passed so far. Text above the list, inside one of them, is no empty space.
+  let passed = drawn.top;
   for (const [depth, above] of chain.entries()) {
     if (above === document.body || above === document.documentElement) break;
     const others = (depth ? childElements(above) : [])
@@ -81,14 +83,16 @@ function spaceKept(source, parent, scroller, drawn) {
     }
     if (others.some((box) => box.height && box.top >= drawn.bottom - 1)) break;
     const box = above === scroller.element ? whole : above.getBoundingClientRect();
-    const top = others.length ? space.top : Math.min(space.top, box.top);
+    const top = others.length ? space.top : space.top - Math.max(0, passed - box.top);
+    if (box.bottom > box.top) passed = Math.min(passed, box.top);
     space = { top, bottom: Math.max(space.bottom, box.bottom) };
     if (above === scroller.element) break;
   }
   return space;
 }
 
-/** How many times larger than its drawn part a list seems to be; 1 if it is all there. * @param {Source} source @param {Element[]} rows */
+/** How many times larger than its drawn part a list seems to be; 1 if it is all there.
+ * @param {Source} source @param {Element[]} rows */
 export function undrawnFactor(source, rows = source.rows()) {
   const parent = mainParent(rows);
   if (!parent) return 1;
