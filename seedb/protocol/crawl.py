@@ -54,7 +54,7 @@ class Visited(Result):
     scripts: str
 
 
-class Visit(Request[Visited]):
+class VisitPage(Request[Visited]):
     """One page of a crawl, loaded in a tab or else fetched."""
 
     command = "crawl visit"

@@ -72,7 +72,9 @@ def records_of(rows: list[Any], *, link: str = "", columns: Sequence[str] = ()) 
 
     `link` is the CSS of the row's own link. `columns` names the cells of a table that has no headings.
     """
-    tables = {table: _Table(table, columns) for table in {_table_of(row) for row in rows if row.tag == "tr"}}
+    tables = {
+        table: _CellGrid(table, columns) for table in {_table_of(row) for row in rows if row.tag == "tr"}
+    }
     records = []
     for row in rows:
         table = tables[_table_of(row)] if row.tag == "tr" else None
@@ -91,7 +93,7 @@ def records_of(rows: list[Any], *, link: str = "", columns: Sequence[str] = ()) 
 
 def headings(row: Any) -> list[str]:
     """The column headings of the table that holds a row. Empty if it has none."""
-    return _Table(_table_of(row), ()).titles if row.tag == "tr" else []
+    return _CellGrid(_table_of(row), ()).titles if row.tag == "tr" else []
 
 
 def _links(row: Any) -> list[str]:
@@ -161,7 +163,7 @@ def _under_rowspan(row: Any) -> bool:
     return any(_span(cell, "rowspan") > distance for distance, one in above for cell in _cells_of(one))
 
 
-class _Table:
+class _CellGrid:
     """A table's cells by row and column, with each spanning cell in every place that it covers."""
 
     def __init__(self, table: Any, columns: Sequence[str]) -> None:

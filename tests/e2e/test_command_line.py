@@ -114,7 +114,8 @@ def test_the_launcher_imports_nothing_heavy(cli):
     extra = imported(SEEDB, "tab", "list") - imported("-c", "import re")
 
     assert "seedb.cli.launcher" in extra
-    ours = {"seedb", "seedb.cli", "seedb.cli.launcher", "seedb.protocol", "seedb.common.socket_address"}
+    ours = {"seedb", "seedb.cli", "seedb.cli.launcher", "seedb.common"}
+    ours |= {"seedb.common.build", "seedb.common.socket_address"}
     assert {name for name in extra - ours if not name.startswith("_")} == set()
 
 

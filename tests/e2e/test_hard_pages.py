@@ -9,7 +9,9 @@ import pytest
 
 from tests.site.cli import SEEDB, SHARED
 
-CASES = sorted(case for folder in ("pages", "acting") for case in SHARED.glob(f"{folder}/*/case.json"))
+CASES = sorted(
+    case for folder in ("pages", "acting", "seeing") for case in SHARED.glob(f"{folder}/*/case.json")
+)
 
 
 @pytest.mark.timeout(600)

@@ -42,7 +42,8 @@ def test_it_is_a_short_agent_skill():
 
 @pytest.mark.parametrize("words", list(command_lines()), ids=" ".join)
 def test_every_command_in_it_is_valid(words, library, tmp_path):
-    (tmp_path / "note.txt").write_text("")
+    for name in ("note.txt", "rows.tsv"):
+        (tmp_path / name).write_text("")
 
     request, _ = parse_request(words[1:], str(tmp_path))
 

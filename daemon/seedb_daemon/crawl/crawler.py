@@ -14,7 +14,7 @@ from seedb.web.urls import origin_of, web_address
 from seedb_daemon.core.call import Call
 from seedb_daemon.crawl.frontier import Address, Frontier, normalized
 from seedb_daemon.crawl.output import OutputFolder, write_page
-from seedb_daemon.crawl.renderer import Renderer
+from seedb_daemon.crawl.page_loader import PageLoader
 from seedb_daemon.crawl.robots import Robots
 
 Item = CrawledPage | Failure | Note | Progress
@@ -28,7 +28,7 @@ class Crawler:
     def __init__(self, request: Crawl, call: Call) -> None:
         self._request, self._call = request, call
         self._frontier = Frontier(request.match, request.depth)
-        self._renderer = Renderer(request.render, self._frontier, call)
+        self._loader = PageLoader(request.render, self._frontier, call)
         self._out = OutputFolder(call.caller.path(request.out)) if request.out else None
         self._limit = limits.CRAWL_PAGES if request.limit is None else request.limit or sys.maxsize
         self._robots: dict[str, asyncio.Task[Robots]] = {}
@@ -76,7 +76,7 @@ class Crawler:
     async def _visit(self, address: Address) -> Visited | None:
         robots = await self._robots_of(origin_of(address.url))
         if robots.allows(address.url):
-            return await self._renderer.visit(address.url, robots.delay)
+            return await self._loader.visit(address.url, robots.delay)
         if address.depth == 0:
             raise Error(
                 Code.BLOCKED, f"robots.txt disallows {address.url}", "use --no-robots if the user may"

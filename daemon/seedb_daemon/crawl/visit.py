@@ -3,7 +3,7 @@
 from urllib.parse import urlsplit
 
 from seedb.common import limits
-from seedb.protocol.crawl import Visit, Visited
+from seedb.protocol.crawl import Visited, VisitPage
 from seedb.protocol.fetch import TabFetch
 from seedb.protocol.read import Read
 from seedb.web.response import Response, retry_after
@@ -15,8 +15,8 @@ from seedb_daemon.read.workers import Extractors
 from seedb_daemon.sites.rate_limit import RateLimiter
 
 
-@handles(Visit)
-async def visit(request: Visit, call: Call) -> Visited:
+@handles(VisitPage)
+async def visit(request: VisitPage, call: Call) -> Visited:
     if request.render:
         await _wait_turn(request.url, request.delay, call)
         source = await load_in_background(request.url, call, limits.READ_SCROLLS)

@@ -19,7 +19,7 @@ _LIST_MARKER = re.compile(r"\W|\(?\w{1,3}[.)]|\[\w+\]")
 
 
 @dataclass
-class _Run:
+class _WordRun:
     """Words that stand close together: a line of prose, or a cell. Coordinates grow to the right and up."""
 
     text: str
@@ -33,7 +33,7 @@ class _Run:
     def overlaps(self, left: float, right: float) -> bool:
         return self.left < right and left < self.right
 
-    def absorb(self, other: "_Run", gap: str) -> None:
+    def absorb(self, other: "_WordRun", gap: str) -> None:
         self.text += gap + other.text
         self.left, self.right = min(self.left, other.left), max(self.right, other.right)
         self.bottom, self.top = min(self.bottom, other.bottom), max(self.top, other.top)
@@ -73,14 +73,14 @@ def _page_text(page: pdfium.PdfPage) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(blocks)).strip()
 
 
-def _runs(page: pdfium.PdfTextPage) -> list[_Run]:
+def _runs(page: pdfium.PdfTextPage) -> list[_WordRun]:
     """The page's words in the file's own order, which keeps columns of prose apart."""
     count = page.count_chars()
     text = page.get_text_range(errors="replace")
     if len(text) != count:
         # Boxes are found by index, and here the indexes count something else, such as surrogates.
         text = "".join(chr(min(pdfium.raw.FPDFText_GetUnicode(page, n), 0x10FFFF)) for n in range(count))
-    runs: list[_Run] = []
+    runs: list[_WordRun] = []
     # PDFium writes a hyphen at the end of a line as one of these two, with no line break.
     words = list(re.finditer("[^\\s\x02\ufffe]+[\x02\ufffe]?", text))
     is_bare = [pdfium.raw.FPDFText_IsGenerated(page, word.start() - 1) == 1 for word in words]
@@ -91,7 +91,7 @@ def _runs(page: pdfium.PdfTextPage) -> list[_Run]:
         letters = (
             re.sub("[\x02\ufffe]", "-", word[0]).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         )
-        run = _Run(letters, min(left, right), bottom, max(left, right), top, True, top - bottom)
+        run = _WordRun(letters, min(left, right), bottom, max(left, right), top, True, top - bottom)
         last = runs[-1] if runs else None
         if last and last.bottom < top - 0.3 * run.line_height and bottom + 0.3 * run.line_height < last.top:
             run.starts_line = False
@@ -105,9 +105,9 @@ def _runs(page: pdfium.PdfTextPage) -> list[_Run]:
     return runs
 
 
-def _rows(runs: list[_Run]) -> list[list[_Run]]:
+def _rows(runs: list[_WordRun]) -> list[list[_WordRun]]:
     """Runs that lie side by side, each joined with the lines that it wraps to."""
-    rows: list[list[_Run]] = []
+    rows: list[list[_WordRun]] = []
     for run, following in zip_longest(runs, runs[1:]):
         row = rows[-1] if rows else []
         # Two runs under one cell are a new row, not that cell's next line.
@@ -130,12 +130,12 @@ def _rows(runs: list[_Run]) -> list[list[_Run]]:
     return rows
 
 
-def _wraps(above: _Run, run: _Run) -> bool:
+def _wraps(above: _WordRun, run: _WordRun) -> bool:
     gap = above.bottom - run.top
     return run.overlaps(above.left, above.right) and -0.5 * run.line_height < gap < 1.2 * run.line_height
 
 
-def _table_at(rows: list[list[_Run]], start: int) -> list[list[str]]:
+def _table_at(rows: list[list[_WordRun]], start: int) -> list[list[str]]:
     """The cells of the table that starts at this row, or nothing."""
     # Long cells in a first row are columns of prose.
     if len(rows[start]) < 2 or all(len(cell.text) > 120 for cell in rows[start]):
@@ -159,7 +159,7 @@ def _table_at(rows: list[list[_Run]], start: int) -> list[list[str]]:
     return table if full >= 2 and full >= len(table) / 2 and not is_list else []
 
 
-def _widen(columns: list[tuple[float, float]], row: list[_Run]) -> list[tuple[float, float]]:
+def _widen(columns: list[tuple[float, float]], row: list[_WordRun]) -> list[tuple[float, float]]:
     """The columns with this row in them, or nothing if one of its cells lies across two."""
     for cell in row:
         hits = [column for column in columns if cell.overlaps(*column)]

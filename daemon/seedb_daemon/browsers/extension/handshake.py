@@ -19,7 +19,7 @@ class _Challenge(Struct):
     nonce: _Hex
 
 
-class _Proof(Struct):
+class _ChallengeAnswer(Struct):
     proof: _Hex
 
 
@@ -35,7 +35,7 @@ async def is_paired(socket: ServerConnection, pairing: Pairing) -> bool:
         async with asyncio.timeout(_SECONDS):
             theirs = msgspec.json.decode(await socket.recv(), type=_Challenge).nonce
             await socket.send(msgspec.json.encode({"nonce": ours, "proof": proof("daemon")}))
-            answer = msgspec.json.decode(await socket.recv(), type=_Proof)
+            answer = msgspec.json.decode(await socket.recv(), type=_ChallengeAnswer)
     except (TimeoutError, msgspec.DecodeError, UnicodeError):
         return False
     return hmac.compare_digest(answer.proof, proof("extension"))

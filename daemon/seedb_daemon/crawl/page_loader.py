@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 
 from seedb.common.errors import Code, Error
-from seedb.protocol.crawl import Visit, Visited
+from seedb.protocol.crawl import Visited, VisitPage
 from seedb_daemon.core.call import Call
 from seedb_daemon.crawl.frontier import Frontier, normalized
 
@@ -27,13 +27,13 @@ class _Template:
         self.differs = False
 
 
-class Renderer:
+class PageLoader:
     def __init__(self, mode: str, frontier: Frontier, call: Call) -> None:
         self._mode, self._frontier, self._call = mode, frontier, call
         self._templates: defaultdict[str, _Template] = defaultdict(_Template)
 
     async def visit(self, url: str, delay: float) -> Visited:
-        fetch, render = (Visit(url=url, render=flag, delay=delay) for flag in (False, True))
+        fetch, render = (VisitPage(url=url, render=flag, delay=delay) for flag in (False, True))
         if self._mode == "always":
             return await self._render_patiently(render, fetch)
         try:
@@ -57,13 +57,13 @@ class Renderer:
         is_thin = len(fetched.page.content) < _THIN_CHARACTERS
         return await self._render(render, fetched) if template.differs or is_thin else fetched
 
-    async def _render(self, render: Visit, fetched: Visited) -> Visited:
+    async def _render(self, render: VisitPage, fetched: Visited) -> Visited:
         """A tab shows only visible links, so those of closed menus are taken from the HTML."""
         rendered = await self._call.run(render)
         rendered.links += fetched.links
         return rendered
 
-    async def _render_patiently(self, render: Visit, fetch: Visit) -> Visited:
+    async def _render_patiently(self, render: VisitPage, fetch: VisitPage) -> Visited:
         try:
             return await self._call.run(render)
         except Error as error:
