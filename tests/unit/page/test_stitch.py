@@ -3,7 +3,7 @@ import random
 import pytest
 
 from seedb_daemon.interact.virtual.stitch import Stitcher
-from seedb_daemon.interact.virtual.window import Row, Window, skips_columns, unbroken
+from seedb_daemon.interact.virtual.window import DrawnWindow, Row, skips_columns, unbroken
 
 
 def run_of(texts, start, end, drift=0.0, *, indexed=False):
@@ -14,7 +14,9 @@ def run_of(texts, start, end, drift=0.0, *, indexed=False):
 
 
 def window_of(rows, y=0):
-    return Window(y=y, max_y=9999, height=100, x=0, max_x=0, width=0, above=0, below=0, total=0, rows=rows)
+    return DrawnWindow(
+        y=y, max_y=9999, height=100, x=0, max_x=0, width=0, above=0, below=0, total=0, rows=rows
+    )
 
 
 @pytest.mark.parametrize("seed", range(60))

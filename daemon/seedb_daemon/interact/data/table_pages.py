@@ -14,7 +14,7 @@ from seedb_daemon.interact.actions.timers import Timers
 from seedb_daemon.interact.virtual.records import NOTHING_HERE
 from seedb_daemon.interact.virtual.scan import ScannedRows, scan_rows
 from seedb_daemon.interact.virtual.scroller import TABLE_LIMITS, is_under_way
-from seedb_daemon.interact.virtual.window import Row, Window
+from seedb_daemon.interact.virtual.window import DrawnWindow, Row
 from seedb_daemon.tabs.frames import Frame, Frames
 from seedb_daemon.tabs.model import locators
 from seedb_daemon.tabs.model.element import Element, matches, resolve
@@ -163,7 +163,7 @@ class TablePages:
         """The records that are drawn now, or None if the list is not there."""
         try:
             _, world = await self._choose()
-            window = rpc.decode((await world.call("drawnRows", TABLE_LIMITS)).encode(), Window)
+            window = rpc.decode((await world.call("drawnRows", TABLE_LIMITS)).encode(), DrawnWindow)
         except Error as error:
             if error.code != Code.NO_ELEMENT and not isinstance(error, DocumentGone):
                 raise

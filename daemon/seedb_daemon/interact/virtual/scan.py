@@ -10,7 +10,7 @@ from seedb_daemon.browsers.cdp import DocumentGone
 from seedb_daemon.core.call import Call
 from seedb_daemon.interact.virtual.scroller import REQUEST_SECONDS, ListScroller, ListTraits, is_under_way
 from seedb_daemon.interact.virtual.stitch import Stitcher
-from seedb_daemon.interact.virtual.window import SAME_PX, Row, Window, is_stale, unbroken
+from seedb_daemon.interact.virtual.window import SAME_PX, DrawnWindow, Row, is_stale, unbroken
 from seedb_daemon.tabs.frames import Frame
 from seedb_daemon.tabs.world import World
 
@@ -134,7 +134,7 @@ class _Scan:
             found.doubt = found.doubt or f"it declares {self._traits.columns} columns, and showed {seen}"
         return found
 
-    async def _rewind(self, window: Window) -> Window:
+    async def _rewind(self, window: DrawnWindow) -> DrawnWindow:
         """Scroll to the start. A list that loads earlier rows there, as a chat does, moves away from it."""
         if not self._traits.scrolls:
             return window
@@ -151,7 +151,7 @@ class _Scan:
                 self._found.doubt = "it keeps loading earlier rows at its top"
                 return window
 
-    async def _walk(self, window: Window) -> None:
+    async def _walk(self, window: DrawnWindow) -> None:
         window = await self._first_rows(window)
         # The latest window that brought rows. After a gap, the next try starts from there.
         anchor, reach = window, 1.0
@@ -179,7 +179,7 @@ class _Scan:
                 # It will not move, so this is its bottom.
                 window.max_y = window.y
 
-    async def _first_rows(self, window: Window) -> Window:
+    async def _first_rows(self, window: DrawnWindow) -> DrawnWindow:
         # A list that scrolls with the page may draw nothing until it comes into sight.
         while self._traits.sparse and not (
             window.moving_rows or window.is_at_bottom or window.y > _FARTHEST_START_PX
@@ -191,17 +191,17 @@ class _Scan:
             self._found.fault = "its first rows were never drawn"
         return window
 
-    async def _advance(self, before: Window, step: float) -> Window:
+    async def _advance(self, before: DrawnWindow, step: float) -> DrawnWindow:
         window = await self._scroller.scroll_to(before.y + step)
         return await self._finished(await self._await_redraw(before, window))
 
-    def _is_blank(self, window: Window) -> bool:
+    def _is_blank(self, window: DrawnWindow) -> bool:
         """True if nothing was drawn in the space that the list keeps for more rows."""
         return (
             window.has_gap and window.below > window.height and not any(map(window.shows, window.moving_rows))
         )
 
-    def _step(self, window: Window) -> float:
+    def _step(self, window: DrawnWindow) -> float:
         """How far to scroll so that the next window starts with the last rows of this one."""
         if not window.has_boxes or not self._run:
             return window.height * 0.7
@@ -213,14 +213,14 @@ class _Scan:
         is_near_bottom = not self._traits.sparse and window.max_y - window.y - step < window.height
         return window.max_y - window.y if is_near_bottom else step
 
-    def _is_at_end(self, window: Window) -> bool:
+    def _is_at_end(self, window: DrawnWindow) -> bool:
         if window.is_at_bottom or not (rows := window.moving_rows):
             return True
         ends_in_sight = window.has_boxes and rows[-1].bottom < window.y + window.height * 0.6
         is_near_bottom = window.max_y - window.y < window.height
         return ends_in_sight and not is_near_bottom and window.below < window.height / 2
 
-    async def _await_redraw(self, before: Window, window: Window) -> Window:
+    async def _await_redraw(self, before: DrawnWindow, window: DrawnWindow) -> DrawnWindow:
         """Some grids keep their rows in place, as on a canvas, and rewrite them after a pause."""
         moved = abs(window.y - before.y)
         if not self._traits.sparse or moved < SAME_PX:
@@ -228,18 +228,18 @@ class _Scan:
         seconds = _REDRAW_SECONDS if moved > window.height / 4 else 0.5
         return await self._scroller.wait_until(lambda now: not is_stale(before, now), window, seconds)
 
-    async def _await_more(self, window: Window) -> Window:
+    async def _await_more(self, window: DrawnWindow) -> DrawnWindow:
         """At the end, wait for whatever the latest scroll has set going."""
         count = len(window.rows or [])
 
-        def has_grown(now: Window) -> bool:
+        def has_grown(now: DrawnWindow) -> bool:
             rows = now.rows or []
             return now.max_y > window.max_y + SAME_PX or sum(not row.is_loading for row in rows) > count
 
         later = await self._scroller.wait_until(has_grown, window, _FEED_PAUSE_SECONDS * bool(self._loads))
         return window if later is window else await self._finished(later)
 
-    async def _finished(self, window: Window) -> Window:
+    async def _finished(self, window: DrawnWindow) -> DrawnWindow:
         """The window once its rows are drawn and filled, with all its columns."""
         wait = self._scroller.wait_until
         if self._traits.sparse:
@@ -251,18 +251,18 @@ class _Scan:
             self._expects_blank_rows = self._shows_blank_rows(window)
         return await self._scroller.with_all_columns(window)
 
-    def _loading_rows(self, window: Window) -> bool:
+    def _loading_rows(self, window: DrawnWindow) -> bool:
         rows = window.moving_rows if self._traits.sparse else window.moving_rows[-1:]
         return any(row.is_loading and window.shows(row) for row in rows)
 
-    def _shows_blank_rows(self, window: Window) -> bool:
+    def _shows_blank_rows(self, window: DrawnWindow) -> bool:
         return any(self._looks_blank(row) for row in window.moving_rows if window.shows(row))
 
     def _looks_blank(self, row: Row) -> bool:
         """True if it has far less in it than the first rows had, as a placeholder does."""
         return not row.filled or (row.filled == 1 and self._usual_cells > 1 and not row.divider)
 
-    def _take(self, window: Window) -> bool:
+    def _take(self, window: DrawnWindow) -> bool:
         """Add the window's rows. False if some may lie between the previous window and this one."""
         rows = run = window.moving_rows
         if self._traits.sparse:
@@ -295,10 +295,10 @@ class _Scan:
         found.total = max(0, window.total - (0 if window.columns is None else max(1, window.headings)))
         return True
 
-    def _lacks_cells(self, row: Row, window: Window) -> bool:
+    def _lacks_cells(self, row: Row, window: DrawnWindow) -> bool:
         return self._traits.wide and not row.divider and len(row.cells) < len(window.columns or {})
 
-    def _judge_end(self, window: Window) -> None:
+    def _judge_end(self, window: DrawnWindow) -> None:
         found, requests = self._found, self._scroller.requests
         failed = [sent for sent in requests if sent.fault]
         unanswered = list(filter(is_under_way, requests))
@@ -321,12 +321,12 @@ class _Scan:
         self._loads += 1
         self._first_load = min(self._first_load, asyncio.get_running_loop().time())
 
-    def _is_endless(self, window: Window) -> bool:
+    def _is_endless(self, window: DrawnWindow) -> bool:
         seconds = asyncio.get_running_loop().time() - self._first_load
         is_long = self._loads >= self._most.loads or seconds > limits.FEED_SECONDS
         return is_long and not self._limit and window.total <= len(self._stitcher.rows)
 
-    def _is_past_limit(self, window: Window) -> bool:
+    def _is_past_limit(self, window: DrawnWindow) -> bool:
         if self._is_endless(window) and not self._found.doubt:
             self._found.cut = "the list keeps loading more"
         elif self._drops_rows and not self._limit and len(self._stitcher.rows) > self._most.rows:

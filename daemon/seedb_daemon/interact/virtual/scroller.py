@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from seedb.common import limits
 from seedb.protocol import rpc
 from seedb_daemon.interact.actions.timers import Timers
-from seedb_daemon.interact.virtual.window import SAME_PX, Window, side_by_side, skips_columns
+from seedb_daemon.interact.virtual.window import SAME_PX, DrawnWindow, side_by_side, skips_columns
 from seedb_daemon.tabs.frames import Frame
 from seedb_daemon.tabs.requests import PendingRequest
 from seedb_daemon.tabs.world import World
@@ -45,7 +45,7 @@ class ListTraits(Struct):
 class ListScroller:
     def __init__(self, frame: Frame, world: World) -> None:
         self._frame, self._world = frame, world
-        self._latest: Window | None = None
+        self._latest: DrawnWindow | None = None
         # The sideways positions that together show every column, in the order of the next visit.
         self._stops: list[float] = []
         self.reached_last_column = True
@@ -63,8 +63,8 @@ class ListScroller:
         self._watching.close()
         return asyncio.gather(self._world.send("closeScan"), return_exceptions=True)
 
-    async def look(self, x: float | None = None, y: float | None = None, wait_ms: float = 0) -> Window:
-        window = rpc.decode((await self._world.call("scanAt", x, y, wait_ms)).encode(), Window)
+    async def look(self, x: float | None = None, y: float | None = None, wait_ms: float = 0) -> DrawnWindow:
+        window = rpc.decode((await self._world.call("scanAt", x, y, wait_ms)).encode(), DrawnWindow)
         if window.rows is None and (last := self._latest):
             window = structs.replace(
                 window, rows=last.rows, columns=last.columns, numbered=last.numbered, headings=last.headings
@@ -72,7 +72,7 @@ class ListScroller:
         self._latest = window
         return window
 
-    async def scroll_to(self, y: float) -> Window:
+    async def scroll_to(self, y: float) -> DrawnWindow:
         self._watch()
         self._requests.append([])
         window = await self.look(y=y)
@@ -89,7 +89,9 @@ class ListScroller:
             self._watching.enter_context(self._frame.tab.listening("request", self._note_request))
             self._timers = self._watching.enter_context(Timers(self._frame))
 
-    async def wait_until(self, is_ready: Callable[[Window], bool], window: Window, seconds: float) -> Window:
+    async def wait_until(
+        self, is_ready: Callable[[DrawnWindow], bool], window: DrawnWindow, seconds: float
+    ) -> DrawnWindow:
         """Wait for `seconds`, and beyond that for the requests and timers that recent scrolls caused."""
         loop = asyncio.get_running_loop()
         started = loop.time()
@@ -105,7 +107,7 @@ class ListScroller:
             window = await self.look(wait_ms=1 if waited else _LOOK_AGAIN_MS)
         return window
 
-    async def with_all_columns(self, window: Window) -> Window:
+    async def with_all_columns(self, window: DrawnWindow) -> DrawnWindow:
         """The window with the cells that are drawn only when scrolled sideways."""
         if not window.max_x:
             return window
@@ -118,7 +120,7 @@ class ListScroller:
                 windows.append(await self._look_sideways(windows[-1], x))
         return side_by_side(windows)
 
-    async def _find_stops(self, window: Window) -> list[Window]:
+    async def _find_stops(self, window: DrawnWindow) -> list[DrawnWindow]:
         windows = [window if window.x < SAME_PX else await self._look_sideways(window, 0)]
         step = window.width * 0.9
         while (last := windows[-1]).x < last.max_x - SAME_PX and len(windows) < limits.SCROLLED_COLUMN_STEPS:
@@ -133,8 +135,8 @@ class ListScroller:
         self.reached_last_column = windows[-1].x >= windows[-1].max_x - SAME_PX
         return windows
 
-    async def _look_sideways(self, before: Window, x: float) -> Window:
-        def has_changed(window: Window) -> bool:
+    async def _look_sideways(self, before: DrawnWindow, x: float) -> DrawnWindow:
+        def has_changed(window: DrawnWindow) -> bool:
             return [row.cells for row in window.moving_rows] != [row.cells for row in before.moving_rows]
 
         window = await self.look(x=x)

@@ -45,7 +45,7 @@ class Row(Struct):
         return self.busy or bool(_LOADING.fullmatch(self.only_text))
 
 
-class Window(Struct):
+class DrawnWindow(Struct):
     y: float
     max_y: float
     height: float
@@ -98,7 +98,7 @@ class Window(Struct):
         return lacks_top or (goes_down and shown[-1].bottom < self.y + self.height - slack)
 
 
-def unbroken(window: Window, unfinished: set[int]) -> list[Row]:
+def unbroken(window: DrawnWindow, unfinished: set[int]) -> list[Row]:
     """The rows in sight, with those that follow on from them without a break.
 
     A grid also keeps its focused row, wherever that is. `unfinished` has the ids of placeholder rows.
@@ -122,7 +122,7 @@ def unbroken(window: Window, unfinished: set[int]) -> list[Row]:
     return rows[first : last + 1]
 
 
-def is_stale(before: Window, now: Window) -> bool:
+def is_stale(before: DrawnWindow, now: DrawnWindow) -> bool:
     """True if the same rows are at the same place on the screen, though the list has scrolled."""
     olds, news = before.moving_rows, now.moving_rows
     if not olds or len(olds) != len(news):
@@ -135,7 +135,7 @@ def is_stale(before: Window, now: Window) -> bool:
     return are_same and any((row.index, row.cells) != (news[0].index, news[0].cells) for row in news)
 
 
-def skips_columns(left: Window, right: Window) -> bool:
+def skips_columns(left: DrawnWindow, right: DrawnWindow) -> bool:
     """True if columns may lie between those of two windows: none is shared where they meet."""
     before, after = (_drawn_columns(window) for window in (left, right))
     dropped, added = before - after, after - before
@@ -144,11 +144,11 @@ def skips_columns(left: Window, right: Window) -> bool:
     return not any(max(dropped) < column < min(added) for column in before & after)
 
 
-def _drawn_columns(window: Window) -> set[float]:
+def _drawn_columns(window: DrawnWindow) -> set[float]:
     return {float(column) for row in window.moving_rows if window.shows(row) for column in row.cells}
 
 
-def side_by_side(windows: list[Window]) -> Window:
+def side_by_side(windows: list[DrawnWindow]) -> DrawnWindow:
     """One window with the cells of all, which differ only in `x`. Rows that one lacks are left out."""
     whole = windows[-1]
     rows = whole.rows or []

@@ -18,7 +18,7 @@ _TRIES = 3
 
 
 @dataclass
-class Entry:
+class Written:
     """What a field held before some input, and just after it."""
 
     old: str
@@ -36,7 +36,7 @@ async def enter(
     selection: str = "all",
     *,
     stops: Literal["", "submit", "key"] = "",
-) -> Entry:
+) -> Written:
     """Focus the field and call `write`. If something takes the focus meanwhile, start again.
 
     With `stops`, forms are not submitted meanwhile, or a key types nothing.
@@ -64,10 +64,10 @@ async def enter(
             )
             with contextlib.suppress(Error):
                 await ending
-        own, *rest = ending.result()
-        own = own or {"value": None, "intercepted": False, "strayed": False}
+        ended, *rest = ending.result()
+        own = ended or {"value": None, "intercepted": False, "strayed": False}
         if own["value"] is None or not any(one and one["strayed"] for one in (own, *rest)):
-            return Entry(first["value"], first["hidden"], own["value"], own["intercepted"])
+            return Written(first["value"], first["hidden"], own["value"], own["intercepted"])
         await act.rest()
     state = (
         "is unchanged"

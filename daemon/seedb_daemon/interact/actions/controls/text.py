@@ -10,7 +10,7 @@ from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls import verdict
 from seedb_daemon.interact.actions.controls.dropdown import click_part
 from seedb_daemon.interact.actions.controls.entry import (
-    Entry,
+    Written,
     enter,
     insert,
     insert_after_probe,
@@ -31,7 +31,7 @@ class TextBox:
     def __init__(self, field: Field, act: Act, value: str) -> None:
         self._field, self._act, self._value = field, act, value
         self._by_keys = False
-        self._first = Entry("", [], None, False)
+        self._first = Written("", [], None, False)
 
     async def fill(
         self, *, leaves: bool, on_suggestions: Callable[[], Awaitable[None]] | None = None
@@ -66,7 +66,7 @@ class TextBox:
             await click_part(self._field.element.sibling(button), self._act)
         return bool(button)
 
-    async def write(self) -> Entry:
+    async def write(self) -> Written:
         self._act.verified(self._field.element)
         self._first = entry = await self._enter(self._value)
         if (
@@ -82,7 +82,7 @@ class TextBox:
             self._first.value = (await self._enter(self._value)).value
         return self._first
 
-    async def _enter(self, value: str) -> Entry:
+    async def _enter(self, value: str) -> Written:
         element, act = self._field.element, self._act
         probes = not self._by_keys and self._field.one_line and 0 < len(value) <= _MASKED_CHARACTERS
 
