@@ -48,6 +48,7 @@ def folder(tmp_path):
 
 @pytest.mark.driver("launched")
 def test_upload_answers_the_pickers_that_open_files(cli, show, folder):
+    show("<p>Another tab, which is in front")
     show("""<button id=file>File</button><button id=tree>Folder</button><script>
     async function read(handle) { if (handle.kind === 'file') return [handle.name, await (await handle.getFile()).text()];
       return [handle.name, (await Promise.all((await Array.fromAsync(handle.values())).map(read))).sort()] }
@@ -65,6 +66,7 @@ def test_upload_answers_the_pickers_that_open_files(cli, show, folder):
 @pytest.mark.driver("launched")
 def test_a_folder_goes_to_a_folder_field_or_a_drop_zone(cli, show, folder, tmp_path):
     (tmp_path / "empty").mkdir()
+    show("<p>Another tab, which is in front")
     show("""<input id=tree type=file webkitdirectory><input id=plain type=file multiple>
     <div id=zone style=height:99px ondragover='return false'
       ondrop='hit(event, event.dataTransfer.items[0].webkitGetAsEntry().isDirectory); return false'><input type=file hidden></div>""")

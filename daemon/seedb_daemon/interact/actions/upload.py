@@ -107,6 +107,9 @@ async def _set_files(world: World, field: Handle, paths: list[Path], act: Act) -
     if not act.tab.browser.shares_disk:
         await act.ask(world.call("setFiles", field, await asyncio.to_thread(_contents, paths)))
         return
+    if folders and not act.tab.browser.has_window:
+        # Chrome reads a folder only for the tab in front, and here nobody sees which that is.
+        await act.tab.browser.activate(act.tab.target.key)
     listed = world.send("waitForFolder", field, _FOLDER_MS, returnByValue=True) if folders else None
     try:
         files = [str(path.resolve() if path.is_dir() else path) for path in paths]
