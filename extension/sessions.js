@@ -29,8 +29,8 @@ const targets = new Map();
 const consoles = new Map();
 /** The tabs that seedb opened, as opposed to the user's own. @type {Set<number>} */
 const ownTabs = new Set();
-/** When Chrome last detached each tab. @type {Map<number, number>} */
-const detachedAt = new Map();
+/** When each tab that Chrome detached was attached again; Infinity until then. @type {Map<number, number>} */
+const detachedUntil = new Map();
 /** Fires "change" when a tab is attached or detached. */
 export const attachments = new EventTarget();
 
@@ -87,15 +87,14 @@ export async function command(sessionId, method, params) {
   if (method.startsWith("Input.") || params?.userGesture) noteInput(target.tabId ?? -1);
   if (method === "Page.navigate" && /^about:blank/i.test(params.url)) return loadBlank(target, params);
   const { tabId = -1 } = target;
-  const sent = Date.now();
+  const sent = performance.now();
   try {
     return await callDebugger(tabId, () => chrome.debugger.sendCommand(target, method, params));
   } catch (fault) {
     if (!isForeignFrameRefusal(fault)) throw fault;
     // The PDF viewer's frame is refused only for a moment, and Chrome then detaches. Any other frame stays.
     await new Promise((resolve) => setTimeout(resolve, DETACH_EVENT_MS));
-    if ((detachedAt.get(tabId) ?? 0) > sent - DETACH_EVENT_MS)
-      throw new Error("Detached while handling command");
+    if ((detachedUntil.get(tabId) ?? 0) > sent) throw new Error("Detached while handling command");
     await detach({ tabId, reason: /** @type {Error} */ (fault).message });
     throw fault;
   }
@@ -137,7 +136,7 @@ function forget(tabId) {
   attached.delete(tabId);
   consoles.delete(tabId);
   ownTabs.delete(tabId);
-  detachedAt.delete(tabId);
+  detachedUntil.delete(tabId);
   for (const [id, target] of targets) if (target.tabId === tabId) targets.delete(id);
   attachments.dispatchEvent(new Event("change"));
   return sessionId;
@@ -190,13 +189,14 @@ async function reattach(tabId, sessionId) {
 chrome.debugger.onDetach.addListener(async ({ tabId = -1 }, why) => {
   const sessionId = attached.get(tabId);
   if (!sessionId) return;
-  detachedAt.set(tabId, Date.now());
+  detachedUntil.set(tabId, Number.POSITIVE_INFINITY);
   const reason = why === "canceled_by_user" ? "cancelled" : await reattach(tabId, sessionId);
   if (attached.get(tabId) !== sessionId) return;
   if (reason) {
     forget(tabId);
     sendEvent("detached", { sessionId, reason });
   } else {
+    detachedUntil.set(tabId, performance.now());
     send({ method: "Relay.reattached", sessionId });
   }
 });
