@@ -238,6 +238,8 @@ def test_once_acts_once_across_races_and_a_restart(seedb, site):
     batch = seedb("batch", "--once", "both", stdin=lines)
     twice = "tab = await seedb.tab(seedb.args[0])\nfor _ in 'ab': await tab.click('#total', once='sdk')"
     seedb("run", twice, seedb.json("tab", "current")["tab"])
+    # `fill` sends a key too, to find out whether the field has a mask.
+    keys_of_fill = len(did(site, "keydown"))
     seedb("batch", stdin="press x --once line\npress x --once line\n")
     broken = ["eval", "pay.click(); missing()", "--once", "broken"]
     seedb.fails("JS_ERROR", *broken)
@@ -253,12 +255,8 @@ def test_once_acts_once_across_races_and_a_restart(seedb, site):
     assert seedb("click", "#pay", "--once", "pay") == first and "Pay" in first
     assert seedb("batch", "--once", "both", stdin=lines) == batch
     assert "unknown" in seedb.fails("DAEMON", *order)
-    assert [len(did(site, what)) for what in ["click pay", "click gift", "click total", "keydown"]] == [
-        2,
-        1,
-        1,
-        1,
-    ]
+    assert [len(did(site, what)) for what in ["click pay", "click gift", "click total"]] == [2, 1, 1]
+    assert len(did(site, "keydown")) == keys_of_fill + 1
     assert [one.path for one in site.asked].count("/order") == 1
 
 
