@@ -26,6 +26,8 @@ class PendingRequest(Struct):
     frame: str | None
     loader: str
     started: float
+    # The address of the document that asks.
+    page: str = ""
     status: int | None = None
     failure: str | None = None
     streams: bool = False
@@ -91,6 +93,7 @@ class Requests(Part):
         sent = PendingRequest(
             request["method"], request["url"], kind, event.get("frameId"), event["loaderId"], now
         )
+        sent.page = event["documentURL"]
         self.open[event["requestId"]] = sent
         if len(self.open) > limits.LOGGED_ENTRIES:
             del self.open[next(iter(self.open))]

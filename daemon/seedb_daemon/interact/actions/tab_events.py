@@ -128,7 +128,8 @@ class TabEvents:
             self._tab.browser.discard_download(guid, why, even_finished=False)
 
     def _keep_request(self, sent: PendingRequest) -> None:
-        if len(self.requests) < limits.LOGGED_ENTRIES and self._tab.rule_for(sent.url) != "deny":
+        denied = "deny" in (self._tab.rule_for(sent.url), self._tab.rule_for(sent.page))
+        if len(self.requests) < limits.LOGGED_ENTRIES and not denied:
             self.requests.append(sent)
 
     def _named(self, sent: PendingRequest) -> str:
