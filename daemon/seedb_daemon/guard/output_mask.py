@@ -41,6 +41,9 @@ class OutputMask:
     def __init__(self) -> None:
         self._secrets: list[_MaskedSecret] = []
 
+    def __bool__(self) -> bool:
+        return bool(self._secrets)
+
     def add(self, name: str, value: str) -> None:
         if all(secret.value != value for secret in self._secrets):
             self._secrets.append(_MaskedSecret(name, value))
