@@ -1,5 +1,6 @@
 """The job that runs a newly exported module against the responses of its trace."""
 
+import re
 from contextlib import aclosing
 from datetime import UTC, datetime
 from typing import Any
@@ -25,7 +26,9 @@ class _TraceHar(Har):
 
     def answer(self, method: str, url: str, body: bytes = b"") -> Response | None:
         self.requests.append((url, body.decode(errors="replace")))
-        found = super().answer(method, url, body)
+        # An empty parameter must not make a later page, which has it, look nearer than a first that has not.
+        found = super().answer(method, re.sub(r"(?<=[?&])[^=&#]+=(?:&|$)", "", url), body)
+        found = found and msgspec.structs.replace(found, url=found.url if found.redirected else url)
         # The steps were skipped, so the tab has not come to the list's own address.
         skipped = self._job.steps and len(self._now.skipped or ()) >= self._job.steps
         return found or (self._job.listed[0].response if skipped else None)
