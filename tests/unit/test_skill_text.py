@@ -43,7 +43,7 @@ def test_it_is_a_short_agent_skill():
 @pytest.mark.parametrize("words", list(command_lines()), ids=" ".join)
 def test_every_command_in_it_is_valid(words, library, tmp_path):
     for name in ("note.txt", "rows.tsv"):
-        (tmp_path / name).write_text("")
+        (tmp_path / name).write_text("text")
 
     request, _ = parse_request(words[1:], str(tmp_path))
 
