@@ -53,14 +53,16 @@ def measure(name, folder, seconds):
         (folder / part).mkdir(parents=True, exist_ok=True)
     for old in (folder / "findings").iterdir():
         old.rename(folder / "corpus" / old.name)
-    began, before = time.monotonic(), _cpu_seconds()
-    command = [sys.executable, "-m", "tests.fuzz", name, "--seconds", str(seconds), "--in", folder]
+    began, before, status = time.monotonic(), _cpu_seconds(), 0
     with open(folder / "log", "wb") as log:
-        status = subprocess.run(command, stdout=log, stderr=log).returncode
-    runs = re.search(rb"number_of_executed_units: (\d+)", (folder / "log").read_bytes())
+        # libFuzzer goes by the clock, so on a busy machine it runs again, from the corpus so far.
+        while not status and (left := round(seconds - _cpu_seconds() + before)) > 0:
+            command = [sys.executable, "-m", "tests.fuzz", name, "--seconds", str(left), "--in", folder]
+            status = subprocess.run(command, stdout=log, stderr=log).returncode
+    runs = sum(map(int, re.findall(rb"number_of_executed_units: (\d+)", (folder / "log").read_bytes())))
     findings = sorted((folder / "findings").iterdir())
     times = f"{time.monotonic() - began:.0f} s, {_cpu_seconds() - before:.0f} s of CPU"
-    print(f"{name}: {times}, {int(runs[1]) if runs else 0:,} executions, {len(findings)} findings")
+    print(f"{name}: {times}, {runs:,} executions, {len(findings)} findings")
     print(*findings, *([f"it failed: see {folder / 'log'}"] if status else []), sep="\n", flush=True)
     return not (status or findings)
 
@@ -72,7 +74,7 @@ def _cpu_seconds():
 def main():
     parser = argparse.ArgumentParser(prog="./dev fuzz", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="PARSER", help="default: all")
-    parser.add_argument("--seconds", type=int, default=600, help="for each parser")
+    parser.add_argument("--seconds", type=int, default=600, help="of CPU, for each parser")
     parser.add_argument("--in", dest="folder", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.folder:
