@@ -27,24 +27,36 @@ function row({ id, title, url = "" }) {
   return item;
 }
 
-/** @param {{id: string, text: string}} approval */
-function question({ id, text }) {
-  const [approve, deny] = [make("button", "Approve once"), make("button", "Deny")];
-  approve.onclick = () => worker.postMessage({ said: { approve: id } });
-  deny.onclick = () => worker.postMessage({ said: { deny: id } });
-  const item = Object.assign(make("li"), { id });
-  item.append(make("pre", text), approve, deny);
+/** The lists that wait for the user, each with its buttons: the choice that is sent, and its label. */
+const CHOICES = {
+  approvals: { approve: "Approve once", deny: "Deny" },
+  unlocks: { unlock: "Unlock", refuse: "Refuse" },
+  pauses: { resume: "Resume" },
+};
+
+/** @param {{id: string, text: string}} item @param {Record<string, string>} choices */
+function question({ id, text }, choices) {
+  const item = make("li");
+  item.dataset.id = id;
+  item.append(make("pre", text));
+  for (const [choice, label] of Object.entries(choices)) {
+    item.appendChild(make("button", label)).onclick = () => worker.postMessage({ said: { [choice]: id } });
+  }
   return item;
 }
 
 /**
- * Updates the list in place, so that no button is replaced under the pointer.
- * @param {{id: string, text: string}[]} approvals
+ * Updates a list in place, so that no button is replaced under the pointer.
+ * @param {HTMLElement} list @param {{id: string, text: string}[]} items @param {Record<string, string>} choices
  */
-function listApprovals(approvals) {
-  const list = field("approvals");
-  for (const item of [...list.children]) if (!approvals.some(({ id }) => id === item.id)) item.remove();
-  list.append(...approvals.filter(({ id }) => !field(id)).map(question));
+function listQuestions(list, items, choices) {
+  const missing = new Map(items.map((item) => [item.id, item]));
+  for (const shown of /** @type {HTMLElement[]} */ ([...list.children])) {
+    const item = missing.get(shown.dataset.id ?? "");
+    if (item && item.text === shown.firstChild?.textContent) missing.delete(item.id);
+    else shown.remove();
+  }
+  list.append(...[...missing.values()].map((item) => question(item, choices)));
 }
 
 /** @type {number[]} */
@@ -62,7 +74,8 @@ worker.onMessage.addListener((/** @type {Shown} */ state) => {
   field("paused").checked = state.paused;
   if (field("name").defaultValue !== state.name)
     field("name").value = field("name").defaultValue = state.name;
-  listApprovals(state.shown.approvals ?? []);
+  for (const [name, choices] of Object.entries(CHOICES))
+    listQuestions(field(name), state.shown[name] ?? [], choices);
   driven = state.driven;
   listDriven();
 });

@@ -100,7 +100,8 @@ const popups = new Set();
 function updateUi() {
   const driven = [...sessions.attached.keys()];
   for (const popup of popups) popup.postMessage({ ...state, driven });
-  const busy = state.shown.approvals?.length ? "ask" : String(driven.length || "");
+  const asks = state.shown.approvals?.length || state.shown.unlocks?.length;
+  const busy = asks ? "ask" : String(driven.length || "");
   chrome.action.setBadgeText({ text: state.paused ? "off" : busy });
 }
 

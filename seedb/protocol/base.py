@@ -82,6 +82,9 @@ class Request(Struct, Generic[R], kw_only=True, forbid_unknown_fields=True, omit
     needs_terminal: ClassVar[bool] = False
     # It is a person's decision, so MCP refuses it, also as a part of another command.
     for_person: ClassVar[bool] = False
+    # It is how a person watches or steps in. It keeps no browser or daemon running, makes no event, and
+    # with the user's rights sees past the policy.
+    watches: ClassVar[bool] = False
     # Its stdin and files hold secrets, so an approval shows only their size and digest.
     secret_input: ClassVar[bool] = False
 

@@ -43,6 +43,8 @@ class Caller(Struct, kw_only=True):
     terminal: bool = False
     # A token for the approval of the parent command, which covers this one.
     grant: str | None = None
+    # A token for the user's own rights, which a dashboard's page has once the user unlocks it.
+    user_token: str | None = None
     # Bounds that an MCP server sets, and the daemon keeps for nested commands too.
     by_tool: bool = False
     only_browser: str | None = None

@@ -31,6 +31,7 @@ TOPICS = {
         "profiles",
         "cookies",
     ],
+    "Watching": ["watching", "live"],
     "Policy and secrets": ["policy", "vault"],
     "seedb itself": [
         "agents",

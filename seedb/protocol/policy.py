@@ -91,6 +91,7 @@ class ApprovalsList(Records[Approval]):
 
     command = "approvals list"
     aliases = ("approvals",)
+    watches = True
     prints_text = True
 
 

@@ -139,6 +139,7 @@ class Login(Request[Done]):
     """Show a site to the user, to log in or answer a challenge, and wait until they close it.
 
     A headless profile reopens with a window, which closes its tabs, and is headless again afterwards.
+    With no display, the user takes the page over in `seedb dashboard`, and hands it back.
     """
 
     command = "login"

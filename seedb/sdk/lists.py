@@ -15,7 +15,7 @@ from seedb.web.paging import ListEnd, ListPage, Pager, identity
 T = TypeVar("T")
 PageFunction = Callable[[Any], Awaitable[ListPage[T] | tuple[Iterable[T], Any]]]
 # These keep their code in the middle of a list, since it tells what the user must do.
-_FOR_THE_USER = (Code.NEED_LOGIN, Code.DENIED, Code.NEEDS_APPROVAL)
+_FOR_THE_USER = (Code.NEED_LOGIN, Code.DENIED, Code.NEEDS_APPROVAL, Code.PAUSED)
 
 
 async def take(

@@ -1,5 +1,4 @@
 import itertools
-import json
 import re
 import threading
 
@@ -9,7 +8,7 @@ import pytest
 from tests.site.policy import FORM, RULES, approve, asks, did, seedb_with_policy
 from tests.site.server import redirect
 from tests.site.terminal import on_terminal
-from tests.site.users_chrome import eventually
+from tests.site.users_chrome import choose_in_popup, eventually
 
 _agents = itertools.count(1)
 
@@ -274,9 +273,7 @@ def test_the_popup_approves_and_history_hides_a_denied_site(cli, chrome, site):
             # A person takes longer than seedb stays attached to an idle tab.
             eventually(lambda: not chrome.pages()[url]["attached"])
             with chrome.popup() as popup:
-                assert 'button "Pay"' in eventually(lambda id=id: popup(f"window.{id}?.textContent"))
-                popup(f"[...{id}.children].find(one => one.textContent == {json.dumps(button)}).click()")
-                eventually(lambda id=id: popup(f"!window.{id}"))
+                assert 'button "Pay"' in choose_in_popup(popup, id, button)
             assert cli("click", "#pay", exits=outcome).code in (None, "DENIED")
         assert did(site, "click") == ["shop.test click pay"]
     finally:

@@ -16,6 +16,8 @@ from seedb.protocol.parameters import parameters
 LEFT_OUT = (
     *("browser launch", "browser restart", "browser connect", "extension ", "login"),
     *("mcp", "doctor", "daemon start", "lib test --all"),
+    # It would stop the samples after it.
+    "pause",
 )
 # In this order after all the others, since they take the page or the trace away.
 _LAST = (
@@ -24,7 +26,7 @@ _LAST = (
     *("tab close", "window close"),
 )
 # These wait for something that never comes.
-_WAITING = ("click --download", "click --save", "table --next", "net wait", "cookies watch")
+_WAITING = ("click --download", "click --save", "table --next", "net wait", "cookies watch", "events")
 
 _MODULE = '''"""A site for the samples."""
 import seedb

@@ -161,6 +161,15 @@ def users_chrome(extension):
             chrome.quit()
 
 
+def choose_in_popup(popup, id, button):
+    """Press a button of the popup's item with this id, wait until the item goes, and give its text."""
+    item = f"document.querySelector('li[data-id={json.dumps(id)}]')"
+    text = eventually(lambda: popup(f"{item}?.textContent"))
+    popup(f"[...{item}.children].find(one => one.textContent == {json.dumps(button)}).click()")
+    eventually(lambda: popup(f"!{item}"))
+    return text
+
+
 def connected(cli, count=1):
     """Wait for that many paired browsers, and give their names."""
 

@@ -21,6 +21,7 @@ from seedb_daemon.core.prompt import confirm
 from seedb_daemon.guard.approvals import Approvals
 from seedb_daemon.guard.audit import AuditLog
 from seedb_daemon.guard.gate import Gate
+from seedb_daemon.guard.rights import is_at_terminal
 from seedb_daemon.guard.rules import PolicyFile
 from seedb_daemon.util.hosts import host_of, is_within
 
@@ -51,10 +52,10 @@ async def list_approvals(request: ApprovalsList, call: Call) -> AsyncIterator[Ap
 async def approve(request: ApprovalsApprove, call: Call) -> Done:
     approvals = call.daemon.service(Approvals)
     asked = approvals.get(request.id).approval
-    if call.parent or not call.caller.terminal:
+    if not (call.is_by_user() or is_at_terminal(call)):
         hint = f"ask the user to run `seedb approvals approve {asked.id}`, or to use the extension's popup"
         raise Error(Code.DENIED, "only a person at a terminal can approve", hint)
-    if not await confirm(call, f"{asked.render()}\nLet it do this, once?"):
+    if not call.is_by_user() and not await confirm(call, f"{asked.render()}\nLet it do this, once?"):
         raise Error(
             Code.DENIED, f"{asked.id} was not approved", f"to refuse it: seedb approvals deny {asked.id}"
         )

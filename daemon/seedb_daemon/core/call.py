@@ -67,6 +67,8 @@ class Call:
         self.channel = channel
         self.parent = parent
         self.agent = caller.settings.agent
+        # Whether it comes from a dashboard's page that the user has unlocked, and that is so still.
+        self.is_by_user: Callable[[], bool] = lambda: False
         seconds = caller.settings.timeout
         self.timeout = (request.default_timeout if seconds is None else seconds) or None
         # What to report in place of a bare TIMEOUT, set by whoever knows what is being waited for.
@@ -79,14 +81,13 @@ class Call:
     async def execute(self) -> Any:
         sink = debug.Sink(self.note) if self.caller.settings.debug else None
         token = debug.sink.set(sink)
-        self.daemon.running_commands += 1
         try:
             if sink:
                 sink.log(f"rpc → {self.request.method()}", self.request)
             proceed: Proceed = self._handle
             for interceptor in reversed(self.daemon.interceptors):
                 proceed = functools.partial(interceptor, self, proceed)
-            with self.cleanup:
+            with self._counted(), self.cleanup:
                 async with self._clock:
                     result = await proceed()
             if sink:
@@ -100,7 +101,6 @@ class Call:
             logging.exception("%s failed", self.request.command)
             raise Error.unexpected(fault, "please report it, with `seedb daemon logs`") from fault
         finally:
-            self.daemon.running_commands -= 1
             debug.sink.reset(token)
             if sink:
                 sink.open = False
@@ -172,6 +172,19 @@ class Call:
             yield
         finally:
             self._clock.reschedule(asyncio.get_running_loop().time() + left)
+
+    @contextlib.contextmanager
+    def _counted(self) -> Iterator[None]:
+        """A running command keeps browsers open, and the daemon from being replaced. A watcher does not."""
+        is_watcher, task = self.request.watches and not self.parent, asyncio.current_task()
+        self.daemon.running_commands += not is_watcher
+        if is_watcher:
+            self.daemon.watchers.add(task)
+        try:
+            yield
+        finally:
+            self.daemon.running_commands -= not is_watcher
+            self.daemon.watchers.discard(task)
 
     async def _handle(self) -> Any:
         running = _handlers[type(self.request)](self.request, self)

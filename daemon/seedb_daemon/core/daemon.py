@@ -7,6 +7,7 @@ from typing import Any, ClassVar, TypeVar, cast
 
 from seedb.common.places import Places
 from seedb_daemon.browsers.registry import Browsers
+from seedb_daemon.core.events import EventBus
 from seedb_daemon.tabs.registry import Tabs
 
 
@@ -37,6 +38,9 @@ class Daemon:
         # Each is `async def interceptor(call, proceed)`, and runs around every handler.
         self.interceptors = interceptors
         self.running_commands = 0
+        # The tasks of calls that only watch, which may last for ever.
+        self.watchers: set[asyncio.Task[Any] | None] = set()
+        self.events = EventBus()
         self.stopping = asyncio.Event()
         self.browsers = Browsers(places)
         self.tabs = Tabs(places, self.browsers)

@@ -8,12 +8,11 @@ from msgspec import Struct
 from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb.protocol.policy import Approval
-from seedb_daemon.browsers.browser import Browser
-from seedb_daemon.browsers.cdp import Json
-from seedb_daemon.browsers.extension.driver import ExtensionBrowser
 from seedb_daemon.core.daemon import Daemon, Service
 from seedb_daemon.guard.audit import AuditLog
 from seedb_daemon.guard.pages import load_of, state_of
+from seedb_daemon.guard.popups import Popups
+from seedb_daemon.tabs.model.element import Element
 from seedb_daemon.tabs.tab import Tab
 from seedb_daemon.util.tasks import spawn
 
@@ -26,6 +25,7 @@ class PendingApproval(Struct, eq=False):
     # The page's `load_of` and `state_of` when it was asked.
     load: str
     state: str
+    targets: list[Element]
 
     @property
     def has_navigated(self) -> bool:
@@ -38,7 +38,9 @@ class Approvals(Service):
         self.by_id: dict[str, PendingApproval] = {}
         # The sites that each approved and running command may act on, by its caller's `grant`.
         self.grants: dict[str, set[str]] = {}
-        daemon.browsers.on("added", self._serve_popup)
+        self._popups = daemon.service(Popups)
+        self._popups.on_choice("approve", lambda id: spawn(self.approve(id)))
+        self._popups.on_choice("deny", self.deny)
 
     def redeem(self, pending: PendingApproval) -> PendingApproval:
         """Use up this command's approval. If it has none, add a pending one and raise `NEEDS_APPROVAL`."""
@@ -55,13 +57,13 @@ class Approvals(Service):
             return earlier
         asked = (earlier or self._add(pending)).approval
         message = f"{asked.command} on {', '.join(asked.sites)} needs the user's approval {asked.id}{lapse}"
-        hint = f"ask the user to run `seedb approvals approve {asked.id}`, or to use the extension's popup; "
+        hint = f"ask the user to run `seedb approvals approve {asked.id}`, or to use the popup or dashboard; "
         raise Error(Code.NEEDS_APPROVAL, message, hint + "then repeat this command unchanged")
 
     def keep(self, pending: PendingApproval) -> None:
         self.by_id[pending.approval.id] = pending
         asyncio.get_running_loop().call_later(limits.APPROVAL_SECONDS, self._drop, pending)
-        self._show()
+        self._changed(pending, pending.approval.status)
 
     def get(self, id: str) -> PendingApproval:
         if id.strip().lower() not in self.by_id:
@@ -88,7 +90,7 @@ class Approvals(Service):
     def _decided(self, pending: PendingApproval, *, approved: bool) -> None:
         pending.approval.status = "approved" if approved else "denied"
         self.daemon.service(AuditLog).decided(pending.approval)
-        self._show()
+        self._changed(pending, pending.approval.status)
 
     def _add(self, pending: PendingApproval) -> PendingApproval:
         if len(self.by_id) >= limits.APPROVALS:
@@ -99,22 +101,12 @@ class Approvals(Service):
 
     def _drop(self, pending: PendingApproval) -> None:
         if self.by_id.pop(pending.approval.id, None):
-            self._show()
+            self._changed(pending, "gone")
 
-    def _show(self) -> None:
-        waiting = [
-            pending.approval for pending in self.by_id.values() if pending.approval.status == "pending"
-        ]
-        for browser in self.daemon.browsers.connected.values():
-            if isinstance(browser, ExtensionBrowser):
-                browser.show(approvals=[{"id": one.id, "text": one.render()} for one in waiting])
-
-    def _serve_popup(self, browser: Browser) -> None:
-        browser.on("popup", lambda said: spawn(self._decide_from_popup(said)))
-        self._show()
-
-    async def _decide_from_popup(self, said: Json) -> None:
-        if "approve" in said:
-            await self.approve(said["approve"])
-        elif "deny" in said:
-            self.deny(said["deny"])
+    def _changed(self, pending: PendingApproval, event: str) -> None:
+        waiting = [one.approval for one in self.by_id.values() if one.approval.status == "pending"]
+        self._popups.show("approvals", {one.id: one.render() for one in waiting})
+        asked = pending.approval
+        facts = {name: getattr(asked, name) for name in ("id", "agent", "browser", "tab", "command")}
+        url = self.daemon.service(AuditLog).place(asked.told_of)
+        self.daemon.events.emit("approval", event, url=url, **facts)

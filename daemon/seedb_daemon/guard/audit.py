@@ -23,7 +23,7 @@ from seedb_daemon.core.daemon import Daemon, Service
 from seedb_daemon.guard.pages import address_of
 from seedb_daemon.guard.rules import PolicyFile
 from seedb_daemon.guard.vault import VaultAccess
-from seedb_daemon.tabs.tab import SEEDB, USER
+from seedb_daemon.tabs.tab import SEEDB, USER, Tab
 
 _WEB = re.compile(r"((?:https?|wss?|file)://)(?:[^/?#]*@)?([^/?#]*)([^?#;]*)", re.I)
 # Such as the token in a link that resets a password.
@@ -66,14 +66,14 @@ class AuditLog(Service):
         self._started[call] = file, facts
         try:
             files.private_folder(self._running)
-            files.append_line(file, _line(self._entry_of(call, "unknown")))
+            files.append_line(file, _line(self.entry_of(call, "unknown")))
         except OSError as fault:
             logging.warning("the start of a command could not be written to the audit: %s", fault)
 
     def end_of(self, call: Call, outcome: str) -> None:
         file, _ = self._started.pop(call, (None, None))
         if _is_notable(call):
-            self._unwritten.append(self._entry_of(call, outcome))
+            self._unwritten.append(self.entry_of(call, outcome))
             self._flush()
         if file:
             with contextlib.suppress(OSError):
@@ -91,7 +91,7 @@ class AuditLog(Service):
             logging.warning("the audit could not be written: %s", fault)
         return not self._unwritten
 
-    def _entry_of(self, call: Call, outcome: str) -> AuditEntry:
+    def entry_of(self, call: Call, outcome: str) -> AuditEntry:
         progress, tab = call.progress, call.progress.tab
         chosen = call.caller.settings.browser or call.daemon.tabs.agent(call.agent).browser
         url, details = self.daemon.service(VaultAccess).mask.apply((progress.url, progress.details))
@@ -109,7 +109,7 @@ class AuditLog(Service):
     def _entry(self, agent: str, command: str, outcome: str, url: str | None, **facts: Any) -> AuditEntry:
         now = datetime.now(UTC).isoformat(timespec="seconds")
         return AuditEntry(
-            time=now, agent=agent, command=command, outcome=outcome, url=self._place(url), **facts
+            time=now, agent=agent, command=command, outcome=outcome, url=self.place(url), **facts
         )
 
     async def close(self) -> None:
@@ -123,10 +123,16 @@ class AuditLog(Service):
         )
         self._flush()
 
+    def user_did(self, what: str, tab: Tab | None = None) -> None:
+        url = self.daemon.service(VaultAccess).mask.text(address_of(tab)) if tab else None
+        self._unwritten.append(self._entry(USER, what, "done", url, tab=tab and tab.id))
+        self._flush()
+
     def read(self) -> list[AuditEntry]:
         return [*_entries_of(self._older), *_entries_of(self._file), *self._unwritten.copy()]
 
-    def _place(self, url: str | None) -> str | None:
+    def place(self, url: str | None) -> str | None:
+        """An address with nothing in it that could be a secret."""
         parts = _WEB.match((url or "")[: 10 * _LONGEST])
         if not url or not parts:
             return url and url.partition(":")[0] + ":"
@@ -149,17 +155,11 @@ def _entries_of(file: Path) -> list[AuditEntry]:
 
 
 async def audit(call: Call, proceed: Proceed) -> Any:
-    outcome = "done"
+    fault = None
     try:
         return await proceed()
-    except Error as error:
-        outcome = error.code.value
-        raise
-    except asyncio.CancelledError:
-        outcome = "TIMEOUT" if call.remaining <= 0 else "cancelled"
-        raise
-    except Exception:
-        outcome = "INTERNAL"
+    except BaseException as raised:
+        fault = raised
         raise
     finally:
         progress, tab = call.progress, call.progress.tab
@@ -168,7 +168,15 @@ async def audit(call: Call, proceed: Proceed) -> Any:
         if call.parent and call.parent.request.address:
             above = call.parent.progress
             above.tab, above.outcome = above.tab or tab, above.outcome or progress.outcome
-        call.daemon.service(AuditLog).end_of(call, progress.outcome or outcome)
+        call.daemon.service(AuditLog).end_of(call, outcome_of(call, fault))
+
+
+def outcome_of(call: Call, fault: BaseException | None) -> str:
+    if call.progress.outcome or not fault:
+        return call.progress.outcome or "done"
+    if isinstance(fault, asyncio.CancelledError):
+        return "TIMEOUT" if call.remaining <= 0 else "cancelled"
+    return fault.code.value if isinstance(fault, Error) else "INTERNAL"
 
 
 def _is_notable(call: Call) -> bool:

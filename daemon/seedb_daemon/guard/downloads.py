@@ -11,7 +11,7 @@ from seedb_daemon.core.daemon import Service
 from seedb_daemon.guard import pages
 from seedb_daemon.guard.rules import PolicyFile, sites_of
 from seedb_daemon.tabs.frames import Frames
-from seedb_daemon.tabs.tab import USER, Part, Tab
+from seedb_daemon.tabs.tab import Part, Tab
 
 _DENIED = Error(
     Code.DENIED, "the download was stopped: the policy denies its site", "do not repeat it; tell the user"
@@ -81,8 +81,8 @@ class DownloadGuard(Service):
             self._began(tab, event)
 
     def _began(self, tab: Tab, event: Json) -> None:
-        # What the user downloads in their own tab is theirs.
-        if tab.owner == USER and not tab.users:
+        # What the user downloads in a tab that they control is theirs.
+        if tab.is_in_users_hands:
             return
         frame = tab.part(Frames).by_id.get(event["frameId"])
         sites = sites_of(event["url"]) + (pages.sites_around(frame) if frame else pages.sites_of_tab(tab))

@@ -19,9 +19,11 @@ from seedb_daemon.core.locate import locate
 from seedb_daemon.guard import pages
 from seedb_daemon.guard.approvals import Approvals, PendingApproval
 from seedb_daemon.guard.audit import AuditLog
+from seedb_daemon.guard.dashboards import Dashboards, own_dashboard
 from seedb_daemon.guard.downloads import TabDownloads
 from seedb_daemon.guard.inputs import HeldStdin, describe_files, describe_stdin
-from seedb_daemon.guard.rules import REST, PolicyFile, sites_of
+from seedb_daemon.guard.pauses import paused
+from seedb_daemon.guard.rules import REST, Policy, PolicyFile, sites_of
 from seedb_daemon.tabs.frames import Frame
 from seedb_daemon.tabs.model.element import Element, resolve
 from seedb_daemon.tabs.model.view import look
@@ -37,7 +39,9 @@ class Gate:
 
     def __init__(self, call: Call) -> None:
         self.call = call
-        self.policy = call.daemon.service(PolicyFile).current()
+        self.policy = self._present_policy()
+        self._dashboards = call.daemon.service(Dashboards)
+        self._targets: list[Element] = []
         self._approvals = call.daemon.service(Approvals)
         self._redeemed: list[PendingApproval] = []
         self._tabs: set[Tab] = set()
@@ -54,11 +58,31 @@ class Gate:
         assert isinstance(call.gate, Gate)
         return call.gate
 
+    def _present_policy(self) -> Policy:
+        sees_all = self.call.is_by_user() and self.call.request.watches
+        return Policy() if sees_all else self.call.daemon.service(PolicyFile).current()
+
+    def may_show(self, url: str | None, sites: list[str]) -> bool:
+        """For a watcher, which outlasts changes of the rules: whether it may see this page now."""
+        try:
+            self.policy = self._present_policy()
+        except Error:
+            return False
+        return not self._dashboards.includes(url) and self.policy.strictest(sites).rule != "deny"
+
+    def refuse_dashboard(self, url: str | None = None) -> None:
+        """Raise if this address, or a tab that the command has used, is a dashboard's."""
+        if self._dashboards.served:
+            urls = [url, *(pages.address_of(tab) for tab in self._tabs if tab.sessions)]
+            if any(map(self._dashboards.includes, urls)):
+                raise self._refusal(own_dashboard())
+
     async def enter(self) -> None:
         """Judge the address that the command names."""
         request = self.call.request
         if request.address and request.address != "-":
             url = self.call.progress.url = _as_url(request.address, self.call)
+            self.refuse_dashboard(url)
             self.refuse_denied(sites_of(url))
             # A `data:` page is the caller's own code, as that of `eval` is.
             if request.acts or url.lower().startswith("data:"):
@@ -72,8 +96,13 @@ class Gate:
         if self.call.request.on_tab and tab.opener in self._tabs:
             return
         self.call.progress.reached(tab, pages.address_of(tab))
+        if tab.is_taken_over:
+            raise paused(self.call, tab)
+        may_leave = isinstance(self.call.request, Goto | Back) and tab.owner != USER
+        if self._dashboards.includes(pages.address_of(tab)) and not may_leave:
+            raise self._refusal(own_dashboard())
         if self.policy.restricted and self.policy.strictest(pages.sites_of_tab(tab)).rule == "deny":
-            if not isinstance(self.call.request, Goto | Back) or tab.owner == USER:
+            if not may_leave:
                 self.refuse_denied(pages.sites_of_tab(tab))
             if tab not in self._tabs:
                 self._leaving.add(tab)
@@ -104,7 +133,7 @@ class Gate:
         sites = pages.sites_within(tab) if request.all_frames else pages.sites_of_tab(tab)
         sites += self.policy.restricted if request.all_sites else []
         if request.acts:
-            elements = await self._aimed_at(tab, sites)
+            elements = self._targets = await self._aimed_at(tab, sites)
             sites += [site for element in elements for site in pages.sites_around(element.frame)]
             await self.permit(sites, [element.listed for element in elements], tab)
         elif request.all_frames:
@@ -114,6 +143,7 @@ class Gate:
         """Judge the frame that input is about to reach, which may have changed while it was waited for."""
         progress = self.call.progress
         progress.reached(frame.tab, frame.url, description)
+        self.refuse_dashboard(frame.url)
         if not progress.sent_input and any(pending.has_navigated for pending in self._redeemed):
             message = f"{progress.approval} lapsed, since the page has changed; nothing was done"
             raise self._refusal(Error(Code.NEEDS_APPROVAL, message, "repeat the command to ask again"))
@@ -193,7 +223,7 @@ class Gate:
 
     def _hides(self, item: Any) -> bool:
         url = isinstance(item, Result) and item.told_of
-        return bool(url and self.policy.level_of(url) == "deny")
+        return bool(url and (self.policy.level_of(url) == "deny" or self._dashboards.includes(url)))
 
     def refuse_arrival(self, url: str | None) -> None:
         """Raise if a redirect or a click has led to a denied site."""
@@ -294,7 +324,7 @@ class Gate:
             inputs,
         ]
         load, state = (pages.load_of(tab), await pages.state_of(tab, sites)) if tab else ("", "")
-        return PendingApproval(approval, msgspec.json.encode(same), tab, load, state)
+        return PendingApproval(approval, msgspec.json.encode(same), tab, load, state, self._targets)
 
     def _grant(self, pending: PendingApproval) -> None:
         """Extend an approval to all that its command runs, in the daemon or in a worker, until it ends."""
@@ -314,10 +344,10 @@ async def enforce_policy(call: Call, proceed: Proceed) -> Any:
         call.progress.refused = True
         raise
     await gate.enter()
-    if not gate.policy.restricted:
-        return await proceed()
     try:
-        return gate.release(await proceed())
+        result = await proceed()
+        gate.refuse_dashboard()
+        return gate.release(result) if gate.policy.restricted else result
     except Error as error:
         if error.code is not Code.DENIED and (withheld := gate.in_place_of_failure()):
             raise withheld from None

@@ -9,6 +9,8 @@ from seedb.web.urls import to_url
 from seedb_daemon.browsers.browser import Browser
 from seedb_daemon.browsers.launched import LaunchedBrowser, has_display
 from seedb_daemon.core.call import Call, handles
+from seedb_daemon.guard.dashboards import Dashboards
+from seedb_daemon.guard.pauses import Pauses
 from seedb_daemon.interact.navigation import navigate
 from seedb_daemon.tabs.tab import SEEDB, USER, Tab
 from seedb_daemon.util.tasks import spawn
@@ -19,10 +21,9 @@ async def login(request: Login, call: Call) -> Done:
     url = to_url(request.url, call.caller.cwd)
     browser = await call.browser()
     was_headless = isinstance(browser, LaunchedBrowser) and browser.headless
+    if was_headless and not has_display(call.caller):
+        return await _in_dashboard(url, browser, call)
     if was_headless:
-        if not has_display(call.caller):
-            hint = "set DISPLAY, or log in elsewhere and bring the cookies: seedb cookies import FILE"
-            raise Error(Code.NO_BROWSER, "there is no display to show the page on", hint)
         if lost := _agents_tabs(browser, call):
             call.note(f"{browser.name} reopens with a window, which closes {', '.join(lost)}")
         browser = await _relaunch(browser, call, headless=False)
@@ -47,6 +48,38 @@ async def login(request: Login, call: Call) -> Done:
             "if the site blocks it again, it refuses headless browsers: use SEEDB_HEADED=1 or the extension"
         )
     return Done(message=f"the user closed the page; repeat what needed the login in {browser.name}")
+
+
+async def _in_dashboard(url: str, browser: Browser, call: Call) -> Done:
+    if not any(one.takes_over for one in call.daemon.service(Dashboards).served):
+        hint = "ask the user to run `seedb dashboard`, then repeat this command: they log in from there"
+        raise Error(Code.NO_BROWSER, "there is no display to show the page on", hint)
+    tabs, logins = call.daemon.tabs, call.daemon.service(Pauses).logins
+    tab, done = await tabs.open(browser, USER), asyncio.Event()
+    tab.on("handed back", done.set)
+    tab.on("closed", done.set)
+    try:
+        await navigate(await call.use(tab), url, call)
+    except BaseException:
+        spawn(tabs.close(tab))
+        raise
+
+    async def close_when_done() -> None:
+        await done.wait()
+        logins.discard(tab)
+        await tabs.close(tab)
+
+    logins.add(tab)
+    tabs.emit("changed", tab)
+    # Runs on if the caller gives up, since the user may be in the middle of typing.
+    finished = spawn(close_when_done())
+    call.note(
+        f"{url} is open as {tab.id}; waiting until the user takes it over in the dashboard, and hands back"
+    )
+    hint = "it stays open in the dashboard: go on when the user says that they are done"
+    call.if_late = Error(Code.TIMEOUT, f"the user has not handed back {tab.id} yet", hint)
+    await asyncio.shield(finished)
+    return Done(message=f"the user is done with the page; repeat what needed the login in {browser.name}")
 
 
 async def _finish(tab: Tab, was_headless: bool, call: Call) -> None:

@@ -143,8 +143,8 @@ class Peers:
         if how and how.when_idle:
             try:
                 async with asyncio.timeout(_DRAIN_SECONDS):
-                    while self.calls:
-                        await asyncio.wait(self.calls)
+                    while busy := self.calls - self.daemon.watchers:
+                        await asyncio.wait(busy)
             except TimeoutError:
                 message = f"the daemon of seedb {__version__} is still busy, so it cannot be replaced"
                 error = Error(Code.DAEMON, message, "wait for its commands, or end them: seedb daemon stop")

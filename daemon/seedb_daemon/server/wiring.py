@@ -8,19 +8,28 @@ from seedb_daemon.guard.audit import audit
 from seedb_daemon.guard.confinement import confine
 from seedb_daemon.guard.gate import enforce_policy
 from seedb_daemon.guard.once import act_once
+from seedb_daemon.guard.pauses import hold_paused
+from seedb_daemon.guard.rights import recognise_user
 from seedb_daemon.guard.vault import mask_secrets
 from seedb_daemon.network.commands import mark_request_log
 from seedb_daemon.sites.tab_pool import mark_altered_tab
 from seedb_daemon.tracing.own_steps import record_step
+from seedb_daemon.watch.sources import tell_of_command
 
 # Outermost first.
 INTERCEPTORS = [
     # All the others need the caller's tab, which a new daemon has only once the extension connects.
     wait_for_extension,
+    # Before all that asks whether the caller is the user.
+    recognise_user,
+    # Outside the audit, whose account of a command it tells.
+    tell_of_command,
     # Outside the guards, so that it records their refusals too.
     audit,
     # Before `--once`, so that a confined caller gets no stored result.
     confine,
+    # Before `--once` and the policy, so that a pause uses up no key and no approval.
+    hold_paused,
     # Outside the policy, so that a repeat needs no second approval.
     act_once,
     # Inside `--once`, so that what it stores is masked too.
@@ -52,6 +61,7 @@ _MODULES = {
     "sites": "commands each fetch rate_limit scripts",
     "tabs": "console dialogs foreground idle_detach",
     "tracing": "commands replay",
+    "watch": "control events pictures takeover",
 }
 
 

@@ -19,7 +19,7 @@ from seedb_daemon.sites.runner import Calls, Entry
 from seedb_daemon.sites.workers import Workers
 
 # These end the `read`. After any other error, the general reader tries the page.
-_FINAL = (Code.NEED_LOGIN, Code.DENIED, Code.NEEDS_APPROVAL)
+_FINAL = (Code.NEED_LOGIN, Code.DENIED, Code.NEEDS_APPROVAL, Code.PAUSED)
 
 
 class _Later(Struct):

@@ -32,9 +32,11 @@ class Dialogs(Part):
         # Set while an action runs.
         self.answer: DialogAnswer | None = None
         self._left_open: tuple[Dialog, Session] | None = None
+        # What the prompt that is left open proposes.
+        self.default_text = ""
         tab.on("Page.javascriptDialogOpening", self._opened)
         tab.on("Page.javascriptDialogClosed", self._closed)
-        tab.on("used", self._dismiss_open)
+        tab.on("used", lambda: self.answer_open(False))
         tab.on("opened", self._follow)
 
     @contextlib.contextmanager
@@ -53,12 +55,13 @@ class Dialogs(Part):
         return any(self.tab.rule_for(url) == "deny" for url in urls)
 
     @property
-    def awaits_user(self) -> bool:
-        return bool(self._left_open)
+    def open(self) -> Dialog | None:
+        """The dialog that is left for the user to answer."""
+        return self._left_open[0] if self._left_open else None
 
     def _follow(self, popup: Tab) -> None:
         """Attach to a popup, to answer its dialogs. It may share this tab's process, and would block both."""
-        if self.tab.sessions and (self.tab.users or self.tab.owner != USER):
+        if self.tab.sessions and (self.tab.users or self.tab.owner != USER or self.tab.taken):
             spawn(popup.attach(self.tab.settings))
 
     def _opened(self, event: Json, session: Session) -> None:
@@ -66,8 +69,8 @@ class Dialogs(Part):
         frame = self.tab.part(Frames).by_id.get(event.get("frameId", ""))
         urls = [event["url"], *(_addresses_from(frame) or [self.tab.target.url])]
         self._log.append((dialog, [url[: limits.ADDRESS_CHARACTERS] for url in urls]))
-        if self.tab.owner == USER and not self.tab.users:
-            self._left_open = dialog, session
+        if self.tab.is_in_users_hands:
+            self._left_open, self.default_text = (dialog, session), event.get("defaultPrompt", "")
         else:
             answer = self.answer or DialogAnswer(accept=False)
             text = event.get("defaultPrompt", "") if answer.text is None else answer.text
@@ -83,9 +86,9 @@ class Dialogs(Part):
             self._left_open[0].answer = "accepted" if event["result"] else "dismissed"
             self._left_open = None
 
-    def _dismiss_open(self) -> None:
+    def answer_open(self, accept: bool, text: str = "") -> None:
         if self._left_open:
-            _answer(*self._left_open, False, "")
+            _answer(*self._left_open, accept, text)
             self._left_open = None
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from seedb_daemon.browsers.browser import Target
 from seedb_daemon.browsers.cdp import Session
 from seedb_daemon.tabs.frames import Frames
+from seedb_daemon.tabs.screencast import Screencast
 from seedb_daemon.tabs.tab import Part, Tab
 from seedb_daemon.util.tasks import spawn
 
@@ -28,7 +29,7 @@ class Foreground(Part):
             if self.tab.browser.shows_only(self.tab.target.key):
                 self._film_in_company(session)
             else:
-                _film(session)
+                self.tab.part(Screencast).keep_awake()
         return []
 
     def _opened(self, popup: Tab) -> None:
@@ -50,7 +51,7 @@ class Foreground(Part):
         def announced(target: Target) -> None:
             if target.key != self.tab.target.key:
                 stop_listening()
-                _film(session)
+                self.tab.part(Screencast).keep_awake()
 
         def stop_listening() -> None:
             browser.remove_listener("target", announced)
@@ -62,7 +63,3 @@ class Foreground(Part):
 
 def _focus(session: Session) -> None:
     session.send("Emulation.setFocusEmulationEnabled", enabled=True)
-
-
-def _film(session: Session) -> None:
-    session.send("Page.startScreencast", format="jpeg", quality=1, maxWidth=16, maxHeight=16)

@@ -23,7 +23,9 @@ _SEE_LIST = "see `seedb tab list`, or open one: seedb open URL"
 
 
 class Tabs(EventEmitter):
-    """Emits "added" with each new `Tab`."""
+    """Emits "added" with each new `Tab`, "changed" with one that has a new address or title, and
+    "current" with a tab and the agent whose current one it has become.
+    """
 
     def __init__(self, places: Places, browsers: Browsers) -> None:
         super().__init__()
@@ -68,6 +70,12 @@ class Tabs(EventEmitter):
         known.tabs[name] = tab.id
         known.browser, known.chose = name, known.chose and known.browser == name
         self._save()
+        self.emit("current", tab, agent)
+
+    def agents_of(self, tab: Tab) -> list[str]:
+        """Its owner, if that is an agent, and every agent whose current tab it is."""
+        names = [tab.owner, *(name for name in self._saved.agents if self.is_current(name, tab))]
+        return [name for name in dict.fromkeys(names) if name not in (USER, SEEDB)]
 
     def is_current(self, agent: str, tab: Tab) -> bool:
         known = self.agent(agent)
@@ -196,8 +204,10 @@ class Tabs(EventEmitter):
         new = []
         for target in targets:
             if tab := self.by_key(browser, target.key):
-                tab.target = target
+                before, tab.target = tab.target, target
                 tab.wake()
+                if (before.url, before.title) != (target.url, target.title):
+                    self.emit("changed", tab)
             # Chrome goes on listing a tab for a moment after it was told to close it.
             elif _mark(browser, target.key) not in self._ended:
                 new.append(self._add(browser, target))

@@ -65,6 +65,8 @@ class Tab(EventEmitter):
         # Input takes turns; looking, waiting and closing take no lock.
         self.turn = asyncio.Lock()
         self.users = 0
+        # The user has taken it over, from a dashboard. It emits "handed back" when that ends.
+        self.taken = False
         # The policy's rule for an address: allow, ask, read or deny.
         self.rule_for: Callable[[str], str] = lambda url: "allow"
         # The settings of the latest command.
@@ -106,6 +108,15 @@ class Tab(EventEmitter):
         """Chrome calls a page that has no title by its address, which says nothing new."""
         title = self.target.title
         return "" if self.target.url.rstrip("/").endswith(f"//{title}") else title
+
+    @property
+    def is_taken_over(self) -> bool:
+        """True of a popup too, such as that of a login, while the user controls its opener."""
+        return self.taken or bool(self.opener and self.opener.is_taken_over)
+
+    @property
+    def is_in_users_hands(self) -> bool:
+        return self.is_taken_over or (self.owner == USER and not self.users)
 
     def check(self) -> None:
         if self.fault:

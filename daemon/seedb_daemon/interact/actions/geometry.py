@@ -5,9 +5,11 @@ from collections.abc import AsyncIterator
 from typing import NamedTuple
 
 from seedb.common.errors import Code, Error
+from seedb.protocol.watching import Box
 from seedb_daemon.browsers.cdp import CdpError
 from seedb_daemon.interact.actions.devices import Point
 from seedb_daemon.tabs.frames import Frame, Frames
+from seedb_daemon.tabs.model.element import Element
 from seedb_daemon.tabs.tab import Tab
 
 
@@ -43,6 +45,16 @@ async def to_tab(frame: Frame, point: Point) -> Point:
     async for _, _, outer in climb(frame, point):
         point = outer
     return point
+
+
+async def box_of(element: Element) -> Box | None:
+    """Where the element lies in the tab's viewport, without scrolling. None if it has gone."""
+    try:
+        corners = [await to_tab(element.frame, Point(*corner)) for corner in await element.call("boundsOf")]
+    except Error:
+        return None
+    (left, right), (top, bottom) = map(sorted, zip(*corners, strict=True))
+    return Box(*(round(side, 1) for side in (left, top, right - left, bottom - top)))
 
 
 async def frame_at(tab: Tab, point: Point) -> Frame:

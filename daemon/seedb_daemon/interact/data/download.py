@@ -45,6 +45,7 @@ async def download(request: Download, call: Call) -> Downloaded:
             path = Path(report.downloads[0])
             return Downloaded(path=str(path), url=report.url, size=path.stat().st_size)
     url = call.progress.url = to_url(url, call.caller.cwd)
+    Gate.of(call).refuse_dashboard(url)
     Gate.of(call).refuse_denied(sites_of(url))
     browser = element.frame.tab.browser if referrer else await call.browser()
     async with call.daemon.tabs.temporary(browser) as tab:

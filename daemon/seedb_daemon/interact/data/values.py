@@ -76,7 +76,7 @@ async def dialogs(request: data.DialogLog, call: Call) -> AsyncIterator[Dialog]:
     tab = call.daemon.tabs.meant_by(call.caller)
     call.gate.look(tab)
     # Using the tab would dismiss the dialog that the user has before them.
-    if not tab.part(Dialogs).awaits_user:
+    if not tab.part(Dialogs).open:
         await call.tab()
     for dialog in tab.part(Dialogs).log:
         yield dialog

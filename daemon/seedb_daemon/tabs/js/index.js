@@ -110,7 +110,7 @@ export { mergeLocalStorage } from "./storage_state.js";
 export { releasePanes, stretchPanes } from "./stretch.js";
 export { invalidFields, submitButtonFor, submitOutcome, watchSubmit } from "./submit.js";
 export { fileInputInfo, fileRules, setFiles, uploadTarget, waitForFolder } from "./upload.js";
-export { accessStorage, cornersOf, fileUrl, getContent, pageSize, pageState } from "./values.js";
+export { accessStorage, boundsOf, cornersOf, fileUrl, getContent, pageSize, pageState } from "./values.js";
 export { documentInfo, visibleHtml, waitForContent } from "./visible_html.js";
 export {
   hasMutated,

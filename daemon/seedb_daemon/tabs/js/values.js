@@ -95,3 +95,12 @@ export function cornersOf(id) {
     [box.right, box.bottom],
   ]);
 }
+
+/** The corners of the element's rectangle where it lies now. @param {number} id */
+export function boundsOf(id) {
+  const { left, top, right, bottom } = elementOf(id).getBoundingClientRect();
+  return [
+    [left, top],
+    [right, bottom],
+  ];
+}

@@ -1,0 +1,133 @@
+"""The one owner of a tab's screencast. Keeping the tab awake, live pictures and video all share it."""
+
+import asyncio
+import base64
+import contextlib
+from collections.abc import Awaitable, Callable, Iterator
+from typing import Any, NamedTuple
+
+from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.tabs.tab import Part, Tab
+from seedb_daemon.util.jpeg import jpeg_size
+from seedb_daemon.util.tasks import spawn
+
+# A screencast this small, whose frames are never acknowledged, costs next to nothing.
+_AWAKE_PIXELS = 16
+_QUALITY = 70
+# Chrome before `sendLastFrame` drops what it draws while this many frames are unacknowledged.
+_DROPS_AT = 3
+
+
+class ScreenFrame(NamedTuple):
+    jpeg: bytes
+    # The viewport, in CSS pixels.
+    width: float
+    height: float
+
+
+class Viewer(NamedTuple):
+    show: Callable[[ScreenFrame], None]
+    # The longer side, in pixels.
+    size: int
+    per_second: float
+
+
+class Screencast(Part):
+    def __init__(self, tab: Tab) -> None:
+        super().__init__(tab)
+        self._viewers: list[Viewer] = []
+        self._keeps_awake = False
+        # The size of the screencast that is running; 0 if none is.
+        self._size = 0
+        self._latest: ScreenFrame | None = None
+        self._unacknowledged: list[int] = []
+        self._timer: asyncio.TimerHandle | None = None
+        self._zoom = 1.0
+        tab.on("Page.screencastFrame", self._received)
+        tab.on("Page.frameResized", self._measure)
+        tab.on("Page.frameNavigated", self._measure)
+
+    def prepare(self, session: Session) -> list[Awaitable[Any]]:
+        if session.kind == "page":
+            self._size = 0
+            self._adjust()
+        return []
+
+    def needs_session(self) -> bool:
+        return bool(self._viewers)
+
+    def keep_awake(self) -> None:
+        self._keeps_awake = True
+        self._adjust()
+
+    @contextlib.contextmanager
+    def viewing(self, viewer: Viewer) -> Iterator[None]:
+        """Show the viewer the present picture, and each new one. All get the largest that any asks for."""
+        self._viewers.append(viewer)
+        self._measure()
+        self._adjust()
+        if self._latest:
+            viewer.show(self._latest)
+            self._acknowledge()
+        try:
+            yield
+        finally:
+            self._viewers.remove(viewer)
+            self._adjust()
+
+    def refresh(self) -> None:
+        """Have Chrome send the present picture, changed or not."""
+        self._adjust(again=True)
+
+    def _adjust(self, *, again: bool = False) -> None:
+        size = max((viewer.size for viewer in self._viewers), default=_AWAKE_PIXELS * self._keeps_awake)
+        if not self.tab.sessions or (size == self._size and not again):
+            return
+        send = self.tab.session.send
+        if self._size:
+            send("Page.stopScreencast")
+        self._size, self._latest, self._unacknowledged = size, None, []
+        bounds = {"format": "jpeg", "maxWidth": size, "maxHeight": size}
+        if self._viewers:
+            send("Page.startScreencast", quality=_QUALITY, maxFramesInFlight=1, sendLastFrame=True, **bounds)
+        elif size:
+            send("Page.startScreencast", quality=1, **bounds)
+
+    def _received(self, event: Json, session: Session) -> None:
+        if not self._viewers:
+            return
+        self._unacknowledged.append(event["sessionId"])
+        jpeg, facts = base64.b64decode(event["data"]), event["metadata"]
+        # One that Chrome was still encoding for keeping awake is of no use.
+        if max(jpeg_size(jpeg)) <= _AWAKE_PIXELS:
+            self._acknowledge()
+            return
+        scale = self._zoom * (facts["pageScaleFactor"] or 1)
+        self._latest = ScreenFrame(jpeg, facts["deviceWidth"] / scale, facts["deviceHeight"] / scale)
+        for viewer in self._viewers:
+            viewer.show(self._latest)
+        # Chrome encodes nothing more until then, which is what makes a slow viewer cheap.
+        if not self._timer:
+            pause = 1 / max(viewer.per_second for viewer in self._viewers)
+            self._timer = asyncio.get_running_loop().call_later(pause, self._acknowledge)
+
+    def _acknowledge(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        waiting, self._unacknowledged, self._timer = self._unacknowledged, [], None
+        if len(waiting) >= _DROPS_AT:
+            self.refresh()
+        elif self.tab.sessions:
+            for id in waiting:
+                self.tab.session.send("Page.screencastFrameAck", sessionId=id)
+
+    def _measure(self, *_: object) -> None:
+        if self._viewers and self.tab.sessions:
+            spawn(self._read_zoom(self.tab.session))
+
+    async def _read_zoom(self, session: Session) -> None:
+        """A frame's size takes no account of the browser's zoom, and input and boxes do."""
+        zoom = (await session.send("Page.getLayoutMetrics"))["cssVisualViewport"].get("zoom") or 1
+        if zoom != self._zoom:
+            self._zoom = zoom
+            self.refresh()

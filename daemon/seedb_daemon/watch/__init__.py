@@ -1,0 +1,1 @@
+"""Watching agents and stepping in: events, pauses, live pictures, takeover and video."""
