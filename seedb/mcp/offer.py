@@ -28,6 +28,7 @@ LOOKING = {
     "lib list": "site",
     "policy show": "site",
     "secret list": "",
+    "paused": "wait",
 }
 
 # Besides those that work on one tab: commands that stay within the caller's browser.

@@ -1,8 +1,9 @@
 """The private requests that the dashboard sends: live pictures, takeover and the user's rights."""
 
+import os
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from seedb.common import limits
 from seedb.protocol.base import Records, Request, Result, arg
@@ -27,6 +28,8 @@ class DashboardServing(Records[Serving]):
     port: Annotated[int, Meta(ge=1, le=65535)]
     # False for a page that has no live view, which `login` cannot point to.
     takes_over: bool = True
+    # The next daemon goes on refusing the port while this process lives.
+    pid: Annotated[int, Meta(ge=1, lt=2**31)] = field(default_factory=os.getpid)
 
 
 class Rights(Result):

@@ -235,6 +235,14 @@ def test_a_password_typed_in_a_takeover_is_masked_in_the_request_log(cli, site, 
     assert "x=" in shown and "swordfish" not in shown
 
 
+def test_a_new_daemon_refuses_a_dashboard_that_has_not_reconnected_yet(own_cli, site):
+    with watching(own_cli) as page:
+        next(page.stream(live.DashboardServing(port=site.port)))
+        own_cli("daemon", "stop")
+
+        assert "dashboard" in own_cli.fails("DENIED", "open", site.page(FORM))
+
+
 @pytest.mark.core
 def test_no_command_reaches_a_dashboard(cli, site, page):
     with Site() as dashboard:

@@ -29,7 +29,7 @@ def test_the_default_list_is_short():
 def test_all_tools_are_every_command_of_the_daemon_but_a_persons_decisions():
     offered = tools.Tools(Mcp(all_tools=True), False)
     for name, kind in commands().items():
-        if kind.local or name in ("approvals approve", "lib trust"):
+        if kind.local or name in ("approvals approve", "lib trust", "resume", "unlock"):
             with pytest.raises(Error, match="does not offer"):
                 offered.named(name.replace(" ", "_"))
         else:

@@ -72,7 +72,7 @@ class Gate:
 
     def refuse_dashboard(self, url: str | None = None) -> None:
         """Raise if this address, or a tab that the command has used, is a dashboard's."""
-        if self._dashboards.served:
+        if self._dashboards:
             urls = [url, *(pages.address_of(tab) for tab in self._tabs if tab.sessions)]
             if any(map(self._dashboards.includes, urls)):
                 raise self._refusal(own_dashboard())
