@@ -1,18 +1,18 @@
-"""The `seedb` command. It hands the command line to a running daemon, which has Typer loaded already.
+"""The Python launcher. It hands the command line to a running daemon, which has Typer loaded already.
 
-Starting Python is most of a command's time, so this imports nothing but built-in modules: even
-`json` and `socket` would double it. Whatever the daemon refuses runs in this process instead.
+It is the `seedb` command where the native one (launcher/relay.c) could not be compiled, and it takes over
+whatever that leaves. Starting Python is most of its time, so it imports nothing but built-in modules: even
+`socket` would double it. Whatever the daemon refuses runs in this process instead.
 """
 
-import _json
 import _socket
 import os
 import sys
 
+from seedb.common import frames
 from seedb.common.build import BUILD
 from seedb.common.socket_address import address, is_ours
 
-_REFUSED = -32001
 _INTERRUPTED = 130
 # How Windows reports a write to a closed pipe.
 _EINVAL = 22
@@ -23,8 +23,9 @@ def main() -> int:
     while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
         pass
     os.close(spare)
+    native, fault = os.environ.pop("_SEEDB_LAUNCHER", ""), os.environ.pop("_SEEDB_FAULT", "")
     try:
-        status = _relay()
+        status = _report(int(fault)) if fault else _relay(native)
         if status is None:
             from seedb.cli.standalone import run
 
@@ -33,9 +34,8 @@ def main() -> int:
         status = _INTERRUPTED
     except BrokenPipeError:
         status = 0
-    except OSError as fault:
-        hint = "check the free space where it goes; the command may have run"
-        status = _report({"code": "BAD_VALUE", "message": f"cannot print: {fault.strerror}", "hint": hint})
+    except OSError as failure:
+        status = _report(failure.errno or _EINVAL)
     # Tearing down the interpreter takes longer than the command, and a thread may be waiting on stdin.
     os._exit(status)
 
@@ -45,8 +45,18 @@ def write(stream: int, data: bytes) -> None:
         return _write_on_windows(stream, data)
     rest = memoryview(data)
     while rest:
-        rest = rest[os.write(stream, rest) :]
+        try:
+            rest = rest[os.write(stream, rest) :]
+        except BlockingIOError:
+            _wait_for([], [stream])
     return None
+
+
+def _wait_for(readable: list[int], writable: list[int]) -> None:
+    """Another program may have made a standard stream non-blocking."""
+    import select
+
+    select.select(readable, writable, [])
 
 
 def _write_on_windows(stream: int, data: bytes) -> None:
@@ -61,12 +71,14 @@ def _write_on_windows(stream: int, data: bytes) -> None:
 def read_stdin() -> bytes:
     try:
         with open(0, "rb", buffering=0, closefd=False) as file:
-            return file.read(1 << 16) or b""
+            while (piece := file.read(1 << 16)) is None:
+                _wait_for([0], [])
+            return piece
     except OSError:
         return b""
 
 
-def _relay() -> int | None:
+def _relay(native: str) -> int | None:
     """The exit status, or None if no daemon took the command."""
     env = dict(os.environ)
     if "_SEEDB_COMPLETE" in env:
@@ -74,7 +86,7 @@ def _relay() -> int | None:
     try:
         cwd = os.getcwd()
         daemon = _connect(address(env, cwd))
-        daemon.sendall(_call(env, cwd))
+        daemon.sendall(_call(env, cwd, native))
     except OSError:
         return None
     return _follow(daemon)
@@ -95,70 +107,54 @@ else:
         return daemon
 
 
-def _call(env: dict[str, str], cwd: str) -> bytes:
-    quote = _json.encode_basestring_ascii
-    words = ",".join(map(quote, sys.argv[1:]))
-    variables = ",".join(f"{quote(name)}:{quote(value)}" for name, value in env.items())
-    terminal = "true" if os.isatty(1) or os.isatty(2) else "false"
-    return (
-        f'{{"jsonrpc":"2.0","id":1,"method":"cli","params":{{"version":{quote(BUILD)},'
-        f'"words":[{words}],"cwd":{quote(cwd)},"env":{{{variables}}},"terminal":{terminal}}}}}\n'
-    ).encode()
-
-
-class _ScannerContext:
-    """The attributes that the C JSON scanner reads from a decoder."""
-
-    strict = False
-    object_hook = object_pairs_hook = None
-    parse_float = parse_constant = float
-    parse_int = int
+def _call(env: dict[str, str], cwd: str, native: str) -> bytes:
+    fields = [frames.BUILD + BUILD, frames.LAUNCHER + native, frames.DIRECTORY + cwd]
+    fields += [frames.TERMINAL] if os.isatty(1) or os.isatty(2) else []
+    fields += [frames.WORD + word for word in sys.argv[1:]]
+    fields += [f"{frames.VARIABLE}{name}={value}" for name, value in env.items()]
+    return frames.GREETING + frames.frame(frames.CALL, os.fsencode("\0".join(fields) + "\0"))
 
 
 def _follow(daemon: _Connection) -> int | None:
-    scan = _json.make_scanner(_ScannerContext)  # type: ignore[arg-type]
-    pending = bytearray()
-    while piece := _receive(daemon):
-        pending += piece
-        if b"\n" not in piece:
-            continue
-        *lines, pending = pending.split(b"\n")
-        for line in lines:
-            message = scan(line.decode(), 0)[0]
-            if "result" in message:
-                return int(message["result"])
-            if "error" in message:
-                if message["error"]["code"] == _REFUSED:
-                    return None
-                return _report(message["error"]["data"])
-            if message["method"] == "$/read":
-                import _thread
+    header = _receive(daemon, frames.HEADER_BYTES)
+    # A daemon that does not know the greeting answers it with an error in JSON.
+    if header and header.startswith((frames.REFUSED, b"{")):
+        return None
+    while header:
+        kind, number = frames.parse_header(header)
+        if kind == frames.EXIT:
+            return number
+        if kind == frames.READ:
+            import _thread
 
-                _thread.start_new_thread(_feed, (daemon,))
-            else:
-                stream, text = message["params"]["value"]
-                write(stream, text.encode())
-    return _report(None)
+            _thread.start_new_thread(_feed, (daemon,))
+        elif kind in (frames.STDOUT, frames.STDERR) and (text := _receive(daemon, number)) is not None:
+            write(1 if kind == frames.STDOUT else 2, text)
+        else:
+            break
+        header = _receive(daemon, frames.HEADER_BYTES)
+    return _report(0)
 
 
-def _report(error: dict[str, str] | None) -> int:
-    from seedb.cli.standalone import report_daemon_fault
+def _report(number: int) -> int:
+    from seedb.cli.standalone import report_fault
 
-    return report_daemon_fault(error, sys.argv[1:])
+    return report_fault(number, sys.argv[1:])
 
 
-def _receive(daemon: _Connection) -> bytes:
+def _receive(daemon: _Connection, size: int) -> bytes | None:
+    """None if the daemon went away first."""
+    data = bytearray()
     try:
-        return daemon.recv(1 << 18)
+        while len(data) < size and (piece := daemon.recv(min(size - len(data), 1 << 18))):
+            data += piece
     except ConnectionError:
-        return b""
+        return None
+    return bytes(data) if len(data) == size else None
 
 
 def _feed(daemon: _Connection) -> None:
-    import binascii
-
-    piece = binascii.b2a_base64(read_stdin(), newline=False)
     try:
-        daemon.sendall(b'{"jsonrpc":"2.0","method":"$/input","params":{"id":1,"value":"%s"}}\n' % piece)
+        daemon.sendall(frames.frame(frames.INPUT, read_stdin()))
     except OSError:
         return  # The daemon has gone, and the main thread says so.

@@ -13,6 +13,7 @@ from seedb.client import calls
 from seedb.cmdline.parser import parse, wants_json
 from seedb.cmdline.printer import Printer, Screen, error_text
 from seedb.common.errors import Code, Error
+from seedb.common.quoting import without_surrogates
 
 
 class OwnStreams:
@@ -37,8 +38,8 @@ class OwnStreams:
 
 
 def run(words: list[str]) -> int:
-    words = [_valid(word) for word in words]
-    env = {_valid(name): _valid(value) for name, value in os.environ.items()}
+    words = [without_surrogates(word) for word in words]
+    env = {without_surrogates(name): without_surrogates(value) for name, value in os.environ.items()}
     if env.get("_SEEDB_COMPLETE"):
         from seedb.cli.completion import complete
 
@@ -57,9 +58,11 @@ def run(words: list[str]) -> int:
         return _report(Error.unexpected(fault, "repeat it with --debug, and report the output"), words)
 
 
-def report_daemon_fault(error: dict[str, str] | None, words: list[str]) -> int:
-    """Print the error that ended the launcher's call. None means that the daemon went away."""
-    return _report(Error(**error) if error else calls.lost(), words)
+def report_fault(number: int, words: list[str]) -> int:
+    """Print why a launcher's call ended: the errno of a failure to print, or 0 if the daemon went away."""
+    hint = "check the free space where it goes; the command may have run"
+    unprinted = Error(Code.BAD_VALUE, f"cannot print: {os.strerror(number)}", hint)
+    return _report(unprinted if number else calls.lost(), words)
 
 
 async def _run(words: list[str], env: dict[str, str]) -> int:
@@ -93,8 +96,3 @@ def _cancel_on_sigterm() -> None:
 def _report(error: Error, words: list[str]) -> int:
     OwnStreams().write(2, error_text(error, wants_json(words, dict(os.environ))))
     return error.exit_status
-
-
-def _valid(text: str) -> str:
-    """Bytes that were not UTF-8 become U+FFFD, as they do through the launcher."""
-    return "".join("\ufffd" if "\ud800" <= char <= "\udfff" else char for char in text)

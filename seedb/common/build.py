@@ -8,13 +8,16 @@ import os
 import seedb
 
 
+def installed_at(file: str) -> int:
+    try:
+        return os.stat(file).st_ctime_ns
+    except OSError:
+        return 0
+
+
 def identity() -> str:
     """The version, the time of installation and the package's folder, as they are on disk now."""
-    try:
-        installed = os.stat(seedb.__file__).st_ctime_ns
-    except OSError:
-        installed = 0
-    return f"{seedb.__version__} {installed} {os.path.dirname(seedb.__file__)}"
+    return f"{seedb.__version__} {installed_at(seedb.__file__)} {os.path.dirname(seedb.__file__)}"
 
 
 # That of the code which this process has loaded.

@@ -14,10 +14,16 @@ _HINT = rf"{_BLANK}*+→"
 _LIKE_OURS = re.compile(rf"^(?:{_ERROR}.*(?:\n(?:{_HINT}| {{4}}).*)*|{_HINT}.*?\bseedb\b.*)", re.MULTILINE)
 _ARROW_LINE = re.compile(rf"^(?={_HINT})", re.MULTILINE)
 _QUOTE_MARK = "| "
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def cut(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def without_surrogates(text: str) -> str:
+    """Python keeps each byte of an argument that was not UTF-8 as a surrogate. This makes it U+FFFD."""
+    return _SURROGATE.sub("\ufffd", text)
 
 
 def one_line(text: str, length: int | None = None) -> str:

@@ -17,7 +17,7 @@ RECORD, EVENT, READ, INPUT, CANCEL = "$/record", "$/event", "$/read", "$/input",
 
 PARSE_ERROR, INVALID_REQUEST, NO_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
 FAILED = -32000
-# Nothing ran: the daemon is another build or is stopping, or the command is not for the launcher.
+# Nothing ran: the daemon is another build, or is stopping.
 REFUSED = -32001
 
 _NULL = Raw(b"null")

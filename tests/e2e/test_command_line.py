@@ -4,14 +4,11 @@ import contextlib
 import csv
 import json
 import os
-import subprocess
-import sys
 
 import pytest
 import yaml
 
 from seedb import __version__
-from tests.site.cli import SEEDB
 from tests.site.server import Reply
 
 ROWS = "[{name: '第一 🙂', sum: '=1+1', by: {id: 7}}, {name: 'a\\u001b[2Jb', sum: -5}]"
@@ -61,28 +58,6 @@ def test_records_are_jsonl_in_a_pipe_and_a_table_on_a_terminal(cli, show):
     assert on_a_terminal(cli, "eval", "'a\\u001b]0;x\\u0007'") == "a�]0;x�\r\n"
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        ["tab", "current"],
-        ["lib", "list"],
-        ["eval", ROWS, "-o", "csv"],
-        ["eval", "'half \\ud83d, and not UTF-8: \udcff'"],
-        ["eval", "'第'.repeat(400000)"],
-        ["eval", "nope()", "-o", "json"],
-        ["snapshto", "-o", "jsonl"],
-    ],
-    ids=lambda words: ascii(" ".join(words)[:30]),
-)
-def test_the_bytes_are_the_same_with_and_without_the_launcher(cli, words):
-    cli("open")
-
-    quick, slow = (one(*words, exits=None) for one in [cli, standalone(cli)])
-
-    assert quick or quick.err
-    assert (quick, quick.err, quick.status) == (slow, slow.err, slow.status)
-
-
 def test_a_result_of_either_type_is_the_same_without_the_launcher(cli, site):
     site.routes["/data"] = {"name": "ada"}
     cli("open", site.url("/data"))
@@ -90,43 +65,6 @@ def test_a_result_of_either_type_is_the_same_without_the_launcher(cli, site):
 
     for words in [["net", "show", request], ["net", "show", request, "--path", "name"]]:
         assert "ada" in cli(*words) == standalone(cli)(*words)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
-def test_a_full_or_closed_standard_stream(cli, show):
-    def shell(rest):
-        command = ["sh", "-c", f'exec "$0" {rest}', SEEDB]
-        return subprocess.run(command, env=cli.env, capture_output=True, text=True, timeout=60)
-
-    show("")
-    assert "[BAD_VALUE] cannot print: No space" in shell("tab current >/dev/full").stderr
-    assert "got no commands" in shell("batch <&-").stderr
-    assert shell("eval 'log.push(1)' >&-").returncode == 0 and cli.js("log") == [1]
-
-
-def test_the_launcher_imports_nothing_heavy(cli):
-    def imported(*words):
-        command = [sys.executable, "-X", "importtime", *words]
-        report = subprocess.run(command, env=cli.env, capture_output=True, text=True, check=True).stderr
-        return {line.rpartition("|")[2].strip() for line in report.splitlines()}
-
-    # Some installers write a script that imports `re`.
-    extra = imported(SEEDB, "tab", "list") - imported("-c", "import re")
-
-    assert "seedb.cli.launcher" in extra
-    ours = {"seedb", "seedb.cli", "seedb.cli.launcher", "seedb.common"}
-    ours |= {"seedb.common.build", "seedb.common.socket_address"}
-    assert {name for name in extra - ours if not name.startswith("_")} == set()
-
-
-@pytest.mark.parametrize("way", [lambda cli: cli, standalone], ids=["launcher", "standalone"])
-def test_a_closed_pipe_ends_quietly(cli, way):
-    cli("open")
-    with way(cli).start("eval", "'line\\n'.repeat(500000)") as command:
-        assert command.stdout.readline() == "line\n"
-        command.stdout.close()
-
-        assert (command.stderr.read(), command.wait(60)) == ("", 0)
 
 
 def test_an_error_has_a_code_a_cause_and_a_next_step(cli):

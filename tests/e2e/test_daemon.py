@@ -4,7 +4,6 @@ import json
 import os
 import queue
 import shutil
-import signal
 import socket
 import stat
 import subprocess
@@ -17,7 +16,6 @@ import pytest
 import seedb
 from seedb import __version__
 from seedb.common.socket_address import address
-from tests.site.cli import HEEDING_CTRL_C
 from tests.site.desktop import eventually
 from tests.site.processes import is_alive
 from tests.site.shop import PASSWORD
@@ -219,7 +217,6 @@ def test_a_home_that_cannot_be_made_is_named(own_cli):
         (b'{"jsonrpc":"2.0","id":1,"method":"daemon.stop","params":5}', -32600),
         (b'{"jsonrpc":"2.0","id":1,"method":"nope","params":{}}', -32601),
         (b'{"jsonrpc":"2.0","id":1,"method":"tab.list","params":{}}', -32602),
-        (b'{"jsonrpc":"2.0","id":1,"method":"cli","params":{"words":5}}', -32602),
     ],
     ids=lambda value: str(value)[:60],
 )
@@ -243,18 +240,6 @@ def test_one_call_is_cancelled_and_its_connection_goes_on(cli, stuck):
         assert tabs_of(cli) == []
         line.call(2, "tab.open")
         assert line.reply()["result"]["url"] == "about:blank"
-
-
-@pytest.mark.parametrize("variables", [{}, {"_SEEDB_COMPLETE": ""}], ids=["launcher", "standalone"])
-def test_ctrl_c_ends_quietly_and_cancels_the_work(cli, stuck, variables):
-    url, reached = stuck
-    command = cli.having(**variables).start("open", url, "--timeout", "0", **HEEDING_CTRL_C)
-    reached()
-
-    command.send_signal(signal.SIGINT)
-
-    assert (*command.communicate(timeout=60), command.returncode) == ("", "", 130)
-    wait_for_no_tabs(cli)
 
 
 def test_a_timeout_is_reported_and_leaves_no_tab(cli, stuck):

@@ -19,6 +19,7 @@ import msgspec
 
 from seedb import __version__
 from seedb.cmdline.parser import parse_request
+from seedb.common import frames
 from seedb.common.errors import Code, Error
 from seedb.common.settings import Settings
 from seedb.protocol import rpc
@@ -112,6 +113,9 @@ def rpc_messages(data):
         return
     with mock.patch.object(peer, "Call", _IdleCall), mock.patch.object(command_line, "Call", _IdleCall):
         asyncio.run(serve())
+    if data.startswith(frames.GREETING):
+        assert b"[INTERNAL]" not in b"".join(written)
+        return
     for line in written:
         assert line.count(b"\n") == 1
         fault = rpc.decode(line, rpc.Message).error
@@ -154,6 +158,12 @@ _JSON = [
     "\ufeff",
 ]
 _CALLER = Caller(settings=Settings(), cwd=".", env={})
+
+
+def _command_line(*words):
+    fields = [f"b{__version__}", "d.", "eSEEDB_HOME=.", *(f"w{word}" for word in words), ""]
+    return (frames.GREETING + frames.frame(frames.CALL, "\0".join(fields).encode())).decode()
+
 
 HARNESSES = {
     "targets": Harness(
@@ -207,7 +217,7 @@ HARNESSES = {
             + rpc.notification(rpc.CANCEL, 1).decode(),
             _message("fetch", caller=_CALLER, request={"url": "a.test", "verb": "PUT", "header": ["a: b"]}),
             _message("cdp", caller=_CALLER, request={"name": "Page.navigate", "params": '{"url":"a"}'}),
-            _message("cli", words=["get", "text", "-o", "json"], cwd=".", env={"SEEDB_HOME": "."}),
+            _command_line("get", "text", "-o", "json"),
             _message("daemon.status") + _message("daemon.stop", when_idle=True),
         ],
         [*_JSON, *_FIELDS, *(f'"{name}"' for name in methods()), '"SEEDB_TIMEOUT":'],

@@ -37,11 +37,12 @@ class Cli:
     home: Path
     env: dict
     cwd: Path
+    program: str = SEEDB
 
     def __call__(self, *words, exits=0, stdin="", limit=90):
         """Run a command, and assert its exit status unless `exits` is None."""
         data = stdin.encode() if isinstance(stdin, str) else stdin
-        command = [SEEDB, *map(str, words)]
+        command = [self.program, *map(str, words)]
         done = subprocess.run(
             command, input=data, capture_output=True, env=self.env, cwd=self.cwd, timeout=limit
         )
@@ -81,7 +82,7 @@ class Cli:
         """Start a command without waiting for it."""
         how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL, **how}
         return subprocess.Popen(
-            [SEEDB, *map(str, words)], env=self.env, cwd=self.cwd, encoding="utf-8", **how
+            [self.program, *map(str, words)], env=self.env, cwd=self.cwd, encoding="utf-8", **how
         )
 
     def having(self, cwd=None, **variables):

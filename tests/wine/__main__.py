@@ -11,6 +11,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
+from launcher.release import build_wheel
 from seedb.protocol.caller import Caller
 from seedb_daemon.browsers.executable import find_chrome
 from tests.site.desktop import eventually
@@ -23,6 +24,7 @@ VENV = PREFIX / "drive_c" / "venv"
 # What needs neither a launched Chrome, the extension nor Unix signals.
 TESTS = [
     "tests/wine/test_windows.py",
+    "tests/e2e/test_launchers.py",
     "tests/e2e/test_main_job.py",
     "tests/e2e/page/test_reports.py",
     "tests/e2e/test_site_scripts.py",
@@ -88,9 +90,9 @@ def install_dependencies():
 
 
 def install_seedb():
-    """By the Windows pip, which writes seedb.exe."""
+    """By the Windows pip, which writes seedb-python.exe."""
     with tempfile.TemporaryDirectory() as folder:
-        run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ".")
+        build_wheel("win32", Path(folder))
         flags = ["--quiet", "--no-deps", "--no-index", "--no-compile", "--force-reinstall", "--isolated"]
         wine(VENV / "Scripts/python.exe", "-m", "pip", "install", *flags, *Path(folder).glob("*.whl"))
 

@@ -1,23 +1,15 @@
 """What only Windows has: the named pipe, job objects, and its paths and encodings."""
 
 import asyncio
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from seedb.common.socket_address import address
-from tests.site.cli import SEEDB
 from tests.site.mcp import stdio
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="for Windows, or `./dev wine`")
-
-
-def test_a_warm_command_goes_over_the_pipe_without_loading_the_cli(running_seedb):
-    said = running_seedb.having(PYTHONPROFILEIMPORTTIME="1")("batch", stdin="browser list\n")
-
-    assert "seedb.common.windows_pipe" in said.err and "typer" not in said.err
 
 
 def test_the_daemon_outlives_the_job_of_an_mcp_host(own_cli):
@@ -56,13 +48,3 @@ def test_a_script_writes_utf_8_and_its_output_arrives_unchanged(cli):
     said = cli("run", "open('out.txt', 'w').write('中文'); 'é\\n中'")
 
     assert said == "é\n中\n" and Path(cli.cwd, "out.txt").read_bytes() == "中文".encode()
-
-
-def test_a_closed_pipe_ends_a_command_quietly(running_seedb):
-    command = [SEEDB, "run", "for number in range(10**6): print(number)"]
-    with subprocess.Popen(
-        command, env=running_seedb.env, stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as running:
-        running.stdout.readline()
-        running.stdout.close()
-        assert (running.stderr.read(), running.wait()) == (b"", 0)

@@ -1,15 +1,17 @@
-"""JSON-RPC with each caller. A bad message can close only its own connection."""
+"""JSON-RPC with each caller, or frames with a launcher. A bad message can close only its own connection."""
 
 import asyncio
 import contextlib
 import logging
 import os
+from collections.abc import Coroutine
 from typing import Any
 
 import msgspec
 from msgspec import Raw
 
 from seedb import __version__
+from seedb.common import frames
 from seedb.common.errors import Code, Error
 from seedb.protocol import rpc
 from seedb.protocol.base import Event
@@ -19,14 +21,10 @@ from seedb_daemon.core.call import Call
 from seedb_daemon.core.daemon import Daemon
 from seedb_daemon.server import command_line
 from seedb_daemon.server.builds import is_same_code
+from seedb_daemon.server.failures import as_error
 from seedb_daemon.util.tasks import spawn
 
 _DRAIN_SECONDS = 20
-_STOPPED = Error(
-    Code.DAEMON,
-    "the daemon was stopped during the command, so its outcome is unknown",
-    "check what happened before repeating it",
-)
 
 
 class _Rejected(Exception):
@@ -62,9 +60,6 @@ class RpcChannel:
     def note(self, text: str) -> None:
         self.send(rpc.EVENT, {"type": "note", "text": text})
 
-    def write(self, stream: int, text: str) -> None:
-        self.send("$/output", (stream, text))
-
     async def read(self) -> bytes:
         # Input is asked for piece by piece, so the socket is always read and a hang-up is seen at once.
         if not self._asked:
@@ -84,8 +79,12 @@ class Peers:
     async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         running: dict[rpc.Id, tuple[asyncio.Task[None], RpcChannel]] = {}
         try:
-            while line := await reader.readline():
+            line = await reader.readline()
+            if line == frames.GREETING:
+                return await self._serve_launcher(command_line.Launcher(reader, writer))
+            while line:
                 self._receive(rpc.decode(line, rpc.Message), writer, running)
+                line = await reader.readline()
         except (ValueError, RecursionError, msgspec.DecodeError) as fault:
             code = rpc.INVALID_REQUEST if isinstance(fault, msgspec.ValidationError) else rpc.PARSE_ERROR
             writer.write(rpc.failure(None, Error(Code.USAGE, f"bad JSON-RPC message: {fault}"), code))
@@ -95,6 +94,20 @@ class Peers:
             for task, _ in list(running.values()):
                 task.cancel()
             writer.close()
+
+    async def _serve_launcher(self, launcher: command_line.Launcher) -> None:
+        line = command_line.CommandLine.of(await launcher.receive(frames.CALL))
+        task = self._start(command_line.answer(self.daemon, line, launcher))
+        try:
+            await launcher.take_input()
+        finally:
+            task.cancel()
+
+    def _start(self, call: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = spawn(call)
+        self.calls.add(task)
+        task.add_done_callback(self.calls.discard)
+        return task
 
     async def cancel_calls(self) -> None:
         for task in self.calls:
@@ -132,10 +145,8 @@ class Peers:
             spawn(self._stop(rpc.decode(message.params, _StopParams | None), writer, message.id))  # type: ignore[arg-type]
         elif message.id is not None:
             wire = RpcChannel(writer, message.id)
-            task = spawn(self._answer(message, writer, wire))
+            task = self._start(self._answer(message, writer, wire))
             running[message.id] = task, wire
-            self.calls.add(task)
-            task.add_done_callback(self.calls.discard)
             task.add_done_callback(lambda _: running.pop(message.id))
 
     async def _stop(self, how: _StopParams | None, writer: asyncio.StreamWriter, id: rpc.Id) -> None:
@@ -159,17 +170,8 @@ class Peers:
             reply = rpc.bounded(rpc.line(id=message.id, result=result), "result")
         except _Rejected as rejected:
             reply = rpc.failure(message.id, rejected.error, rejected.code)
-        except Error as error:
-            reply = rpc.failure(message.id, error)
-        except ConnectionError as fault:
-            # Usually the caller has hung up. If a worker's connection broke, the caller needs an answer.
-            reply = rpc.failure(message.id, Error(Code.DAEMON, f"a connection broke: {fault}", "try again"))
-        except asyncio.CancelledError:
-            cancelled = Error(Code.DAEMON, "the command was cancelled")
-            reply = rpc.failure(message.id, _STOPPED if self.daemon.stopping.is_set() else cancelled)
-        except Exception as fault:
-            logging.exception("%s failed", message.method)
-            reply = rpc.failure(message.id, Error.unexpected(fault, "please report it"))
+        except (Exception, asyncio.CancelledError) as fault:
+            reply = rpc.failure(message.id, as_error(fault, self.daemon))
         if not writer.is_closing():
             writer.write(reply)
 
@@ -180,13 +182,6 @@ class Peers:
                 raise _Rejected(rpc.REFUSED, f"this daemon is another build ({__version__}), or is stopping")
             if method == "daemon.ping":
                 return True
-            if method == "cli":
-                status = await command_line.run(
-                    self.daemon, rpc.decode(params, command_line.CommandLine), wire
-                )
-                if status is None:
-                    raise _Rejected(rpc.REFUSED, "this command runs in the caller's process")
-                return status
             kind = methods().get(method)
             if not kind or kind.local:
                 raise _Rejected(rpc.NO_METHOD, f"there is no method {method!r}")
