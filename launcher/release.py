@@ -25,7 +25,5 @@ def build_wheel(system: str, folder: Path) -> Path:
     """A wheel whose launcher is for `system`, which need not be the one that this runs on."""
     env = {**os.environ, "CC": shlex.join(zig(system)), "SEEDB_WHEEL_PLATFORM": _TARGETS[system][1]}
     command = [sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={folder}"]
-    printed = subprocess.run(
-        command, env=env, cwd=Path(__file__).parent.parent, check=True, stdout=subprocess.PIPE, text=True
-    )
-    return Path(printed.stdout.splitlines()[-1])
+    subprocess.run(command, env=env, cwd=Path(__file__).parent.parent, check=True)
+    return next(folder.glob(f"seedb-*-{_TARGETS[system][1]}.whl"))
