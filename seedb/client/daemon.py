@@ -27,6 +27,14 @@ async def status(places: Places) -> Status:
     return rpc.decode(answer.result, Status) if answer and not answer.error else Status(running=False)
 
 
+async def is_ready(places: Places) -> bool:
+    """True if a daemon runs that takes this code's calls, so that a call would start or replace none."""
+    with contextlib.suppress(Error):
+        answer = await _ask(places, "daemon.ping", version=BUILD)
+        return bool(answer and not answer.error)
+    return False
+
+
 async def stop(places: Places, *, when_idle: bool = False) -> bool:
     """Stop the daemon and wait until its browsers are closed. False if none was running."""
     answer = await _ask(places, "daemon.stop", when_idle=when_idle)

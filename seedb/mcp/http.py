@@ -3,16 +3,15 @@
 import hashlib
 import hmac
 import secrets
-import socket
 from collections.abc import Callable
+from typing import Protocol
 
-import uvicorn
 from mcp import types
 from mcp.server.sse import SseServerTransport
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecurityMiddleware, TransportSecuritySettings
 from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
-from starlette.requests import Request
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
@@ -20,6 +19,8 @@ from seedb import __version__
 from seedb.cmdline.parser import Invocation
 from seedb.common import files, limits
 from seedb.common.errors import Code, Error
+from seedb.mcp import loopback
+from seedb.mcp.events import event_stream
 from seedb.mcp.server import Context, make_server
 from seedb.protocol.agents import Mcp
 from seedb.protocol.caller import Caller
@@ -35,8 +36,18 @@ class _Token(files.Stored):
     token: str
 
 
+class Inspector(Protocol):
+    """The page at /inspector. It has a key of its own, since its address goes into a browser's history."""
+
+    address: str
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send, *, admitted: bool) -> None: ...
+
+
 class _App:
-    def __init__(self, how: Mcp, started: Invocation, token: str) -> None:
+    def __init__(self, how: Mcp, started: Invocation, token: str, inspector: Inspector) -> None:
+        self._inspector = inspector
+        self._caller = started.caller
         self._server = make_server(how, started, _agent)
         self._token = token.encode()
         size = limits.MCP_ARGUMENT_BYTES
@@ -47,25 +58,33 @@ class _App:
         self._sse = SseServerTransport("/messages", max_request_body_size=size)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope)
         path = scope["path"].rstrip("/")
+        if scope["type"] == "websocket" or path.startswith("/inspector"):
+            await self._inspector(scope, receive, send, admitted=self._has_token(HTTPConnection(scope)))
+            return
+        request = Request(scope)
         if reply := await _LOOPBACK_ONLY.validate_request(request) or self._own_reply(request, path):
             await reply(scope, receive, send)
         elif path == "/mcp":
             await self.sessions.handle_request(scope, receive, send)
+        elif path == "/events":
+            await event_stream(self._caller)(scope, receive, send)
         elif path == "/messages":
             await self._sse.handle_post_message(scope, receive, send)
         else:
             async with self._sse.connect_sse(scope, receive, send) as (incoming, outgoing):
                 await self._server.run(incoming, outgoing, self._server.create_initialization_options())
 
+    def _has_token(self, request: HTTPConnection) -> bool:
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        return scheme.lower() == "bearer" and hmac.compare_digest(token.strip().encode(), self._token)
+
     def _own_reply(self, request: Request, path: str) -> Response | None:
         if path == "/health":
             return JSONResponse({"status": "ok", "version": __version__})
-        if path not in ("/mcp", "/sse", "/messages"):
-            return PlainTextResponse("seedb serves /mcp, /sse and /health", 404)
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not hmac.compare_digest(token.strip().encode(), self._token):
+        if path not in ("/mcp", "/sse", "/messages", "/events"):
+            return PlainTextResponse("seedb serves /mcp, /sse, /events, /inspector and /health", 404)
+        if not self._has_token(request):
             text = "send the Authorization header that `seedb mcp --http` printed"
             return PlainTextResponse(text, 401, {"WWW-Authenticate": "Bearer"})
         version = request.headers.get("mcp-protocol-version")
@@ -103,19 +122,17 @@ def _token(caller: Caller) -> str:
     return kept.token
 
 
-async def serve_http(how: Mcp, started: Invocation, say: Callable[[str], None]) -> None:
+async def serve_http(
+    how: Mcp, started: Invocation, say: Callable[[str], None], inspector_at: Callable[[int], Inspector]
+) -> None:
     token = _token(started.caller)
-    app = _App(how, started, token)
-    try:
-        listening = socket.create_server(("127.0.0.1", how.http))
-    except OSError as fault:
-        message = f"cannot listen on port {how.http}: {fault.strerror}"
-        raise Error(Code.BAD_VALUE, message, "choose another, or 0 for any free one") from fault
-    # asyncio does this only for sockets that it made. Without it each answer waits 40 ms for an ACK.
-    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    origin = f"http://127.0.0.1:{listening.getsockname()[1]}"
+    listening = loopback.listen(how.http or 0)
+    port = listening.getsockname()[1]
+    inspector = inspector_at(port)
+    app = _App(how, started, token, inspector)
+    origin = f"http://127.0.0.1:{port}"
     shown = "$SEEDB_MCP_TOKEN" if started.caller.env.get("SEEDB_MCP_TOKEN") else token
     say(f"serving {origin}/mcp (older clients: {origin}/sse)\nAuthorization: Bearer {shown}")
-    config = uvicorn.Config(app, lifespan="off", ws="none", log_level="critical", timeout_graceful_shutdown=1)
+    say(f"try the tools at {inspector.address}")
     async with app.sessions.run():
-        await uvicorn.Server(config).serve([listening])
+        await loopback.serve(app, listening)

@@ -5,7 +5,9 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from seedb.cmdline.parser import Invocation
 from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb.mcp import offer
@@ -13,7 +15,7 @@ from seedb.mcp.schemas import described_fields
 from seedb.protocol.actions import Fill
 from seedb.protocol.agents import Mcp
 from seedb.protocol.base import Records, Request
-from seedb.protocol.caller import Options
+from seedb.protocol.caller import Caller, Options
 from seedb.protocol.catalog import Command, commands
 from seedb.protocol.parameters import description, summary
 from seedb.protocol.pipes import Piped
@@ -75,6 +77,19 @@ class Tool(Struct):
         except msgspec.ValidationError as fault:
             raise Error(Code.USAGE, f"bad arguments: {fault}", takes) from fault
         return request, {name: getattr(options, name) for name in common}, stdin
+
+    def invocation(
+        self, arguments: dict[str, Any], how: Mcp, started: Invocation, agent: str
+    ) -> tuple[Invocation, bytes]:
+        """The command that a call means, within the bounds that its server was started with, and stdin."""
+        request, given, stdin = self.bind(arguments)
+        options = replace(started.options, agent=agent, **given)
+        caller = Caller.of(options, started.caller.env, started.caller.cwd).having(output=None)
+        caller.patience = given.get("timeout")
+        if only_browser := started.caller.settings.browser:
+            caller.only_browser = caller.settings.browser = only_browser
+        caller.by_tool, caller.only_looks = True, how.read_only
+        return Invocation(request, options, caller), stdin
 
 
 class Tools:

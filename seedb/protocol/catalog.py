@@ -31,7 +31,7 @@ TOPICS = {
         "profiles",
         "cookies",
     ],
-    "Watching": ["watching", "live"],
+    "Watching": ["dashboard", "watching", "live"],
     "Policy and secrets": ["policy", "vault"],
     "seedb itself": [
         "agents",

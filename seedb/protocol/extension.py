@@ -49,6 +49,21 @@ class ExtensionUninstall(Request[Done]):
     writes = True
 
 
+class ExtensionState(Result):
+    installed: bool
+    path: str
+    # The browsers that have connected at some time, and those that are connected now.
+    known: list[str]
+    connected: list[str]
+
+
+class ExtensionStatus(Request[ExtensionState]):
+    """The extension's state, for the dashboard."""
+
+    command = "extension status"
+    internal = True
+
+
 class Group(Result):
     id: int
     title: str

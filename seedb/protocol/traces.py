@@ -105,6 +105,22 @@ class TraceShow(Request[RequestDetails | Value]):
     headers: AllHeaders = False
 
 
+class Step(Result):
+    number: int
+    line: str
+    by: str
+    error: str
+
+
+class TraceSteps(Records[Step]):
+    """A trace's steps, for the dashboard."""
+
+    command = "trace steps"
+    internal = True
+    default_timeout = 300
+    name: str
+
+
 class Found(PreparedText):
     id: str
     method: str

@@ -4,7 +4,13 @@ from typing import Any
 
 from seedb.common.errors import Code, Error
 from seedb.protocol.base import Done
-from seedb.protocol.extension import ExtensionInstall, ExtensionInstalled, ExtensionUninstall
+from seedb.protocol.extension import (
+    ExtensionInstall,
+    ExtensionInstalled,
+    ExtensionState,
+    ExtensionStatus,
+    ExtensionUninstall,
+)
 from seedb_daemon.browsers.browser import Browser
 from seedb_daemon.browsers.extension.driver import ExtensionBrowser
 from seedb_daemon.core.call import Call, Proceed, handles
@@ -45,6 +51,16 @@ async def uninstall(request: ExtensionUninstall, call: Call) -> Done:
     await paired.uninstall()
     call.daemon.tabs.forget_browsers(names)
     return Done(message="unpaired; now remove seedb in chrome://extensions")
+
+
+@handles(ExtensionStatus)
+async def status(request: ExtensionStatus, call: Call) -> ExtensionState:
+    paired = call.daemon.browsers.paired
+    await paired.gather()
+    connected = [browser.name for browser in paired.connected]
+    return ExtensionState(
+        installed=paired.installed, path=str(paired.folder), known=paired.names, connected=connected
+    )
 
 
 def through_extension(browser: Browser, call: Call) -> ExtensionBrowser:

@@ -28,7 +28,7 @@ from seedb_daemon.tracing.export import lib, script
 from seedb_daemon.tracing.export.proof import prove
 from seedb_daemon.tracing.folder import Folder
 from seedb_daemon.tracing.recorder import Recording, Recordings
-from seedb_daemon.tracing.report import list_line, report
+from seedb_daemon.tracing.report import list_line, report, step_line
 from seedb_daemon.util.tasks import spawn
 
 
@@ -176,6 +176,12 @@ def _shown(trace: Trace, request: traces.TraceShow) -> RequestDetails | Value:
     if request.path and not isinstance(value := render.part(found, request.path), dict | list):
         return Value(value=value)
     return render.in_full(found, path=request.path, budget=request.budget, headers=request.headers)
+
+
+@handles(traces.TraceSteps)
+async def list_steps(request: traces.TraceSteps, call: Call) -> AsyncIterator[traces.Step]:
+    for step in (await read(request.name, call)).steps:
+        yield traces.Step(number=step.number, line=step_line(step), by=step.by, error=step.error)
 
 
 @handles(traces.TraceFind)

@@ -9,6 +9,7 @@ async def run(request: Mcp, invocation: Invocation, channel: Channel) -> None:
 
         await serve_stdio(request, invocation)
     else:
+        from seedb.dashboard.app import App
         from seedb.mcp.http import serve_http
 
-        await serve_http(request, invocation, channel.note)
+        await serve_http(request, invocation, channel.note, lambda port: App(invocation, port, request))
