@@ -30,7 +30,7 @@ static int connection = -1;
 
 static void interrupted(int number) {
     (void)number;
-    _Exit(STATUS_INTERRUPTED);
+    _Exit(EXIT_INTERRUPTED);
 }
 
 int main(int count, char **words) {

@@ -16,7 +16,7 @@ enum { HEADER = 5, INPUT_PIECE = 1 << 15 };
 _Noreturn void fail(const char *what, const char *path, const char *hint) {
     const char *parts[] = {"✗ [DAEMON] ", what, " ", path, ": ", strerror(errno), "\n  → ", hint, "\n"};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) print(2, parts[i], strlen(parts[i]));
-    _Exit(STATUS_DAEMON);
+    _Exit(EXIT_DAEMON);
 }
 
 void *allocate(size_t size) {

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { STATUS_DAEMON = 3, STATUS_INTERRUPTED = 130 };
+enum { EXIT_DAEMON = 3, EXIT_INTERRUPTED = 130 };
 
 // In relay.c, for the others.
 int launch(char **words, char **variables);

@@ -3,6 +3,7 @@
 
 #include <aclapi.h>
 #include <bcrypt.h>
+#include <direct.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,7 +35,7 @@ static char **all_narrow(wchar_t **texts) {
 // A child gets Ctrl-C too, and decides for itself.
 static BOOL WINAPI interrupted(DWORD event) {
     if (event != CTRL_C_EVENT) return FALSE;
-    if (!child_runs) _Exit(STATUS_INTERRUPTED);
+    if (!child_runs) _Exit(EXIT_INTERRUPTED);
     return TRUE;
 }
 
@@ -226,7 +227,7 @@ void become(const char *program, const char *option) {
         return;
     }
     tie_to_us(child.hProcess);
-    DWORD status = STATUS_DAEMON;
+    DWORD status = EXIT_DAEMON;
     WaitForSingleObject(child.hProcess, INFINITE);
     GetExitCodeProcess(child.hProcess, &status);
     _Exit((int)status);
