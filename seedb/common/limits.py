@@ -55,6 +55,13 @@ CRAWL_CONCURRENCY = 16
 CRAWL_ADDRESSES = 500_000
 CRAWL_SITEMAPS = 100
 
+# Jobs
+JOB_ITEMS = CRAWL_ADDRESSES
+JOB_ITEM_BYTES = 48 * MIB
+JOB_BROWSERS = 16
+# A worker on another machine that is silent for this long is taken for dead.
+JOB_WORKER_SECONDS = 15
+
 # Tables, and lists that are drawn in part
 TABLE_CELLS = 1_000_000
 TABLE_SPANNED_CELLS = 200_000

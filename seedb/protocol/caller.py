@@ -16,7 +16,10 @@ class Options(Struct, kw_only=True):
     """The options of every command."""
 
     tab: Annotated[str | None, opt("The tab. Default: this agent's current tab.", "-t")] = None
-    browser: Annotated[str | None, opt("A connected browser, or a profile to launch.", metavar="NAME")] = None
+    browser: Annotated[
+        str | None,
+        opt("A connected browser, or a profile to launch. A long job takes a,b,c.", metavar="NAME"),
+    ] = None
     agent: Annotated[str | None, opt("The caller; each has its own current tab.", metavar="NAME")] = None
     output: Annotated[Format | None, opt("The output format.", "-o")] = None
     columns: Annotated[str | None, opt("The fields of records to print.", metavar="a,b.c")] = None
@@ -45,6 +48,8 @@ class Caller(Struct, kw_only=True):
     grant: str | None = None
     # A token for the user's own rights, which a dashboard's page has once the user unlocks it.
     user_token: str | None = None
+    # The worker of a shared job that this is a part of, whose machines keep one pace for each site.
+    shared_pace: str = ""
     # Bounds that an MCP server sets, and the daemon keeps for nested commands too.
     by_tool: bool = False
     only_browser: str | None = None

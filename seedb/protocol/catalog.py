@@ -21,6 +21,7 @@ TOPICS = {
         "actions",
     ],
     "Site functions": ["sites", "fetch", "pipes"],
+    "Jobs": ["jobs"],
     "Network and traces": [
         "network",
         "traces",

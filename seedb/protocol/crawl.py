@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from seedb.common import limits
 from seedb.protocol.base import Records, Request, Result, arg, opt
+from seedb.protocol.pipes import JobName
 from seedb.protocol.read import Reading
 
 _Count = Annotated[int, Meta(ge=0)]
@@ -43,6 +44,7 @@ class Crawl(Records[CrawledPage]):
         opt("Load pages in a tab; auto does so where scripts add to them."),
     ] = "auto"
     no_robots: Annotated[bool, opt("Do not heed robots.txt or nofollow.")] = False
+    job: JobName = None
 
 
 class Visited(Result):

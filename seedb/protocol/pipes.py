@@ -10,6 +10,9 @@ R = TypeVar("R")
 Field = Annotated[str | None, opt("With `-`: the field of each record to use. Default: url.", metavar="a.b")]
 Keep = Annotated[str | None, opt("With `-`: input fields to copy onto the results.", metavar="a,b")]
 Rows = Annotated[str | None, opt("In place of stdin: a CSV, xlsx, JSON or JSONL file.", metavar="FILE")]
+JobName = Annotated[
+    str | None, opt("Keep progress under this name; the same command resumes.", metavar="NAME")
+]
 Concurrency = Annotated[
     int, opt("With `-`: how many inputs run side by side. The order holds.", ge=1, le=limits.CONCURRENCY)
 ]
@@ -27,6 +30,7 @@ class Each(Records[dict[str, Any]]):
     keep: Keep = None
     concurrency: Concurrency = 1
     rows: Rows = None
+    job: JobName = None
 
 
 class Piped(Request[R], kw_only=True):
@@ -37,6 +41,7 @@ class Piped(Request[R], kw_only=True):
     keep: Keep = None
     concurrency: Concurrency = 1
     rows: Rows = None
+    job: JobName = None
 
     @classmethod
     def from_command_line(cls, values: dict[str, Any], cwd: str) -> Any:
@@ -44,7 +49,9 @@ class Piped(Request[R], kw_only=True):
             values[cls.piped_field] = "-"
         request = super().from_command_line(values, cwd)
         piping: dict[str, Any] = {
-            name: values.pop(name) for name in ("field", "keep", "concurrency", "rows") if name in values
+            name: values.pop(name)
+            for name in ("field", "keep", "concurrency", "rows", "job")
+            if name in values
         }
         if values.get(cls.piped_field) == "-":
             return Each(of=cls.command, values=values, **piping)

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
 from seedb.protocol.modules import Module
-from seedb.protocol.pipes import Concurrency, Field, Keep, Rows
+from seedb.protocol.pipes import Concurrency, Field, JobName, Keep, Rows
 
 Site = Annotated[str, arg("A site such as news.ycombinator.com, or the address of one of its pages.")]
 
@@ -28,6 +28,7 @@ class CallFunction(Records[dict[str, Any]]):
     keep: Keep = None
     concurrency: Concurrency = 1
     rows: Rows = None
+    job: JobName = None
     har: Annotated[str | None, opt("Answer its requests from this HAR file, offline.", metavar="FILE")] = None
     save_har: Annotated[str | None, opt("Write its traffic, without secrets.", metavar="FILE")] = None
 

@@ -9,6 +9,7 @@ from seedb.common.errors import Error
 from seedb.common.quoting import one_line
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
 from seedb.protocol.network import AllHeaders, Budget, JsonPath, PreparedText, RequestDetails
+from seedb.protocol.pipes import JobName
 from seedb.protocol.snapshot import Value
 
 Name = Annotated[str, arg("The trace.")]
@@ -225,3 +226,4 @@ class Replay(Records[Replayed]):
     rows: Annotated[
         str | None, opt("Run for each row of CSV, xlsx, JSON or JSONL; - is stdin.", metavar="FILE")
     ] = None
+    job: JobName = None

@@ -120,15 +120,17 @@ class Tab(PageActions, PageNetwork):
         pace: str = "fast",
         secret: Mapping[str, str] | None = None,
         rows: str | None = None,
+        job: str | None = None,
     ) -> list[Replayed]:
         """Run a trace or a step file in this tab. With `keep_going`, a failure is raised at the end.
 
         With `rows`, a file, each result is a row's: see its `error`, which is not raised.
+        With `job` too, a repeat resumes.
         """
         pairs, secrets = ([f"{key}={value}" for key, value in (one or {}).items()] for one in (var, secret))
         await self._drive()
         request = Replay(
-            source=source, var=pairs, keep_going=keep_going, pace=pace, secret=secrets, rows=rows
+            source=source, var=pairs, keep_going=keep_going, pace=pace, secret=secrets, rows=rows, job=job
         )
         output = Collector()
         await calls.call(request, self._now.as_caller(tab=self.id), output)

@@ -47,6 +47,9 @@ class Browsers(EventEmitter):
 
     async def choose(self, name: str | None, caller: Caller) -> Browser:
         """The browser of this name, or the default one. A profile that is not running is launched."""
+        if name and "," in name:
+            message = "only `crawl`, `replay` with rows, and commands given `-` take several browsers"
+            raise Error(Code.USAGE, message, "name one")
         if name in self.paired.names or (not name and self.paired.installed):
             return await self.paired.choose(name)
         name = name or DEFAULT_PROFILE

@@ -113,12 +113,13 @@ class Call:
             R, await Call(self.daemon, request, caller or self.caller, channel or self, self).execute()
         )
 
-    async def browser(self) -> Browser:
+    async def browser(self, caller: Caller | None = None) -> Browser:
         """The browser that the caller means, launched if need be."""
-        if self.caller.settings.tab:
-            return self.daemon.tabs.get(self.caller.settings.tab).browser
-        name = self.caller.settings.browser or self.daemon.tabs.agent(self.agent).browser
-        return await self.daemon.browsers.choose(name, self.caller)
+        caller = caller or self.caller
+        if caller.settings.tab:
+            return self.daemon.tabs.get(caller.settings.tab).browser
+        name = caller.settings.browser or self.daemon.tabs.agent(self.agent).browser
+        return await self.daemon.browsers.choose(name, caller)
 
     async def tab(self, *, even_crashed: bool = False) -> Tab:
         """The tab that the caller means, attached."""

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 
 from seedb.common.errors import Code, Error
+from seedb.protocol.caller import Caller
 from seedb.protocol.crawl import Visited, VisitPage
 from seedb_daemon.core.call import Call
 from seedb_daemon.crawl.frontier import Frontier, normalized
@@ -32,45 +33,45 @@ class PageLoader:
         self._mode, self._frontier, self._call = mode, frontier, call
         self._templates: defaultdict[str, _Template] = defaultdict(_Template)
 
-    async def visit(self, url: str, delay: float) -> Visited:
+    async def visit(self, url: str, delay: float, caller: Caller) -> Visited:
         fetch, render = (VisitPage(url=url, render=flag, delay=delay) for flag in (False, True))
         if self._mode == "always":
-            return await self._render_patiently(render, fetch)
+            return await self._render_patiently(render, fetch, caller)
         try:
-            fetched = await self._call.run(fetch)
+            fetched = await self._call.run(fetch, caller)
         except Error as error:
             if self._mode == "never" or error.code not in _WORTH_RENDERING:
                 raise
-            return await self._call.run(render)
+            return await self._call.run(render, caller)
         if self._mode == "never" or not fetched.scripts:
             return fetched
         template = self._templates[fetched.scripts]
         async with template.proving:
             template.pages += 1
             if not template.differs and (template.proofs < _PROOFS or template.pages % _RECHECK == 0):
-                rendered = await self._render(render, fetched)
+                rendered = await self._render(render, fetched, caller)
                 template.proofs += 1
                 if not self._is_same(fetched, rendered):
                     template.differs = True
                     self._warn_if_late(template, url)
                 return rendered
         is_thin = len(fetched.page.content) < _THIN_CHARACTERS
-        return await self._render(render, fetched) if template.differs or is_thin else fetched
+        return await self._render(render, fetched, caller) if template.differs or is_thin else fetched
 
-    async def _render(self, render: VisitPage, fetched: Visited) -> Visited:
+    async def _render(self, render: VisitPage, fetched: Visited, caller: Caller) -> Visited:
         """A tab shows only visible links, so those of closed menus are taken from the HTML."""
-        rendered = await self._call.run(render)
+        rendered = await self._call.run(render, caller)
         rendered.links += fetched.links
         return rendered
 
-    async def _render_patiently(self, render: VisitPage, fetch: VisitPage) -> Visited:
+    async def _render_patiently(self, render: VisitPage, fetch: VisitPage, caller: Caller) -> Visited:
         try:
-            return await self._call.run(render)
+            return await self._call.run(render, caller)
         except Error as error:
             if error.code != Code.BLOCKED:
                 raise
         # A tab does not see `Retry-After`. A fetch waits it out, or fails as the tab did.
-        return await self._render(render, await self._call.run(fetch))
+        return await self._render(render, await self._call.run(fetch, caller), caller)
 
     def _is_same(self, fetched: Visited, rendered: Visited) -> bool:
         """True if the tab showed no word and no link that the HTML lacks, and hid next to nothing."""

@@ -37,13 +37,13 @@ async def fetch_politely(url: str, delay: float, call: Call) -> Response:
         wait = retry_after(response, attempt)
         if wait is None or wait > limits.RETRY_SECONDS:
             break
-        call.daemon.service(RateLimiter).hold(_host(url), wait)
+        await call.daemon.service(RateLimiter).hold(_host(url), wait, call.caller)
     return response
 
 
 async def _wait_turn(url: str, delay: float, call: Call) -> None:
     with call.off_the_clock():
-        await call.daemon.service(RateLimiter).turn(_host(url), delay)
+        await call.daemon.service(RateLimiter).turn(_host(url), delay, call.caller)
 
 
 def _host(url: str) -> str:

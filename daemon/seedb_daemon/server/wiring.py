@@ -11,6 +11,7 @@ from seedb_daemon.guard.once import act_once
 from seedb_daemon.guard.pauses import hold_paused
 from seedb_daemon.guard.rights import recognise_user
 from seedb_daemon.guard.vault import mask_secrets
+from seedb_daemon.jobs.commands import run_job
 from seedb_daemon.network.commands import mark_request_log
 from seedb_daemon.sites.tab_pool import mark_altered_tab
 from seedb_daemon.tracing.own_steps import record_step
@@ -44,6 +45,8 @@ INTERCEPTORS = [
     flush_cookies,
     # A pooled tab that a command changes for good is not lent again.
     mark_altered_tab,
+    # Last, since it takes the place of the handler.
+    run_job,
 ]
 
 # Importing a module registers its handlers, services and tab parts.
@@ -55,6 +58,7 @@ _MODULES = {
     "interact": "evaluate history navigation snapshot wait",
     "interact.actions": "check drag fill highlight keyboard paste pointer scroll select type_text upload",
     "interact.data": "chart download pictures table values",
+    "jobs": "commands",
     "network": "commands raw routes",
     "profiles": "commands emulation idle_close login",
     "read": "command",

@@ -14,7 +14,7 @@ from seedb.common import files
 from seedb.common.errors import Code, Error
 from seedb.protocol import sites
 from seedb.protocol.base import Done, Output
-from seedb.protocol.modules import Module, Parameter
+from seedb.protocol.modules import Function, Module, Parameter
 from seedb.protocol.worker import CallJob, Item
 from seedb.web.urls import origin_of, web_address
 from seedb_daemon.core.call import Call, handles
@@ -33,8 +33,7 @@ _HELP = ("--help", "-h")
 async def call_function(request: sites.CallFunction, call: Call) -> None:
     library = Library(call.caller)
     module = library.named(request.site)
-    words = request.args[: request.args.index("--")] if "--" in request.args else request.args
-    if request.function in _HELP or set(words) & set(_HELP):
+    if _asks_for_help(request):
         text = (
             module.render()
             if request.function in _HELP
@@ -44,26 +43,17 @@ async def call_function(request: sites.CallFunction, call: Call) -> None:
         return
     module = library.runnable(module)
     function = module.function(request.function)
-    if request.rows is not None and any(parameter.flag == "--rows" for parameter in function.parameters):
-        # The option is the function's own. As a new call, its approval covers stdin.
-        args = [f"--rows={request.rows}", *request.args]
-        await call.run(msgspec.structs.replace(request, args=args, rows=None))
+    if own := _own_options(request, function):
+        # As a new call, its approval covers stdin.
+        args = [*(f"--{name}={value}" for name, value in own.items()), *request.args]
+        await call.run(msgspec.structs.replace(request, args=args, **dict.fromkeys(own)))
         return
     given, piped = arguments.bind(module.site, function, request.args)
     if not piped and (request.field or request.keep or request.rows):
         raise Error(
             Code.USAGE, "--field, --keep and --rows are for piped input", "give - as the first argument"
         )
-    call.progress.details.append(f"{module.site} {function.name}")
-    # The name of a module for software is no host, so only its requests are judged.
-    if not request.har and not module.for_software:
-        # Each request of the function is judged too. One approval of a `@writes` function covers them all.
-        sites = [canonical(module.site)]
-        call.progress.url = f"https://{module.site}"
-        Gate.of(call).refuse_denied(sites)
-        # The module's helpers are the files beside it whose names start with an underscore.
-        code = itertools.chain([Path(module.path)], Path(module.path).parent.glob("_*.py"))
-        await Gate.of(call).permit(sites if function.writes else [], [function.help], code=code)
+    await admit_call(request, module, function, call)
     job = CallJob(
         caller=call.caller,
         timeout=call.timeout or 0,
@@ -84,7 +74,7 @@ async def call_function(request: sites.CallFunction, call: Call) -> None:
             good: list[Entry] = []
             for one in batch:
                 try:
-                    value = arguments.convert(piped, _piped_value(one, piped, request.field))
+                    value = arguments.convert(piped, piped_value(one, piped, request.field))
                     good.append((one, Item({**given, piped.name: value}, one.kept(keep))))
                 except Error as error:
                     await call.emit(one.failure(error))
@@ -93,7 +83,40 @@ async def call_function(request: sites.CallFunction, call: Call) -> None:
     await Calls(job, call.daemon.service(Workers), call).run(entries())
 
 
-def _piped_value(one: inputs.Input, parameter: Parameter, field: str | None) -> object:
+def runs_function(request: sites.CallFunction, call: Call) -> bool:
+    """False if the handler would only print help, or hand the function its own options in a new call."""
+    if _asks_for_help(request):
+        return False
+    library = Library(call.caller)
+    return not _own_options(request, library.runnable(library.named(request.site)).function(request.function))
+
+
+def _asks_for_help(request: sites.CallFunction) -> bool:
+    words = request.args[: request.args.index("--")] if "--" in request.args else request.args
+    return request.function in _HELP or bool(set(words) & set(_HELP))
+
+
+def _own_options(request: sites.CallFunction, function: Function) -> dict[str, str]:
+    """The given options of `call` that are also the function's own, which come first."""
+    flags = {parameter.flag for parameter in function.parameters}
+    given = {"rows": request.rows, "job": request.job}
+    return {name: value for name, value in given.items() if value is not None and f"--{name}" in flags}
+
+
+async def admit_call(request: sites.CallFunction, module: Module, function: Function, call: Call) -> None:
+    call.progress.details.append(f"{module.site} {function.name}")
+    # The name of a module for software is no host, so only its requests are judged.
+    if not request.har and not module.for_software:
+        # Each request of the function is judged too. One approval of a `@writes` function covers them all.
+        sites = [canonical(module.site)]
+        call.progress.url = f"https://{module.site}"
+        Gate.of(call).refuse_denied(sites)
+        # The module's helpers are the files beside it whose names start with an underscore.
+        code = itertools.chain([Path(module.path)], Path(module.path).parent.glob("_*.py"))
+        await Gate.of(call).permit(sites if function.writes else [], [function.help], code=code)
+
+
+def piped_value(one: inputs.Input, parameter: Parameter, field: str | None) -> object:
     whole = parameter.type == "dict" and not field and not one.error
     return one.item if whole else one.value(field)
 

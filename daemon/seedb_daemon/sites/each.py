@@ -20,9 +20,7 @@ from seedb_daemon.sites import inputs
 
 @handles(Each)
 async def each(request: Each, call: Call) -> AsyncIterator[dict[str, Any] | Failure | Progress]:
-    kind = commands().get(request.of)
-    if not kind or not issubclass(kind, Piped):
-        raise Error(Code.USAGE, f"{request.of} takes no piped input", "see: seedb help")
+    kind = piped_kind(request.of)
     keep = inputs.field_names(request.keep)
     columns = inputs.WantedColumns(request.field, keep, addresses=True)
     file = inputs.rows_file(request.rows, call.caller)
@@ -34,7 +32,7 @@ async def each(request: Each, call: Call) -> AsyncIterator[dict[str, Any] | Fail
 
     async def run(one: inputs.Input) -> AsyncGenerator[dict[str, Any] | Failure, None]:
         try:
-            address = _address(one.value(request.field))
+            address = piped_address(one.value(request.field))
             command = msgspec.convert({**request.values, kind.piped_field: address}, kind)
             if not kind.paces_itself:
                 await call.run(Pace(site=address))
@@ -50,7 +48,14 @@ async def each(request: Each, call: Call) -> AsyncIterator[dict[str, Any] | Fail
             yield Progress(done, text=request.of)
 
 
-def _address(value: Any) -> str:
+def piped_kind(command: str) -> type[Piped[Any]]:
+    kind = commands().get(command)
+    if not kind or not issubclass(kind, Piped):
+        raise Error(Code.USAGE, f"{command} takes no piped input", "see: seedb help")
+    return kind
+
+
+def piped_address(value: Any) -> str:
     """The web address in a piped value. Records come from pages, so a file or an element is refused."""
     if not isinstance(value, str):
         raise Error(Code.BAD_VALUE, "that is not an address", "name the field that holds one with --field")

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 
 from msgspec.structs import replace
 
@@ -27,20 +27,14 @@ _PASSING_FAULTS = (Code.TIMEOUT, Code.NAVIGATION_FAILED, Code.NETWORK, Code.STAL
 
 @handles(Replay)
 async def replay(request: Replay, call: Call) -> AsyncIterator[Replayed | Failure | Progress]:
-    pace = request.pace.strip().lower().removesuffix("ms")
-    if pace not in ("recorded", "fast") and not (pace.isdecimal() and len(pace) < 9):
-        raise Error(Code.USAGE, f"{request.pace!r} is not a pace", "give recorded, fast, or milliseconds")
-    file = with_secrets(await _step_file(request.source, call), request.secret)
+    pace, file = checked_pace(request.pace), await step_file(request, call)
     variables, source = Variables(file, request.var, call.caller.env), RowSource(request, call)
     if (data := await source.read(variables)) is not None:
-        if request.keep_going:
-            message = "--keep-going would send a row after one of its steps failed"
-            raise Error(Code.USAGE, message, "leave it out: the next row runs anyway")
-        plan = await asyncio.to_thread(RowPlan, file, request.var, call.caller, data, source.name)
-        await _admit(plan, call)
+        plan = await plan_rows(request, file, data, source.name, call)
+        await admit(plan, call)
         run = Replayer(call)
         for row in plan.rows:
-            yield await _replay_row(row, plan, run, pace)
+            yield await replay_row(row, plan, run, pace)
             yield Progress(row.number, len(plan.rows), "rows")
         return
     prepared = await asyncio.to_thread(prepare, file, variables, call.caller)
@@ -56,7 +50,25 @@ async def replay(request: Replay, call: Call) -> AsyncIterator[Replayed | Failur
     source.refuse_late_rows()
 
 
-async def _admit(plan: RowPlan, call: Call) -> None:
+def checked_pace(given: str) -> str:
+    pace = given.strip().lower().removesuffix("ms")
+    if pace not in ("recorded", "fast") and not (pace.isdecimal() and len(pace) < 9):
+        raise Error(Code.USAGE, f"{given!r} is not a pace", "give recorded, fast, or milliseconds")
+    return pace
+
+
+async def step_file(request: Replay, call: Call) -> steps.StepFile:
+    return with_secrets(await _step_file(request.source, call), request.secret)
+
+
+async def plan_rows(request: Replay, file: steps.StepFile, data: bytes, source: str, call: Call) -> RowPlan:
+    if request.keep_going:
+        message = "--keep-going would send a row after one of its steps failed"
+        raise Error(Code.USAGE, message, "leave it out: the next row runs anyway")
+    return await asyncio.to_thread(RowPlan, file, request.var, call.caller, data, source)
+
+
+async def admit(plan: RowPlan, call: Call) -> None:
     """Refuse steps whose success cannot be told, and get one approval for all the rows."""
     first, _ = plan.steps(plan.rows[0])
     last_action = max((step.number for step in first if step.commits), default=0)
@@ -75,7 +87,13 @@ async def _admit(plan: RowPlan, call: Call) -> None:
         call.note(note)
 
 
-async def _replay_row(row: Row, plan: RowPlan, run: Replayer, pace: str) -> Replayed:
+async def replay_row(
+    row: Row,
+    plan: RowPlan,
+    run: Replayer,
+    pace: str,
+    before_step: Callable[[Prepared], Awaitable[None]] | None = None,
+) -> Replayed:
     tries = 0
     while True:
         tries += 1
@@ -85,6 +103,8 @@ async def _replay_row(row: Row, plan: RowPlan, run: Replayer, pace: str) -> Repl
         try:
             prepared, variables = await asyncio.to_thread(plan.steps, row)
             async for step in _paced(prepared, pace):
+                if before_step:
+                    await before_step(step)
                 last = await _take(step, run, variables)
         except Error as error:
             starts_afresh = prepared and isinstance(prepared[0].request, Goto)

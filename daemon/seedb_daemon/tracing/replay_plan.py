@@ -81,6 +81,14 @@ class Variables:
     def is_tick(self, name: str) -> bool:
         return isinstance(self._defaults.get(name), bool)
 
+    def is_private(self, name: str) -> bool:
+        """True if the file holds no value for it on purpose, as for a password that was recorded."""
+        return name in self._defaults and self._defaults[name] is None
+
+    def given(self) -> dict[str, str]:
+        """The values that --var and the environment set."""
+        return {name: value for name in self.names if (value := self._set(name)) is not None}
+
     def recorded(self) -> list[str]:
         """The variables that have their default, unless a row sets them."""
         return [

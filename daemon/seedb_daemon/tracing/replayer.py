@@ -33,12 +33,16 @@ _OUTCOME_UNKNOWN = (Code.TIMEOUT, Code.NO_TAB, Code.BROWSER_GONE, Code.INTERNAL,
 
 
 class Replayer:
-    def __init__(self, call: Call) -> None:
+    """With `own_tabs` it leaves the agent's current tab alone, and opens others until `close`."""
+
+    def __init__(self, call: Call, *, browser: str | None = None, own_tabs: bool = False) -> None:
         # True once the steps since `restart` may have written something.
         self.sent = False
         self._call = call
         patience = call.caller.patience
-        self._caller = replace(call.caller, patience=_PATIENCE_SECONDS if patience is None else patience)
+        caller = call.caller.having(browser=browser) if browser else call.caller
+        self._own_tabs = own_tabs
+        self._caller = replace(caller, patience=_PATIENCE_SECONDS if patience is None else patience)
         # By their numbers in the file.
         self._tabs: dict[int, Tab] = {}
         self._popups: list[Tab] = []
@@ -59,6 +63,11 @@ class Replayer:
                 await self._call.run(TabClose(ids=[tab.id]), self._caller)
         self._tabs = {n: tab for n, tab in self._tabs.items() if not tab.fault and tab not in self._opened}
         self._opened, self._popups, self._lost, self.sent = [], [], set(), False
+
+    async def close(self) -> None:
+        for tab in {*self._tabs.values(), *self._opened} if self._own_tabs else ():
+            with contextlib.suppress(Error):
+                await self._call.daemon.tabs.close(tab)
 
     async def take(self, step: Prepared) -> tuple[str, str, list[str]]:
         """Run the step, and give its tab, the address there, and what is worth telling."""
@@ -157,15 +166,16 @@ class Replayer:
 
     async def _new_tab(self, step: Prepared) -> Tab:
         call, tabs, loads = self._call, self._call.daemon.tabs, isinstance(step.request, Goto)
-        if not self._tabs:
+        if not self._tabs and not self._own_tabs:
             try:
-                return tabs.meant_by(call.caller)
+                return tabs.meant_by(self._caller)
             except Error:
                 if not loads or call.caller.settings.tab:
                     raise
         if loads:
-            tab = await tabs.open(await call.browser(), call.agent)
-            tabs.make_current(call.agent, tab)
+            tab = await tabs.open(await call.browser(self._caller), call.agent)
+            if not self._own_tabs:
+                tabs.make_current(call.agent, tab)
             return tab
         try:
             async with asyncio.timeout(self._caller.patience or None):

@@ -1,0 +1,1 @@
+"""Jobs: long commands that keep their progress, and spread over browsers and machines."""

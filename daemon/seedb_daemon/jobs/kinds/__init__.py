@@ -1,0 +1,1 @@
+"""What each command does for one item of a job."""
