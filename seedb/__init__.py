@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from seedb.sdk.browser import tabs as tabs
     from seedb.sdk.context import args as args
     from seedb.sdk.context import sleep as sleep
+    from seedb.sdk.crawling import crawl as crawl
     from seedb.sdk.flow import each as each
     from seedb.sdk.functions import lib as lib
     from seedb.sdk.http import fetch as fetch
@@ -44,6 +45,7 @@ else:
         "common.errors": "Code Error",
         "sdk.browser": "open read tab tabs",
         "sdk.context": "args sleep",
+        "sdk.crawling": "crawl",
         "web.dates": "iso_date now",
         "sdk.flow": "each",
         "sdk.lists": "paged take",

@@ -1,10 +1,12 @@
-"""Replays a sheet of rows, some of them bad, into Django's admin, and judges by its database."""
+"""Replays sheets of rows into Django's admin, with bad rows and with kills, and judges by its database."""
 
 import csv
 import json
 from pathlib import Path
 
+from tests.apps.job import Job
 from tests.apps.test_jobs import log_in, query
+from tests.site.jobs import kill_at_random
 
 BAD = {
     3: ({"ISBN": "12"}, "Enter 13 digits."),
@@ -59,3 +61,42 @@ def test_django_twenty_rows(cli, job, django):
         for n, row in enumerate(rows, 1)
         if n not in BAD
     ]
+
+
+def test_django_fifty_rows_with_random_kills(own_cli, django):
+    cli, job, (url, folder) = own_cli, Job(own_cli), django
+    log_in(job, f"{url}/admin/", "textbox .Username", "admin")
+    job("goto", f"{url}/admin/books/book/add/", "--snap")
+    cli("trace", "start", "book")
+    cli("fill", job.ref("textbox .Title"), "Recorded")
+    cli("fill", job.ref("combobox .Author"), "Author 117")
+    cli("fill", job.ref("textbox .Isbn"), "9781000000002")
+    cli("fill", job.ref("textbox .Published"), "2031-03-09")
+    cli("click", "[name=_save]")
+    cli("trace", "stop")
+    sheet = [f"Killed {n},Author {100 + n},{9781000000100 + n},2030-01-09" for n in range(1, 51)]
+    (cli.cwd / "books.csv").write_text("\n".join(["title,author,isbn,published", *sheet]))
+    words = ("replay", "book", "--rows", "books.csv", "--job", "books")
+
+    def stored():
+        books = "select title, name, isbn, published from books_book join books_author a on a.id = author_id"
+        return [",".join(row) for row in query(folder, f"{books} where title like 'Killed %'")]
+
+    kill_at_random(cli, words, lambda: len(stored()), 50, 2)
+
+    outcomes = cli.records(*words, exits=None, limit=800)
+    unknown = [
+        one["item"] for one in cli.json("job", "show", "books")["failures"] if one["status"] == "unknown"
+    ]
+    print(f"{len(stored())} stored; unknown: {[(n, sheet[n - 1] in stored()) for n in unknown]}")
+    assert [(one["row"], one["ok"]) for one in outcomes] == [(n, n not in unknown) for n in range(1, 51)]
+    assert len(unknown) <= 6
+    assert len(stored()) == len(set(stored()))
+    assert {row for n, row in enumerate(sheet, 1) if n not in unknown} <= set(stored()) <= set(sheet)
+
+    # The user clears away what the unknown rows left, and has them sent again.
+    for n in unknown:
+        query(folder, f"delete from books_book where title = 'Killed {n}'")
+    cli("job", "retry", "books", "--unknown", limit=400)
+    assert all(one["ok"] for one in cli.records(*words))
+    assert sorted(stored()) == sorted(sheet)

@@ -3,7 +3,7 @@ import sqlite3
 import pytest
 
 from tests.site.desktop import eventually
-from tests.site.jobs import Tripwire, add_members, add_tree, counts, kill, lines, page, visits
+from tests.site.jobs import Tripwire, add_members, add_tree, counts, kill, kill_at_random, lines, page, visits
 from tests.site.modules import install
 from tests.site.policy import approve, asks, seedb_with_policy
 from tests.site.processes import stop_and_find_nothing_left
@@ -98,7 +98,7 @@ def test_a_row_that_was_cut_off_while_sent_is_unknown_and_runs_again_only_when_t
     add_members(site, cli.cwd)
     (cli.cwd / "rows.csv").write_text("email\nann\ntaken\nbo\ncy\n")
     words = ("replay", "members.json", "--rows", "rows.csv", "--job", "members", "-o", "jsonl")
-    sending = Tripwire(site, "/new", lambda asked: asked.form.get("email") == "bo")
+    sending = Tripwire(site, ["/new"], lambda asked: asked.form.get("email") == "bo")
 
     with cli.start(*words) as command, sending:
         assert "running" in cli.fails("BAD_VALUE", "job", "rm", "members")
@@ -124,7 +124,7 @@ def test_a_row_that_was_cut_off_before_it_was_sent_runs_again(own_cli, site, vic
     add_members(site, cli.cwd)
     (cli.cwd / "rows.csv").write_text("email\nann\nbo\ncy\n")
     words = ("replay", "members.json", "--rows", "rows.csv", "--job", "members")
-    loading = Tripwire(site, "/new", lambda asked: asked.method == "GET" and site.stored)
+    loading = Tripwire(site, ["/new"], lambda asked: asked.method == "GET" and site.stored)
 
     with cli.start(*words) as command:
         with loading:
@@ -261,3 +261,25 @@ def test_bad_names_settings_and_stores_are_refused(own_cli):
     with sqlite3.connect(cli.home / "state" / "jobs" / "jobs.sqlite") as newer:
         newer.executescript("create table seedb_format (format); insert into seedb_format values (2)")
     assert "upgrade seedb" in cli.fails("DAEMON", "job", "list")
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
+def test_a_crawl_that_is_killed_at_random_gives_every_page_once(own_cli, site):
+    words = ("crawl", add_tree(site, 200), "--delay", "0.05", "--limit", "0", "--job", "docs", "--out", "out")
+
+    kill_at_random(own_cli, words, lambda: len(set(visits(site))), 200, 0.2)
+
+    assert titles(own_cli.records(*words, limit=600)) == sorted(f"Page {n}" for n in range(1, 201))
+    assert len(list(own_cli.cwd.glob("out/**/*.md"))) == 200
+    # Only what was under way at a kill is asked for again.
+    assert len(visits(site)) <= 201 + 6 * 4
+    stop_and_find_nothing_left(own_cli)
+
+
+@pytest.mark.slow
+def test_the_sdk_crawls_as_a_job(cli, site):
+    script = f"[page.title async for page in seedb.crawl({add_tree(site, 3)!r}, delay=0, job='by-sdk')]"
+
+    assert sorted(cli.json("run", script)) == ["Page 1", "Page 2", "Page 3"]
+    assert counts(cli, "by-sdk") == [3, 0, 0, 0]

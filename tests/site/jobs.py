@@ -1,9 +1,14 @@
 """Sites for long jobs, and ways to kill a job at a chosen point."""
 
 import json
+import os
+import random
+import subprocess
 import threading
+import time
 
 from tests.site import processes
+from tests.site.desktop import eventually
 from tests.site.server import Reply, redirect
 
 TEXT = "<p>" + "The harbour's warehouse sends its orders out every weekday at noon. " * 5
@@ -56,18 +61,19 @@ def add_members(site, folder):
 class Tripwire:
     """Holds back one answer of a site, the first for which `when(asked)` is true, until the `with` ends."""
 
-    def __init__(self, site, path, when=lambda asked: True):
+    def __init__(self, site, paths, when):
         self._reached, self._released = threading.Event(), threading.Event()
-        route = site.routes[path]
+        routes = {path: site.routes[path] for path in paths}
 
         def hold(asked):
+            route = routes[asked.path]
             reply = route(asked) if callable(route) else route
             if when(asked) and not self._reached.is_set():
                 self._reached.set()
                 self._released.wait(120)
             return reply
 
-        site.routes[path] = hold
+        site.routes |= dict.fromkeys(paths, hold)
 
     def __enter__(self):
         assert self._reached.wait(120), "the request never came"
@@ -90,3 +96,24 @@ def lines(text):
 def counts(cli, name):
     shown = cli.json("job", "show", name)
     return [shown[key] for key in ("done", "failed", "unknown", "waiting")]
+
+
+def kill_at_random(cli, words, progress, total, longest_pause):
+    """Kill the command, its daemon and its browser, twice each, at random points of `progress()`."""
+    chance = random.Random(seed := int(os.environ.get("TEST_SEED") or random.randrange(10**6)))
+    print(f"TEST_SEED={seed}")
+    victims = chance.sample(VICTIMS * 2, 6)
+    command = None
+    for victim, point in zip(victims, sorted(chance.sample(range(1, total * 4 // 5), 6)), strict=True):
+        point = max(point, progress() + 1)
+        command = command or cli.start(*words, stdout=subprocess.DEVNULL, stderr=None)
+        eventually(lambda: progress() >= point or command.poll() is not None, 600)  # noqa: B023
+        assert command.poll() is None, "the job ended before it could be killed"
+        # Not a wait for anything: it moves the kill to any moment within an item.
+        time.sleep(chance.uniform(0, longest_pause))
+        kill(victim, cli, command)
+        if victim != "browser":
+            command.wait()
+            command = None
+    if command:
+        command.wait()

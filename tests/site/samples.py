@@ -104,13 +104,13 @@ def samples(scene):
 
 def _samples_of(kind, scene):
     given = _by_command(scene).get(kind.command, {})
-    values = _by_name(scene) | given
+    values = _by_name(scene) | {"job": kind.command} | given
     every = parameters(kind)
     needed = [one for one in every if one.required or one.name in given.get("needs", "").split()]
     for extra in [None, *(one for one in every if one not in needed)]:
         # An argument comes after those before it, so it needs them.
         before = every[: every.index(extra)] if extra and extra.positional else []
-        piped = extra and extra.name in ("field", "keep", "concurrency", "rows")
+        piped = extra and extra.name in ("field", "keep", "concurrency", "rows", "job")
         before += every[:1] if piped else []
         chosen = [one for one in every if one is extra or one in needed or one in before]
         words = [*kind.command.split(), *(word for one in chosen for word in _words(one, values, scene))]
@@ -194,6 +194,7 @@ def _by_command(scene):
         },
         "run": {"needs": "words", "words": script, "file": "sample.py"},
         "replay": {"source": "sample-steps.json", "pace": "fast", "secret": "note=sample"},
+        **{f"job {verb}": {"name": "read"} for verb in ("show", "retry", "work", "rm")},
         "lib new": {"site": "new.test"},
         "lib test": {"needs": "site", "functions": "send", "junit": "sample.xml"},
         "net show": {"id": 1},
