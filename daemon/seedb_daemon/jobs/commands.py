@@ -19,7 +19,7 @@ from seedb.protocol.traces import Replay
 from seedb_daemon.core.browser_pool import names_several
 from seedb_daemon.core.call import Call, Proceed, handles
 from seedb_daemon.jobs.items import no_such_job
-from seedb_daemon.jobs.service import Jobs
+from seedb_daemon.jobs.service import Jobs, announce
 from seedb_daemon.sites.commands import runs_function
 
 if TYPE_CHECKING:
@@ -66,6 +66,7 @@ async def work(request: jobs.JobWork | jobs.JobRetry, call: Call) -> jobs.JobOut
     store, job = await _find(request.name, call)
     if isinstance(request, jobs.JobRetry) and request.later:
         await store.database.run(store.retry, job, request.unknown)
+        announce(call.daemon, "progress", await store.database.run(store.info, job))
     else:
         await _load("running")
         from seedb_daemon.jobs import running
@@ -82,6 +83,7 @@ async def remove(request: jobs.JobRemove, call: Call) -> Done:
 
     database = store.database
     await database.run(store.remove, job)
+    call.daemon.events.emit("job", "removed", id=job.name)
     queue = await database.in_thread(lambda: Queue(database, job.id))
     try:
         if await database.run(queue.exists):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from seedb.common import files
 from seedb.protocol.caller import Caller
+from seedb.protocol.jobs import JobInfo
 from seedb_daemon.core.daemon import Daemon, Service
 
 if TYPE_CHECKING:
@@ -67,3 +68,8 @@ class Jobs(Service):
             raise
         # A home may have been copied to other machines.
         return Store(database, f"{self.home()}@{socket.gethostname()}", self.workers)
+
+
+def announce(daemon: Daemon, event: str, info: JobInfo) -> None:
+    counts = {name: getattr(info, name) for name in ("done", "failed", "unknown", "waiting", "skipped")}
+    daemon.events.emit("job", event, id=info.name, outcome=info.status, counts=counts)

@@ -15,13 +15,14 @@ from seedb.common import limits
 from seedb.common.errors import Code, Error
 from seedb.protocol.base import Progress
 from seedb_daemon.core.call import Call
+from seedb_daemon.guard.pauses import Pauses
 from seedb_daemon.guard.vault import VaultAccess
 from seedb_daemon.jobs.items import Outcome, Output, State
 from seedb_daemon.jobs.kinds.work import ItemLost, Work
 from seedb_daemon.jobs.ledger import Claim, Ledger
 from seedb_daemon.jobs.pace import DatabasePace
 from seedb_daemon.jobs.queue import Queue
-from seedb_daemon.jobs.service import Jobs
+from seedb_daemon.jobs.service import Jobs, announce
 from seedb_daemon.jobs.store import Job, Store
 from seedb_daemon.sites.rate_limit import RateLimiter
 
@@ -47,6 +48,7 @@ class Worker:
         self._changed = asyncio.Event()
         self._fault: BaseException | None = None
         self._reported = 0
+        self._told_of_pause = False
         self._next_progress = 0.0
 
     async def run(self) -> None:
@@ -73,6 +75,7 @@ class Worker:
             stack.push_async_callback(self._leave)
             daemon.service(Jobs).workers.add(self._id)
             await database.run(self._ledger.beat, self._work.browsers.slots)
+            announce(daemon, "started", await database.run(self._store.info, self._job))
             if database.is_shared:
                 daemon.service(RateLimiter).shared[self._id] = DatabasePace(database)
                 self._call.caller = msgspec.structs.replace(self._call.caller, shared_pace=self._id)
@@ -102,6 +105,7 @@ class Worker:
         # If the store is out of reach, the missing heartbeat says the same.
         with contextlib.suppress(Error):
             await self._database.run(self._ledger.leave)
+            announce(self._call.daemon, "ended", await self._database.run(self._store.info, self._job))
 
     async def _beat(self, queue: Queue, launched: asyncio.Event) -> None:
         while True:
@@ -138,11 +142,15 @@ class Worker:
 
     async def _take(self, number: int, ticket: bytes, executor: asyncio.StreamWriter) -> None:
         async with self._work.browsers.take() as browser:
-            if claim := await self._database.run(self._ledger.claim, number):
+            if not self._fault and (claim := await self._database.run(self._ledger.claim, number)):
                 with contextlib.suppress(ItemLost):
                     outcome = await self._attempt(claim, browser)
                     await self._database.run(self._ledger.finish, claim, *self._encoded(outcome))
-        executor.write(ticket + b"\n")
+                    # If this one is unknown for want of a browser, the others need not become so.
+                    if (fault := outcome.output.error) and fault["code"] in _FATAL:
+                        raise Error(**fault)
+        if not self._fault:
+            executor.write(ticket + b"\n")
         self._changed.set()
 
     async def _attempt(self, claim: Claim, browser: str | None) -> Outcome:
@@ -155,6 +163,7 @@ class Worker:
             marked = True
 
         while True:
+            await self._wait_out_pause()
             outcome = await self._work.run(claim, browser, before_writing)
             error = Error(**outcome.output.error) if outcome.output.error else None
             if outcome.state is not State.FAILED or not error:
@@ -162,7 +171,7 @@ class Worker:
             if marked:
                 await self._database.run(self._ledger.take_back_writing, claim)
                 marked = False
-            if error.code != "PAUSED":
+            if error.code is not Code.PAUSED:
                 tries += 1
                 if error.code not in _PASSING or tries == _TRIES:
                     break
@@ -170,6 +179,17 @@ class Worker:
         if error.code in _FATAL or self._work.ends_with(claim, error):
             raise error
         return outcome
+
+    async def _wait_out_pause(self) -> None:
+        pauses = self._call.daemon.service(Pauses)
+        try:
+            pauses.refuse(self._call)
+        except Error as paused:
+            self._call.progress.refused = False
+            if not self._told_of_pause:
+                self._told_of_pause = True
+                self._call.note(f"the job waits, since {paused.message}")
+            await pauses.until(lambda: not pauses.holds(self._call.agent))
 
     def _encoded(self, outcome: Outcome) -> tuple[Outcome, bytes]:
         output = msgspec.json.encode(self._call.daemon.service(VaultAccess).mask.apply(outcome.output))
@@ -193,6 +213,7 @@ class Worker:
             info = await self._database.run(self._store.info, self._job)
             # Counting takes longer as a job grows.
             self._next_progress = began + max(_PROGRESS_SECONDS, 20 * (time.monotonic() - began))
+            announce(self._call.daemon, "progress", info)
             finished = info.done + info.failed + info.unknown
             await self._call.emit(Progress(finished, finished + info.waiting, self._job.name))
 
