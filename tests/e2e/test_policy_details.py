@@ -161,3 +161,30 @@ def test_a_denied_sites_download_is_not_kept(seedb, site, link):
     [free] = seedb.json("click", "#free", "--download")["downloads"]
     folder = (seedb.cwd / free).parent
     eventually(lambda: not [file for file in folder.iterdir() if file.read_bytes() == b"4242"])
+
+
+@pytest.mark.core
+@pytest.mark.parametrize("markup", ["<img src='{}'>", "<p style='background: url({})'>Card"])
+def test_a_denied_sites_image_gets_into_no_picture(seedb, site, markup):
+    svg = f"<svg xmlns='http://www.w3.org/2000/svg' height='30'><text y='20'>{'4242' * 9}</text></svg>"
+    site.routes["/card"] = Reply(svg, headers={"Content-Type": "image/svg+xml"})
+
+    seedb("open", site.page(markup.format(site.url("/card", "bank.test"))))
+    assert "bank.test" in seedb.fails("DENIED", "shot", "card.png")
+    assert not (seedb.cwd / "card.png").exists()
+
+    seedb("open", site.page(markup.format(site.url("/card", "mail.test"))))
+    seedb("shot", "card.png")
+
+
+def test_the_wheel_counts_as_a_write(seedb, site):
+    site.routes["/dial"] = f"{FORM}<div id=dial>Volume</div>"
+    seedb("open", site.url("/dial", "mail.test"))
+    seedb.fails("DENIED", "scroll", "down", "--in", "#dial")
+
+    seedb("open", site.url("/dial", "shop.test"))
+    approval = asks(seedb, "scroll", "down", "--in", "#dial")
+    assert did(site, "wheel") == []
+    approve(seedb, approval)
+    seedb("scroll", "down", "--in", "#dial")
+    assert did(site, "wheel") == ["shop.test wheel dial"]

@@ -76,9 +76,8 @@ class Stage:
         return way(cli.having(SEEDB_TAB=self.tab), chosen, *how)
 
     def writes(self):
-        """What the server saw, apart from the wheel that `scroll` turns."""
         sent = [f"{one.method} {one.path} {one.body.decode()}" for one in self.site.asked]
-        return [one for one in sent if not one.startswith("GET") and not one.endswith(" wheel ")]
+        return [one for one in sent if not one.startswith("GET")]
 
     def files_with_marker(self):
         """Chrome's own profile is not seedb's output."""

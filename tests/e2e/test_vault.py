@@ -75,6 +75,19 @@ def test_a_secret_is_filled_only_in_a_frame_of_its_own_site(seedb, site):
     assert "secret set nothing" in seedb.fails("BAD_VALUE", "fill", "--secret", "#word=nothing")
 
 
+def test_no_picture_is_taken_while_the_secret_can_be_seen(seedb, site):
+    site.routes["/login"] = LOGIN
+    seedb("open", site.url("/login", "shop.test"))
+    seedb("fill", "--secret", "#word=word")
+    seedb("shot")
+
+    seedb("eval", "word.type = 'text'")
+    seedb.fails("DENIED", "shot")
+    seedb("eval", "document.body.append(word.value), word.remove()")
+    seedb.fails("DENIED", "shot")
+    seedb.fails("DENIED", "pdf")
+
+
 @pytest.mark.timeout(600)
 def test_no_command_shows_or_stores_a_secret_that_was_filled(site):
     site.routes.update({"/form": FORM + ECHO, "/echo": "", "/did": "ok"})

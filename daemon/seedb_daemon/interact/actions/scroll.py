@@ -2,6 +2,8 @@
 
 from seedb.common.errors import Code, Error
 from seedb.protocol.actions import Scroll
+from seedb_daemon.guard import pages
+from seedb_daemon.guard.gate import Gate
 from seedb_daemon.interact.actions.act import Act, action
 from seedb_daemon.interact.actions.hit_test import HitTest
 from seedb_daemon.tabs.frames import Frames
@@ -63,7 +65,11 @@ async def _scroll_to(element: Element, act: Act) -> str:
 
 
 async def _turn_wheel(element: Element, way: str, pixels: int | None, act: Act) -> str:
-    """For a widget that draws its own scrolling."""
+    """For a widget that draws its own scrolling. It counts as a write, since a wheel also sets numbers."""
+    if act.call.caller.only_looks:
+        message = f"{element} has no scroll bar, and a read-only caller cannot turn the wheel"
+        raise Error(Code.DENIED, message, "for all its text: seedb read")
+    await Gate.of(act.call).permit(pages.sites_around(element.frame), [element.listed], act.tab)
     await act.ready(element, HitTest(act).hover)
     distance = 1_000_000 if way in ("top", "bottom") else pixels or _WHEEL_PIXELS
     distance *= -1 if way in ("up", "top", "left") else 1

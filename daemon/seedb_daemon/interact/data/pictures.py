@@ -14,7 +14,7 @@ from seedb.protocol.data import Pdf, Saved, Shot
 from seedb_daemon.browsers.cdp import CdpError, Json
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.core.locate import locate
-from seedb_daemon.guard.vault import VaultAccess
+from seedb_daemon.guard.pictures import check_picture
 from seedb_daemon.interact.actions import geometry
 from seedb_daemon.interact.actions.devices import Point
 from seedb_daemon.interact.lazy_content import load_by_scrolling
@@ -47,6 +47,7 @@ async def shot(request: Shot, call: Call) -> Saved:
     whole = request.full and not element
     async with tab.turn, _unrolled(tab, request.scrolls, call) if whole else contextlib.nullcontext():
         clip, beyond = await _area(tab, element, request.full, call)
+        await check_picture(tab, call)
         async with _marks(tab, beyond) if request.marks else contextlib.nullcontext():
             quality = {"quality": request.quality} if request.quality else {}
             taken = await tab.session.send(
@@ -114,23 +115,13 @@ async def _marks(tab: Tab, beyond: bool) -> AsyncIterator[None]:
 async def pdf(request: Pdf, call: Call) -> Saved:
     tab = await call.tab()
     await arrive(tab)
-    await _refuse_shown_secret(tab, call)
+    await check_picture(tab, call, with_title=True)
     try:
         printed = await tab.session.send("Page.printToPDF", printBackground=True, preferCSSPageSize=True)
     except CdpError as fault:
         message = f"this browser cannot print the page: {fault.reason}"
         raise Error(Code.UNSUPPORTED, message, "take a picture: seedb shot --full") from fault
     return await _save(printed["data"], request.file, f"{tab.id}.pdf", call)
-
-
-async def _refuse_shown_secret(tab: Tab, call: Call) -> None:
-    """A PDF holds the page's title, address and text, and cannot be masked."""
-    if mask := call.daemon.service(VaultAccess).mask:
-        view = await look(tab)
-        shown = [view.title, view.url, *(line.text for line in view.lines)]
-        if mask.apply(shown) != shown:
-            message = "the page shows a secret of the vault, which a PDF would hold"
-            raise Error(Code.DENIED, message, "take its text, in which that is masked: seedb read --all")
 
 
 async def _save(encoded: str, file: str | None, default: str, call: Call) -> Saved:

@@ -16,7 +16,7 @@ import { isLoadingShell } from "./loading.js";
 import { isScrollable, knownControls, walkPage } from "./model.js";
 import { hintFor, nameOf } from "./names.js";
 import { roleOf } from "./roles.js";
-import { isSensitive, secretFields } from "./states.js";
+import { fieldValue, isSensitive, secretFields } from "./states.js";
 import { visibleLines } from "./visible_text.js";
 
 /** The page, or one element of it, as JSON text: Chrome copies text far faster than objects.
@@ -43,6 +43,20 @@ export function originOf(id) {
 /** From now on, snapshots show dots for this field's value. @param {number} id */
 export function markSecret(id) {
   secretFields.add(elementOf(id));
+  vaultFields.add(elementOf(id));
+}
+
+/** The fields that were filled from the vault. @type {Set<Element>} */
+const vaultFields = new Set();
+
+/** Whether one of them draws its text, as a password does after "show password". */
+export function showsFilledSecret() {
+  return [...vaultFields].some(
+    (field) =>
+      field.checkVisibility() &&
+      fieldValue(field) &&
+      getComputedStyle(field).getPropertyValue("-webkit-text-security") === "none",
+  );
 }
 
 /** The element that scrolls when the wheel is turned in the middle of the window. */

@@ -13,6 +13,7 @@ export {
   originOf,
   readyState,
   refStatus,
+  showsFilledSecret,
   showsText,
   snapshot,
 } from "./describe.js";
