@@ -400,3 +400,42 @@ def test_posts_that_can_be_answered_are_a_thread_at_any_address():
     )
     document = read("<h1>Bicycles</h1>" + "".join(post.format(*one) for one in SAID[:2]))
     assert document.content == "\n\n".join(f"## {who} · 2 hours ago\n\n{what}" for who, what in SAID[:2])
+
+
+def test_a_name_stays_in_its_sentence_when_its_hover_card_goes():
+    card = "<img src=/a.jpg>" + "".join(
+        f"<a href=/s{n}>Another story about the quay, {n}</a>" for n in range(3)
+    )
+    name = f"<span><a href=/ann>Ann Berg</a><span>{card}</span></span>"
+    body = f"<article>{prose('Day')}<p>Captain {name} said that the boat is in, and will stay.</p></article>"
+
+    content = read(body, linked_data(**{"@type": "NewsArticle"})).content
+
+    assert "Ann Berg" in content and "Another story" not in content
+
+
+def test_a_short_paragraph_with_a_link_stays_between_wrapped_ones():
+    short = "<p>The timetable was announced on Monday in the <a href=/g>harbour gazette</a>.</p>"
+    texts = [prose(f"Day {n}", 1) for n in range(4)]
+    wrapped = [
+        f"<div class=item><div class=text>{one}</div></div>" for one in (*texts[:2], short, *texts[2:])
+    ]
+
+    content = read(f"<div>{''.join(wrapped)}</div>", linked_data(**{"@type": "NewsArticle"})).content
+
+    assert content.index("Day 1") < content.index("announced on Monday") < content.index("Day 2")
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<div><span>EUR 163.12<span class=clip>EUR 163.12</span></span></div>", "EUR 163.12"),
+        (
+            "<div><span class=sr-only>$4.99</span><span aria-hidden=true>$<b>4</b><i>99</i></span></div>",
+            "$4.99",
+        ),
+        ("<div><span>4.9</span><span class=bar></span><span>358 reviews</span></div>", "4.9 358 reviews"),
+    ],
+)
+def test_a_number_in_saved_html_is_given_once_and_apart(html, text):
+    assert markdown(html) == text

@@ -2,7 +2,9 @@
 
 import copy
 import re
-from itertools import accumulate
+from functools import partial
+from itertools import accumulate, pairwise, takewhile
+from operator import is_not
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -21,6 +23,7 @@ from seedb_daemon.extract.tree import (
     name_words,
     outermost,
     prune,
+    template_key,
     text_length,
     text_of,
     word_set,
@@ -69,7 +72,32 @@ def locate_article(root: Element, title: str) -> list[Element]:
     locator = _ReadabilityLocator(html, _title_proximity(root, title))
     locator.summary(html_partial=True)
     found = {element for number, element in enumerate(root.iter()) if str(number) in locator.found}
-    return [root] if root in found else list(outermost(root, found.__contains__))
+    return [root] if root in found else _with_gaps_filled(list(outermost(root, found.__contains__)))
+
+
+def _with_gaps_filled(parts: list[Element]) -> list[Element]:
+    """Readability skips a short paragraph with a link, where each paragraph has a wrapper of its own."""
+    filled = parts[:1]
+    for before, after in pairwise(parts):
+        first, last = _outermost_wrapper(before), _outermost_wrapper(after)
+        if first.getparent() is last.getparent() and template_key(first) == template_key(last):
+            between = takewhile(partial(is_not, last), first.itersiblings())
+            filled += [
+                one for one in between if template_key(one) == template_key(last) and _is_sentence(one)
+            ]
+        filled.append(after)
+    return filled
+
+
+def _outermost_wrapper(element: Element) -> Element:
+    while (parent := element.getparent()) is not None and len(parent) == 1 and not text_length(parent.text):
+        element = parent
+    return element
+
+
+def _is_sentence(element: Element) -> bool:
+    size = measure(element)[element]
+    return size.unlinked > 20 and size.link_density < 0.5 and text_of(element)[-1] in '.!?。！？"”'
 
 
 def with_frames(parts: list[Element], sizes: TextSizes) -> list[Element]:
@@ -143,7 +171,8 @@ def trim_article(article: Element, title: str, url: str) -> Element:
             return size.text < 800
         if element.tag in INLINE:
             # A hover card: a picture and more links, after a link in a sentence.
-            return size.links > 2 and size.link_density > 0.9 and element.find(".//img") is not None
+            is_card = size.links > 2 and size.link_density > 0.9 and element.find(".//img") is not None
+            return is_card and not (element[0].tag == "a" and sizes[element[0]].text)
         if (
             size.text < 400
             and (size.run > size.unlinked / 2 or size.text < 100)

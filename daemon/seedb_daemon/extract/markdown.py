@@ -147,6 +147,9 @@ def _simplify(root: Element) -> None:
 def _needs_space_after(element: Element, sizes: TextSizes) -> bool:
     """True if this element and the next look like separate words that only CSS keeps apart."""
     following, parent = element.getnext(), next(element.iterancestors())
+    # An empty element between two others is a drawn separator.
+    if following is not None and not (sizes[following].text or len(following) or following.tail):
+        following = following.getnext()
     if element.tail or following is None or element.tag not in _BOXES or following.tag not in _BOXES:
         return False
     if (

@@ -1,11 +1,12 @@
 """Removing hidden elements, and those that hold no readable text."""
 
 import re
+from itertools import chain
 
 from lxml import etree
 
 from seedb_daemon.extract.panels import PANEL_WORDS, POPUP_WORDS
-from seedb_daemon.extract.tree import Element, drop, name_words, prune, select, text_of, word_set
+from seedb_daemon.extract.tree import Element, drop, empty, name_words, prune, select, text_of, word_set
 
 _NEVER_TEXT = word_set(
     "script style svg canvas iframe frame object video audio map select datalist textarea link meta "
@@ -14,10 +15,12 @@ _NEVER_TEXT = word_set(
 _INVISIBLE = re.compile(
     r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?:px)?\s*(?:;|$))", re.I
 )
-_HIDING_CLASS = re.compile(
-    r"(?:^|\s)(?:\w+[-_]+)?(?:sr-only|visually-?hidden|screen-reader(?:-\w+)?|offscreen"
-    r"|show-for-sr)(?:\s|$)|(?:^|\s)(?:hidden|hide|d-none|is-hidden)(?:\s|$)",
+_FOR_SCREEN_READERS = re.compile(
+    r"(?:^|\s)(?:\w+[-_]+)?(?:sr-only|visually-?hidden|screen-reader(?:-\w+)?|offscreen|show-for-sr)(?:\s|$)",
     re.I,
+)
+_HIDING_CLASS = re.compile(
+    rf"{_FOR_SCREEN_READERS.pattern}|(?:^|\s)(?:hidden|hide|d-none|is-hidden)(?:\s|$)", re.I
 )
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|contents)")
 
@@ -43,6 +46,7 @@ def remove_hidden(body: Element, *, rendered: bool) -> None:
             drop(fallback)
     if not rendered:
         _place_streamed_parts(body)
+        _prefer_spoken_numbers(body)
         # A wrapper of nearly everything is only hidden until a script has run.
         panels = {
             name
@@ -57,6 +61,34 @@ def remove_hidden(body: Element, *, rendered: bool) -> None:
                 and not _is_closed_panel(element, panels)
             ),
         )
+        _remove_echoes(body)
+
+
+def _prefer_spoken_numbers(body: Element) -> None:
+    """Without its styles, a drawn price lacks its point or its sign. Its twin for screen readers is whole."""
+    for drawn in select(body, ".//*[@aria-hidden='true'][count(../*) = 2]"):
+        twin = next(chain(drawn.itersiblings(), drawn.itersiblings(preceding=True)), drawn)
+        if _FOR_SCREEN_READERS.search(twin.get("class", "")) and len(spoken := text_of(twin)) < 40:
+            digits = re.sub(r"\D", "", text_of(drawn))
+            if digits and digits == re.sub(r"\D", "", spoken) and len(drawn):
+                empty(drawn)
+                drawn.text = spoken
+
+
+def _remove_echoes(body: Element) -> None:
+    """Remove a copy for screen readers, whatever its class: it says again the text right beside it."""
+    for span in list(body.iter("span")):
+        text = (span.text or "").strip()
+        if len(text) > 7 and not len(span) and span.get("class") and text == _text_beside(span):
+            drop(span)
+
+
+def _text_beside(span: Element) -> str:
+    parent, before = next(span.iterancestors()), span.getprevious()
+    if len(parent) == 1:
+        return f"{parent.text or ''}{span.tail or ''}".strip()
+    is_twin = len(parent) == 2 and before is not None and before.get("aria-hidden") == "true"
+    return text_of(before) if is_twin and before is not None else ""
 
 
 def _length(element: Element) -> int:
