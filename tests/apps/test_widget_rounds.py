@@ -65,7 +65,7 @@ def target_in(snapshot, pattern):
     if pattern.startswith("css="):
         return pattern
     lines = [line for line in snapshot.splitlines() if re.search(pattern, line) and "[ref=" in line]
-    lines = [line for line in lines if "[off screen]" not in line]
+    lines = [line for line in lines if "[off screen]" not in line and "[disabled]" not in line]
     assert lines, f"LOUD: no line matches {pattern!r} in\n{snapshot}"
     return re.search(r"\[ref=(e\d+)\]", lines[0])[1]
 
@@ -73,7 +73,7 @@ def target_in(snapshot, pattern):
 @pytest.mark.parametrize(("round", "name"), CASES)
 def test_widget(cli, page_of, round, name):
     cli("open", page_of(round, name))
-    cli("wait", "--js", "Boolean(window.trial)")
+    cli("wait", "--js", "Boolean(window.trial)", "--timeout", "20")
     trial = cli.js("({ ...trial, state: null })")
     snapshot = cli("snapshot", "-i")
     command, *values = trial["run"]

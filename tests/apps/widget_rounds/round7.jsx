@@ -134,7 +134,7 @@ show({
     async mount() {
       await load(
         ...["base", "inputs", "popups", "dropdowns"].map(
-          (part) => `@syncfusion/ej2-${part}/styles/material.css`,
+          (part) => `@syncfusion/ej2-${part}/styles/bootstrap.css`,
         ),
       );
       const { DropDownList } = await import("@syncfusion/ej2-dropdowns");

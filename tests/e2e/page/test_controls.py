@@ -55,6 +55,33 @@ def test_a_search_box_only_takes_the_text(cli, show, marks):
     assert cli.js("[kept, box.value, document.activeElement.id]") == ["Oslo", "Lima 3", "box"]
 
 
+@pytest.mark.parametrize(
+    ("outer", "inner"),
+    [
+        ("role=combobox aria-label='Search for option'", ""),
+        ("style='border:1px solid'", "role=combobox style=border-color:transparent"),
+    ],
+)
+def test_a_select_that_filters_with_a_search_box_gets_its_option(cli, show, outer, inner):
+    box, rest = SUGGESTING.format(f"type=search aria-controls=list {inner}", "box.value = kept").split("<ul")
+    show(f"<div {outer}>{box}</div><ul{rest}")
+
+    cli("fill", "#box", "Lima 3")
+    assert cli.js("kept") == "Lima 3"
+
+
+@pytest.mark.parametrize("face", ["<input id=face value=Oslo>", "<div id=face>Oslo</div>"])
+def test_a_face_with_no_role_stands_for_its_hidden_select(cli, show, face):
+    show(f"""<div><select id=town hidden><option>Oslo<option>Lima</select>{face}
+    <div id=list hidden style=position:absolute><p>Oslo<p>Lima</div></div>
+    <script>face.onclick = () => list.hidden = false;
+    list.onclick = ({{ target }}) => {{
+      town.value = face.value = face.textContent = target.textContent; list.hidden = true }}</script>""")
+
+    cli("fill", "#face", "Lima")
+    assert cli.js("town.value") == "Lima"
+
+
 def test_tags_are_entered_one_by_one_and_the_form_is_not_sent(cli, show):
     show("""<form onsubmit="log.push('sent'); return false"><div style="display:flex;flex-wrap:wrap;border:1px solid">
     <input id=box style=border:0></div></form><script>box.onkeydown = event => { if (event.key == 'Enter') {
@@ -184,6 +211,14 @@ def test_sliders_are_moved_and_let_go(cli, show):
     cli("fill", "#thumb", "35")
     assert cli.js("[log, level]") == [[55], 35]
     assert "went from 35 to 40" in cli.fails("BAD_VALUE", "fill", "#thumb", "41")
+
+
+@pytest.mark.parametrize("value", [3, 55, 100])
+def test_a_slider_that_hears_only_of_the_pointer_gets_its_value(cli, show, value):
+    show("<input id=range type=range value=10 onmouseup='log.push(+value)'>")
+
+    cli("fill", "#range", str(value))
+    assert cli.js("log") == [value]
 
 
 def test_a_tree_item_is_checked_by_its_tick_and_a_radio_group_by_a_label(cli, show):

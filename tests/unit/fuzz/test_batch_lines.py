@@ -1,4 +1,5 @@
 import shlex
+import sys
 
 import pytest
 
@@ -24,6 +25,7 @@ def test_quoted_words_come_back_with_their_line_numbers(chance, noise):
         assert split_lines(text) == meant, text
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a backslash is an ordinary character there")
 def test_any_line_is_split_as_shlex_splits_it(noise):
     for _ in range(3000):
         line = "a" + noise(LETTERS, 12)

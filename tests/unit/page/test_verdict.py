@@ -37,6 +37,10 @@ from seedb_daemon.interact.actions.controls.verdict import judge
         ("2031-03-09", "2030-01-012031-03-09", "lost"),
         ("if a:\n  b\nc", "if a:\n  b\n  c", "lost"),
         ("one\ntwo", "one two", "lost"),
+        ("14:30", "2:30pm", "reformatted"),
+        ("0:05", "12:05 AM", "reformatted"),
+        ("14:30", "2:30 a.m.", "lost"),
+        ("14", "2pm", "lost"),
     ],
 )
 def test_judge(given, held, judged):

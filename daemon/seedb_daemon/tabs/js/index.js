@@ -53,7 +53,7 @@ export {
 } from "./fields/entry.js";
 export { editorOfFrame, fieldInfo } from "./fields/kinds.js";
 export { boxRoom, segmentValue } from "./fields/segments.js";
-export { sliderAfterMove, sliderState, sliderTrack } from "./fields/slider.js";
+export { sliderAfterMove, sliderState, sliderTrack, thumbPoint } from "./fields/slider.js";
 export { findPhrase, phraseEnds, selectedText, selectPhrase } from "./highlight.js";
 export {
   confirmClickPoint,

@@ -2,7 +2,7 @@
 
 from seedb.common.errors import Code, Error
 from seedb_daemon.interact.actions.act import Act
-from seedb_daemon.interact.actions.controls import verdict
+from seedb_daemon.interact.actions.controls import dates, verdict
 from seedb_daemon.interact.actions.controls.dropdown import Dropdown
 from seedb_daemon.interact.actions.controls.field import Field
 from seedb_daemon.interact.actions.controls.text import TextBox
@@ -30,12 +30,16 @@ async def fill_combobox(field: Field, act: Act) -> None:
     held = await field.ask(act, "readField")
     if held is not None and verdict.judge(field.value, held) == "lost":
         return await Dropdown(field, act).fill()
+    if held and dates.same_time(field.value, held):
+        return field.reformatted(act, held) if held != field.value else None
     if confirmed:
         return None
     # Enter the text again, so that the report shows the suggestions and Enter reaches the box.
     await box.fill(leaves=False)
     if dropdown.offered:
         field.unverified(act, "holds the text, but it is none of its options, and none was chosen")
+    elif field.tags and field.kind == "combobox":
+        field.unverified(act, "holds the text, which did not become a tag")
     elif field.searches and await _is_suggested(field, act):
         hint = f"to choose it: seedb select {field.element.ref} OPTION"
         field.unverified(act, f"holds the text, and its suggestion was not chosen; {hint}")

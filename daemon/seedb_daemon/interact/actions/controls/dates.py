@@ -1,4 +1,4 @@
-"""Reads and spells dates. Pure."""
+"""Reads and spells dates, and reads times of day. Pure."""
 
 import contextlib
 import datetime
@@ -24,6 +24,7 @@ _DATE = re.compile(rf"{_ISO}|{_NAMED}", re.IGNORECASE)
 _NUMERIC = re.compile(r"(?<!\d)(\d{1,4})([-/. ]+)(\d\d?)\2(\d{1,4})(?!\d)")
 _PART = "(y{4}|y{2}|j{4}|a{4}|m{1,2}|d{1,2}|t{2}|j{2})"
 _PATTERN = re.compile(rf"(?<![a-z]){_PART}([-/. ]+){_PART}\2{_PART}(?![a-z])")
+_TIME = re.compile(r"(\d\d?)(?::([0-5]\d)(?::([0-5]\d))?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 
 
 def parse(text: str) -> list[datetime.date]:
@@ -90,3 +91,16 @@ def shows(day: datetime.date, text: str) -> bool:
         if year in (day.year, day.year % 100) and sorted([first, second]) == sorted([day.day, day.month]):
             return True
     return False
+
+
+def same_time(one: str, other: str) -> bool:
+    """Whether both texts are the same time of day, as 14:30 and 2:30 pm are."""
+    return _seconds(one) is not None and _seconds(one) == _seconds(other)
+
+
+def _seconds(text: str) -> int | None:
+    found = _TIME.fullmatch(text.strip())
+    if not found or not (found[2] or found[4]) or int(found[1]) > (12 if found[4] else 23):
+        return None
+    hour = int(found[1]) % 12 + 12 * (found[4].lower() == "p") if found[4] else int(found[1])
+    return hour * 3600 + int(found[2] or 0) * 60 + int(found[3] or 0)

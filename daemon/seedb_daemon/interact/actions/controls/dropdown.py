@@ -1,5 +1,6 @@
 """Custom dropdowns, for one choice or several: open, search, pick, confirm, close, and read the widget."""
 
+import contextlib
 import re
 
 from seedb.common.errors import Code, Error
@@ -227,7 +228,9 @@ class Dropdown:
             await act.ask(unless_gone(field.element.call("leaveField")))
             await act.rest()
         if field.kind not in _TYPED_IN and await field.ask(act, "isDropdownOpen"):
-            await click_opener(field, act)
+            # A list that stays open shows in the report, and the choice stands.
+            with contextlib.suppress(Error):
+                await click_opener(field, act)
 
     async def _damage(self, labels: list[str]) -> str:
         """Words for what it shows after a failure, if that is not what it showed before."""

@@ -64,6 +64,8 @@ class _Slider:
             for _ in range(4):
                 if not self._left or not await self._drag():
                     break
+        elif self._state["now"] != start and not self._left:
+            await self._let_go()
         if self._left:
             message = (
                 f"{self._field} went from {start:g} to {self._state['now']:g}, and not to {self._goal:g}"
@@ -72,6 +74,19 @@ class _Slider:
         await self._act.rest()
         if self._field.may_leave:
             await self._field.ask(self._act, "commitField", True)
+
+    async def _let_go(self) -> None:
+        """Press and release the thumb where it stands, for a page that hears of no keys."""
+        field, act = self._field, self._act
+        if not (point := await field.ask(act, "thumbPoint")):
+            return
+        at = await geometry.to_tab(field.element.frame, Point(**point))
+        await act.send(act.mouse.move(at) + act.mouse.down() + act.mouse.up())
+        await act.rest()
+        self._state = await field.ask(act, "sliderState") or self._state
+        # Its steps are finer than a pixel.
+        if self._left:
+            await self._by_keys()
 
     async def _set_one_step_short(self) -> None:
         """A native range is set by script, but for the last step."""

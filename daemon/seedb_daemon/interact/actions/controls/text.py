@@ -148,9 +148,11 @@ class TextBox:
         typeable = len(self._value) <= _MASKED_CHARACTERS or "\n" in self._value
         # A mask that missed the insertion changes it at once, or goes back to its old value when it is left.
         missed = self._first.value != self._value or verdict.judge(self._first.old, told["value"]) != "lost"
-        if not self._by_keys and typeable and missed and self._field.kind != "picker":
+        spelled = verdict.with_decimals_of(self._first.old or told["value"], self._value)
+        is_new_way = not self._by_keys or spelled != self._value
+        if is_new_way and typeable and missed and self._field.kind != "picker":
             self._by_keys = True
-            await self._enter(verdict.with_decimals_of(self._first.old or told["value"], self._value))
+            await self._enter(spelled)
             await act.rest()
             if await self._is_accepted(told := await self._commit(leaves, for_good=for_good)):
                 return

@@ -48,9 +48,12 @@ def shows(label: str, texts: list[str]) -> bool:
 
 
 def sole_completion(wanted: str, labels: list[str]) -> str | None:
-    """The one label that only adds a detail to the wanted one, as "Lima, Peru" does to "Lima"."""
+    """The one label that only adds a detail to the wanted one, as "Lima, Peru" does to "Lima".
+
+    Another spelling of the same time counts too.
+    """
     detailed = re.compile(rf"\W*{re.escape(wanted)}(,| ?[(+]| [-–—·|] )", re.IGNORECASE)
-    found = list(filter(detailed.match, labels))
+    found = [label for label in labels if detailed.match(label) or dates.same_time(wanted, label)]
     return found[0] if len(found) == 1 else None
 
 
@@ -98,6 +101,8 @@ def _means_the_same(given: str, held: str) -> bool:
     is_phone = given.isdecimal() and len(given) > 6 and held.startswith("+")
     if _NUMBER.fullmatch(given) and not is_phone and (values := _as_numbers(held)):
         return Decimal(given) in values
+    if dates.same_time(given, held):
+        return True
     if days := dates.parse(given):
         return all(dates.shows(day, held) for day in days) and dates.count(held) == len(days)
     if len(re.findall(r"\d+", given)) >= 3 and wanted.isdigit() and _numbers(given) == _numbers(held):

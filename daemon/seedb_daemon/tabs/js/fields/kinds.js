@@ -4,7 +4,7 @@ import { describeElement, elementInfo } from "../describe.js";
 import { focusedElement, frameIds, hasListener, isOffScreen, isShown, queryDeep } from "../dom.js";
 import { commandError } from "../errors.js";
 import { elementOf, wasActedOn } from "../identity.js";
-import { labelOf, nameOf } from "../names.js";
+import { labelBeside, labelOf, nameOf } from "../names.js";
 import { isDisabled, isEditor, roleOf } from "../roles.js";
 import { checkedState, isSecret } from "../states.js";
 import { holdsCalendar } from "./calendar.js";
@@ -20,6 +20,7 @@ import {
   partsOf,
   selectBehind,
   surfaceOf,
+  textsIn,
   widgetOf,
   wrappersOf,
 } from "./widget.js";
@@ -96,7 +97,7 @@ function fieldFor(element) {
 /** The words that say what a field is for. @param {Element} field */
 function wordsOf(field) {
   const attributes = ["placeholder", "data-placeholder", "name", "id"].map((one) => field.getAttribute(one));
-  return [nameOf(field, ""), ...attributes].join(" ");
+  return [nameOf(field, "") || labelBeside(field), ...attributes].join(" ");
 }
 
 /** Whether the widget keeps a choice apart from the text in its box. @param {Element} field */
@@ -118,8 +119,20 @@ function isSearchBox(field) {
   return field.matches(marked) || Boolean(closest(field, "search, [role=search]"));
 }
 
+/** Some selects filter with a `type=search` box. A site's search also has a name, a form or a landmark.
+ * @param {Element} field */
+function filtersChoices(field) {
+  const searchesSite =
+    field.matches("[name], [enterkeyhint=search]") || closest(field, "search, [role=search]");
+  const wrapper = wrappersOf(field, 80).find((one) => one.role === "combobox");
+  // A select draws its own frame and placeholder.
+  const isBare = field.role === "combobox" && !field.hasAttribute("placeholder") && frameOf(field);
+  return Boolean((wrapper || isBare) && !searchesSite && !wrappersOf(field, innerHeight * 0.6).some(floats));
+}
+
 /** Whether it turns what is typed into chips. @param {Element} field */
 function takesTags(field) {
+  if (/\b(add|enter)\b.*\btags?\b/i.test(field.getAttribute("placeholder") ?? "")) return true;
   const frame = frameOf(field);
   if (!frame || field.clientHeight > 50 || !holds(widgetOf(field), frame)) return false;
   if (/\btags?\b|keywords/i.test(wordsOf(field))) return true;
@@ -151,6 +164,12 @@ function looksLikeSelect(element) {
   });
 }
 
+/** Whether it shows the choice of a hidden select beside it. @param {Element} element */
+function showsHiddenChoice(element) {
+  const label = selectBehind(element)?.selectedOptions[0]?.label;
+  return Boolean(label) && label === textsIn(element).join(" ");
+}
+
 /** @param {HTMLInputElement} field */
 function inputKind(field) {
   const role = roleOf(field);
@@ -166,9 +185,12 @@ function inputKind(field) {
     const invites = getComputedStyle(field).cursor === "pointer" || field.ariaHasPopup;
     return suggests || invites ? "dropdown" : "text";
   }
-  if (suggests) return isSearchBox(field) && !keepsChoice(field) ? "text" : "combobox";
+  if (suggests)
+    return isSearchBox(field) && !keepsChoice(field) && !filtersChoices(field) ? "text" : "combobox";
   if (isSearchBox(field) || field.type !== "text") return "text";
-  return takesTags(field) ? "tags" : frameOf(field) && selectBehind(field) ? "combobox" : "text";
+  if (takesTags(field)) return "tags";
+  // A box with no name sends nothing itself.
+  return (frameOf(field) || !field.name) && selectBehind(field) ? "combobox" : "text";
 }
 
 /** @param {Element} field */
@@ -193,7 +215,7 @@ export function fieldKind(field) {
   );
   return inner.length > 1 && inner.every((one) => one.matches(RADIOS))
     ? "radios"
-    : looksLikeSelect(field)
+    : looksLikeSelect(field) || showsHiddenChoice(field)
       ? "dropdown"
       : "none";
 }

@@ -1,9 +1,10 @@
 // Sliders: native ranges, and elements with the role.
 
 import { elementInfo } from "../describe.js";
+import { elementAt } from "../dom.js";
 import { elementOf } from "../identity.js";
 import { nextFrame } from "../wait.js";
-import { partsOf, wrappersOf } from "./widget.js";
+import { holds, partsOf, wrappersOf } from "./widget.js";
 
 /** @param {number} id */
 export function sliderState(id) {
@@ -44,4 +45,22 @@ export function sliderTrack(id) {
     y: y + height * (upright ? 1 - share : 0.5),
     length: upright ? -track.height : track.width,
   };
+}
+
+// Half the width of a native thumb, which stops this far from each end of its track.
+const THUMB_RADIUS = 8;
+
+/** The middle of the thumb, if its place is known and a press there would reach it. @param {number} id */
+export function thumbPoint(id) {
+  const slider = elementOf(id);
+  const { now, least, most } = sliderState(id);
+  const { x, y, width, height } = slider.getBoundingClientRect();
+  let across = width / 2;
+  if (slider instanceof HTMLInputElement) {
+    const { direction, writingMode } = getComputedStyle(slider);
+    if (direction !== "ltr" || writingMode !== "horizontal-tb" || width < 70) return null;
+    across = THUMB_RADIUS + ((width - 2 * THUMB_RADIUS) * ((now ?? least) - least)) / (most - least);
+  } else if (Math.max(width, height) > 70) return null;
+  const point = { x: x + across, y: y + height / 2 };
+  return holds(slider, elementAt(point.x, point.y)) ? point : null;
 }

@@ -112,7 +112,8 @@ export function widgetOf(field) {
 export function frameOf(field) {
   const isFramed = (/** @type {Element} */ one) => {
     const style = getComputedStyle(one);
-    return Number.parseFloat(style.borderBottomWidth) > 0 || style.boxShadow !== "none";
+    const isClear = /^rgba.*, 0\)$/.test(style.borderBottomColor) && one === field;
+    return (Number.parseFloat(style.borderBottomWidth) > 0 && !isClear) || style.boxShadow !== "none";
   };
   return isFramed(field) ? undefined : wrappersOf(field).slice(0, 4).find(isFramed);
 }
