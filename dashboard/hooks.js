@@ -10,6 +10,7 @@ import { Shared, useShared } from "./shared.js";
 
 // Between two loads of one thing, so that a busy agent does not keep the daemon busy with lists.
 const REST_MS = 250;
+const POLL_MS = 2000;
 
 /**
  * Load something, and again after each event of these kinds. The last value stays until the next comes.
@@ -66,6 +67,18 @@ export function useAction(after) {
       after?.();
     },
   ];
+}
+
+/**
+ * Load again every few seconds while the page is in sight, for what changes without an event.
+ * @param {Loaded<unknown>} loaded
+ */
+export function usePolling({ reload }) {
+  const visible = useShared(pageVisible);
+  useEffect(() => {
+    const timer = visible ? setInterval(reload, POLL_MS) : 0;
+    return () => clearInterval(timer);
+  }, [visible]);
 }
 
 /** False while the page is in the background, where nothing needs to be live. */

@@ -4,7 +4,7 @@ import { Lock, LockOpen } from "lucide-preact";
 import { Button, Command, Spinner } from "./components/basics.jsx";
 import { Dialog } from "./components/dialog.jsx";
 import { toast } from "./components/toasts.jsx";
-import { link, listen } from "./session.js";
+import { commands, link, listen } from "./session.js";
 import { Shared, useShared } from "./shared.js";
 import { call } from "./socket.js";
 
@@ -44,6 +44,8 @@ function forget() {
 
 function lock() {
   forget();
+  // Some may be of sites that the policy hides.
+  commands.set([]);
   if (link.value.state === "ready") listen();
 }
 
@@ -75,12 +77,12 @@ export function RightsControl() {
             Or confirm the code <strong>{asked.code}</strong> in the extension's popup. The page stays
             unlocked until you lock, reload or close it.
           </p>
-          <footer>
+          <div class="answers">
             <span class="faint waiting">
               <Spinner /> Waiting for you
             </span>
             <Button onClick={forget}>Cancel</Button>
-          </footer>
+          </div>
         </Dialog>
       )}
     </div>

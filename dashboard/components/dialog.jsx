@@ -36,12 +36,12 @@ export function Confirm({ title, text, verb, onConfirm, onClose }) {
   return (
     <Dialog title={title} onClose={onClose}>
       <p>{text}</p>
-      <footer>
+      <div class="answers">
         <Button onClick={onClose}>Cancel</Button>
         <Button kind="danger" onClick={confirm}>
           {verb}
         </Button>
-      </footer>
+      </div>
     </Dialog>
   );
 }

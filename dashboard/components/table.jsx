@@ -38,12 +38,12 @@ export function Table({ label, rows, columns }) {
         </table>
       </Scroller>
       {rows.length > shown && (
-        <footer>
+        <div class="more">
           <span class="faint">
             The first {shown.toLocaleString("en")} of {rows.length.toLocaleString("en")}
           </span>
           <Button onClick={() => setShown(shown + PAGE)}>Show more</Button>
-        </footer>
+        </div>
       )}
     </>
   );

@@ -1,7 +1,7 @@
 // What agents have asked to do, each with a picture of its page.
 
 import { Check, ShieldCheck, X } from "lucide-preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { Await, Badge, Button, Card, Empty, Facts, Heading } from "../components/basics.jsx";
 import { Picture } from "../components/picture.jsx";
 import { Table } from "../components/table.jsx";
@@ -95,16 +95,12 @@ function Pending({ approval, index }) {
   const { id, agent, tab } = approval;
   const [busy, run] = useAction();
   const picture = useLoad(() => command("live approval", { id }).done);
-  const moved = useRef({ index, time: -STILL_MS });
-  useEffect(() => {
-    if (moved.current.index !== index) moved.current = { index, time: performance.now() };
-  }, [index]);
+  const placed = useMemo(() => performance.now(), [index]);
 
   /** @param {string} verb */
   const decide = (verb) => run(async () => toast((await command(`approvals ${verb}`, { id }).done).message));
   function approve() {
-    if (performance.now() - moved.current.time < STILL_MS)
-      toast("The list has just moved. Check it, and press again.");
+    if (performance.now() - placed < STILL_MS) toast("The list has just changed. Check it, and press again.");
     else asUser(`approve ${id}`, () => decide("approve"));
   }
 

@@ -78,10 +78,10 @@ export function Audit(_) {
         }
       </Await>
       {entries.length === limit && (
-        <footer>
+        <div class="more">
           <span class="faint">Only the last {count(limit, "command")} were searched.</span>
           <Button onClick={() => setLimit(limit * 10)}>Load earlier ones</Button>
-        </footer>
+        </div>
       )}
     </div>
   );

@@ -1,12 +1,12 @@
 // Jobs, with their progress, failures and retry.
 
 import { CircleStop, ListChecks, RotateCw, Trash2 } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Await, Badge, Button, Card, Command, Empty } from "../components/basics.jsx";
 import { Confirm } from "../components/dialog.jsx";
 import { Table } from "../components/table.jsx";
 import { toast } from "../components/toasts.jsx";
-import { pageVisible, useAction, useLoad } from "../hooks.js";
+import { useAction, useLoad, usePolling } from "../hooks.js";
 import { Shared, useShared } from "../shared.js";
 import { command, records } from "../socket.js";
 import { count, moment } from "../text.js";
@@ -20,8 +20,6 @@ import { count, moment } from "../text.js";
 const STATES = ["done", "skipped", "failed", "unknown", "waiting"];
 const TONES = /** @type {const} */ ({ running: "info", stopped: "warn", finished: "plain" });
 const SHOWN_FAILURES = 1000;
-// A worker on another machine sends no events here.
-const POLL_MS = 3000;
 /** The retries that this page runs, by job. They go on while it shows another screen. */
 const retries = new Shared(/** @type {Map<string, () => void>} */ (new Map()));
 addEventListener("beforeunload", (event) => retries.value.size && event.preventDefault());
@@ -48,11 +46,8 @@ const tally = (job) =>
 export function Jobs(_) {
   /** @type {import("../hooks.js").Loaded<Job[]>} */
   const loaded = useLoad(() => records("job list"), ["job", "command"], [useShared(retries).size]);
-  const visible = useShared(pageVisible);
-  useEffect(() => {
-    const timer = visible ? setTimeout(loaded.reload, POLL_MS) : 0;
-    return () => clearTimeout(timer);
-  });
+  // A worker on another machine sends no events here.
+  usePolling(loaded);
   return (
     <Await loaded={loaded}>
       {(jobs) =>

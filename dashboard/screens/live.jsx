@@ -3,7 +3,7 @@
 import { Bot, MonitorPlay, UserRound } from "lucide-preact";
 import { Await, Badge, Command, Empty, Heading, Outcome, Spinner } from "../components/basics.jsx";
 import { LivePicture } from "../components/picture.jsx";
-import { useLoad } from "../hooks.js";
+import { useLoad, usePolling } from "../hooks.js";
 import { href } from "../route.js";
 import { commands } from "../session.js";
 import { useShared } from "../shared.js";
@@ -41,6 +41,8 @@ async function scene() {
 /** @param {{path: string[]}} props */
 export function Live({ path: [id] }) {
   const loaded = useLoad(scene, ["tab", "pause", "browser"]);
+  // For the titles.
+  usePolling(loaded);
   return (
     <Await loaded={loaded}>
       {(value) => (id ? <TabView key={id} id={id} {...value} /> : <Grid {...value} />)}

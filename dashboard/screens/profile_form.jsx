@@ -37,6 +37,13 @@ export function ProfileForm({ profile, onSaved, onClose }) {
       const text = String(form.get(key)).trim();
       if (text !== saved(key)) request[key] = many ? text.split(/\s*\n\s*/) : text;
     }
+    if (String(request.proxy).includes(":•••@")) {
+      return setFault({
+        code: "BAD_VALUE",
+        message: "the proxy's password is masked",
+        hint: "type it again",
+      });
+    }
     setBusy(true);
     try {
       await command(profile ? "profile update" : "profile create", request, { note: toast }).done;
@@ -70,12 +77,12 @@ export function ProfileForm({ profile, onSaved, onClose }) {
           ))}
         </div>
         {fault && <Problem fault={fault} />}
-        <footer>
+        <div class="answers">
           <Button onClick={onClose}>Cancel</Button>
           <Button kind="primary" submit busy={busy}>
             {profile ? "Save" : "Create"}
           </Button>
-        </footer>
+        </div>
       </form>
     </Dialog>
   );

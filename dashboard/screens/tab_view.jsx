@@ -140,12 +140,12 @@ function PageDialog({ dialog, send }) {
             )}
           </Field>
         )}
-        <footer>
+        <div class="answers">
           {dialog.type !== "alert" && <Button onClick={dismiss}>Cancel</Button>}
           <Button kind="primary" submit>
             OK
           </Button>
-        </footer>
+        </div>
       </form>
     </Dialog>
   );

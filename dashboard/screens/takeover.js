@@ -16,6 +16,8 @@ export function useTakeover(id) {
     /** @type {{end: () => void, inputs: InputQueue, before: Set<string>} | null} */ (null),
   );
 
+  const left = useRef(false);
+
   async function handBack() {
     const ending = session.current;
     session.current = null;
@@ -27,6 +29,8 @@ export function useTakeover(id) {
 
   /** @param {string[]} open The tabs that are open already, and so are no popups of the person's. */
   function take(open) {
+    // The person may have left while the page was being unlocked.
+    if (left.current) return;
     session.current?.end();
     const stream = command(
       "live takeover",
@@ -40,6 +44,7 @@ export function useTakeover(id) {
   useEffect(() => {
     const stop = unlocked.listen((still) => still || handBack());
     return () => {
+      left.current = true;
       stop();
       if (session.current) toast(`You left ${id}, so it was handed back.`);
       handBack();

@@ -30,10 +30,13 @@ async def pictures(call: PageCall) -> None:
 
 async def unlock(call: PageCall) -> None:
     """Ask for the user's rights, and hold them for this socket alone, since an agent may have the key."""
-    async with contextlib.aclosing(calls.records(RightsAsk(), call.caller())) as stream:
-        async for rights in stream:
-            call.connection.user_token = rights.token
-            await call.send(record={"code": rights.code, "unlocked": rights.unlocked})
+    try:
+        async with contextlib.aclosing(calls.records(RightsAsk(), call.caller())) as stream:
+            async for rights in stream:
+                call.connection.user_token = rights.token
+                await call.send(record={"code": rights.code, "unlocked": rights.unlocked})
+    finally:
+        call.connection.user_token = None
 
 
 METHODS: dict[str, Method] = {"pictures": pictures, "unlock": unlock}

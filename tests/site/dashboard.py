@@ -79,6 +79,16 @@ class Person:
     def fill(self, name, text):
         self.browser("fill", label(name), text)
 
+    def paste(self, text):
+        """Through the clipboard, of which a headless browser has its own."""
+        copy = {
+            "expression": f"navigator.clipboard.writeText({json.dumps(text)})",
+            "userGesture": True,
+            "awaitPromise": True,
+        }
+        assert "exceptionDetails" not in self.browser("cdp", "Runtime.evaluate", json.dumps(copy))
+        self.browser("press", "ControlOrMeta+v")
+
     def sees(self, *texts):
         for text in texts:
             self.until(f"document.body.innerText.includes({json.dumps(text)})")
@@ -143,9 +153,9 @@ class Socket:
     def __init__(self, address, **how):
         parts = urlsplit(address)
         url = f"ws://{parts.netloc}{parts.path.rstrip('/')}/socket?{parts.query}"
-        self.raw = connect(
-            url, **{"origin": f"http://{parts.netloc}", "proxy": None, "max_size": None, **how}
-        )
+        options = {"origin": f"http://{parts.netloc}", "proxy": None, "max_size": None, **how}
+        self._stack = contextlib.ExitStack()
+        self.raw = self._stack.enter_context(connect(url, **options))
         self._ids = itertools.count(1)
 
     def start(self, method, **params):
@@ -174,4 +184,4 @@ class Socket:
         return self
 
     def __exit__(self, *_):
-        self.raw.close()
+        self._stack.close()

@@ -20,6 +20,7 @@ def stdio(cli, *options):
 class Served:
     origin: str
     headers: dict
+    inspector: str
 
     @contextlib.asynccontextmanager
     async def streamable(self, query=""):
@@ -38,7 +39,8 @@ def served(cli, *options):
     with cli.start("mcp", "--http", "0", *options) as server:
         try:
             origin = re.search(r"http://[\d.:]+", server.stderr.readline())[0]
-            yield Served(origin, dict([server.stderr.readline().strip().split(": ")]))
+            headers = dict([server.stderr.readline().strip().split(": ")])
+            yield Served(origin, headers, server.stderr.readline().split()[-1])
         finally:
             server.terminate()
         out, log = server.communicate(timeout=60)

@@ -16,11 +16,13 @@ from seedb_daemon.guard.pauses import Pauses
 from seedb_daemon.interact.actions.geometry import box_of
 from seedb_daemon.tabs.screencast import Screencast, ScreenFrame, Viewer
 from seedb_daemon.tabs.tab import USER, Tab
+from seedb_daemon.util.tasks import spawn
 
 # No event tells that policy.toml has changed.
 _RECHECK_SECONDS = 1
 # Chrome shows the last page for up to half a second after it has left it.
 _AFTERIMAGE_SECONDS = 1
+_LISTING_SECONDS = 0.5
 _APPROVAL_PIXELS = 1600
 _DENIED = "The policy hides this page, or a frame in it."
 
@@ -28,6 +30,10 @@ _DENIED = "The policy hides this page, or a frame in it."
 @handles(LiveTabs)
 async def live_tabs(request: LiveTabs, call: Call) -> AsyncIterator[LiveTab]:
     tabs, pauses = call.daemon.tabs, call.daemon.service(Pauses)
+    # Chrome sends no event for a new title. A browser that is slow or gone keeps its old ones.
+    listings = [spawn(tabs.refresh(browser)) for browser in call.daemon.browsers.connected.values()]
+    if listings:
+        await asyncio.wait(listings, timeout=_LISTING_SECONDS)
     for tab in list(tabs.all.values()):
         agents, wants_login = tabs.agents_of(tab), tab in pauses.logins
         is_in_use = agents or tab.owner != USER or tab.users or wants_login or tab.is_taken_over
