@@ -1,13 +1,11 @@
-"""Runs the daemon. It prints one line: why it cannot start, or nothing once it listens."""
+"""Runs the daemon. It prints one line: why it cannot start, or nothing once it listens.
 
-import asyncio
-import logging
+With `--for-open`, the first command will be an `open` with the settings of this environment.
+"""
+
+import gc
 import os
 import sys
-
-from seedb.common.errors import Error
-from seedb.common.places import Places
-from seedb_daemon.server.lifetime import serve
 
 
 def ready() -> None:
@@ -18,8 +16,17 @@ def ready() -> None:
 
 
 def main() -> int:
+    # Importing makes little garbage, so looking for it only delays the start. `serve` turns this on again.
+    gc.disable()
+    import asyncio
+    import logging
+
+    from seedb.common.errors import Error
+    from seedb.common.places import Places
+    from seedb_daemon.server.lifetime import serve
+
     try:
-        asyncio.run(serve(Places.of(dict(os.environ), os.getcwd()), ready))
+        asyncio.run(serve(Places.of(dict(os.environ), os.getcwd()), ready, for_open="--for-open" in sys.argv))
     except (Error, OSError) as fault:
         logging.exception("the daemon failed")
         print(fault.message if isinstance(fault, Error) else fault)

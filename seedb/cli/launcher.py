@@ -85,11 +85,21 @@ def _relay(native: str) -> int | None:
         return None
     try:
         cwd = os.getcwd()
-        daemon = _connect(address(env, cwd))
+        path = address(env, cwd)
+        if sys.platform != "win32" and _is_plain_open(sys.argv[1:]) and not os.path.exists(path):
+            from seedb.client.spawn import spawn_for_open
+
+            spawn_for_open(env, cwd)
+        daemon = _connect(path)
         daemon.sendall(_call(env, cwd, native))
     except OSError:
         return None
     return _follow(daemon)
+
+
+def _is_plain_open(words: list[str]) -> bool:
+    """The usual first command. It needs a daemon and the usual browser, which is known without parsing it."""
+    return words[:1] == ["open"] and all(word == "--snap" or not word.startswith("-") for word in words)
 
 
 if sys.platform == "win32":

@@ -6,10 +6,9 @@
 import asyncio
 import contextlib
 import errno
-import subprocess
-import sys
 from typing import Any
 
+from seedb.client.spawn import spawn
 from seedb.common.build import BUILD
 from seedb.common.errors import Code, Error
 from seedb.common.files import private_folder
@@ -71,40 +70,11 @@ _SEE_LOGS = "see `seedb daemon logs`"
 
 async def _start(caller: Caller) -> Status:
     places = caller.places
-    env = dict(caller.env)
-    if env.get("SEEDB_HOME"):
-        env["SEEDB_HOME"] = str(places.config)
-    command = [sys.executable, "-P", "-m", "seedb_daemon"]
-    complaint = await asyncio.to_thread(_spawn, command, env, places)
+    complaint = await asyncio.to_thread(spawn, caller.env, places)
     found = await status(places)
     if not found.running:
         raise Error(Code.DAEMON, f"the daemon did not start: {complaint or 'it crashed'}", _SEE_LOGS)
     return found
-
-
-def _spawn(command: list[str], env: dict[str, str], places: Places) -> str:
-    """Start the daemon and wait until it listens. Returns why it cannot, if it said so."""
-    with places.crash_log.open("ab") as log:
-        if sys.platform == "win32":
-            from seedb.client.windows_spawn import spawn_detached
-
-            output = spawn_detached(command, env, str(places.state), log)
-        else:
-            daemon = subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                cwd=places.state,
-                env=env,
-                start_new_session=True,
-            )
-            # The daemon outlives this process. Mark it as ended, or Popen would warn.
-            daemon.returncode = 0
-            assert daemon.stdout
-            output = daemon.stdout
-    with output:
-        return output.readline().decode(errors="replace").strip()
 
 
 async def _ask(places: Places, method: str, **params: Any) -> rpc.Message | None:

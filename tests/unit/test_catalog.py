@@ -1,5 +1,8 @@
 import importlib
+import subprocess
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -46,15 +49,35 @@ def test_every_request_and_result_can_be_decoded(kind):
 
 
 def test_every_command_has_a_handler():
-    wiring.load_all()
+    wiring.connect(SimpleNamespace())
 
     def is_handled(kind):
         if not kind.local:
-            return kind in call._handlers
+            wiring.load_handler(kind)
+            return call.has_handler(kind)
         group, _, name = kind.command.partition(" ")
         return hasattr(importlib.import_module(f"seedb.cli.local.{group}"), name or "run")
 
     assert [kind.command for kind in methods().values() if not is_handled(kind)] == []
+
+
+LOADED_LATE = """
+import sys, types
+from seedb_daemon.core.daemon import Service
+from seedb_daemon.server import peer, wiring
+from seedb_daemon.tabs.tab import Part
+
+wiring.connect(types.SimpleNamespace())
+print(sorted({"dbos", "httpx", "lxml", "psutil", "rich", "websockets", "yaml"} & set(sys.modules)))
+early = {*Part.kinds, *Service.kinds}
+wiring.load_handler(object)
+late = [kind for kind in [*Part.kinds, *Service.kinds] if kind not in early]
+print([kind.__name__ for kind in late if getattr(kind, "start", None) is not Service.start], bool(late))
+"""
+
+
+def test_the_daemon_starts_without_heavy_libraries_and_with_all_that_must_be_there_first():
+    assert subprocess.check_output([sys.executable, "-c", LOADED_LATE], text=True) == "[]\n[] True\n"
 
 
 def test_no_command_hides_a_common_option():

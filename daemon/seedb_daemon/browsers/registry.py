@@ -80,6 +80,13 @@ class Browsers(EventEmitter):
             self._launching[name] = spawn(self._launch(name, caller, headless))
         return await asyncio.shield(self._launching[name])
 
+    def launch_early(self, name: str | None, caller: Caller, started: asyncio.Event) -> None:
+        """Begin the launch that `choose` would make, while the daemon starts. It is added once that has."""
+        name = name or DEFAULT_PROFILE
+        exists = name == DEFAULT_PROFILE or profile_folder(self._places, name).is_dir()
+        if exists and not self.paired.was_installed:
+            self._launching[name] = spawn(self._launch(name, caller, not caller.settings.headed, started))
+
     def is_launching(self, name: str) -> bool:
         return name in self._launching
 
@@ -88,9 +95,13 @@ class Browsers(EventEmitter):
         await asyncio.gather(*(browser.close() for browser in list(self.connected.values())))
         await self.paired.close()
 
-    async def _launch(self, name: str, caller: Caller, headless: bool) -> Browser:
+    async def _launch(
+        self, name: str, caller: Caller, headless: bool, started: asyncio.Event | None = None
+    ) -> Browser:
         try:
             browser = await LaunchedBrowser.launch(name, self._places, caller, headless)
+            if started:
+                await started.wait()
         finally:
             del self._launching[name]
         self.add(browser)

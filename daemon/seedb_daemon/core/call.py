@@ -35,6 +35,10 @@ def handles(*kinds: type[Request[Any]]) -> Callable[[F], F]:
     return register
 
 
+def has_handler(kind: type) -> bool:
+    return kind in _handlers
+
+
 class AccessCheck(Protocol):
     """What a call asks of the policy. Handlers that need more of it use `guard.gate.Gate.of(call)`."""
 
@@ -188,6 +192,8 @@ class Call:
             self.daemon.watchers.discard(task)
 
     async def _handle(self) -> Any:
+        if not has_handler(type(self.request)):
+            self.daemon.load_handler(type(self.request))
         running = _handlers[type(self.request)](self.request, self)
         if not inspect.isasyncgen(running):
             return await running

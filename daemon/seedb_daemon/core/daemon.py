@@ -33,10 +33,12 @@ S = TypeVar("S", bound=Service)
 
 
 class Daemon:
-    def __init__(self, places: Places, interceptors: Sequence[Callable[..., Awaitable[Any]]]) -> None:
+    def __init__(self, places: Places) -> None:
         self.places = places
         # Each is `async def interceptor(call, proceed)`, and runs around every handler.
-        self.interceptors = interceptors
+        self.interceptors: Sequence[Callable[..., Awaitable[Any]]] = ()
+        # Imports the handler of a kind of request that has none yet.
+        self.load_handler: Callable[[type], None] = lambda kind: None
         self.running_commands = 0
         # The tasks of calls that only watch, which may last for ever.
         self.watchers: set[asyncio.Task[Any] | None] = set()

@@ -9,7 +9,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
@@ -19,31 +19,37 @@ from seedb.common.errors import Code, Error
 from seedb.common.files import is_same_file, private_folder
 from seedb.common.places import Places
 from seedb.protocol import transport
+from seedb.protocol.caller import Caller
 from seedb_daemon.core.daemon import Daemon
-from seedb_daemon.server import wiring
 from seedb_daemon.server.listener import Listener
-from seedb_daemon.server.peer import Peers
+
+if TYPE_CHECKING:
+    from seedb_daemon.server.peer import Peers
 
 _HANDOVER_SECONDS = 20
 _CHECK_SECONDS = 1
 
 
-async def serve(places: Places, ready: Callable[[], None]) -> None:
+async def serve(places: Places, ready: Callable[[], None], *, for_open: bool) -> None:
     lock = FileLock(private_folder(places.state) / "daemon.lock")
     if not await _take_over(lock, places):
         return
     held = os.stat(lock.lock_file)
     _log_to(places)
-    wiring.load_all()
-    daemon = Daemon(places, wiring.INTERCEPTORS)
-    peers = Peers(daemon)
+    daemon, started = Daemon(places), asyncio.Event()
+    if for_open:
+        _launch_early(daemon, started)
+    # In a thread, so that the loop can see to the browser meanwhile.
+    peers = await asyncio.to_thread(_wire, daemon)
     listener = Listener(places.address, peers.serve)
     await daemon.start()
+    started.set()
     await listener.open()
     logging.info("started: pid %d, version %s", os.getpid(), __version__)
     ready()
     # What is loaded now lives for ever, so collections need not look at it.
     gc.freeze()
+    gc.enable()
     if sys.platform != "win32":
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, daemon.stopping.set)
@@ -57,6 +63,23 @@ async def serve(places: Places, ready: Callable[[], None]) -> None:
         logging.info("stopped")
         lock.release()
         await peers.farewell()
+
+
+def _launch_early(daemon: Daemon, started: asyncio.Event) -> None:
+    # `open` reports settings that are broken.
+    with contextlib.suppress(Error):
+        caller = Caller.here()
+        if not caller.settings.tab:
+            name = caller.settings.browser or daemon.tabs.agent(caller.settings.agent).browser
+            daemon.browsers.launch_early(name, caller, started)
+
+
+def _wire(daemon: Daemon) -> "Peers":
+    from seedb_daemon.server import wiring
+    from seedb_daemon.server.peer import Peers
+
+    wiring.connect(daemon)
+    return Peers(daemon)
 
 
 async def _take_over(lock: FileLock, places: Places) -> bool:

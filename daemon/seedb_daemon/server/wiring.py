@@ -1,9 +1,12 @@
 """What the daemon is made of: the modules that hold handlers, and the interceptors around them."""
 
 import importlib
+from collections.abc import Iterator
 
 from seedb_daemon.commands.extension import wait_for_extension
 from seedb_daemon.cookies.flush import flush_cookies
+from seedb_daemon.core.call import has_handler
+from seedb_daemon.core.daemon import Daemon
 from seedb_daemon.guard.audit import audit
 from seedb_daemon.guard.confinement import confine
 from seedb_daemon.guard.gate import enforce_policy
@@ -52,24 +55,45 @@ INTERCEPTORS = [
 # Importing a module registers its handlers, services and tab parts.
 _MODULES = {
     "commands": "batch browsers doctor extension groups history policy remote tabs vault",
-    "cookies": "commands",
     "guard": "frames",
-    "crawl": "command visit",
     "interact": "evaluate history navigation snapshot wait",
-    "interact.actions": "check drag fill highlight keyboard paste pointer scroll select type_text upload",
-    "interact.data": "chart download pictures table values",
     "jobs": "commands",
     "network": "commands raw routes",
     "profiles": "commands emulation idle_close login",
-    "read": "command",
-    "sites": "commands each fetch rate_limit scripts",
     "tabs": "console dialogs foreground idle_detach",
-    "tracing": "commands replay",
     "watch": "control events pictures takeover",
+}
+# These wait until a command needs one, so none may define a `Part`, or a `Service` with a `start`.
+# Each key is the module of seedb.protocol whose commands they mostly handle.
+_ON_FIRST_USE = {
+    "actions": {
+        "interact.actions": "pointer fill keyboard check select scroll type_text upload drag paste highlight"
+    },
+    "data": {"interact.data": "values pictures table download chart"},
+    "read": {"read": "command"},
+    "sites": {"sites": "commands each fetch rate_limit scripts"},
+    "cookies": {"cookies": "commands"},
+    "crawl": {"crawl": "command visit"},
+    "traces": {"tracing": "commands replay"},
 }
 
 
-def load_all() -> None:
-    for package, names in _MODULES.items():
-        for name in names.split():
-            importlib.import_module(f"seedb_daemon.{package}.{name}")
+def connect(daemon: Daemon) -> None:
+    daemon.interceptors, daemon.load_handler = INTERCEPTORS, load_handler
+    for module in _named(_MODULES):
+        importlib.import_module(module)
+
+
+def load_handler(kind: type) -> None:
+    """Import modules until one handles this kind of request, the likely ones first."""
+    likely = _ON_FIRST_USE.get(kind.__module__.rpartition(".")[2], {})
+    for module in _named(likely, *_ON_FIRST_USE.values()):
+        if has_handler(kind):
+            return
+        importlib.import_module(module)
+
+
+def _named(*lists: dict[str, str]) -> Iterator[str]:
+    for packages in lists:
+        for package, names in packages.items():
+            yield from (f"seedb_daemon.{package}.{name}" for name in names.split())

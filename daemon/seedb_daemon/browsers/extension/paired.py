@@ -60,6 +60,11 @@ class Paired:
         return self._port is not None
 
     @property
+    def was_installed(self) -> bool:
+        """Unlike `installed`, this is known before `start`."""
+        return self._file.exists()
+
+    @property
     def names(self) -> list[str]:
         return list(self._known.names.values())
 
@@ -68,7 +73,7 @@ class Paired:
         return [one for one in self._present.values() if self._browsers.connected.get(one.name) is one]
 
     async def start(self) -> None:
-        if self._file.exists():
+        if self.was_installed:
             await self.install()
 
     async def install(self) -> None:
