@@ -45,7 +45,7 @@ async def navigate(tab: Tab, url: str, call: Call) -> bool:
         elif "loaderId" in reply:
             message = f"{url} answered, but has not come whole in time"
             call.if_late = Error(Code.TIMEOUT, message, "with --timeout 20 it is taken as it is")
-            await arrive(tab)
+            await arrive(tab, enter=True)
     except DocumentGone:
         # Chrome's PDF viewer throws an extension out for a moment, and the reply is lost with it.
         problem = None

@@ -10,18 +10,24 @@ from seedb_daemon.browsers.cdp import DocumentGone
 from seedb_daemon.tabs.frames import Frame, Frames
 from seedb_daemon.tabs.requests import PATIENCE_SECONDS, PendingRequest, Requests
 from seedb_daemon.tabs.tab import Tab
+from seedb_daemon.util.tasks import spawn
 
 # A page that never stops changing is taken as it is after this long.
 _RESTLESS_SECONDS = 0.5
 _PARSING_SECONDS = 10
 
 
-async def arrive(tab: Tab) -> None:
-    """Wait until the document that is on its way, if any, has come and been parsed."""
+async def arrive(tab: Tab, *, enter: bool = False) -> None:
+    """Wait until the document that is on its way, if any, has come and been parsed.
+
+    With `enter`, seedb's scripts are put into it meanwhile.
+    """
     frames = tab.part(Frames)
     while True:
         await tab.until(lambda: tab.crashed or (frames.by_id and not frames.main.navigating))
         tab.check()
+        if enter:
+            spawn(frames.main.world())
         # A script or stylesheet that hangs keeps the parser waiting for ever, with the page in plain sight.
         left = (frames.main.parsing_since or 0) + _PARSING_SECONDS - time.monotonic()
         await tab.until(lambda: tab.crashed or not frames.main.parsing_since or frames.main.navigating, left)
@@ -56,7 +62,7 @@ async def settle(tab: Tab, also: Iterable[Frame] = (), seen: Counter[str] | None
     with tab.listening("request", count):
         loader, deadline = None, 0.0
         while True:
-            await arrive(tab)
+            await arrive(tab, enter=True)
             if frames.main.loader != loader:
                 loader, deadline = frames.main.loader, loop.time() + PATIENCE_SECONDS
             await requests.finish(deadline, counts)

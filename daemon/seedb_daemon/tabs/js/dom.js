@@ -72,8 +72,10 @@ export function allRoots(scope = document) {
   const own = scope instanceof Element && shadowOf(scope);
   const roots = own ? [scope, own] : [scope];
   for (const root of roots) {
-    for (const element of root.querySelectorAll("*")) {
-      const shadow = shadowOf(element);
+    const elements = root.querySelectorAll("*");
+    // A list of nodes is far slower to iterate than to index.
+    for (let index = 0, { length } = elements; index < length; index++) {
+      const shadow = shadowOf(elements[index]);
       if (shadow) roots.push(shadow);
     }
   }
@@ -110,8 +112,9 @@ export function referredTo(element, name) {
 
 /** @param {string | null | undefined} text */
 export function normalizeSpace(text) {
+  if (!text) return "";
   // Soft hyphens and marks of writing direction are not drawn, and would defeat a search.
-  return (text ?? "")
+  return text
     .replace(/[\u00ad\u200e\u200f\u202a-\u202e\u2066-\u2069]/g, "")
     .replace(/[\s\u200b]+/g, " ")
     .trim();

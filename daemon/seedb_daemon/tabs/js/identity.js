@@ -59,10 +59,14 @@ export function identify(controls, pieces) {
   walks++;
   const rows = rowsOf(controls, pieces);
   placeFinder = (control) => placeOf(control, rows.get(control), pieces);
-  const signatures = controls.map((control) => signatureOf(control, rows.get(control), pieces));
+  const route = location.pathname + (location.hash.includes("/") ? location.hash : "");
+  const signatures = controls.map((control) => signatureOf(control, rows.get(control), pieces, route));
   const signatureCounts = countEach(signatures);
-  const namesakes = countEach(controls.map(({ line }) => `${line.role} ${line.name}`));
-  const subjects = controls.map((control) => (rows.has(control) ? undefined : subjectOf(control, pieces)));
+  /** @type {Map<string, number> | undefined} */
+  let namesakes;
+  const subjects = controls.map((control) =>
+    rows.has(control) ? undefined : subjectOf(control, pieces, route),
+  );
   const found = controls.map((control, index) =>
     claim(existingIdentity(control, rows.get(control), subjects[index])),
   );
@@ -86,9 +90,9 @@ export function identify(controls, pieces) {
     if (identity.rowElement?.deref() !== row?.box.element)
       identity.rowElement = row && new WeakRef(row.box.element);
     line.id = identity.id;
-    const inTable = box.row?.element.localName === "tr";
-    if (!inTable && (namesakes.get(`${line.role} ${line.name}`) ?? 0) > 1)
-      line.where = placeOfControl(control);
+    if (box.row?.element.localName === "tr") return;
+    namesakes ??= countEach(controls.map(({ line }) => `${line.role} ${line.name}`));
+    if ((namesakes.get(`${line.role} ${line.name}`) ?? 0) > 1) line.where = placeOfControl(control);
   });
   formerNames = new Set(controls.map(({ line }) => line.name ?? ""));
   if (identities.size > controls.length + 2 * MAX_STALE_IDS) forgetOldest();
@@ -114,8 +118,9 @@ function fieldKey({ line, box }) {
   return FIELD_ROLES.has(line.role) && !choice ? (box.element.getAttribute("name") ?? box.element.id) : "";
 }
 
-/** @param {Control} control @param {Row | undefined} row @param {import("./model.js").Piece[]} pieces */
-function signatureOf(control, row, pieces) {
+/** @param {Control} control @param {Row | undefined} row @param {import("./model.js").Piece[]} pieces
+ * @param {string} route */
+function signatureOf(control, row, pieces, route) {
   const { line, box, heading } = control;
   const named = FIELD_ROLES.has(line.role) && line.name;
   const around = row
@@ -123,15 +128,12 @@ function signatureOf(control, row, pieces) {
     : named
       ? ""
       : textAround(box, pieces).join("\n");
-  return `${line.role}\0${line.name}\0${around}\0${row?.facts.keys.length ? "" : heading}\0${currentRoute()}`;
+  return `${line.role}\0${line.name}\0${around}\0${row?.facts.keys.length ? "" : heading}\0${route}`;
 }
 
-function currentRoute() {
-  return location.pathname + (location.hash.includes("/") ? location.hash : "");
-}
-
-/** @param {Control} control @param {import("./model.js").Piece[]} pieces @returns {Subject | undefined} */
-function subjectOf({ line, box, heading }, pieces) {
+/** @param {Control} control @param {import("./model.js").Piece[]} pieces @param {string} route
+ * @returns {Subject | undefined} */
+function subjectOf({ line, box, heading }, pieces, route) {
   if (line.role !== "button" || box.element.closest("nav, footer, aside, [role=navigation]"))
     return undefined;
   /** @type {import("./model.js").Box | null} */
@@ -144,7 +146,7 @@ function subjectOf({ line, box, heading }, pieces) {
     dialog !== null &&
     dialog.element.role !== "alertdialog" &&
     selfAndAncestors(actedOn).includes(dialog.element);
-  return { route: currentRoute(), heading, question, worked };
+  return { route, heading, question, worked };
 }
 
 /** True if the button now acts on something else. Apps reuse one Delete button or dialog for many records.
@@ -166,7 +168,7 @@ function hasNewSubject({ subject: then, walk }, now) {
 function existingIdentity(control, row, subject) {
   const { line, box } = control;
   const name = line.name ?? "";
-  const held = (identitiesByElement.get(box.element) ?? []).filter((identity) => {
+  const held = identitiesByElement.get(box.element)?.filter((identity) => {
     if (identity.text !== undefined || identity.element.deref() !== box.element) return false;
     if (!identity.row) return !hasNewSubject(identity, subject);
     if (row) return isSameRecord(identity.row, row);
@@ -175,6 +177,7 @@ function existingIdentity(control, row, subject) {
     if (!identity.row.keys.length) return !former || urlsIn(former) === identity.row.addresses;
     return (former?.textContent ?? "").includes(identity.row.keys[0]);
   });
+  if (!held) return undefined;
   const same = held.findLast((identity) => identity.name === name && identity.role === line.role);
   const latest = held.at(-1);
   if (same || !latest) return same;
@@ -201,19 +204,32 @@ function replacedIdentity(signature, element, row) {
 
 /** @param {Element} element @returns {Identity} */
 function newIdentity(element) {
-  const blank = { role: "", name: "", field: "", signature: "", moved: false };
-  const identity = { ...blank, id: ++lastId, element: new WeakRef(element), walk: walks };
-  identities.set(identity.id, identity);
-  return attach(identity, element);
+  const id = ++lastId;
+  const held = new WeakRef(element);
+  const identity = {
+    id,
+    element: held,
+    role: "",
+    name: "",
+    field: "",
+    signature: "",
+    moved: false,
+    walk: walks,
+  };
+  identities.set(id, identity);
+  return listUnder(element, identity);
 }
 
 /** @param {Identity} identity @param {Element} element */
 function attach(identity, element) {
   identity.element = new WeakRef(element);
-  identitiesByElement.set(element, [
-    ...(identitiesByElement.get(element) ?? []).filter((past) => past !== identity).slice(-4),
-    identity,
-  ]);
+  return listUnder(element, identity);
+}
+
+/** @param {Element} element @param {Identity} identity */
+function listUnder(element, identity) {
+  const others = identitiesByElement.get(element)?.filter((past) => past !== identity);
+  identitiesByElement.set(element, others ? [...others.slice(-4), identity] : [identity]);
   return identity;
 }
 

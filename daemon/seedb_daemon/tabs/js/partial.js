@@ -23,7 +23,8 @@ function emptyBandIn(scope) {
       const { top, height } = child.getBoundingClientRect();
       return { child, top, height: Math.max(height, child.scrollHeight) };
     });
-    const drawn = spans.reduce((sum, { height }) => sum + height, 0);
+    const spacing = spacingOfRows(box);
+    const drawn = spans.reduce((sum, { height }) => sum + height + spacing, 0);
     if (box.scrollHeight - drawn > SMALLEST_BAND_PX) {
       const pictures = childElements(box).filter(
         (child) => !shown.includes(child) && child.firstElementChild?.matches("img, picture, iframe, video"),
@@ -33,6 +34,15 @@ function emptyBandIn(scope) {
     box = spans.reduce((tallest, one) => (one.height > tallest.height ? one : tallest)).child;
   }
   return null;
+}
+
+/** The gap between a table's rows. In a long table, these add up to a tall band. @param {Element} box */
+function spacingOfRows(box) {
+  const { display, borderCollapse, borderSpacing } = getComputedStyle(box);
+  const holdsRows = display === "table" || display === "table-row-group";
+  return holdsRows && borderCollapse === "separate"
+    ? Number.parseFloat(borderSpacing.split(" ").at(-1) ?? "")
+    : 0;
 }
 
 /** The table or list in an element that is drawn only in part. @param {Element} element */

@@ -48,7 +48,7 @@ export function rowsOf(controls, pieces) {
   /** @param {Control} control @param {Box} box @param {unknown} list */
   const assign = (control, box, list) => {
     boxes.set(control, box);
-    lists.set(list, (lists.get(list) ?? new Set()).add(box));
+    if (!lists.get(list)?.add(box)) lists.set(list, new Set([box]));
   };
   const namesakes = Map.groupBy(controls, ({ line }) => `${line.role} ${withoutDigits(line.name ?? "")}`);
   for (const group of namesakes.values()) {
@@ -56,10 +56,9 @@ export function rowsOf(controls, pieces) {
     group.forEach((control, index) => {
       const { row } = control.box;
       const box = owned[index];
-      const twin = [owned[index - 1], owned[index + 1]].some(
-        (other) => box && other && areSimilar(box, other),
-      );
-      if (box && twin && (!row || box.first > row.first)) assign(control, box, group);
+      const isTwin = (/** @type {Box | null | undefined} */ other) => box && other && areSimilar(box, other);
+      const isInner = box && (!row || box.first > row.first);
+      if (isInner && (isTwin(owned[index - 1]) || isTwin(owned[index + 1]))) assign(control, box, group);
       else if (row) assign(control, row, row.parent);
     });
   }
@@ -90,8 +89,8 @@ function ownedBox(group, index) {
 
 /** @param {Box} one @param {Box} other */
 function areSimilar(one, other) {
-  const sameClass = one.element.classList[0] === other.element.classList[0];
-  return one.element.localName === other.element.localName && (sameClass || one.parent === other.parent);
+  if (one.element.localName !== other.element.localName) return false;
+  return one.parent === other.parent || one.element.classList[0] === other.element.classList[0];
 }
 
 /** @param {Box[]} list @param {Piece[]} pieces @returns {Row[]} */

@@ -34,7 +34,9 @@ class Refs(Part):
 
     def publish(self, text: str) -> str:
         """The text with a ref in place of each key."""
-        return KEY.sub(lambda found: self.ref(found[1]), text)
+        pieces = KEY.split(text)
+        pieces[1::2] = map(self.ref, pieces[1::2])
+        return "".join(pieces)
 
     def find(self, number: int) -> tuple[str, int]:
         """The document that a ref is in, and its id there."""

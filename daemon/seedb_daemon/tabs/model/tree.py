@@ -17,6 +17,7 @@ _OPTION_CHARACTERS = 200
 _CELLS = {"cell", "gridcell", "columnheader", "rowheader"}
 _MESSAGES = {"alert", "status", "tooltip"}
 _DIALOGS = {"dialog", "alertdialog"}
+_NEVER_INLINE = {"row", "iframe", *_DIALOGS}
 _ITEMS = {"listitem", "paragraph", "article"}
 _LANDMARKS = {"navigation", "banner", "contentinfo", "complementary", "search"}
 # These say nothing unless they have a name.
@@ -146,7 +147,7 @@ class _Renderer:
                 text = f"{_head(node, document, nodes)}: {body}"
         if len(text) > _LONGEST_ROW and role != "paragraph":
             return False
-        if any(inner.role in ("row", "iframe", *_DIALOGS) for inner, _ in nodes if inner is not node):
+        if [inner for inner, _ in nodes if inner.role in _NEVER_INLINE and inner is not node]:
             return False
         if texts or role == "heading" or role in _MESSAGES or any(key for _, key in nodes):
             self.add(depth, text, nodes, place)
@@ -190,10 +191,12 @@ def _head(node: Node, document: str, nodes: list[tuple[Node, str]]) -> str:
 def _inline(node: Node, document: str, nodes: list[tuple[Node, str]]) -> str:
     if not node.id and node.role in _WRAPPERS and (node.children or not node.name):
         nodes.append((node, ""))
-        order = "".join(f" [{state}]" for state in node.states if state.startswith("sorted"))
-        return _joined(node.children, document, nodes) + order
+        text = _joined(node.children, document, nodes)
+        for state in node.states:
+            text += f" [{state}]" * state.startswith("sorted")
+        return text
     head = _head(node, document, nodes)
-    children = _after_name(node)
+    children = node.children and _after_name(node)
     return f"{head} ({_joined(children, document, nodes)})" if children else head
 
 
@@ -203,31 +206,32 @@ def _after_name(node: Node) -> list[Part]:
 
 
 def _joined(parts: list[Part], document: str, nodes: list[tuple[Node, str]]) -> str:
-    pieces = [
-        _clean(part) if isinstance(part, str) else _inline(part, document, nodes)
-        for part in _without_repeats(parts)
-    ]
-    return " ".join(filter(None, pieces))
+    # Most cells of a large table hold one part.
+    if len(parts) == 1:
+        return _piece(parts[0], document, nodes)
+    return " ".join(filter(None, [_piece(part, document, nodes) for part in _without_repeats(parts)]))
+
+
+def _piece(part: Part, document: str, nodes: list[tuple[Node, str]]) -> str:
+    return _clean(part) if isinstance(part, str) else _inline(part, document, nodes)
 
 
 def _row(node: Node, document: str, nodes: list[tuple[Node, str]]) -> str:
     head = _head(node, document, nodes)
-    cells = [_joined([cell], document, nodes) for cell in node.children]
+    cells = [_piece(cell, document, nodes) for cell in node.children]
     # "Select this object for an action - Book 7" says only what the row does.
     for box in [inner for inner, _ in nodes if inner.role == "checkbox" and len(inner.name) > 30]:
         if any(len(inner.name) > 3 and inner.name in box.name for inner, _ in nodes if inner is not box):
             cells = [cell.replace(f'checkbox "{_quoted(box.name)}"', "checkbox") for cell in cells]
     # In a form laid out as a table, a field's label has a cell of its own.
     labels = {inner.name for inner, key in nodes if key and inner.role not in ("link", "button", "checkbox")}
-    cells = [cell for cell in cells if not cell or cell not in labels]
+    if labels:
+        cells = [cell for cell in cells if not cell or cell not in labels]
     return f"{head}: {' | '.join(cells).lstrip()}".rstrip(" |")
 
 
 def _without_repeats(parts: list[Part]) -> Iterator[Part]:
     """Leaves out text that is the name of the control beside it."""
-    if len(parts) == 1:
-        yield parts[0]
-        return
     for index, part in enumerate(parts):
         label = part.children[0] if isinstance(part, Node) and _is_bare_text(part) else part
         if isinstance(label, str):
