@@ -60,7 +60,7 @@ def against_trafilatura(folder):
     if pages:
         print(
             f"{pages} pages: seedb {ours:.1f} s, trafilatura {theirs:.1f} s: {ours / theirs:.2f} "
-            f"times (goal: 2.5)"
+            f"times (goal: 1)"
         )
     else:
         print(f"no saved pages in {folder}")

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from lxml import etree
 from readability import Document
+from readability.htmls import build_doc
 
 from seedb_daemon.extract.tree import (
     HEADINGS,
@@ -48,6 +49,11 @@ class _ReadabilityLocator(Document):  # type: ignore[misc]
         super().__init__(html)
         self._title_proximity = proximity
         self.found: set[str | None] = set()
+
+    def _parse(self, html: str) -> Element:
+        # Its own goes on to remove scripts, styles and hidden parts, which are gone already.
+        parsed: Element = build_doc(html)[0]
+        return parsed
 
     def select_best_candidate(self, candidates: dict[Element, dict[str, Any]]) -> Any:
         for element, candidate in candidates.items():

@@ -65,10 +65,13 @@ _RELATED_HEADING = re.compile(
 )
 
 
-def main_landmark(body: Element, sizes: TextSizes) -> Element:
+def main_landmark(body: Element, sizes: TextSizes | None = None) -> Element:
     """The `<main>` element if it holds most of the text, else the body."""
-    marked = [element for element in body.iter() if element.tag == "main" or element.get("role") == "main"]
-    best = max(marked, key=lambda element: sizes[element].text, default=body)
+    marked = select(body, "descendant-or-self::*[self::main or @role='main']")
+    if not marked:
+        return body
+    sizes = sizes or measure(body)
+    best = max(marked, key=lambda element: sizes[element].text)
     plausible = sizes[best].text > 0.25 * sizes[body].unlinked and sizes[body].prose - sizes[
         best
     ].prose < max(1500, sizes[best].prose)
@@ -84,7 +87,7 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
     for block in body.iter("pre"):
         code.update(dict.fromkeys(ancestry(block), sizes[block].text))
     # An editor keeps its document in a frame, under wrappers with any names.
-    editors = {outer for frame in select(body, ".//*[@editable]") for outer in ancestry(frame)}
+    editors = {outer for frame in select(body, "descendant::*[@editable]") for outer in ancestry(frame)}
 
     def is_bulk(element: Element) -> bool:
         size = sizes[element]
@@ -106,7 +109,7 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
                 and next(element.iterancestors("article", "main", "table"), None) is None
             ):
                 return True
-        if element in titled or "embed" in words or code[element] > 0.5 * size.text:
+        if element in titled or "embed" in words or code.get(element, 0) > 0.5 * size.text:
             return False
         if (
             (element.tag == "footer" or "footer" in words)
@@ -185,14 +188,19 @@ def _in_sentence(element: Element, sizes: TextSizes) -> bool:
 def remove_comments(root: Element, words: frozenset[str]) -> bool:
     """Remove comments or reviews. True if any had real text."""
     titled = title_ancestry(root)
-    sizes = measure(root)
+    # Most pages have none, and need no measuring.
+    sizes: TextSizes = {}
     # Keep a product's short rating summary.
     least = 100 if words is REVIEWS else 0
 
     def comments(element: Element) -> bool:
         if element in titled or element.tag in (*HEADINGS, "td", "th") or element.tag in INLINE:
             return False
-        return bool(name_words(element) & words) and least < sizes[element].text < 0.95 * sizes[root].text
+        if name_words(element).isdisjoint(words):
+            return False
+        if not sizes:
+            sizes.update(measure(root))
+        return least < sizes[element].text < 0.95 * sizes[root].text
 
     found = list(outermost(root, comments))
     for element in found:
@@ -202,8 +210,11 @@ def remove_comments(root: Element, words: frozenset[str]) -> bool:
 
 def remove_related_sections(root: Element) -> None:
     """Remove blocks that open with a heading such as "You may also like"."""
+    headings = list(root.iter(*HEADINGS[1:]))
+    if not any(_RELATED_HEADING.match(text_of(heading)) for heading in headings):
+        return
     sizes = measure(root)
-    for heading in list(root.iter(*HEADINGS[1:])):
+    for heading in headings:
         if sizes[heading].text > 60 or not _RELATED_HEADING.match(text_of(heading)):
             continue
         block = heading

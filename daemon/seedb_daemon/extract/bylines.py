@@ -39,6 +39,8 @@ _DATE = re.compile(
     r"|(?:(?:\d+|半)\s*(?:年|个?月|周|天|个?小时|分钟?|秒)\s?){1,2}前"
     r"|(?:\b\d\d?-\d\d?|\d\d?月\d\d?日|[今昨前]天|\b(?:[Tt]o|[Yy]ester)day(?: at|,)?)\s?\d\d?:\d\d"
 )
+# Every date has one of these, which are far quicker to look for.
+_DATE_CLUE = re.compile(r"[\d前]| ago")
 _LONGEST_BYLINE = 160
 
 
@@ -62,7 +64,9 @@ def is_date_line(element: Element, sizes: TextSizes) -> bool:
     if not 0 < sizes[element].text < _LONGEST_BYLINE:
         return False
     own = (element.text, *(child.tail for child in element))
-    return element.tag == "time" or any(text and _DATE.search(text) for text in own)
+    return element.tag == "time" or any(
+        text and _DATE_CLUE.search(text) and _DATE.search(text) for text in own
+    )
 
 
 def _names_by_layout(sizes: TextSizes) -> set[Element]:
@@ -142,7 +146,7 @@ def date_in(part: Element, sizes: TextSizes) -> str:
         if date := author_name(element) or element.get("datetime", "")[:10]:
             return date
     text = " ".join(" ".join(map(str, part.itertext())).split())
-    for found in _DATE.finditer(text):
+    for found in _DATE.finditer(text) if _DATE_CLUE.search(text) else ():
         if not _MEMBER_SINCE.search(text[max(0, found.start() - 20) : found.start()]):
             return found[0]
     stamps = (

@@ -24,6 +24,7 @@ ADD_TO_CART = re.compile(
     r"|a[ñn]adir al? (?:la )?(?:carrito|cesta)|aggiungi al carrello|加入购物车|カートに(?:入れる|追加)",
     re.I,
 )
+_TWO_SIGNS = re.compile(r"\S\S")
 LONGEST_CARD = 900
 # The tag of a card that has been made into one line.
 CARD = "seedb-card"
@@ -115,7 +116,7 @@ def _fields(card: Element) -> list[_CardField]:
                 field.heading = heading
                 field.plain += 0 if href else len(text)
             # Put a space between adjacent elements, but not after a single sign such as "$".
-            field.text += text or (" " if not flowing and re.search(r"\S\S$", field.text[-2:]) else "")
+            field.text += text or (" " if not flowing and _TWO_SIGNS.match(field.text[-2:]) else "")
             if child is not None:
                 visit(child, href, heading, flowing)
         if mark:
@@ -125,9 +126,11 @@ def _fields(card: Element) -> list[_CardField]:
 
     visit(card, "", False, False)
     for field in fields:
-        field.text = re.sub(r"(?:^|(?<= ))~~ ", "~~", " ".join(field.text.split()))
+        field.text = " ".join(field.text.split())
+        if "~~" in field.text:
+            field.text = re.sub(r"(?:^|(?<= ))~~ ", "~~", field.text)
         field.href = field.href if field.plain < 40 else ""
-    return [field for field in fields if re.search(r"\w", field.text)]
+    return [field for field in fields if field.text and re.search(r"\w", field.text)]
 
 
 def flatten_cards(groups: list[list[Element]]) -> None:

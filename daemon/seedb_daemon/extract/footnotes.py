@@ -81,11 +81,11 @@ def _label(note: Element, name: str, label: str) -> None:
 
 def append_missing_notes(content: Element, body: Element) -> None:
     """Copy from the whole `body` each note that `content` refers to and has lost."""
-    wanted = dict.fromkeys(one.get(_REFERENCE) for one in select(content, f".//*[@{_REFERENCE}]"))
+    wanted = dict.fromkeys(one.get(_REFERENCE) for one in select(content, f"descendant::*[@{_REFERENCE}]"))
     if not wanted:
         return
-    kept = {note.get(NOTE) for note in select(content, f".//*[@{NOTE}]")}
-    notes = {note.get(NOTE): note for note in select(body, f".//*[@{NOTE}]")}
+    kept = {note.get(NOTE) for note in select(content, f"descendant::*[@{NOTE}]")}
+    notes = {note.get(NOTE): note for note in select(body, f"descendant::*[@{NOTE}]")}
     listed = etree.SubElement(content, "ul")
     for name in wanted:
         if name not in kept and name in notes:

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from bs4 import BeautifulSoup, Tag
 from lxml import etree
 from markdownify import MarkdownConverter
 
@@ -34,8 +35,15 @@ _KEPT = {
 }
 _BOXES = ("span", "a", "time", "label", "button")
 _FENCED = re.compile(r"((`{3,})[\w+#-]*\n.*?\n[ >]*\2)", re.S)
+_LIKE_MARKUP = re.compile(r"^(\s*)(#{1,6}\s|```)")
 _SPACES = re.compile("[ \t\r\n\xa0]+")
 _KEPT_ATTRIBUTES = {"href", "src", "alt", "marker", "code-language"}
+
+
+class _Tag(Tag):
+    def find_parent(self, name: Any = None, *_: Any, **__: Any) -> Tag | None:
+        # markdownify asks this of every element, by name. The general search is a third of its time.
+        return next((parent for parent in self.parents if parent.name == name), None)
 
 
 class _MarkdownWriter(MarkdownConverter):
@@ -75,17 +83,17 @@ class _MarkdownWriter(MarkdownConverter):
 
     def escape(self, text: str, parent_tags: set[str]) -> str:
         # Escape only what would look like a heading or a fence; other escapes would only add noise.
-        return re.sub(r"^(\s*)(#{1,6}\s|```)", r"\1\\\2", text)
+        return _LIKE_MARKUP.sub(r"\1\\\2", text, count=1) if _LIKE_MARKUP.match(text) else text
 
 
-_CONVERTER = _MarkdownWriter(heading_style="atx", bullets="-", table_infer_header=True, bs4_options="lxml")
+_CONVERTER = _MarkdownWriter(heading_style="atx", bullets="-", table_infer_header=True)
 
 
 def to_markdown(root: Element, url: str, base: str, *, images: bool) -> str:
     root.tag = "div"
     for table in reversed(list(root.iter("table"))):
         normalize_table(table)
-    for note in select(root, f".//*[@{NOTE}]"):
+    for note in select(root, f"descendant::*[@{NOTE}]"):
         if note.tag != "li":
             note.tag = "li"
             note.addprevious(holder := etree.Element("ul"))
@@ -93,7 +101,8 @@ def to_markdown(root: Element, url: str, base: str, *, images: bool) -> str:
             holder.append(note)
     choose_links(root, url, base, images=images)
     _simplify(root)
-    text = _CONVERTER.convert(etree.tostring(root, encoding="unicode", method="html", with_tail=False))
+    html = etree.tostring(root, encoding="unicode", method="html", with_tail=False)
+    text = _CONVERTER.convert_soup(BeautifulSoup(html, "lxml", element_classes={Tag: _Tag}))
     pieces = _FENCED.split(text)
     pieces[::3] = map(_tidy, pieces[::3])
     del pieces[2::3]

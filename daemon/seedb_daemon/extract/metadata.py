@@ -48,7 +48,9 @@ def read_metadata(root: Element) -> PageMetadata:
 
     things = list(_linked_data(root))
     types = {name for thing in things for name in _types(thing)}
-    types |= {(scope.get("itemtype") or "").rpartition("/")[2] for scope in select(root, ".//*[@itemtype]")}
+    types |= {
+        (scope.get("itemtype") or "").rpartition("/")[2] for scope in select(root, "descendant::*[@itemtype]")
+    }
     types.add("og:" + meta("og:type").lower())
     subjects = [thing for thing in things if _SUBJECT.search(" ".join(_types(thing)))]
     # Several products side by side are a list's items; the price of one is not the page's.

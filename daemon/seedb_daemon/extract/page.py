@@ -109,7 +109,7 @@ def _main_content(body: Element, hints: Hints, document: Document, rendered: boo
     cart_buttons = count_cart_buttons(body)
     boilerplate.remove_widgets(body)
     boilerplate.remove_controls(body)
-    main = boilerplate.main_landmark(body, measure(body))
+    main = boilerplate.main_landmark(body)
 
     sizes = measure(main)
     groups = find_cards(sizes)

@@ -27,8 +27,8 @@ _MOST_NAMED = 8
 
 
 def name_panels(body: Element, url: str, *, keep_closed: bool) -> None:
-    panels = select(body, f".//*[@{CLOSED} or @role='tabpanel']")
-    tabs = select(body, ".//*[@role='tab']")
+    panels = select(body, f"descendant::*[@{CLOSED} or @role='tabpanel']")
+    tabs = select(body, "descendant::*[@role='tab']")
     if not panels and not tabs:
         return
     by_id = {one.get("id"): one for one in body.iterfind(".//*[@id]")}
@@ -64,7 +64,7 @@ def name_panels(body: Element, url: str, *, keep_closed: bool) -> None:
 def _controls_by_target(body: Element, url: str) -> dict[str, Element]:
     page = url.partition("#")[0]
     controls: dict[str, Element] = {}
-    for element in select(body, f".//*[@{' or @'.join(_TARGETS)}]"):
+    for element in select(body, f"descendant::*[@{' or @'.join(_TARGETS)}]"):
         if element.get("aria-haspopup", "false") != "false" or element.get("role") == "combobox":
             continue
         ids = element.get("aria-controls", "").split()
@@ -144,7 +144,9 @@ def _leave_note(panel: Element, label: str, *, loaded: bool) -> None:
 
 def closed_panels(content: Element) -> list[str]:
     """The entry for `omitted` that names the closed panels in `content`, if it has any."""
-    labels = list(dict.fromkeys(one.get(_OMITTED, "")[:60] for one in select(content, f".//*[@{_OMITTED}]")))
+    labels = list(
+        dict.fromkeys(one.get(_OMITTED, "")[:60] for one in select(content, f"descendant::*[@{_OMITTED}]"))
+    )
     labels = [label for label in labels if label]
     more = [f"{len(labels) - _MOST_NAMED} more"] if len(labels) > _MOST_NAMED else []
     return [f"closed panels ({'; '.join(labels[:_MOST_NAMED] + more)})"] if labels else []

@@ -18,7 +18,7 @@ _NUMERALS = list(
 
 
 def apply_roles(body: Element) -> None:
-    for element in reversed(select(body, ".//*[@role]")):
+    for element in reversed(select(body, "descendant::*[@role]")):
         role = element.get("role")
         if role in _TABLE_ROLES and element.tag != "table":
             _make_table(element)

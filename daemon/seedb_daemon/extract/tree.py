@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from typing import cast
 
 from lxml import etree
+from msgspec import Struct
 
 from seedb.common.errors import Code, Error
 from seedb.common.limits import READ_DEPTH, READ_ELEMENTS
@@ -37,9 +37,13 @@ _HASH = re.compile(r"[a-zA-Z]*\d+[a-zA-Z][a-zA-Z\d]*")
 # Control characters, which lxml cannot store, and the private ones of icon fonts.
 _NOT_TEXT = re.compile(
     "[\\0-\\x08\\x0b\\x0e-\\x1f\\x7f-\\x9f\\xad\\u200b\\u2060\\ud800-\\udfff\\ue000-\\uf8ff\\ufeff\\ufffe\\uffff]"
-    "|&#(?:x0*(?:1?[1-8bcef]|1[09ad]|e[0-9a-f]{3}|f[0-8][0-9a-f]{2}|fff[ef]|200b)(?![0-9a-f])|0*(?:[1-8]|1[124-9]|2\\d|3[01]|6553[45])(?!\\d));?",
+)
+# The same, as references. One pattern for both would be several times slower.
+_NOT_TEXT_REFERENCE = re.compile(
+    "&#(?:x0*(?:1?[1-8bcef]|1[09ad]|e[0-9a-f]{3}|f[0-8][0-9a-f]{2}|fff[ef]|200b)(?![0-9a-f])|0*(?:[1-8]|1[124-9]|2\\d|3[01]|6553[45])(?!\\d));?",
     re.I,
 )
+_NAMING_ATTRIBUTES = word_set("class id data-testid itemprop")
 _TITLE = "seedb-title"
 _HEAD = ("title", "meta", "link", "base", "script", "style", "noscript", "template")
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
@@ -50,24 +54,14 @@ def parse(html: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     html = unicodedata.normalize("NFC", html)
     # A browser reads on after </body>, and lxml cannot store control characters.
-    root = (
-        etree.fromstring(_NOT_TEXT.sub("", _EARLY_END.sub("", html)).replace("\f", " ").encode(), parser)
-        if html
-        else None
-    )
+    text = _NOT_TEXT.sub("", _NOT_TEXT_REFERENCE.sub("", _EARLY_END.sub("", html)))
+    root = etree.fromstring(text.replace("\f", " ").encode(), parser) if html else None
     if root is None:
         root = etree.Element("html")
-    depth = count = 0
-    for event, _ in etree.iterwalk(root, events=("start", "end")):
-        depth += 1 if event == "start" else -1
-        count += event == "start"
-        if depth > READ_DEPTH or count > READ_ELEMENTS:
-            cause = (
-                f"is nested over {READ_DEPTH} deep"
-                if depth > READ_DEPTH
-                else f"has over {READ_ELEMENTS:,} elements"
-            )
-            raise Error(Code.TOO_LARGE, f"the page {cause}", "take one part of it: seedb get text TARGET")
+    too_deep = root.xpath(f"boolean({'/*' * (READ_DEPTH + 1)})")
+    if too_deep or root.xpath(f"count(//*) > {READ_ELEMENTS}"):
+        cause = f"is nested over {READ_DEPTH} deep" if too_deep else f"has over {READ_ELEMENTS:,} elements"
+        raise Error(Code.TOO_LARGE, f"the page {cause}", "take one part of it: seedb get text TARGET")
     body = root.find("body")
     if body is None:
         body = etree.SubElement(root, "body")
@@ -102,24 +96,33 @@ def text_length(text: str | None) -> int:
 
 @lru_cache(maxsize=8192)
 def _words(names: str) -> frozenset[str]:
-    kept = " ".join(name for name in names.split() if not _MODIFIER.search(name))
-    kept = _HASH.sub(" ", kept)
-    return frozenset(word.lower() for word in _WORD.findall(kept))
+    return frozenset(chain.from_iterable(map(_words_of_one, names.split())))
+
+
+@lru_cache(maxsize=8192)
+def _words_of_one(name: str) -> list[str]:
+    return [] if _MODIFIER.search(name) else [word.lower() for word in _WORD.findall(_HASH.sub(" ", name))]
 
 
 def name_words(element: Element) -> frozenset[str]:
     """The words in an element's class, id and similar names: `siteFooter x-2` gives site, footer and x."""
-    tag, get = element.tag, element.get
-    custom = tag if "-" in tag else ""
-    return _words(
-        f"{get('class', '')} {get('id', '')} {get('data-testid', '')} {get('itemprop', '')} {custom}"
-    )
+    # Asking for an attribute is slow, and most elements have one of these or none.
+    tag = element.tag
+    names = tag if "-" in tag else ""
+    for key in element.keys():  # noqa: SIM118
+        if key in _NAMING_ATTRIBUTES:
+            names += f" {element.get(key)}"
+    return _words(names)
 
 
 def template_key(element: Element) -> tuple[str, str]:
     """The tag and first class without digits, which elements made from one template share."""
-    first = next(iter(element.get("class", "").split()), "")
-    return element.tag, re.sub(r"\d+", "", first)
+    return element.tag, _first_class(element.get("class", ""))
+
+
+@lru_cache(maxsize=8192)
+def _first_class(classes: str) -> str:
+    return re.sub(r"\d+", "", next(iter(classes.split()), ""))
 
 
 def drop(element: Element) -> None:
@@ -147,13 +150,14 @@ def empty(element: Element) -> None:
 
 
 def keep_attributes(element: Element, wanted: Iterable[str]) -> None:
-    kept = [(name, value) for name in wanted if (value := element.get(name))]
-    element.attrib.clear()
-    element.attrib.update(kept)
+    if present := element.keys():
+        kept = [(name, value) for name in wanted if name in present and (value := element.get(name))]
+        element.attrib.clear()
+        element.attrib.update(kept)
 
 
 def select(root: Element, path: str) -> list[Element]:
-    """The elements at an XPath. It tests attributes far faster than `findall` does."""
+    """The elements at an XPath. `descendant::*[@a]` is far faster than `findall`, or than `.//*[@a]`."""
     return cast(list[Element], root.xpath(path))
 
 
@@ -164,7 +168,7 @@ def outermost(root: Element, test: Callable[[Element], bool]) -> Iterator[Elemen
         element = stack.pop()
         if test(element):
             yield element
-        elif element.tag not in ("pre", "code"):
+        elif len(element) and element.tag not in ("pre", "code"):
             stack.extend(reversed(element))
 
 
@@ -196,8 +200,7 @@ def title_ancestry(root: Element) -> set[Element]:
     return next((set(ancestry(title)) for title in chain(titles, root.iter("h1")) if text_of(title)), set())
 
 
-@dataclass(slots=True)
-class TextSize:
+class TextSize(Struct, gc=False):
     text: int = 0
     linked: int = 0
     prose: int = 0

@@ -1,6 +1,7 @@
 """Removing hidden elements, and those that hold no readable text."""
 
 import re
+from functools import lru_cache
 from itertools import chain
 
 from lxml import etree
@@ -50,7 +51,7 @@ def remove_hidden(body: Element, *, rendered: bool) -> None:
         # A wrapper of nearly everything is only hidden until a script has run.
         panels = {
             name
-            for owner in select(body, ".//*[@aria-controls]")
+            for owner in select(body, "descendant::*[@aria-controls]")
             for name in owner.get("aria-controls", "").split()
         }
         prune(
@@ -107,13 +108,18 @@ def _place_streamed_parts(body: Element) -> None:
 
 
 def _is_hidden(element: Element) -> bool:
-    classes = element.get("class", "")
+    has = element.keys()
     return bool(
-        element.get("hidden") not in (None, "until-found")
-        or (element.tag == "dialog" and element.get("open") is None)
-        or _INVISIBLE.search(element.get("style", ""))
-        or (classes and _HIDING_CLASS.search(classes) and not _SHOWN_WHEN_WIDE.search(classes))
+        ("hidden" in has and element.get("hidden") != "until-found")
+        or (element.tag == "dialog" and "open" not in has)
+        or ("style" in has and _INVISIBLE.search(element.get("style", "")))
+        or ("class" in has and _are_hiding(element.get("class", "")))
     )
+
+
+@lru_cache(maxsize=8192)
+def _are_hiding(classes: str) -> bool:
+    return bool(_HIDING_CLASS.search(classes)) and not _SHOWN_WHEN_WIDE.search(classes)
 
 
 def _is_closed_panel(element: Element, panels: set[str]) -> bool:
