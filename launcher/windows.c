@@ -12,7 +12,7 @@
 #include "system.h"
 #include "windows_text.h"
 
-enum { LONGEST_PATH = 32768, BUSY_MS = 5000, DIGEST_BYTES = 10 };
+enum { LONGEST_TEXT = 32768, BUSY_MS = 5000, DIGEST_BYTES = 10 };
 
 static HANDLE connection = INVALID_HANDLE_VALUE;
 static volatile bool child_runs;
@@ -32,6 +32,15 @@ static char **all_narrow(wchar_t **texts) {
     return converted;
 }
 
+static char **environment(void) {
+    const wchar_t *block = GetEnvironmentStringsW();
+    size_t count = 0;
+    for (const wchar_t *entry = block; *entry; entry += wcslen(entry) + 1) count++;
+    char **entries = allocate((count + 1) * sizeof *entries);
+    for (size_t i = 0; i < count; i++, block += wcslen(block) + 1) entries[i] = narrow(block);
+    return entries;
+}
+
 // A child gets Ctrl-C too, and decides for itself.
 static BOOL WINAPI interrupted(DWORD event) {
     if (event != CTRL_C_EVENT) return FALSE;
@@ -42,19 +51,19 @@ static BOOL WINAPI interrupted(DWORD event) {
 // Keeps MinGW from expanding * and ? in the words.
 int _dowildcard = 0;
 
-int wmain(int count, wchar_t **words, wchar_t **variables) {
+int wmain(int count, wchar_t **words) {
     SetConsoleCtrlHandler(interrupted, TRUE);
-    return launch(all_narrow(words + (count > 0)), all_narrow(variables));
+    return launch(all_narrow(words + (count > 0)), environment());
 }
 
 char *own_path(void) {
-    static wchar_t path[LONGEST_PATH], resolved[LONGEST_PATH];
-    if (!GetModuleFileNameW(NULL, path, LONGEST_PATH)) return NULL;
+    static wchar_t path[LONGEST_TEXT], resolved[LONGEST_TEXT];
+    if (!GetModuleFileNameW(NULL, path, LONGEST_TEXT)) return NULL;
     if (!(GetFileAttributesW(path) & FILE_ATTRIBUTE_REPARSE_POINT)) return narrow(path);
     HANDLE file = CreateFileW(path, 0, FILE_SHARE_READ, NULL, OPEN_EXISTING, 0, NULL);
-    DWORD length = GetFinalPathNameByHandleW(file, resolved, LONGEST_PATH, 0);
+    DWORD length = GetFinalPathNameByHandleW(file, resolved, LONGEST_TEXT, 0);
     CloseHandle(file);
-    return narrow(length && length < LONGEST_PATH ? resolved : path);
+    return narrow(length && length < LONGEST_TEXT ? resolved : path);
 }
 
 char *working_directory(void) {
@@ -63,8 +72,8 @@ char *working_directory(void) {
 }
 
 const char *variable(const char *name) {
-    const wchar_t *value = _wgetenv(wide(name));
-    return value && *value ? narrow(value) : NULL;
+    static wchar_t value[LONGEST_TEXT];
+    return GetEnvironmentVariableW(wide(name), value, LONGEST_TEXT) ? narrow(value) : NULL;
 }
 
 void set_variable(const char *name, const char *value) {
