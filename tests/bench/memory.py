@@ -56,7 +56,7 @@ def megabytes(process, kind):
     return getattr(found, kind, found.uss) / 1e6
 
 
-def report_idle(daemon, when, goal="at most 100"):
+def report_idle(daemon, when, goal="at most 85"):
     workers = processes.below(daemon, ".worker")
     total = sum(megabytes(one, "pss") for one in [daemon, *workers])
     report(f"the daemon and {len(workers)} workers, {when}", total, "MB PSS", goal)

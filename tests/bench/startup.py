@@ -3,9 +3,11 @@
 import statistics
 import subprocess
 import sys
+from dataclasses import replace
 
 from tests.bench._timing import medians, report, timed
 from tests.site.cli import scratch_seedb
+from tests.site.launchers import PYTHON_LAUNCHER
 from tests.site.shop import Shop
 
 
@@ -22,6 +24,9 @@ def main():
         steps = {
             "python -c pass": lambda: subprocess.run([sys.executable, "-c", "pass"], check=True),
             "tab current": lambda: cli("tab", "current"),
+            "tab current, by the Python launcher": lambda: replace(cli, program=PYTHON_LAUNCHER)(
+                "tab", "current"
+            ),
             "snapshot of a login form": lambda: cli("snapshot"),
         }
         times = medians(steps, rounds=40)
