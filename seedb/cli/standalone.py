@@ -77,11 +77,11 @@ async def _run(words: list[str], env: dict[str, str]) -> int:
     caller.terminal = request.needs_terminal and os.isatty(0)
     running: Any = local.run(invocation, printer) if request.local else calls.call(request, caller, printer)
     if invocation.holds_rows:
-        _cancel_on_sigterm()
+        cancel_on_sigterm()
     return await printer.show(running)
 
 
-def _cancel_on_sigterm() -> None:
+def cancel_on_sigterm() -> None:
     """Make SIGTERM end the command as Ctrl-C does, which prints the rows so far. A second one kills."""
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task

@@ -40,6 +40,8 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=T
     close_after: Seconds = 300 if sys.platform == "darwin" else 0
     # The address of the Postgres database that holds jobs, which may have a password.
     jobs: str | None = None
+    model: str | None = None
+    base_url: str | None = None
 
 
 def resolve(flags: dict[str, Any], env: dict[str, str], cwd: str) -> tuple[Settings, dict[str, str]]:

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -10,6 +10,9 @@ from msgspec import Struct
 from seedb.common.places import Places, absolute
 from seedb.common.settings import Format, Seconds, Settings, resolve
 from seedb.protocol.base import opt
+
+# Changing anything, running the caller's code, and touching this machine's files.
+Ask = Literal["act", "code", "files"]
 
 
 class Options(Struct, kw_only=True):
@@ -54,6 +57,9 @@ class Caller(Struct, kw_only=True):
     by_tool: bool = False
     only_browser: str | None = None
     only_looks: bool = False
+    # For a chat: what needs the user's approval on every site, and the one step that an answer holds for.
+    asks: tuple[Ask, ...] = ()
+    step: str | None = None
 
     @classmethod
     def of(cls, options: Options, env: dict[str, str], cwd: str) -> "Caller":

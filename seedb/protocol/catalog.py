@@ -26,6 +26,7 @@ TOPICS = {
         "network",
         "traces",
     ],
+    "Chat": ["chat"],
     "Browsers": [
         "browsers",
         "extension",

@@ -74,12 +74,12 @@ class Approval(Result):
 
     @property
     def told_of(self) -> str | None:
-        """Its site may have been denied since it was asked."""
-        return self.page or f"https://{self.sites[0]}"
+        """Its site may have been denied since it was asked. A chat also asks for steps that have no site."""
+        return self.page or (f"https://{self.sites[0]}" if self.sites else None)
 
     def render(self) -> str:
         wish = f"{self.id} ({self.status}): the agent {self.agent} wants to {self.command}"
-        wish += f" on {', '.join(self.sites)}"
+        wish += f" on {', '.join(self.sites)}" if self.sites else ""
         lines = [f"{name}: {msgspec.json.encode(value).decode()}" for name, value in self.arguments.items()]
         lines += self.details
         place = [self.tab, self.page, self.browser and f"in the browser {self.browser}"]
@@ -112,6 +112,14 @@ class ApprovalsDeny(Request[Done]):
     command = "approvals deny"
     writes = True
     id: Id
+
+
+class ApprovalsWithdraw(Request[None]):
+    """Take back the caller's own question, which nobody will answer or use now."""
+
+    command = "approvals withdraw"
+    internal = True
+    id: str
 
 
 class AuditEntry(Result):

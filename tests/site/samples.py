@@ -15,7 +15,7 @@ from seedb.protocol.parameters import parameters
 # These start browsers or servers, install things, or would leave this machine.
 LEFT_OUT = (
     *("browser launch", "browser restart", "browser connect", "extension ", "login"),
-    *("dashboard", "mcp", "doctor", "daemon start", "lib test --all"),
+    *("chat", "dashboard", "mcp", "doctor", "daemon start", "lib test --all"),
     # It would stop the samples after it.
     "pause",
 )

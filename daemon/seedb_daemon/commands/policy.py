@@ -10,6 +10,7 @@ from seedb.protocol.policy import (
     ApprovalsApprove,
     ApprovalsDeny,
     ApprovalsList,
+    ApprovalsWithdraw,
     Audit,
     AuditEntry,
     PolicyCheck,
@@ -67,6 +68,11 @@ async def approve(request: ApprovalsApprove, call: Call) -> Done:
 async def deny(request: ApprovalsDeny, call: Call) -> Done:
     call.daemon.service(Approvals).deny(request.id)
     return Done(message=f"denied {request.id}")
+
+
+@handles(ApprovalsWithdraw)
+async def withdraw(request: ApprovalsWithdraw, call: Call) -> None:
+    call.daemon.service(Approvals).withdraw(request.id, call.agent)
 
 
 @handles(Audit)

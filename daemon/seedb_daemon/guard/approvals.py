@@ -56,7 +56,8 @@ class Approvals(Service):
             self._drop(earlier)
             return earlier
         asked = (earlier or self._add(pending)).approval
-        message = f"{asked.command} on {', '.join(asked.sites)} needs the user's approval {asked.id}{lapse}"
+        where = f" on {', '.join(asked.sites)}" if asked.sites else ""
+        message = f"{asked.command}{where} needs the user's approval {asked.id}{lapse}"
         hint = f"ask the user to run `seedb approvals approve {asked.id}`, or to use the popup or dashboard; "
         raise Error(Code.NEEDS_APPROVAL, message, hint + "then repeat this command unchanged")
 
@@ -86,6 +87,12 @@ class Approvals(Service):
 
     def deny(self, id: str) -> None:
         self._decided(self.get(id), approved=False)
+
+    def withdraw(self, id: str, agent: str) -> None:
+        """Drop an agent's own approval. A refusal stays."""
+        pending = self.by_id.get(id)
+        if pending and pending.approval.agent == agent and pending.approval.status != "denied":
+            self._drop(pending)
 
     def _decided(self, pending: PendingApproval, *, approved: bool) -> None:
         pending.approval.status = "approved" if approved else "denied"

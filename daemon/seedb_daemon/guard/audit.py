@@ -117,9 +117,8 @@ class AuditLog(Service):
 
     def decided(self, approval: Approval) -> None:
         verb = ApprovalsApprove if approval.status == "approved" else ApprovalsDeny
-        url = approval.page or f"https://{approval.sites[0]}"
         self._unwritten.append(
-            self._entry(USER, verb.command, "done", url, tab=approval.tab, approval=approval.id)
+            self._entry(USER, verb.command, "done", approval.told_of, tab=approval.tab, approval=approval.id)
         )
         self._flush()
 

@@ -9,9 +9,8 @@ from seedb.protocol.read import Read
 from seedb.protocol.tabs import TabOpen
 from seedb.web.urls import to_url
 from seedb_daemon.core.call import Call, Proceed
+from seedb_daemon.guard.supervision import WEB
 from seedb_daemon.tabs.tab import SEEDB, Tab
-
-_WEB = ("http://", "https://", "about:blank")
 
 
 async def confine(call: Call, proceed: Proceed) -> Any:
@@ -42,7 +41,7 @@ def _keep_to_looking(call: Call) -> None:
             if not isinstance(request, Goto):
                 raise
     urls = [tab.target.url for tab in tabs] if address is None else [to_url(address, call.caller.cwd)]
-    if not all(url.lower().startswith(_WEB) for url in urls):
+    if not all(url.lower().startswith(WEB) for url in urls):
         raise Error(Code.DENIED, "a read-only caller sees only web pages", "give an http or https address")
     if isinstance(request, Action) and any(tab.owner not in (call.agent, SEEDB) for tab in tabs):
         hint = "open the page in your own: seedb open URL"

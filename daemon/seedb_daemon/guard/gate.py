@@ -12,11 +12,13 @@ import msgspec
 from seedb.common.errors import Code, Error
 from seedb.protocol.actions import Action, Back, Fill, Goto, Scroll
 from seedb.protocol.base import Request, Result
+from seedb.protocol.caller import Ask
 from seedb.protocol.policy import Approval, Rule
+from seedb.protocol.sites import CallFunction
 from seedb.web.urls import to_url
 from seedb_daemon.core.call import Call, Proceed
 from seedb_daemon.core.locate import locate
-from seedb_daemon.guard import pages
+from seedb_daemon.guard import pages, supervision
 from seedb_daemon.guard.approvals import Approvals, PendingApproval
 from seedb_daemon.guard.audit import AuditLog
 from seedb_daemon.guard.dashboards import Dashboards, own_dashboard
@@ -50,7 +52,9 @@ class Gate:
         self._leaving: set[Tab] = set()
         self._dismissed_dialog = False
         self._stdin: HeldStdin | None = None
-        if call.request.reads_stdin and self.policy.restricted:
+        # What the command is known to do, of all that a chat can ask for.
+        self.kinds: set[Ask] = supervision.kinds_of(call.request) if call.caller.asks else set()
+        if call.request.reads_stdin and (self.policy.restricted or call.caller.asks):
             call.channel = self._stdin = HeldStdin(call.channel)
 
     @staticmethod
@@ -77,6 +81,11 @@ class Gate:
             if any(map(self._dashboards.includes, urls)):
                 raise self._refusal(own_dashboard())
 
+    @property
+    def _supervised(self) -> bool:
+        """True while the command lacks an approval that its chat asks for, whatever the policy says."""
+        return not self.kinds.isdisjoint(self.call.caller.asks)
+
     async def enter(self) -> None:
         """Judge the address that the command names."""
         request = self.call.request
@@ -84,10 +93,14 @@ class Gate:
             url = self.call.progress.url = _as_url(request.address, self.call)
             self.refuse_dashboard(url)
             self.refuse_denied(sites_of(url))
+            self.kinds |= supervision.kinds_at(url)
             # A `data:` page is the caller's own code, as that of `eval` is.
             if request.acts or url.lower().startswith("data:"):
                 await self.permit(sites_of(url))
         if request.address or not request.on_tab:
+            # The handler of `call` asks, since it can show the function.
+            if self._supervised and not isinstance(request, CallFunction):
+                await self._ask(sites_of(self.call.progress.url or ""))
             self._record_start()
 
     def look(self, tab: Tab) -> None:
@@ -117,7 +130,7 @@ class Gate:
         # Locating a target uses the tab again.
         self._admitted.add(tab)
         try:
-            if self.policy.restricted and not request.address:
+            if (self.policy.restricted or self.call.caller.asks) and not request.address:
                 await self._judge(tab)
         except BaseException:
             self._admitted.remove(tab)
@@ -132,12 +145,16 @@ class Gate:
         request = self.call.request
         sites = pages.sites_within(tab) if request.all_frames else pages.sites_of_tab(tab)
         sites += self.policy.restricted if request.all_sites else []
+        self.kinds |= supervision.kinds_at(pages.address_of(tab)) & {"files"}
         if request.acts:
             elements = self._targets = await self._aimed_at(tab, sites)
             sites += [site for element in elements for site in pages.sites_around(element.frame)]
             await self.permit(sites, [element.listed for element in elements], tab)
-        elif request.all_frames:
+            return
+        if request.all_frames:
             self.refuse_denied(sites)
+        if self._supervised:
+            await self._ask(pages.sites_of_tab(tab), tab=tab)
 
     async def admit_input(self, frame: Frame, description: str) -> None:
         """Judge the frame that input is about to reach, which may have changed while it was waited for."""
@@ -149,6 +166,7 @@ class Gate:
             raise self._refusal(Error(Code.NEEDS_APPROVAL, message, "repeat the command to ask again"))
         # Scrolling is the only input that counts as reading.
         if not isinstance(self.call.request, Scroll):
+            self.kinds.add("act")
             await self.permit(pages.sites_around(frame), filter(None, [description]), frame.tab)
         progress.sent_input = True
         self._record_start()
@@ -157,7 +175,7 @@ class Gate:
         """Whether a confirm or prompt may be accepted. That is a write, and cannot wait for an approval."""
         sites = sites_of(url) + (pages.sites_around(frame) if frame else pages.sites_of_tab(tab))
         rule = self.policy.strictest(self._not_granted(sites))
-        if rule.rule == "allow" and not self.call.caller.only_looks:
+        if rule.rule == "allow" and not self.call.caller.only_looks and "act" not in self.call.caller.asks:
             return True
         if rule.rule != "deny" and not self._dismissed_dialog:
             self._dismissed_dialog = True
@@ -183,17 +201,25 @@ class Gate:
                 f"{self.call.request.command} is refused: the policy lets agents only read {_name(rule)}"
             )
             raise self._refusal(Error(Code.DENIED, message, _NO_WAY_ROUND))
-        if asking := [site for site in self._not_granted(sites) if self.policy.rule_for(site).rule == "ask"]:
-            pending = await self._describe(asking, list(details), tab, await self._inputs(code))
-            try:
-                self._grant(self._approvals.redeem(pending))
-            except Error as error:
-                # It has to be repeated, and will then need the approvals that it has so far.
-                for redeemed in self._redeemed:
-                    self._approvals.keep(redeemed)
-                raise self._refusal(error) from None
+        asking = [site for site in self._not_granted(sites) if self.policy.rule_for(site).rule == "ask"]
+        if asking or self._supervised:
+            await self._ask(sites if self._supervised else asking, details, tab, code)
         if not tab:
             self._record_start()
+
+    async def _ask(
+        self, sites: list[str], details: Iterable[str] = (), tab: Tab | None = None, code: Iterable[Path] = ()
+    ) -> None:
+        """Use up the command's approval, or ask for one and raise."""
+        inputs = await self._inputs(code)
+        pending = await self._describe(list(dict.fromkeys(sites)), list(details), tab, inputs)
+        try:
+            self._grant(self._approvals.redeem(pending))
+        except Error as error:
+            # It has to be repeated, and will then need the approvals that it has so far.
+            for redeemed in self._redeemed:
+                self._approvals.keep(redeemed)
+            raise self._refusal(error) from None
 
     def refuse_denied(self, sites: Iterable[str]) -> None:
         if (rule := self.policy.strictest(sites)).rule == "deny":
@@ -258,7 +284,8 @@ class Gate:
         """The command's targets, so that it is judged and shown whole before any part of it is done."""
         targets = _targets(self.call.request)
         certain = self.policy.strictest(sites).rule in ("read", "deny")
-        if not targets or certain or self.policy.strictest(pages.sites_within(tab)).rule == "allow":
+        free = not self._supervised and self.policy.strictest(pages.sites_within(tab)).rule == "allow"
+        if not targets or certain or free:
             return []
         elements, view = [await locate(self.call, targets[0])], await look(tab)
         for target in targets[1:]:
@@ -321,6 +348,7 @@ class Gate:
             request.command,
             request,
             call.caller.cwd,
+            call.caller.step,
             inputs,
         ]
         load, state = (pages.load_of(tab), await pages.state_of(tab, sites)) if tab else ("", "")
@@ -332,7 +360,7 @@ class Gate:
         token = secrets.token_hex(16)
         grants[token] = {*self._granted(), *pending.approval.sites}
         call.cleanup.callback(grants.pop, token)
-        call.caller = msgspec.structs.replace(call.caller, grant=token)
+        call.caller = msgspec.structs.replace(call.caller, grant=token, asks=())
         call.progress.approval = pending.approval.id
         self._redeemed.append(pending)
 

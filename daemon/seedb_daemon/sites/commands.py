@@ -105,15 +105,22 @@ def _own_options(request: sites.CallFunction, function: Function) -> dict[str, s
 
 async def admit_call(request: sites.CallFunction, module: Module, function: Function, call: Call) -> None:
     call.progress.details.append(f"{module.site} {function.name}")
+    gate = Gate.of(call)
+    if any(parameter.type == "path" for parameter in function.parameters):
+        gate.kinds.add("files")
     # The name of a module for software is no host, so only its requests are judged.
     if not request.har and not module.for_software:
         # Each request of the function is judged too. One approval of a `@writes` function covers them all.
         sites = [canonical(module.site)]
         call.progress.url = f"https://{module.site}"
-        Gate.of(call).refuse_denied(sites)
+        gate.refuse_denied(sites)
         # The module's helpers are the files beside it whose names start with an underscore.
         code = itertools.chain([Path(module.path)], Path(module.path).parent.glob("_*.py"))
-        await Gate.of(call).permit(sites if function.writes else [], [function.help], code=code)
+        await gate.permit(sites if function.writes else [], [function.help], code=code)
+    elif call.caller.asks:
+        await gate.permit([], [function.help])
+    # What a trusted module does is not the code of a chat's model.
+    call.caller = msgspec.structs.replace(call.caller, asks=())
 
 
 def piped_value(one: inputs.Input, parameter: Parameter, field: str | None) -> object:

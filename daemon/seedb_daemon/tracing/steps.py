@@ -66,7 +66,9 @@ def essential(trace: Trace) -> list[TraceStep]:
                 elif earlier.command not in _EDITS:
                     break
         kept.append(step)
-    return kept
+    # The tab that happened to be current is no part of a visit that went on in another.
+    used = {step.tab for step in kept if step.by != "start"}
+    return [step for step in kept if step.tab in used or not used]
 
 
 def escaped(text: str) -> str:

@@ -25,6 +25,8 @@ _FOLDER_MS = 10_000
 
 def existing_files(names: list[str], act: Act) -> list[Path]:
     """The paths of these files and folders, once each is known to be readable."""
+    if "files" in act.call.caller.asks:
+        raise Error(Code.DENIED, "a local file needs the user's approval", "give it with `seedb upload`")
     paths = [act.call.caller.path(name) for name in names]
     for path in paths:
         if not (path.is_file() or path.is_dir()) or not os.access(path, os.R_OK):

@@ -1,0 +1,1 @@
+"""seedb's own agent: a client of the daemon, in which a language model calls the MCP tools."""
