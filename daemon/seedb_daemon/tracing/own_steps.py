@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from seedb.common.errors import Error
+from seedb.common.errors import Code, Error
 from seedb.protocol.actions import Action, Changes, Fill, Goto, Press, Wait
 from seedb.protocol.snapshot import Eval
 from seedb.protocol.tabs import TabOpen
@@ -43,7 +43,11 @@ async def record_step(call: Call, proceed: Proceed) -> Any:
             result = await proceed()
     except (Error, asyncio.CancelledError) as fault:
         error = fault if isinstance(fault, Error) else call.if_late
-        taking.write(None, str(error or "it did not finish"))
+        if error and error.code == Code.NEEDS_APPROVAL and not call.progress.sent_input:
+            # It will be repeated. As a step whose field is unknown, its text would count as a password.
+            taking.discard()
+        else:
+            taking.write(None, str(error or "it did not finish"))
         raise
     taking.write(result, "")
     return result
@@ -150,6 +154,11 @@ class _StepRecorder:
         hidden = facts["secret"] or is_secret_name(facts["field"]) if facts else step.command == "fill"
         secret = hidden and step.command in ("fill", "type", "paste")
         return replace(step, field=facts["field"] if facts else "", secret=secret)
+
+    def discard(self) -> None:
+        recording = self._traced.recording
+        if self._steps and self._steps[-1].number == recording.steps:
+            recording.steps -= len(self._steps)
 
     def write(self, result: Any, error: str) -> None:
         if self._traced.tab.rule_for(getattr(result, "url", "")) == "deny":
