@@ -14,7 +14,7 @@ from seedb.chat import keeping
 from seedb.chat.front import Front, Notice, ReplyEnded, StepEnded, StepStarted, Words
 from seedb.chat.history import History
 from seedb.chat.instructions import instructions
-from seedb.chat.model import LanguageModel, check_whole, valid
+from seedb.chat.model import ContextFull, LanguageModel, Rejected, check_whole, valid
 from seedb.chat.providers import chosen_model
 from seedb.chat.saved import ChatFile, SavedChat
 from seedb.chat.steps import Step, StepRunner, Toolbox, decoded
@@ -170,11 +170,9 @@ class Conversation:
         self.history.drop_old_results()
         try:
             return await self._reply_to(self.history)
-        except Error as error:
-            too_long = error.code == Code.TOO_LARGE
-            # Servers that take no pictures say so with a 400 or a 500.
-            refused = error.code in (Code.BAD_VALUE, Code.NETWORK)
-            less = self.history.shortened() if too_long else refused and self.history.without_pictures()
+        except (ContextFull, Rejected) as error:
+            too_long = isinstance(error, ContextFull)
+            less = self.history.shortened() if too_long else self.history.without_pictures()
             if not less:
                 raise
         self._front.show(

@@ -27,6 +27,7 @@ from seedb.common.quoting import quoted
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _QUOTED_CHARACTERS = 300
+_REJECTIONS = (400, 413, 415, 422, 500)
 # The first that fits: what went wrong, and what to do.
 _FAULTS: list[tuple[type[Exception], Code, str, str]] = [
     (
@@ -70,6 +71,14 @@ _FAULTS: list[tuple[type[Exception], Code, str, str]] = [
     ),
     (Exception, Code.NETWORK, "the model's server sent no usable reply", "check --base-url, or try again"),
 ]
+
+
+class ContextFull(Error):
+    """A shorter history may do."""
+
+
+class Rejected(Error):
+    """The server did not take the request as it is. That is how one says that it takes no pictures."""
 
 
 class LanguageModel:
@@ -127,7 +136,10 @@ class LanguageModel:
                 hint = f"wait {wait[:9]} s, then go on"
         elif not isinstance(fault, faults.ModelConnectionError):
             message = f"{message}: {quoted(valid(without_keys(str(fault), self._env)), _QUOTED_CHARACTERS)}"
-        return Error(code, message, hint)
+        if isinstance(fault, faults.ModelContextWindowExceededError):
+            return ContextFull(code, message, hint)
+        rejected = isinstance(fault, faults.ModelHTTPError) and fault.status_code in _REJECTIONS
+        return (Rejected if rejected else Error)(code, message, hint)
 
 
 def check_whole(reply: ModelResponse) -> None:

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from seedb.chat.front import Front, Outcome, Refusal
+from seedb.chat.front import Front, Notice, Outcome, Refusal
 from seedb.chat.keys import without_keys
 from seedb.client import calls
 from seedb.cmdline.parser import Invocation
@@ -24,9 +24,11 @@ from seedb.protocol.data import Table
 from seedb.protocol.policy import Approval, ApprovalsDeny, ApprovalsList, ApprovalsWithdraw
 from seedb.protocol.sites import CallFunction
 from seedb.protocol.snapshot import Snapshot
+from seedb.protocol.watching import Paused
 
 _POLL_SECONDS = 0.5
 _STOPPED = "Not run: the conversation was stopped first."
+_UNAPPROVED = "Not run: it needs the user's approval, and did not get it yet."
 _UNKNOWN = "It was stopped while it ran, so its outcome is unknown. Look at the page before you repeat it."
 _SECOND = "Not run: only one action is run in a turn. Read the first one's result, then decide again."
 _LAPSED = "Not run: its approval lapsed, since the page changed or too much time passed. Look again first."
@@ -145,6 +147,11 @@ class StepRunner(Struct):
                 await self._withdraw(approval)
         step.end("failed" if result.failed else "done", without_keys(result.text, self._caller.env))
         step.from_page, step.image = True, result.image
+        if result.error and result.error.code == Code.PAUSED:
+            # The model has no way to wait, and would use up its steps.
+            self.front.show(Notice("paused: it goes on when you resume it, or hand the tab back"))
+            step.text, step.from_page = f"Stopped: {result.error.message}. Look at the page again.", False
+            await calls.call(Paused(wait=True), self._caller.having(timeout=0))
 
     @staticmethod
     def mark_running(step: Step) -> None:
@@ -175,7 +182,7 @@ class StepRunner(Struct):
             # The function has begun, so its `once` key would refuse the repeat.
             self.step.end("failed", _WITHIN_CALL)
             return False
-        self.step.end("not run", _STOPPED)
+        self.step.end("not run", _UNAPPROVED)
         refusal = await self._decision(approval)
         status = await self._status(approval)
         if refusal and status in ("pending", "approved"):

@@ -15,12 +15,13 @@ from seedb.cmdline.parser import Invocation
 from seedb.cmdline.printer import ERR, OUT, Streams, error_text
 from seedb.common import limits
 from seedb.common.errors import Code, Error
-from seedb.common.quoting import one_line
+from seedb.common.quoting import marked_as_text, one_line
 from seedb.protocol.base import Collector
 from seedb.protocol.chat import Approve, Chat, ChatAnswer, Mode
 from seedb.protocol.policy import Approval, ApprovalsApprove
 
 _LINE_CHARACTERS = 200
+_ERROR = re.compile(r"^✗ \[(\w+)\]")
 _COMMAND = re.compile(r"/[a-z]+( |$)")
 _COMMANDS = "/retry, /mode agent|chat, /approve each|auto, /save NAME, /exit"
 
@@ -69,12 +70,13 @@ class Terminal:
                 if self._streams_answer:
                     self._streams.write(OUT, "\n" if words and not words.endswith("\n") else "")
                 elif words.strip() and not event.final:
-                    self._say(words.strip())
+                    self._say(marked_as_text(words.strip()))
             case StepStarted():
                 self._say(f"[{event.number}] {event.tool} {one_line(event.arguments, _LINE_CHARACTERS)}")
             case StepEnded():
                 lines = event.text.split("\n")
-                error = next((line for line in lines if line.startswith("✗")), None)
+                # In another form than an error that ends the command.
+                error = next((_ERROR.sub(r"failed, \1:", line) for line in lines if _ERROR.match(line)), None)
                 more = f" (+{len(lines) - 1:,} lines)" if len(lines) > 1 and not error else ""
                 self._say(f"    {one_line(error or lines[0], _LINE_CHARACTERS)}{more}")
             case Notice():

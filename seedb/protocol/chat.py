@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from seedb.common import limits
+from seedb.common.quoting import marked_as_text
 from seedb.protocol.base import Done, Records, Request, Result, arg, opt
 
 Mode = Literal["agent", "chat"]
@@ -19,7 +20,7 @@ class ChatAnswer(Result):
     streamed: bool = False
 
     def render(self) -> str:
-        return "" if self.streamed else self.answer
+        return "" if self.streamed else marked_as_text(self.answer)
 
     def plain(self) -> Any:
         return {name: value for name, value in super().plain().items() if name != "streamed"}

@@ -166,15 +166,17 @@ def test_an_approved_file_or_function_is_used(chat, model, site):
         f'    return {{"sum": await (await seedb.tab("{site.page("x")}")).eval("40 + 2")}}\n'
     )
     adding = Call("call", site="chat.test", function="sum")
-    model.says(Call("read", url="private.txt"), Call("open", url="private.txt", snap=True), adding, "Done.")
+    model.says(
+        Call("read", url="private.txt"), Call("open", url="private.txt"), Call("snapshot"), adding, "Done."
+    )
     model.says(adding, "Done.")
 
     with Dialogue(chat, "chat", "Read it") as terminal:
-        for _ in range(3):
+        for _ in range(4):
             terminal.reply(ASKED, "y")
         assert terminal.end() == 0
-    assert ["madman" in result for result in model.results] == [True, True, False]
-    assert '{"sum":42}' in model.results[2]
+    assert ["madman" in result for result in model.results] == [True, False, True, False]
+    assert '{"sum":42}' in model.results[3]
 
     chat("chat", "Add", "--approve", "auto")
     assert '{"sum":42}' in model.results[0]
@@ -224,6 +226,8 @@ def test_automatic_never_overrides_the_policy(model, site, form):
 def test_a_conversation_keeps_to_its_browser_and_shows_no_secret(own_cli, model, site):
     page = site.page(f"<input id=word> Our key is {KEY}")
     chat = own_cli.having(**model.env)
+    for name in ("other", "own"):
+        chat("browser", "launch", name, "--headless")
     other = chat.json("open", site.page("the other browser's page"), "--browser", "other")["tab"]
     chat("secret", "set", "word", "--site", site.url(""), stdin="open sesame 42")
     escapes = [Call("snapshot", tab=other), Call("open", url=page, browser="other")]

@@ -11,7 +11,7 @@ import pytest
 from seedb.common import limits
 from tests.site.model_server import KEY, PROTOCOLS, Call, Fault, Reply
 from tests.site.policy import did
-from tests.site.terminal import Dialogue
+from tests.site.terminal import Dialogue, on_terminal
 
 PAY = Call("click", target="#pay")
 TOO_LONG = {
@@ -131,6 +131,21 @@ def test_a_step_that_is_stopped_is_unknown_when_resumed(chat, model, site, how):
 
     assert "outcome is unknown" in model.results[-1]
     assert ("2 steps, 200 tokens in" in terminal.shown) == (how == "SIGINT")
+
+
+@pytest.mark.slow
+def test_a_paused_chat_waits_for_the_user(chat, model, site, form):
+    agent = chat.env["SEEDB_AGENT"]
+    model.says(Call("open", url=form), lambda seen: chat("pause", agent) and PAY, PAY, "Paid.")
+
+    with Dialogue(chat, "chat", "Pay", "--approve", "auto") as terminal:
+        terminal.until("paused: ")
+        assert (did(site), len(model.seen)) == ([], 2)
+        assert on_terminal(chat, "resume", agent, typed="y\n")[0] == 0
+        assert terminal.end() == 0
+
+    assert "paused this agent. Look at the page again" in model.results[1]
+    assert len(did(site, "click")) == 1
 
 
 @pytest.mark.slow
