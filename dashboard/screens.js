@@ -1,9 +1,10 @@
 // The screens, in the order of the menu.
 
-import { Globe, History, MonitorPlay, ShieldCheck, SquareTerminal } from "lucide-preact";
+import { Globe, History, MessageSquare, MonitorPlay, ShieldCheck, SquareTerminal } from "lucide-preact";
 import { Activity } from "./screens/activity.jsx";
 import { Approvals, PendingCount } from "./screens/approvals.jsx";
 import { Browsers } from "./screens/browsers.jsx";
+import { Chat } from "./screens/chat.jsx";
 import { Console } from "./screens/console.jsx";
 import { Live } from "./screens/live.jsx";
 
@@ -19,6 +20,7 @@ import { Live } from "./screens/live.jsx";
 /** @type {Screen[]} */
 export const SCREENS = [
   { name: "live", title: "Live", icon: MonitorPlay, View: Live },
+  { name: "chat", title: "Chat", icon: MessageSquare, View: Chat },
   { name: "approvals", title: "Approvals", icon: ShieldCheck, View: Approvals, Mark: PendingCount },
   { name: "browsers", title: "Browsers", icon: Globe, View: Browsers },
   { name: "activity", title: "Activity", icon: History, View: Activity },

@@ -60,9 +60,10 @@ export function Picture({ frame, label, boxes = frame?.boxes, overlay }) {
  * @param {string} props.tab
  * @param {string} props.label
  * @param {boolean} [props.small] Fewer and smaller pictures, for a grid.
+ * @param {Box[]} [props.boxes] To mark in place of a command's target.
  * @param {(frame: Frame) => import("preact").ComponentChildren} [props.overlay]
  */
-export function LivePicture({ tab, label, small, overlay }) {
+export function LivePicture({ tab, label, small, boxes, overlay }) {
   const holder = useRef(/** @type {HTMLDivElement | null} */ (null));
   const [latest, setLatest] = useState(/** @type {{tab: string, frame: Frame} | null} */ (null));
   const watched = [useInSight(holder), useShared(pageVisible)].every(Boolean) && epoch.value;
@@ -80,9 +81,10 @@ export function LivePicture({ tab, label, small, overlay }) {
     return stream.cancel;
   }, [tab, small, watched]);
   const frame = latest?.tab === tab ? latest.frame : undefined;
+  const aimedAt = useTarget(tab);
   return (
     <div ref={holder} class="live-picture">
-      <Picture frame={frame} label={label} boxes={useTarget(tab)} overlay={overlay} />
+      <Picture frame={frame} label={label} boxes={boxes ?? aimedAt} overlay={overlay} />
     </div>
   );
 }

@@ -109,7 +109,8 @@ function Pending({ approval, index }) {
     <article class="card approval" aria-label={id}>
       <div class="wish">
         <h2>
-          {visible(agent)} wants to <code>{approval.command}</code> on {approval.sites.join(", ")}
+          {visible(agent)} wants to <code>{approval.command}</code>
+          {!!approval.sites.length && ` on ${approval.sites.join(", ")}`}
         </h2>
         {!!approval.details.length && (
           <ul class="details">

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from pydantic_ai.messages import ModelResponse, TextPart, ThinkingPart, ToolCallPart, ToolReturnPart
 
 from seedb.chat import keeping
-from seedb.chat.front import Front, Notice, ReplyEnded, StepEnded, StepStarted, Words
+from seedb.chat.front import Front, Notice, Prompted, ReplyEnded, StepEnded, StepStarted, Words
 from seedb.chat.history import History
 from seedb.chat.instructions import instructions
 from seedb.chat.model import ContextFull, LanguageModel, Rejected, check_whole, valid
@@ -82,6 +82,7 @@ class Conversation:
         if prompt is not None:
             self._check(prompt)
             self.history.add_prompt(prompt)
+            self._front.show(Prompted(prompt))
         elif not self.history.awaits_reply:
             raise Error(Code.USAGE, "there is no unfinished job to go on with", "give a prompt")
         self._save()

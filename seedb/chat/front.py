@@ -9,36 +9,40 @@ from seedb.protocol.policy import Approval
 Outcome = Literal["done", "failed", "denied", "not run", "unknown"]
 
 
-class Words(Struct, tag="words"):
+class Prompted(Struct):
+    text: str
+
+
+class Words(Struct):
     """The next piece of the model's reply."""
 
     text: str
 
 
-class ReplyEnded(Struct, tag="reply"):
+class ReplyEnded(Struct):
     """`final` if the words since the last one are the answer, and not a remark before steps."""
 
     final: bool
 
 
-class StepStarted(Struct, tag="step"):
+class StepStarted(Struct):
     number: int
     tool: str
     # As JSON, or as the model sent them if they are none.
     arguments: str
 
 
-class StepEnded(Struct, tag="result"):
+class StepEnded(Struct):
     number: int
     outcome: Outcome
     text: str
 
 
-class Notice(Struct, tag="notice"):
+class Notice(Struct):
     text: str
 
 
-ChatEvent = Words | ReplyEnded | StepStarted | StepEnded | Notice
+ChatEvent = Prompted | Words | ReplyEnded | StepStarted | StepEnded | Notice
 
 
 class Refusal(Struct):

@@ -1,6 +1,7 @@
 """A conversation's messages. They are valid to send or to save at every moment, and do not keep old pages."""
 
 import copy
+import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,10 +12,13 @@ from pydantic_ai.messages import (
     ModelMessagesTypeAdapter,
     ModelRequest,
     ModelResponse,
+    TextPart,
+    ToolCallPart,
     ToolReturnPart,
     UserPromptPart,
 )
 
+from seedb.chat.front import ChatEvent, Prompted, ReplyEnded, StepEnded, StepStarted, Words
 from seedb.chat.instructions import as_data, unmarked
 from seedb.chat.steps import Step
 from seedb.common import limits
@@ -53,6 +57,24 @@ class History:
     def first_prompt(self) -> str:
         parts = (part for message in self.messages for part in message.parts)
         return next((str(part.content) for part in parts if isinstance(part, UserPromptPart)), "")
+
+    def events(self) -> Iterator[ChatEvent]:
+        """The conversation so far, as a front end was shown it."""
+        calls, numbers = {}, itertools.count(1)
+        for part in (part for message in self.messages for part in message.parts):
+            match part:
+                case UserPromptPart():
+                    yield Prompted(str(part.content))
+                case TextPart():
+                    yield from (Words(part.content), ReplyEnded(final=False))
+                case ToolCallPart():
+                    calls[part.tool_call_id] = part.args_as_json_str()
+                case ToolReturnPart():
+                    yield StepStarted(
+                        number := next(numbers), part.tool_name, calls.get(part.tool_call_id, "")
+                    )
+                    outcome = (part.metadata or {}).get("outcome", "not run")
+                    yield StepEnded(number, outcome, unmarked(text_of(part)))
 
     def add_prompt(self, text: str) -> None:
         if self.messages and isinstance(last := self.messages[-1], ModelRequest):

@@ -52,4 +52,4 @@ def as_data(text: str) -> str:
 
 
 def unmarked(text: str) -> str:
-    return text.removeprefix(f"<{_TAG}>\n").removesuffix(f"\n</{_TAG}>")
+    return text.removeprefix(f"<{_TAG}>\n").replace(f"\n</{_TAG}>", "")

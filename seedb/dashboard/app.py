@@ -15,6 +15,7 @@ from starlette.websockets import WebSocket
 from seedb.cmdline.parser import Invocation
 from seedb.common.places import bundled
 from seedb.dashboard import console, screens, watching
+from seedb.dashboard.chat import ChatScreen
 from seedb.dashboard.connection import Connection, Method
 from seedb.dashboard.registration import Registration
 from seedb.protocol.agents import Mcp
@@ -55,6 +56,7 @@ class App:
 
     def __init__(self, started: Invocation, port: int, mcp: Mcp | None = None) -> None:
         self._started, self._mcp = started, mcp
+        self._chat = ChatScreen()
         self._key = secrets.token_urlsafe(24)
         self._base = "/inspector" if mcp else ""
         self.registration = Registration(DashboardServing(port=port, takes_over=not mcp), started.caller)
@@ -72,7 +74,7 @@ class App:
         elif refusal or scope["path"] != f"{self._base}/socket":
             await WebSocket(scope, receive, send).close()
         else:
-            methods = _INSPECTOR if self._mcp else _DASHBOARD
+            methods = _INSPECTOR if self._mcp else _DASHBOARD | self._chat.methods
             await Connection(WebSocket(scope, receive, send), methods, self._started, self._mcp).serve()
 
     def _refusal(self, request: HTTPConnection, admitted: bool) -> Response | None:

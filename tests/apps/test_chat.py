@@ -7,6 +7,7 @@ import pytest
 from tests.apps.test_jobs import admin, query  # noqa: F401
 from tests.eval.jobs import JOBS
 from tests.eval.run import run_job
+from tests.site.dashboard import Person, dashboard
 from tests.site.model_server import TOKENS_IN, Call, ModelServer
 from tests.site.terminal import Dialogue
 
@@ -134,3 +135,30 @@ def test_django_with_a_denied_step_then_replayed(cli, admin):  # noqa: F811
     cli("replay", "book", "--rows", "books.csv")
 
     assert query(folder, added) == [("Tides", 117), ("Ebb", 117), ("Flood", 3), ("Neap", 120)]
+
+
+def test_django_from_the_dashboard(cli, admin, own_cli):  # noqa: F811
+    url, folder = admin
+    added = "select title, author_id from books_book where title like 'Surf%'"
+    with ModelServer() as model, dashboard(cli.having(**model.env)) as address:
+        saving = [on("click", "button .Save and add another"), on("click", 'button "(?i:save)"')]
+        model.says(opening("books/book/add/"), book("Surf"), *saving, "Surf is added.")
+        person = Person(own_cli, cli, address).open("chat")
+        person.unlock()
+        person.fill("Keep the steps as", "surf")
+        person.fill("The job", f"At {url}/admin/ add the book Surf")
+        person.press("Start")
+        person.sees("Let it fill")
+        person.press("Approve")
+        person.sees("Save and add another")
+        person.press("Deny")
+        person.sees("denied", "Let it click")
+        assert query(folder, added) == []
+        person.press("Approve")
+        person.sees("Surf is added.")
+        person.press("Keep the steps")
+        person.sees("seedb replay surf")
+
+    cli("replay", "surf", "--var", "title=Surfeit")
+
+    assert query(folder, added) == [("Surf", 117), ("Surfeit", 117)]
