@@ -28,7 +28,13 @@ def _everything(typed: set[str]) -> Any:
     def group(name: str) -> typer.Typer:
         if name not in groups:
             above, _, last = name.rpartition(" ")
-            group(above).add_typer(groups.setdefault(name, typer.Typer()), name=last)
+            # A group may be a command too, as `chat` is.
+            kind = commands().get(name)
+            options = (
+                [one for one in parameters(kind) if not one.positional] if kind and last in typed else []
+            )
+            groups[name] = typer.Typer(callback=app.function(options))
+            group(above).add_typer(groups[name], name=last, help=summary(kind) if kind else "")
         return groups[name]
 
     for name, kind in commands().items():

@@ -20,11 +20,13 @@ def help_text(topic: list[str]) -> str:
         return _overview()
     kind = commands().get(name)
     members = dict.fromkeys(one for one in commands().values() if one.command.startswith(name + " "))
-    if members:
-        return _rows([(usage(member, options=True), summary(member)) for member in members])
+    listed = _rows([(usage(member, options=True), summary(member)) for member in members])
+    if members and not (kind and kind.command == name):
+        return listed
     if not kind:
         raise unknown_command(name)
-    return f"seedb {usage(kind)}\n\n{description(kind)}\n\n{_explain(parameters(kind))}".rstrip()
+    parts = [f"seedb {usage(kind)}", description(kind), _explain(parameters(kind)), listed]
+    return "\n\n".join(filter(None, parts))
 
 
 def usage(kind: Command, options: bool = False) -> str:
@@ -46,10 +48,15 @@ def _overview() -> str:
         for kind in kinds:
             first, _, rest = kind.command.partition(" ")
             groups.setdefault(first, []).append(rest)
-        names = [f"{first} {'|'.join(filter(None, rest))}".strip() for first, rest in groups.items()]
+        names = [_group(first, rest) for first, rest in groups.items()]
         parts.append(f"{topic}: {', '.join(names)}")
     parts.append("On every command:\n" + _explain(parameters(Options)))
     return "\n\n".join([*parts, "`seedb help COMMAND` explains one. `seedb skill show` is a guide."])
+
+
+def _group(first: str, rests: list[str]) -> str:
+    choices = "|".join(filter(None, rests))
+    return f"{first} [{choices}]" if choices and "" in rests else f"{first} {choices}".strip()
 
 
 def _explain(declared: list[CommandParameter]) -> str:

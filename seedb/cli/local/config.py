@@ -15,7 +15,7 @@ async def show(request: ConfigShow, invocation: Invocation, channel: Channel) ->
     caller = invocation.caller
     settings, sources = resolve(invocation.options.as_settings(), caller.env, caller.cwd)
     for name, value in msgspec.structs.asdict(settings).items():
-        value = _PASSWORD.sub(rf"\1\2{MASK}", value) if name == "jobs" and value else value
+        value = _PASSWORD.sub(rf"\1\2{MASK}", value) if name in ("jobs", "base_url") and value else value
         await channel.emit(Setting(name=name, value=value, source=sources.get(name, "default")))
     places = caller.places
     source = "SEEDB_HOME" if caller.env.get("SEEDB_HOME") else "default"
