@@ -27,6 +27,8 @@ from seedb.common.quoting import quoted
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _QUOTED_CHARACTERS = 300
+# How llama.cpp says it, which pydantic-ai takes for any refusal.
+_LLAMA_FULL = "exceeds the available context size"
 _REJECTIONS = (400, 413, 415, 422, 500)
 # The first that fits: what went wrong, and what to do.
 _FAULTS: list[tuple[type[Exception], Code, str, str]] = [
@@ -126,7 +128,9 @@ class LanguageModel:
             raise self._error_for(fault, begun=size > 0) from fault
 
     def _error_for(self, fault: Exception, *, begun: bool) -> Error:
-        code, message, hint = next(found for kind, *found in _FAULTS if isinstance(fault, kind))
+        is_full = isinstance(fault, faults.ModelContextWindowExceededError) or _LLAMA_FULL in str(fault)
+        cause = faults.ModelContextWindowExceededError if is_full else type(fault)
+        code, message, hint = next(found for kind, *found in _FAULTS if issubclass(cause, kind))
         if begun and code == Code.NETWORK:
             return broken_off()
         if isinstance(fault, faults.ModelHTTPError):
@@ -136,7 +140,7 @@ class LanguageModel:
                 hint = f"wait {wait[:9]} s, then go on"
         elif not isinstance(fault, faults.ModelConnectionError):
             message = f"{message}: {quoted(valid(without_keys(str(fault), self._env)), _QUOTED_CHARACTERS)}"
-        if isinstance(fault, faults.ModelContextWindowExceededError):
+        if is_full:
             return ContextFull(code, message, hint)
         rejected = isinstance(fault, faults.ModelHTTPError) and fault.status_code in _REJECTIONS
         return (Rejected if rejected else Error)(code, message, hint)

@@ -18,6 +18,9 @@ TOO_LONG = {
     "openai": Fault(400, "This model's maximum context length is 8192 tokens.", "context_length_exceeded"),
     "anthropic": Fault(400, "prompt is too long: 210000 tokens > 200000 maximum"),
 }
+LLAMA_FULL = Fault(
+    400, "request (4385 tokens) exceeds the available context size (1024 tokens), try increasing it"
+)
 both_protocols = pytest.mark.parametrize("model", PROTOCOLS, indirect=True)
 
 
@@ -64,6 +67,7 @@ def test_each_failure_has_its_error_and_loses_nothing(chat, model, site, form):
             [Fault(404, "model: scripted", "model_not_found", "not_found_error")],
         ),
         ("[TOO_LARGE] the conversation is too long", [TOO_LONG[model.protocol]]),
+        ("[TOO_LARGE] the conversation is too long", [LLAMA_FULL]),
         ("[NETWORK] the model's server failed", [Fault(500, "Oops \x1b[2J", kind="api_error")] * 3),
         ("[NETWORK] the model's reply broke off", [Reply((PAY,), "cut")]),
         ("[NETWORK] the model's reply broke off", [Reply((PAY,), "closed")]),
