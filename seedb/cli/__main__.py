@@ -1,0 +1,5 @@
+"""How the one-file program starts the Python launcher."""
+
+from seedb.cli.launcher import main
+
+main()
