@@ -22,6 +22,7 @@ LOOKING = {
     "table": "target limit",
     "chart": "target limit",
     "shot": "full marks target",
+    "webmcp list": "",
     "console": "errors limit",
     "dialogs": "",
     "net log": "filter grep all limit",

@@ -19,6 +19,8 @@ TOPICS = {
     ],
     "Acting": [
         "actions",
+        "webmcp",
+        "emulation",
     ],
     "Site functions": ["sites", "fetch", "pipes"],
     "Jobs": ["jobs"],

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from seedb.common.quoting import one_line
-from seedb.protocol.base import Done, Records, Request, Result, arg, opt
+from seedb.protocol.base import Done, Records, Request, Result, TabRequest, arg, opt
+from seedb.protocol.data import Saved
 
 EventKind = Literal["browser", "tab", "command", "approval", "download", "job", "pause"]
 # Stands for every agent, where one is named.
@@ -119,3 +120,25 @@ class Unlock(Request[Done]):
     for_person = True
     default_timeout = 0
     code: Annotated[str, arg("The code that the page shows.")]
+
+
+class VideoStart(TabRequest[Done]):
+    """Record the tab as a video, until `video stop`."""
+
+    command = "video start"
+    writes = True
+    only_saves = True
+    all_frames = True
+    file: Annotated[str | None, arg("An .mp4 or, with ffmpeg, a .webm. Default: in the state folder.")] = None
+
+
+class Video(Saved):
+    seconds: float
+
+
+class VideoStop(TabRequest[Video]):
+    """End the tab's video, and print its path."""
+
+    command = "video stop"
+    writes = True
+    only_saves = True

@@ -1,14 +1,20 @@
 """A typed method for each command that takes data out of a page. docs/commands.md describes them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict, TypeVar
+
+import msgspec
+from msgspec.structs import replace
 
 from seedb.common.limits import READ_SCROLLS
 from seedb.protocol import data
 from seedb.protocol.actions import Dialog
 from seedb.protocol.base import Records, Request
+from seedb.protocol.emulation import ColorScheme, Emulate, Emulated
 from seedb.protocol.snapshot import Eval, Find, Match, Snapshot, Tree
+from seedb.protocol.watching import VideoStart, VideoStop
+from seedb.protocol.webmcp import PageTool, ToolCalled, WebmcpCall, WebmcpList
 
 T = TypeVar("T")
 
@@ -28,7 +34,7 @@ class ReadOptions(TypedDict, total=False):
 
 class PageData(ABC):
     @abstractmethod
-    async def send(self, request: Request[T], timeout: float | None = None) -> T: ...
+    async def send(self, request: Request[T], timeout: float | None = None, once: str | None = None) -> T: ...
 
     @abstractmethod
     async def _records(self, request: Records[T]) -> list[T]: ...
@@ -107,6 +113,44 @@ class PageData(ABC):
     async def pdf(self, file: str | None = None) -> str:
         """Save the page as a PDF, and give its path."""
         return (await self.send(data.Pdf(file=file))).path
+
+    async def video_start(self, file: str | None = None) -> None:
+        """Record the tab as a video, until `video_stop`."""
+        await self.send(VideoStart(file=file))
+
+    async def video_stop(self) -> str:
+        """End the video, and give its path."""
+        return (await self.send(VideoStop())).path
+
+    async def emulate(
+        self,
+        *,
+        device: str | None = None,
+        viewport: str | None = None,
+        color_scheme: ColorScheme | None = None,
+        offline: bool = False,
+        online: bool = False,
+        reset: bool = False,
+    ) -> Emulated:
+        """Make the tab act as a phone, another size, dark or offline, from now on."""
+        looks = Emulate(device=device, viewport=viewport, color_scheme=color_scheme)
+        return await self.send(replace(looks, offline=offline, online=online, reset=reset))
+
+    async def webmcp_list(self) -> list[PageTool]:
+        """The tools that the page offers."""
+        return await self._records(WebmcpList())
+
+    async def webmcp_call(
+        self,
+        name: str,
+        input: Mapping[str, Any] | None = None,
+        *,
+        dialog: Literal["accept", "dismiss"] = "accept",
+        once: str | None = None,
+    ) -> ToolCalled:
+        """Call one of the page's tools. The report has its `result`."""
+        given = msgspec.json.encode(dict(input or {})).decode()
+        return await self.send(WebmcpCall(name=name, input=given, dialog=dialog), once=once)
 
     async def console(
         self, *, errors: bool = False, limit: int = 0, clear: bool = False

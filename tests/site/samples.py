@@ -4,6 +4,7 @@ The samples aim at a page with the elements of `tests.site.policy.FORM`, on a si
 A parameter's value is chosen by its name, else its metavar, else its type. `_by_command` has the exceptions.
 """
 
+import json
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
@@ -172,6 +173,9 @@ def _by_command(scene):
         "download": {"url": scene.url},
         "shot": {"file": "sample.png"},
         "pdf": {"file": "sample.pdf"},
+        "video start": {"file": "sample.mp4"},
+        "emulate": {"device": "iPad", "viewport": "900x900", "more": ["--reset"]},
+        "webmcp call": {"input": json.dumps({"text": scene.text})},
         "fill": {"needs": "words", "words": ["#note", scene.text], "secret": "#amount=sample"},
         "select": {"target": "#size", "options": "L"},
         "check": {"target": "#gift"},

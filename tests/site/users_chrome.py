@@ -30,6 +30,7 @@ _FLAGS = [
     # Drawing the address bar's popups ahead of time doubles the cost of a start.
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--window-size=1280,900",
+    "--enable-features=WebMCP",
     "--remote-debugging-pipe",
     # The pipe, which a real user does not have, would set navigator.webdriver.
     "--disable-blink-features=AutomationControlled",

@@ -14,7 +14,12 @@ KINDS = [
     kind for kinds in by_topic().values() for kind in kinds if kind.on_tab and kind.command != "tab current"
 ]
 # Fields that a method takes in a form that suits Python better.
-RESHAPED = {"fill": {"words", "fields"}, "cdp": {"name", "params"}, "press": {"key"}}
+RESHAPED = {
+    "fill": {"words", "fields"},
+    "cdp": {"name", "params"},
+    "press": {"key"},
+    "webmcp call": {"input"},
+}
 # A program wants the whole answer, where a model wants a short one.
 OWN_DEFAULTS = {"budget", "limit"}
 

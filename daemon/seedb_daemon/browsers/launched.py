@@ -47,6 +47,8 @@ _FLAGS = [
     "--allow-pre-commit-input",
     # The address bar's popups cost a second of CPU at launch, and RenderDocument slows each navigation.
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,RenderDocument",
+    # Lets a page offer tools.
+    "--enable-features=WebMCP",
 ]
 
 

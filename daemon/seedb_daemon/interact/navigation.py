@@ -12,6 +12,7 @@ from seedb_daemon.core.call import Call, handles
 from seedb_daemon.interact.actions.act import Act, Steps, perform
 from seedb_daemon.interact.actions.system_dialogs import answering_calls
 from seedb_daemon.tabs.frames import Frames
+from seedb_daemon.tabs.page_tools import PageTools
 from seedb_daemon.tabs.settle import arrive
 from seedb_daemon.tabs.tab import Tab
 
@@ -109,4 +110,6 @@ async def perform_navigation(request: N, call: Call, tab: Tab, steps: Steps[N]) 
 
     report = await perform(request, call, tab, guarded)
     report.navigated = not report.downloads
+    if report.navigated and (count := len(tab.part(PageTools).offered())):
+        report.notes.append(f"the page offers {count} tool{'s' * (count > 1)}: seedb webmcp list")
     return report

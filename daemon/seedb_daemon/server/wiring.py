@@ -59,9 +59,9 @@ _MODULES = {
     "interact": "evaluate history navigation snapshot wait",
     "jobs": "commands",
     "network": "commands raw routes",
-    "profiles": "commands emulation idle_close login",
+    "profiles": "commands emulate emulation idle_close login",
     "tabs": "console dialogs foreground idle_detach",
-    "watch": "control events pictures takeover",
+    "watch": "control events pictures takeover video",
 }
 # These wait until a command needs one, so none may define a `Part`, or a `Service` with a `start`.
 # Each key is the module of seedb.protocol whose commands they mostly handle.
@@ -70,6 +70,7 @@ _ON_FIRST_USE = {
         "interact.actions": "pointer fill keyboard check select scroll type_text upload drag paste highlight"
     },
     "data": {"interact.data": "values pictures table download chart"},
+    "webmcp": {"interact": "webmcp"},
     "read": {"read": "command"},
     "sites": {"sites": "commands each fetch rate_limit scripts"},
     "cookies": {"cookies": "commands"},

@@ -27,7 +27,7 @@ from seedb_daemon.util.tasks import spawn
 # How a tab is used: by one call alone, shared by calls that only fetch, or as a blank document.
 Use = Literal["alone", "shared", "blank"]
 _IDLE_SECONDS = 300
-_LASTING = ("net route add", "inject add", "cdp", "key down", "mouse down")
+_LASTING = ("net route add", "inject add", "cdp", "key down", "mouse down", "emulate", "video start")
 
 
 class _Lease:

@@ -149,6 +149,8 @@ class Tabs(EventEmitter):
             await asyncio.shield(spawn(self._close_temporary(tab)))
 
     async def close(self, tab: Tab) -> None:
+        for finish in list(tab.before_closing):
+            await finish()
         if not tab.fault:
             tab.emit("closing")
             await tab.browser.close_tab(tab.target.key)

@@ -6,7 +6,9 @@ import contextlib
 from collections.abc import Awaitable, Callable, Iterator
 from typing import Any, NamedTuple
 
+from seedb.common.errors import Error
 from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.tabs.frames import Frames
 from seedb_daemon.tabs.tab import Part, Tab
 from seedb_daemon.util.jpeg import jpeg_size
 from seedb_daemon.util.tasks import spawn
@@ -16,6 +18,7 @@ _AWAKE_PIXELS = 16
 _QUALITY = 70
 # Chrome before `sendLastFrame` drops what it draws while this many frames are unacknowledged.
 _DROPS_AT = 3
+_SCREENSHOTS_PER_SECOND = 5
 
 
 class ScreenFrame(NamedTuple):
@@ -43,6 +46,8 @@ class Screencast(Part):
         self._unacknowledged: list[int] = []
         self._timer: asyncio.TimerHandle | None = None
         self._zoom = 1.0
+        # Takes screenshots for the viewers, while Chrome's recorder has the screencast.
+        self._stand_in: asyncio.Task[None] | None = None
         tab.on("Page.screencastFrame", self._received)
         tab.on("Page.frameResized", self._measure)
         tab.on("Page.frameNavigated", self._measure)
@@ -54,7 +59,7 @@ class Screencast(Part):
         return []
 
     def needs_session(self) -> bool:
-        return bool(self._viewers)
+        return bool(self._viewers or self._stand_in)
 
     def keep_awake(self) -> None:
         self._keeps_awake = True
@@ -75,12 +80,27 @@ class Screencast(Part):
             self._viewers.remove(viewer)
             self._adjust()
 
+    @contextlib.contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """Stop the screencast for Chrome's recorder, which cannot run beside it. That keeps it awake."""
+        self._stand_in = spawn(self._take_screenshots())
+        self._adjust()
+        try:
+            yield
+        finally:
+            self._stand_in.cancel()
+            self._stand_in = None
+            self._adjust()
+
     def refresh(self) -> None:
         """Have Chrome send the present picture, changed or not."""
         self._adjust(again=True)
 
     def _adjust(self, *, again: bool = False) -> None:
         size = max((viewer.size for viewer in self._viewers), default=_AWAKE_PIXELS * self._keeps_awake)
+        if self._stand_in:
+            size = 0
+            self.tab.wake()
         if not self.tab.sessions or (size == self._size and not again):
             return
         send = self.tab.session.send
@@ -88,7 +108,7 @@ class Screencast(Part):
             send("Page.stopScreencast")
         self._size, self._latest, self._unacknowledged = size, None, []
         bounds = {"format": "jpeg", "maxWidth": size, "maxHeight": size}
-        if self._viewers:
+        if size and self._viewers:
             send("Page.startScreencast", quality=_QUALITY, maxFramesInFlight=1, sendLastFrame=True, **bounds)
         elif size:
             send("Page.startScreencast", quality=1, **bounds)
@@ -103,13 +123,29 @@ class Screencast(Part):
             self._acknowledge()
             return
         scale = self._zoom * (facts["pageScaleFactor"] or 1)
-        self._latest = ScreenFrame(jpeg, facts["deviceWidth"] / scale, facts["deviceHeight"] / scale)
-        for viewer in self._viewers:
-            viewer.show(self._latest)
+        self._show(ScreenFrame(jpeg, facts["deviceWidth"] / scale, facts["deviceHeight"] / scale))
         # Chrome encodes nothing more until then, which is what makes a slow viewer cheap.
         if not self._timer:
             pause = 1 / max(viewer.per_second for viewer in self._viewers)
             self._timer = asyncio.get_running_loop().call_later(pause, self._acknowledge)
+
+    def _show(self, frame: ScreenFrame) -> None:
+        self._latest = frame
+        for viewer in self._viewers:
+            viewer.show(frame)
+
+    async def _take_screenshots(self) -> None:
+        while await self.tab.until(lambda: self._viewers):
+            rate = min(_SCREENSHOTS_PER_SECOND, max(viewer.per_second for viewer in self._viewers))
+            # One fails while the page is being replaced.
+            with contextlib.suppress(Error):
+                taken, size = await asyncio.gather(
+                    self.tab.session.send("Page.captureScreenshot", format="jpeg", quality=_QUALITY),
+                    self.tab.part(Frames).main.call("viewportSize"),
+                )
+                if (frame := ScreenFrame(base64.b64decode(taken["data"]), *size)) != self._latest:
+                    self._show(frame)
+            await asyncio.sleep(1 / rate)
 
     def _acknowledge(self) -> None:
         if self._timer:

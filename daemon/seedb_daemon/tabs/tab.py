@@ -75,6 +75,8 @@ class Tab(EventEmitter):
         self.guards: list[Callable[..., Awaitable[None]]] = []
         # A frame that any of these is false for stays out of snapshots, locators and text.
         self.frame_filters: list[Callable[[Any], bool]] = []
+        # Each is awaited before seedb closes the tab, to save what only its session can give.
+        self.before_closing: list[Callable[[], Awaitable[None]]] = []
         self.last_ref = 0
         self._numbering: asyncio.Handle | None = None
         self.crashed = False
