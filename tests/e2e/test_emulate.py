@@ -33,7 +33,8 @@ def test_options_add_up_hold_for_this_tab_only_and_reset(cli, site, show):
     cli("emulate", "--reset", "--viewport", "700x500")
     assert cli.js(FACTS) == {**plain, "size": [700, 500]}
     assert cli("emulate", "--reset") == "emulating nothing\n"
-    eventually(lambda: cli.js(FACTS) == plain)
+    eventually(lambda: cli.js("innerWidth") == plain["size"][0], 10)
+    assert cli.js(FACTS) == plain
 
 
 @pytest.mark.core
