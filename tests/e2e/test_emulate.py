@@ -34,7 +34,8 @@ def test_options_add_up_hold_for_this_tab_only_and_reset(cli, site, show):
     assert cli.js(FACTS) == {**plain, "size": [700, 500]}
     assert cli("emulate", "--reset") == "emulating nothing\n"
     eventually(lambda: cli.js("innerWidth") == plain["size"][0], 10)
-    assert cli.js(FACTS) == plain
+    # The height depends on whether the debugging banner was there yet.
+    assert {**cli.js(FACTS), "size": plain["size"]} == plain
 
 
 @pytest.mark.core
