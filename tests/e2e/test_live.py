@@ -181,6 +181,7 @@ def test_in_a_takeover_the_user_acts_and_the_agent_waits(cli, show, page):
 
 
 @pytest.mark.driver("extension")
+@pytest.mark.slow
 def test_pictures_and_input_agree_in_a_zoomed_tab(cli, chrome, site, page):
     url = site.page(f"{FORM}<style>#pay {{{PLACED}}}</style>", "zoomed.test")
     tab = cli.json("open", url)["tab"]
@@ -200,6 +201,7 @@ def test_pictures_and_input_agree_in_a_zoomed_tab(cli, chrome, site, page):
     assert eventually(lambda: did(site, "click")) == ["zoomed.test click pay"]
 
 
+@pytest.mark.slow
 def test_with_no_display_the_user_logs_in_through_a_takeover(shop):
     with scratch_seedb(DISPLAY="", WAYLAND_DISPLAY="") as cli, watching(cli) as page, Site() as dashboard:
         assert "seedb dashboard" in cli.fails("NO_BROWSER", "login", shop.url("/login"))
@@ -235,6 +237,7 @@ def test_a_password_typed_in_a_takeover_is_masked_in_the_request_log(cli, site, 
     assert "x=" in shown and "swordfish" not in shown
 
 
+@pytest.mark.slow
 def test_a_new_daemon_refuses_a_dashboard_that_has_not_reconnected_yet(own_cli, site):
     with watching(own_cli) as page:
         next(page.stream(live.DashboardServing(port=site.port)))

@@ -95,6 +95,31 @@ def test_a_video_that_saw_a_denied_site_is_discarded(cli, site, show):
     assert list(cli.cwd.iterdir()) == []
 
 
+@pytest.mark.slow
+def test_a_secret_in_sight_spoils_a_video_and_a_locked_pages_picture(own_cli, site):
+    cli = own_cli
+    cli("secret", "set", "pin", "--site", site.url(), stdin="hunter2hunter2")
+    tab = cli.json("open", site.page("<input id=pin type=password>"))["tab"]
+    cli("video", "start", "hidden.mp4")
+    cli("fill", "--secret", "#pin=pin")
+    cli("video", "stop")
+
+    with watching(cli) as page:
+        pictures = page.stream(LivePictures(id=tab))
+        assert next(pictures).jpeg
+        cli("video", "start", "shown.mp4")
+        cli("eval", "pin.type = 'text'")
+        assert "secret" in pictures.until(lambda picture: picture.withheld).withheld
+        assert "secret" in cli.fails("DENIED", "video", "stop")
+        cli.fails("DENIED", "video", "start")
+        page.unlock()
+        assert next(page.stream(LivePictures(id=tab))).jpeg
+        cli("eval", "pin.remove()")
+        pictures.until(lambda picture: picture.jpeg)
+
+    assert [path.name for path in cli.cwd.glob("*.mp4")] == ["hidden.mp4"]
+
+
 def test_a_video_that_cannot_be_made_is_refused_at_its_start(cli, show):
     show(RED)
     (cli.cwd / "file").touch()

@@ -54,6 +54,7 @@ def test_events_tell_of_a_tab_a_command_its_target_and_a_download(cli, site):
     assert "typed words" not in json.dumps(seen)
 
 
+@pytest.mark.slow
 def test_events_keep_to_their_limit_and_kind_and_tell_of_browsers(own_cli):
     with own_cli.start("events", "--limit", "2", "--kind", "browser") as running:
         running.stderr.readline()
@@ -130,6 +131,7 @@ def test_a_pause_stops_a_fill_that_is_under_way(cli, site):
     assert cli.js("[first.value, second.value]") == ["a", ""]
 
 
+@pytest.mark.slow
 def test_pausing_everyone_outlasts_the_daemon_and_one_can_be_let_go(own_cli):
     own_cli("pause")
     own_cli("daemon", "stop")

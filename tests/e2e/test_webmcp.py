@@ -81,6 +81,7 @@ def test_a_call_is_a_write_on_the_site_of_its_frame(cli, site):
 
 
 @pytest.mark.driver("extension")
+@pytest.mark.slow
 def test_tools_that_the_users_tab_offered_earlier_are_found(cli, chrome, site):
     frame = site.page(f"{OFFER}<script>offer('inner', () => 1)</script>")
     target = chrome.open(url := site.page(f"{TOOLS}<iframe src={frame}></iframe>"))

@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import Iterator
 
 from seedb.common.errors import Code, Error
-from seedb_daemon.browsers.cdp import Json, Session
+from seedb_daemon.browsers.cdp import DocumentGone, Json, Session
 from seedb_daemon.core.call import Call
 from seedb_daemon.guard.gate import Gate
 from seedb_daemon.guard.rules import REST, sites_of
@@ -27,6 +27,21 @@ async def check_picture(tab: Tab, call: Call, *, with_title: bool = False) -> No
         if any(in_fields) or mask.apply(shown) != shown:
             message = "the page shows a secret of the vault, which a picture or PDF would hold"
             raise Error(Code.DENIED, message, "take its text, in which that is masked: seedb snapshot")
+
+
+async def objection_to_picture(tab: Tab, call: Call) -> str | None:
+    """Why the tab may not be pictured now, if it may not. For a stream, which asks again and again."""
+    try:
+        await check_picture(tab, call)
+    except DocumentGone:
+        return await objection_to_picture(tab, call)
+    except Error as error:
+        if error.code is not Code.DENIED:
+            raise
+        # The stream goes on, so this is no refusal for the audit.
+        call.progress.refused = False
+        return error.message
+    return None
 
 
 async def _refuse_denied_images(tab: Tab, gate: Gate) -> None:

@@ -12,6 +12,7 @@ from seedb.common.errors import Code, Error
 from seedb_daemon.tabs.screencast import Screencast, ScreenFrame, Viewer
 from seedb_daemon.tabs.tab import Tab
 from seedb_daemon.util.jpeg import jpeg_size
+from seedb_daemon.util.tasks import is_set_within
 
 _PIXELS = 1280
 _CHROME_PER_SECOND, _FFMPEG_PER_SECOND = 25, 10
@@ -41,7 +42,7 @@ async def record_in_chrome(tab: Tab, file: Path, begun: asyncio.Event, ending: a
         try:
             await _let_picture_arrive(tab)
             begun.set()
-            while not await _is_set_within(ending, _COLLECT_SECONDS):
+            while not await is_set_within(ending, _COLLECT_SECONDS):
                 await collect(to_end=False)
             await _let_picture_arrive(tab)
             await session.send("Page.stopScreenRecording")
@@ -75,7 +76,7 @@ async def record_with_ffmpeg(
             began, written, is_last = time.monotonic(), 0, False
             with contextlib.suppress(ConnectionError):
                 while not is_last:
-                    is_last = await _is_set_within(ending, 1 / _FFMPEG_PER_SECOND) or not tab.sessions
+                    is_last = await is_set_within(ending, 1 / _FFMPEG_PER_SECOND) or not tab.sessions
                     if is_last and tab.sessions:
                         await _let_picture_arrive(tab)
                     due = 1 + int((time.monotonic() - began) * _FFMPEG_PER_SECOND)
@@ -108,9 +109,3 @@ async def _let_picture_arrive(tab: Tab) -> None:
         async with asyncio.timeout(_DRAWING_SECONDS):
             await tab.session.send("Page.captureScreenshot", format="jpeg", quality=1)
     await asyncio.sleep(_ARRIVAL_SECONDS)
-
-
-async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:
-    with contextlib.suppress(TimeoutError):
-        await asyncio.wait_for(event.wait(), seconds)
-    return event.is_set()

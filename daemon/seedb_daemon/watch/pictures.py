@@ -13,6 +13,7 @@ from seedb_daemon.guard import pages
 from seedb_daemon.guard.approvals import Approvals
 from seedb_daemon.guard.gate import Gate
 from seedb_daemon.guard.pauses import Pauses
+from seedb_daemon.guard.pictures import objection_to_picture
 from seedb_daemon.interact.actions.geometry import box_of
 from seedb_daemon.tabs.screencast import Screencast, ScreenFrame, Viewer
 from seedb_daemon.tabs.tab import USER, Tab
@@ -84,22 +85,31 @@ async def _pictures(tab: Tab, call: Call, size: int, per_second: float) -> Async
         newest[:] = [frame] if may_see() else []
         tab.wake()
 
-    while True:
-        if not may_see():
-            yield _withheld(_DENIED)
-            seen_denied = time.monotonic()
-            while time.monotonic() < seen_denied + _AFTERIMAGE_SECONDS:
-                await asyncio.sleep(_AFTERIMAGE_SECONDS / 4)
-                tab.check()
-                seen_denied = seen_denied if may_see() else time.monotonic()
+    async def objection() -> str | None:
         tab.check()
-        await tab.attach(tab.settings)
+        if may_see():
+            await tab.attach(tab.settings)
+        if not may_see():
+            return _DENIED
+        why = None if call.is_by_user() else await objection_to_picture(tab, call)
+        return why and f"Hidden: {why}."
+
+    why = await objection()
+    while True:
+        if why:
+            yield _withheld(why)
+            while await objection():
+                await asyncio.sleep(_RECHECK_SECONDS)
+            await asyncio.sleep(_AFTERIMAGE_SECONDS)
+            if why := await objection():
+                continue
         newest.clear()
         with tab.part(Screencast).viewing(Viewer(keep, size, per_second)):
-            while may_see():
-                if await tab.until(lambda: newest or tab.crashed, _RECHECK_SECONDS):
-                    tab.check()
-                    frame, due = newest.pop(), time.monotonic() + 1 / per_second
+            while not why:
+                await tab.until(lambda: newest or tab.crashed, _RECHECK_SECONDS)
+                frame, due = newest.pop() if newest else None, time.monotonic() + 1 / per_second
+                why = await objection() if frame or tab.crashed or not may_see() else None
+                if frame and not why:
                     yield Picture(jpeg=frame.jpeg, width=frame.width, height=frame.height)
                     await asyncio.sleep(due - time.monotonic())
 

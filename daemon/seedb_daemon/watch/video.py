@@ -15,27 +15,27 @@ from seedb_daemon.browsers.cdp import CdpError
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.core.daemon import Daemon, Service
 from seedb_daemon.guard import pages
-from seedb_daemon.guard.dashboards import Dashboards
-from seedb_daemon.guard.rules import PolicyFile
+from seedb_daemon.guard.gate import Gate
+from seedb_daemon.guard.pictures import check_picture, objection_to_picture
 from seedb_daemon.tabs.tab import Tab
-from seedb_daemon.util.tasks import spawn
+from seedb_daemon.util.tasks import is_set_within, spawn
 from seedb_daemon.watch.encoders import record_in_chrome, record_with_ffmpeg
 
 _FINISHING_SECONDS = 10
-_DISCARDED = "the video is discarded: the tab showed a page that agents may not see"
+_JUDGING_SECONDS = 0.5
 
 
 class Recording:
     """One video, from its start until its file is in place."""
 
-    def __init__(self, daemon: Daemon, tab: Tab, path: Path, ffmpeg: str | None) -> None:
+    def __init__(self, call: Call, tab: Tab, path: Path, ffmpeg: str | None) -> None:
         self.path = path
         self.begun, self._ending = asyncio.Event(), asyncio.Event()
         # Why it ended before `video stop`.
         self.cut_short: str | None = None
-        self._daemon, self._tab, self._ffmpeg = daemon, tab, ffmpeg
-        self._sites: set[str] = set()
-        self._showed_dashboard = False
+        self._call, self._tab, self._ffmpeg = call, tab, ffmpeg
+        self._sites = set(pages.sites_within(tab))
+        self._forbidden: str | None = None
         self._began = time.monotonic()
         self._seconds = 0.0
         self.task = spawn(self._run())
@@ -55,20 +55,21 @@ class Recording:
         why = f"it reached the limit of {limits.VIDEO_SECONDS // 60} minutes"
         limit = loop.call_later(limits.VIDEO_SECONDS, self.end, why)
         tab.before_closing.append(self.finish)
+        judging = spawn(self._keep_judging())
         try:
-            with (
-                draft_in(self.path.parent, self.path) as draft,
-                tab.listening("Page.frameNavigated", self._judge),
-            ):
-                self._judge()
-                await self._encode(draft)
-                if self._judge():
-                    raise Error(Code.DENIED, _DISCARDED, "record only pages that the policy allows")
+            with draft_in(self.path.parent, self.path) as draft:
+                with tab.listening("Page.frameNavigated", self._judge_sites):
+                    await self._encode(draft)
+                await self._judge_content()
+                if self._forbidden:
+                    hint = "record only the steps before or after that"
+                    raise Error(Code.DENIED, f"the video is discarded: {self._forbidden}", hint)
                 draft.replace(self.path)
         except OSError as fault:
             raise Error.unexpected(fault, "") from fault
         finally:
             limit.cancel()
+            judging.cancel()
             tab.before_closing.remove(self.finish)
         self.end("seedb lost the tab")
         return Video(path=str(self.path), seconds=self._seconds)
@@ -87,14 +88,30 @@ class Recording:
             raise Error(Code.UNSUPPORTED, f"{lack}, and there is none on PATH", hint)
         return await record_with_ffmpeg(self._ffmpeg, format, self._tab, draft, self.begun, self._ending)
 
-    def _judge(self, *_: object) -> bool:
-        """True, and it ends, if the tab has shown what may not be seen. A video cannot leave that out."""
-        self._sites.update(pages.sites_within(self._tab))
-        self._showed_dashboard |= self._daemon.service(Dashboards).includes(pages.address_of(self._tab))
-        is_denied = self._daemon.service(PolicyFile).level_of_sites(self._sites) == "deny"
-        if is_denied or self._showed_dashboard:
+    def _forbid(self, why: str | None) -> None:
+        """A video cannot leave out what may not be seen, so it ends, and is discarded."""
+        if why:
+            self._forbidden = self._forbidden or why
             self.end()
-        return is_denied or self._showed_dashboard
+
+    def _judge_sites(self, *_: object) -> None:
+        self._sites.update(pages.sites_within(self._tab))
+        if not Gate.of(self._call).may_show(pages.address_of(self._tab), list(self._sites)):
+            self._forbid("the tab showed a page that agents may not see")
+
+    async def _judge_content(self) -> None:
+        self._judge_sites()
+        if self._tab.sessions and not self._tab.crashed:
+            self._forbid(await objection_to_picture(self._tab, self._call))
+
+    async def _keep_judging(self) -> None:
+        """After each command, which may have typed a secret, and now and then between them."""
+        is_idle = asyncio.Event()
+        with self._tab.listening("idle", is_idle.set):
+            while True:
+                await is_set_within(is_idle, _JUDGING_SECONDS)
+                is_idle.clear()
+                await self._judge_content()
 
 
 class Recordings(Service):
@@ -118,8 +135,9 @@ async def start(request: VideoStart, call: Call) -> Done:
     path = _path_for(request.file, tab, call)
     if any(one.path == path and not one.task.done() for one in recordings.values()):
         raise Error(Code.BAD_VALUE, f"another tab is being recorded to {path}", "name another file")
+    await check_picture(tab, call)
     ffmpeg = shutil.which("ffmpeg", path=call.caller.env.get("PATH"))
-    recording = recordings[tab] = Recording(call.daemon, tab, path, ffmpeg)
+    recording = recordings[tab] = Recording(call, tab, path, ffmpeg)
     begun = asyncio.ensure_future(recording.begun.wait())
     try:
         await asyncio.wait([begun, recording.task], return_when=asyncio.FIRST_COMPLETED)
