@@ -173,3 +173,10 @@ def test_replies_are_nested_under_what_they_answer(posts):
         "### di · May 1 · reply to ann",
         "## ed · May 1",
     ]
+
+
+def test_a_prompt_that_cannot_be_selected_is_no_line_number():
+    prompt = "<span style='user-select: none'>%s</span>"
+    block = f"<pre>{prompt % '&gt;&gt;&gt; '}if x:\n{prompt % '... '}    go()</pre>"
+
+    assert ">>> if x:\n...     go()" in markdown(block)

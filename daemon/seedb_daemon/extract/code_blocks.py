@@ -108,7 +108,8 @@ def _remove_line_numbers(block: Element) -> None:
             or _GUTTER.search(part.get("class", ""))
             or _UNSELECTABLE.search(part.get("style", ""))
         )
-        and re.fullmatch(r"[\d .:|]+", text_of(part))
+        # Dots alone are a prompt, such as Python's for a further line.
+        and re.fullmatch(r"(?!\.\.+:?$)[\d .:|]+", text_of(part))
         and part.tag != "code"
     ]
     for part in marked or (_unmarked_line_numbers(block, numbers) if len(numbers) > 1 else []):
