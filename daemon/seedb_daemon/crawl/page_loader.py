@@ -48,15 +48,23 @@ class PageLoader:
         template = self._templates[fetched.scripts]
         async with template.proving:
             template.pages += 1
-            if not template.differs and (template.proofs < _PROOFS or template.pages % _RECHECK == 0):
-                rendered = await self._render(render, fetched, caller)
-                template.proofs += 1
-                if not self._is_same(fetched, rendered):
-                    template.differs = True
-                    self._warn_if_late(template, url)
-                return rendered
+            if not template.differs and template.proofs < _PROOFS:
+                return await self._compare(template, render, fetched, caller)
+        # Other pages need not wait for a later comparison, since they are owned up to if it fails.
+        if not template.differs and template.pages % _RECHECK == 0:
+            return await self._compare(template, render, fetched, caller)
         is_thin = len(fetched.page.content) < _THIN_CHARACTERS
         return await self._render(render, fetched, caller) if template.differs or is_thin else fetched
+
+    async def _compare(
+        self, template: _Template, render: VisitPage, fetched: Visited, caller: Caller
+    ) -> Visited:
+        rendered = await self._render(render, fetched, caller)
+        template.proofs += 1
+        if not template.differs and not self._is_same(fetched, rendered):
+            template.differs = True
+            self._warn_if_late(template, render.url)
+        return rendered
 
     async def _render(self, render: VisitPage, fetched: Visited, caller: Caller) -> Visited:
         """A tab shows only visible links, so those of closed menus are taken from the HTML."""

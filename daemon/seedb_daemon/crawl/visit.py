@@ -1,5 +1,6 @@
 """One page of a crawl: fetched with the browser's login, or loaded in a tab."""
 
+import contextlib
 from urllib.parse import urlsplit
 
 from seedb.common import limits
@@ -25,7 +26,10 @@ async def visit(request: VisitPage, call: Call) -> Visited:
     source.crawled = True
     # Waiting for a free worker is no fault of this page's.
     call.allow(call.timeout or 0)
-    document, page = await call.daemon.service(Extractors).run(source, Read(url=request.url, budget=0))
+    with contextlib.ExitStack() as waiting:
+        waiting.enter_context(call.off_the_clock())
+        extractors = call.daemon.service(Extractors)
+        document, page = await extractors.run(source, Read(url=request.url, budget=0), waiting.close)
     return Visited(url=source.url, page=page, links=document.links, scripts=document.scripts)
 
 

@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import os
 import pickle
 import sys
 from asyncio.subprocess import PIPE, Process
+from collections.abc import Callable
 
 from seedb.common.errors import Code, Error
-from seedb.common.limits import READ_WORKERS
+from seedb.common.limits import MOST_READ_WORKERS, READ_WORKERS
 from seedb.protocol.read import Read, Reading
 from seedb_daemon.core.daemon import Daemon, Service
 from seedb_daemon.extract.document import Document, Source
@@ -15,13 +17,14 @@ from seedb_daemon.util.tasks import spawn
 
 # A worker holds as much memory as the daemon, and more after a large page.
 _IDLE_SECONDS = 60
+_WORKERS = min(max(READ_WORKERS, os.cpu_count() or 1), MOST_READ_WORKERS)
 
 
 class Extractors(Service):
     def __init__(self, daemon: Daemon) -> None:
         super().__init__(daemon)
         self._idle: list[Process] = []
-        self._turns = asyncio.Semaphore(READ_WORKERS)
+        self._turns = asyncio.Semaphore(_WORKERS)
         self._used = False
         self._retiring: asyncio.TimerHandle | None = None
 
@@ -31,8 +34,13 @@ class Extractors(Service):
             self._used = True
             self._keep(await _start())
 
-    async def run(self, given: Source | Document, request: Read) -> tuple[Document, Reading]:
+    async def run(
+        self, given: Source | Document, request: Read, on_turn: Callable[[], None] | None = None
+    ) -> tuple[Document, Reading]:
+        """`on_turn` is called once a worker is free."""
         async with self._turns:
+            if on_turn:
+                on_turn()
             self._used = True
             self._idle = [worker for worker in self._idle if worker.returncode is None]
             worker = self._idle.pop() if self._idle else await _start()
@@ -51,7 +59,7 @@ class Extractors(Service):
         await asyncio.gather(*map(_stop, idle))
 
     def _keep(self, worker: Process) -> None:
-        if len(self._idle) < READ_WORKERS:
+        if len(self._idle) < _WORKERS:
             self._idle.append(worker)
         else:
             spawn(_stop(worker))
