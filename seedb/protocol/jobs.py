@@ -37,6 +37,10 @@ class FailedItem(Result):
     input: Any
     error: dict[str, Any]
 
+    @property
+    def told_of(self) -> str | None:
+        return self.input if isinstance(self.input, str) and "://" in self.input else None
+
     def render(self) -> str:
         cause = one_line(f"[{self.error['code']}] {self.error['message']}", 300)
         return f"{self.item} {self.status}: {one_line(str(self.input), 200)}: {cause}"

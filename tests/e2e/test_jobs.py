@@ -1,13 +1,16 @@
+import base64
+import json
+import pickle
 import sqlite3
 
 import pytest
 
-from tests.site.desktop import eventually
 from tests.site.jobs import Tripwire, add_members, add_tree, counts, kill, kill_at_random, lines, page, visits
 from tests.site.modules import install
 from tests.site.policy import approve, asks, seedb_with_policy
 from tests.site.processes import stop_and_find_nothing_left
 from tests.site.server import Reply, redirect
+from tests.site.terminal import on_terminal
 
 FAST = ("--delay", "0")
 
@@ -200,7 +203,11 @@ def test_items_are_spread_over_browsers_each_with_its_own_login(own_cli, site):
         cli("open", site.url(f"/in?who={name}"), "--browser", name)
     module = install(cli, "async def get(url: str):\n    await seedb.read(url)\n    return {'url': url}")
     urls = [f"{start}{n}" for n in range(1, 7)]
-    tabs = cli.records("tab", "list")
+
+    def tabs():
+        return [(one["tab"], one["url"]) for one in cli.records("tab", "list") if one["owner"] != "seedb"]
+
+    before = tabs()
 
     for job in (False, True):
         for words, stdin, path in [
@@ -218,7 +225,7 @@ def test_items_are_spread_over_browsers_each_with_its_own_login(own_cli, site):
             else:
                 assert len(records) == (12 if words[0] == "crawl" else 4)
     assert sorted(site.stored) == sorted(["ann", "bo", "cy", "di"] * 2)
-    eventually(lambda: cli.records("tab", "list") == tabs)
+    assert tabs() == before
     cli.fails("NO_BROWSER", "read", "-", "--browser", "a,typo", stdin=urls[0])
     cli.fails("USAGE", "read", urls[0], "--browser", "a,b")
 
@@ -283,3 +290,50 @@ def test_the_sdk_crawls_as_a_job(cli, site):
 
     assert sorted(cli.json("run", script)) == ["Page 1", "Page 2", "Page 3"]
     assert counts(cli, "by-sdk") == [3, 0, 0, 0]
+
+
+class _MakesFile:
+    def __init__(self, path):
+        self._path = path
+
+    def __reduce__(self):
+        return open, (str(self._path), "w")
+
+
+@pytest.mark.slow
+def test_a_pickle_in_the_queue_is_not_loaded_and_its_item_still_runs(own_cli, site):
+    cli, site.routes["/a"] = own_cli, "Answer"
+    (cli.cwd / "rows.csv").write_text(f"url\n{site.url('/a')}\n")
+    words, asked = ("fetch", "-", "--rows", "rows.csv", "--job", "one"), Tripwire(site, ["/a"], bool)
+    with cli.start(*words) as command, asked:
+        kill("daemon", cli, command)
+    pickled = base64.b64encode(pickle.dumps(_MakesFile(cli.cwd / "loaded"))).decode()
+    with sqlite3.connect(cli.home / "state" / "jobs" / "jobs.sqlite") as store:
+        assert store.execute("update workflow_status set serialization = 'py_pickle'").rowcount
+        assert store.execute("update workflow_input set inputs = ?", [pickled]).rowcount
+
+    assert "Answer" in cli(*words)
+    assert not (cli.cwd / "loaded").exists()
+
+
+@pytest.mark.slow
+def test_a_job_waits_while_its_agent_is_paused_and_tells_of_its_progress(own_cli, site):
+    cli = own_cli
+    add_members(site, cli.cwd)
+    (cli.cwd / "rows.csv").write_text("email\nann\nbo\ncy\n")
+    loading = Tripwire(site, ["/new"], lambda asked: asked.method == "GET" and site.stored)
+    with cli.start("events", "--kind", "job", "-o", "jsonl") as events:
+        assert "listening" in events.stderr.readline()
+        with cli.start("replay", "members.json", "--rows", "rows.csv", "--job", "members") as command:
+            with loading:
+                cli("pause")
+            assert "the job waits" in command.stderr.readline()
+            assert counts(cli, "members") == [1, 0, 0, 2]
+            assert on_terminal(cli, "resume", typed="y\n")[0] == 0
+            command.communicate()
+        told = map(json.loads, events.stdout)
+        ended = next(one for one in told if one["event"] == "ended")
+        events.kill()
+
+    assert (command.returncode, site.stored) == (0, ["ann", "bo", "cy"])
+    assert (ended["id"], ended["outcome"], ended["counts"]["done"]) == ("members", "finished", 3)

@@ -98,7 +98,7 @@ def stage(seedb, tmp_path):
         for agent in ("default", "other"):
             cli("tab", "close", "--mine", "--agent", agent)
         cli("trace", "stop", exits=None)
-        for kept in ("shots", "downloads", "traces", "results"):
+        for kept in ("shots", "downloads", "traces", "results", "jobs"):
             shutil.rmtree(cli.home / "state" / kept, ignore_errors=True)
 
 

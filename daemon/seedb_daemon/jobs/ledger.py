@@ -66,6 +66,18 @@ class Ledger:
             enqueue(connection, number)
         return bool(levels or rows)
 
+    def queued(self, connection: sa.Connection) -> list[tuple[int, int]]:
+        """The number and turn of each item that was handed to the queue."""
+        rows = sa.select(items.c.number, items.c.turn).where(self._mine, items.c.state == State.QUEUED)
+        return [(number, turn) for number, turn in connection.execute(rows)]
+
+    def admit_again(self, connection: sa.Connection, queued: list[tuple[int, int]]) -> None:
+        self._store.lock(connection, self._job)
+        unchanged = sa.tuple_(items.c.number, items.c.turn).in_(queued), items.c.state == State.QUEUED
+        connection.execute(
+            items.update().where(self._mine, *unchanged).values(state=State.NEW, turn=items.c.turn + 1)
+        )
+
     def claim(self, connection: sa.Connection, number: int) -> Claim | None:
         """Take an item that the queue delivered. None if it has finished, or may have written."""
         self._store.lock(connection, self._job)

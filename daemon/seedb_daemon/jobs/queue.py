@@ -48,6 +48,15 @@ class Queue:
         )
         return {workflow.workflow_id: workflow.executor_id for workflow in running}
 
+    def is_empty(self) -> bool:
+        return not self._client.list_workflows(
+            queue_name=self._name,
+            status=["ENQUEUED", "PENDING"],
+            limit=1,
+            load_input=False,
+            load_output=False,
+        )
+
     def put_back(self, workflows: list[str]) -> None:
         self._client.resume_workflows(workflows, queue_name=self._name)
 

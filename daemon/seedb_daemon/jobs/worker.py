@@ -95,6 +95,7 @@ class Worker:
             self._start(self._receive(executor, queue, launched))
             while not launched.is_set():
                 await self._changed.wait()
+                self._changed.clear()
                 if self._fault:
                     raise self._fault
             yield queue
@@ -121,6 +122,12 @@ class Worker:
         live = await database.run(self._store.live_workers, self._job)
         if abandoned := [workflow for workflow, worker in holders.items() if worker not in live]:
             await database.in_thread(lambda: queue.put_back(abandoned))
+        # A workflow that ended without finishing its item would leave the job waiting for ever.
+        if not holders:
+            queued = await database.run(self._ledger.queued)
+            is_empty = await database.in_thread(queue.is_empty)
+            if queued and is_empty:
+                await database.run(self._ledger.admit_again, queued)
         if live != self._slots:
             await database.in_thread(lambda: queue.allow(max(live.values())))
             self._slots = live
@@ -235,6 +242,8 @@ class Worker:
 
 
 async def _stop(executor: Process) -> None:
+    assert executor.stdin
+    executor.stdin.close()
     with contextlib.suppress(ProcessLookupError):
         executor.kill()
     await executor.wait()

@@ -52,7 +52,9 @@ class RowsWork(Work):
             self._secret_columns | {name for name in secret & given.keys() if not variables.is_private(name)}
         )
         stored = msgspec.structs.replace(request, var=public, rows=None)
-        identity = [request.source, public, request.secret]
+        # Steps may be mended between runs, but a row that is done says nothing of another page.
+        addresses = [step["url"] for step in file.steps if step.get("command") == "goto"]
+        identity = [request.source, addresses, public, request.secret]
         return spec_of(stored, f"replay {request.source}", identity, withheld=withheld, steps=digest(file))
 
     async def join(self, spec: Spec, values: StoredValues) -> None:
