@@ -147,7 +147,7 @@ def test_the_wheel_has_the_native_launcher_or_without_a_compiler_the_python_one(
             names = files.namelist()
             entries = files.read(next(name for name in names if name.endswith("/entry_points.txt"))).decode()
         native = [Path(name).stem for name in names if ".data/scripts/" in name]
-        return native, [line.split()[0] for line in entries.splitlines() if "=" in line]
+        return native, sorted(line.split()[0] for line in entries.splitlines() if "=" in line)
 
     build = [sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={tmp_path}"]
     subprocess.run(build, cwd=ROOT, env={**os.environ, "CC": "no-such-compiler"}, check=True)
