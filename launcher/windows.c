@@ -153,14 +153,7 @@ bool receive_daemon(void *data, size_t size) { return transfer(data, size, false
 
 size_t read_stdin(void *data, size_t room) {
     DWORD size;
-    if (!is_console(0)) {
-        // An empty write to a pipe is not its end.
-        bool is_pipe = GetFileType(standard(0)) == FILE_TYPE_PIPE;
-        do
-            if (!ReadFile(standard(0), data, (DWORD)room, &size, NULL)) return 0;
-        while (!size && is_pipe);
-        return size;
-    }
+    if (!is_console(0)) return ReadFile(standard(0), data, (DWORD)room, &size, NULL) ? size : 0;
     wchar_t typed[4096];
     const wchar_t control_z = 0x1a;
     if (!ReadConsoleW(standard(0), typed, ARRAYSIZE(typed), &size, NULL) || !size || *typed == control_z) return 0;
