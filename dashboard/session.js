@@ -22,6 +22,8 @@ import { call, command, connect, isOpen } from "./socket.js";
 
 const RETRY_MS = 1500;
 const KEPT_COMMANDS = 1000;
+// A quick agent's commands are drawn together, since the page often shares its machine.
+const GATHER_MS = 150;
 
 export const isInspector = document.body.dataset.kind === "inspector";
 /** @type {Shared<{state: State, fault?: import("./socket.js").Fault}>} */
@@ -36,6 +38,8 @@ export const commands = new Shared(/** @type {LiveEvent[]} */ ([]));
 let events;
 /** @type {number | undefined} */
 let retry;
+/** @type {LiveEvent[]} */
+const unshown = [];
 
 export async function stayConnected() {
   for (;;) {
@@ -63,6 +67,7 @@ function ready() {
  * @param {import("./socket.js").Fault} fault
  */
 async function waitForDaemon(fault) {
+  showCommands();
   commands.set(commands.value.map((one) => ({ outcome: "unknown", ...one })));
   const about = await call("about").done.catch(() => null);
   if (!isOpen()) return;
@@ -76,11 +81,16 @@ async function waitForDaemon(fault) {
 
 /** @param {LiveEvent} event */
 function take(event) {
-  if (event.kind === "command") {
-    const all = commands.value;
-    const at = event.event === "started" ? -1 : all.findLastIndex((one) => one.id === event.id);
-    if (at < 0) commands.set([...all.slice(1 - KEPT_COMMANDS), event]);
-    else commands.set(all.with(at, { ...all[at], ...event, time: all[at].time }));
-  }
+  if (event.kind === "command" && unshown.push(event) === 1) setTimeout(showCommands, GATHER_MS);
   latestEvent.set(event);
+}
+
+function showCommands() {
+  const all = [...commands.value];
+  for (const event of unshown.splice(0)) {
+    const at = event.event === "started" ? -1 : all.findLastIndex((one) => one.id === event.id);
+    if (at < 0) all.push(event);
+    else all[at] = { ...all[at], ...event, time: all[at].time };
+  }
+  commands.set(all.slice(-KEPT_COMMANDS));
 }

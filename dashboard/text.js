@@ -1,5 +1,9 @@
 // Values as a person reads them.
 
+// Made once, since making one takes far longer than using it.
+const CLOCK = new Intl.DateTimeFormat([], { timeStyle: "medium" });
+const CALENDAR = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
+
 /**
  * @param {number} number
  * @param {string} noun
@@ -14,10 +18,7 @@ export function moment(iso) {
   const time = new Date(iso);
   if (Number.isNaN(time.getTime())) return iso;
   const today = time.toDateString() === new Date().toDateString();
-  return time.toLocaleString(
-    [],
-    today ? { timeStyle: "medium" } : { dateStyle: "medium", timeStyle: "short" },
-  );
+  return (today ? CLOCK : CALENDAR).format(time);
 }
 
 /** @param {string} url */

@@ -223,6 +223,7 @@ export const Sections = ({ label, under, titles, current }) => (
 
 /** @type {Record<string, Tone>} */
 const OUTCOMES = {
+  running: "info",
   done: "good",
   approved: "good",
   repeat: "plain",
@@ -234,7 +235,9 @@ const OUTCOMES = {
 };
 
 /**
- * How a command ended, in the audit's words.
- * @param {{outcome: string}} props
+ * How a command ended, in the audit's words. It has no spinner, whose frames would slow the agent's machine.
+ * @param {{outcome?: string}} props
  */
-export const Outcome = ({ outcome }) => <Badge tone={OUTCOMES[outcome] ?? "bad"}>{outcome}</Badge>;
+export const Outcome = ({ outcome = "running" }) => (
+  <Badge tone={OUTCOMES[outcome] ?? "bad"}>{outcome}</Badge>
+);

@@ -1,7 +1,7 @@
 // Every agent's tabs as a grid of live pictures.
 
 import { Bot, MonitorPlay, UserRound } from "lucide-preact";
-import { Await, Badge, Command, Empty, Heading, Outcome, Spinner } from "../components/basics.jsx";
+import { Await, Badge, Command, Empty, Heading, Outcome } from "../components/basics.jsx";
 import { LivePicture } from "../components/picture.jsx";
 import { useLoad, usePolling } from "../hooks.js";
 import { href } from "../route.js";
@@ -129,7 +129,7 @@ function LastCommand({ tab }) {
         {last ? <code>{last.command}</code> : <span class="faint">Idle</span>} {last?.details?.join(", ")}
       </span>
       {tab.taken_over && <Badge tone="info">taken over</Badge>}
-      {last && !tab.taken_over && (last.outcome ? <Outcome outcome={last.outcome} /> : <Spinner />)}
+      {last && !tab.taken_over && <Outcome outcome={last.outcome} />}
     </p>
   );
 }

@@ -2,7 +2,7 @@
 
 import { ArrowLeft, ArrowRight, ChevronLeft, Hand, MonitorOff, RotateCw, Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { Badge, Button, Card, Empty, Field, Outcome, Scroller, Spinner } from "../components/basics.jsx";
+import { Badge, Button, Card, Empty, Field, Outcome, Scroller } from "../components/basics.jsx";
 import { Dialog } from "../components/dialog.jsx";
 import { LivePicture } from "../components/picture.jsx";
 import { useLoad } from "../hooks.js";
@@ -171,7 +171,7 @@ function Commands({ tab }) {
           {all.map((one, index) => (
             <li key={one.id ?? all.length - index}>
               <code>{one.command}</code>
-              {one.outcome ? <Outcome outcome={one.outcome} /> : <Spinner />}
+              <Outcome outcome={one.outcome} />
               {!!one.details?.length && <p>{one.details.join(", ")}</p>}
               <small>
                 {[moment(one.time), one.agent, one.seconds && `${one.seconds.toFixed(2)} s`]

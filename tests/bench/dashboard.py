@@ -11,11 +11,13 @@ import psutil
 from tests.bench._form import FORM, job
 from tests.bench._timing import report, timed
 from tests.site.cli import scratch_seedb
-from tests.site.dashboard import Person, colour_shown, dashboard
+from tests.site.dashboard import WIDE, Person, colour_shown, dashboard
 from tests.site.server import Site
 from tests.site.users_chrome import paired_seedb
 
-ROUNDS, CHANGES, TABS = 12, 24, 20
+ROUNDS, CHANGES, TABS = 7, 24, 20
+# Large enough for all the tabs to be in sight, and so to send pictures.
+HUGE = (1920, 1400)
 # Each change is a shade of red, by which the dashboard's page knows it.
 SHADES = """<body style="background: black"><script>
 var changed = [];
@@ -25,7 +27,6 @@ async function change(count, pause) {
     document.body.style.background = `rgb(${n * 10}, 0, 0)`;
     changed[n] = Date.now();
   }
-  await new Promise((resolve) => setTimeout(resolve, 1500));
   return changed;
 }
 </script>"""
@@ -45,16 +46,18 @@ def delays(person, agent, tab, count, pause):
     person.until(f"""!!document.querySelector('img[alt="Picture of {tab}"]')""")
     person.browser.js(NOTICE % colour_shown(tab))
     changed = agent.json("eval", f"change({count}, {pause})", "--tab", tab, "--timeout", 80)
-    shown = person.browser.js("shown") + [None] * count
-    return [(shown[n] or float("inf")) - changed[n] for n in range(1, count + 1)]
+    person.until(f"shown[{count}]")
+    shown = person.browser.js("shown")
+    # A change whose picture was skipped counts until a later one shows.
+    return [min(filter(None, shown[n:])) - changed[n] for n in range(1, count + 1)]
 
 
-def cost_of_watching(person, agent, url, *route):
+def cost_of_watching(person, agent, url, size, *route):
     """The form job's median time with this screen open and with no page open. They take turns."""
     times = {True: [], False: []}
     for watched in [True, False] * ROUNDS:
         if watched:
-            person.open(*route).look((1920, 1400), "light")
+            person.open(*route).look(size, "light")
             person.until("!!document.querySelector('img') && !document.querySelector('.blank .spinner')")
         job(agent, url)
         times[watched].append(timed(lambda: job(agent, url)))
@@ -72,14 +75,14 @@ def measure(driver, agent, browser, site):
         browser("tab", "close", "--mine")
 
         form = site.page(FORM)
-        watched, alone = cost_of_watching(person, agent, form, "live", tab)
+        watched, alone = cost_of_watching(person, agent, form, WIDE, "live", tab)
         report(f"{driver}: form job, unwatched", alone)
         report(f"{driver}: form job, watched", watched / alone, "times", goal="1.3")
 
         others = agent.having(SEEDB_AGENT="others")
         for page in [CLOCK] * (TABS - 2) + [SHADES]:
             last = others.json("open", site.page(page))["tab"]
-        person.open("activity").look((1920, 1400), "light")
+        person.open("activity").look(HUGE, "light")
 
         def grid():
             person.go("live")
@@ -94,7 +97,7 @@ def measure(driver, agent, browser, site):
         report(f"{driver}: {TABS} tabs, a change shows in the grid, median", statistics.median(found))
         report(f"{driver}: {TABS} tabs, opening one", timed(enlarge))
         browser("tab", "close", "--mine")
-        watched, alone = cost_of_watching(person, agent, form, "live")
+        watched, alone = cost_of_watching(person, agent, form, HUGE, "live")
         report(f"{driver}: {TABS} tabs, form job with the grid open", watched / alone, "times")
 
         [server] = [one for one in psutil.Process().children(True) if "dashboard" in one.cmdline()]

@@ -100,6 +100,6 @@ if __name__ == "__main__":
     with scene() as (person, _):
         person.look((1360, 860), "light")
         person.until(
-            "document.querySelectorAll('.tile img').length == 6 && !document.querySelector('.spinner')"
+            "document.querySelectorAll('.tile img').length == 6 && !document.querySelector('.tile .info')"
         )
         print(person.browser("shot", Path(sys.argv[1]).resolve()), end="")
