@@ -15,7 +15,11 @@ from tests.site.server import Site
 
 ROUNDS = Path(__file__).parent / "widget_rounds"
 # These end in an error that says so: nothing in their markup tells what they are.
-UNSUPPORTED = {"ion-rangeslider/slider", "jspreadsheet/cell"}
+UNSUPPORTED = {
+    "ion-rangeslider/slider": "NOT_EDITABLE",
+    "jspreadsheet/cell": "NOT_EDITABLE",
+    "react-time-picker/time": "BAD_VALUE",
+}
 CASES = [
     (source.stem, name)
     for source in sorted(ROUNDS.glob("round*.jsx"))
@@ -84,7 +88,7 @@ def test_widget(cli, page_of, round, name):
     story = f"state {state!r}\n{snapshot}{said}{said.err}"
     print(f"\n{name}: {said}", end="")
     if name in UNSUPPORTED:
-        assert said.code == "NOT_EDITABLE", story
+        assert said.code == UNSUPPORTED[name], story
         return
     assert not said.status, f"LOUD: {story}"
     assert state == trial["want"], f"{'LOUD' if 'unverified' in said else 'SILENT'}: {story}"

@@ -82,6 +82,27 @@ def test_a_face_with_no_role_stands_for_its_hidden_select(cli, show, face):
     assert cli.js("town.value") == "Lima"
 
 
+def test_a_box_with_no_role_is_opened_if_it_looks_like_a_select(cli, show):
+    show("""<div id=frame style="position:relative;border:1px solid;width:200px;display:flex">
+    <span id=shown style=position:absolute;pointer-events:none>Select</span>
+    <input id=box style=border:0;width:180px><svg width=12 height=12></svg></div>
+    <div id=list hidden style=position:absolute><p>Oslo<p>Lima</div>
+    <script>var kept; frame.onmousedown = () => list.hidden = false;
+    list.onclick = ({ target }) => { kept = shown.textContent = target.textContent; list.hidden = true }</script>""")
+
+    cli("fill", "#box", "Lima")
+    assert cli.js("kept") == "Lima"
+
+
+def test_a_box_that_stands_for_a_hidden_text_box_gets_tags(cli, show):
+    show("""<div style="border:1px solid"><input id=own name=topics hidden><input id=box style=border:0></div>
+    <script>var tags = []; box.onkeydown = ({ key }) => { if (key != 'Enter') return; tags.push(box.value);
+      box.before(Object.assign(document.createElement('b'), { textContent: box.value })); box.value = '' }</script>""")
+
+    cli("fill", "#box", "rope, tar")
+    assert cli.js("tags") == ["rope", "tar"]
+
+
 def test_tags_are_entered_one_by_one_and_the_form_is_not_sent(cli, show):
     show("""<form onsubmit="log.push('sent'); return false"><div style="display:flex;flex-wrap:wrap;border:1px solid">
     <input id=box style=border:0></div></form><script>box.onkeydown = event => { if (event.key == 'Enter') {

@@ -136,6 +136,10 @@ function takesTags(field) {
   const frame = frameOf(field);
   if (!frame || field.clientHeight > 50 || !holds(widgetOf(field), frame)) return false;
   if (/\btags?\b|keywords/i.test(wordsOf(field))) return true;
+  // The page's own text box is hidden beside it, and will hold the tags.
+  const isOriginal = (/** @type {Element} */ one) =>
+    !isShown(one) && one.matches("[type=text], :not([type])");
+  if (!field.hasAttribute("name") && queryDeep("input", widgetOf(field)).some(isOriginal)) return true;
   const row = wrappersOf(field).filter((one) => holds(frame, one));
   // Chips need room: they wrap in a row with the box, or the box grows only as it is typed in.
   if (row.some((one) => getComputedStyle(one).flexWrap === "wrap")) return true;
@@ -158,16 +162,37 @@ function looksLikeSelect(element) {
     !element.matches("[tabindex='0'], :has([tabindex='0'])")
   )
     return false;
+  return endsInArrow(element);
+}
+
+/** @param {Element} element */
+function endsInArrow(element) {
   return [...element.querySelectorAll("svg, i")].some((icon) => {
     const { right, width } = icon.getBoundingClientRect();
-    return width > 4 && width <= 24 && box.right - right < 24;
+    return width > 4 && width <= 24 && element.getBoundingClientRect().right - right < 24;
   });
+}
+
+/** A box with no role, whose frame has an arrow and draws a placeholder over it. It may be a select.
+ * @param {Element} field */
+function mayBeSelect(field) {
+  const frame = !field.role && !field.hasAttribute("name") && frameOf(field);
+  return Boolean(frame && endsInArrow(frame) && !selectBehind(field) && keepsChoice(field));
 }
 
 /** Whether it shows the choice of a hidden select beside it. @param {Element} element */
 function showsHiddenChoice(element) {
   const label = selectBehind(element)?.selectedOptions[0]?.label;
   return Boolean(label) && label === textsIn(element).join(" ");
+}
+
+/** @param {Element} field */
+function saysItSuggests(field) {
+  return (
+    field.role === "combobox" ||
+    /list|both/.test(field.ariaAutoComplete ?? "") ||
+    wrappersOf(field, 80).some((one) => one.role === "combobox" || one.ariaHasPopup === "listbox")
+  );
 }
 
 /** @param {HTMLInputElement} field */
@@ -177,10 +202,7 @@ function inputKind(field) {
   if (field.type === "range") return "slider";
   if (field.type in PICKER_EXAMPLES) return "picker";
   if (role === "button" || field.type === "hidden") return field.ariaHasPopup ? "dropdown" : "none";
-  const suggests =
-    field.role === "combobox" ||
-    /list|both/.test(field.ariaAutoComplete ?? "") ||
-    wrappersOf(field, 80).some((one) => one.role === "combobox" || one.ariaHasPopup === "listbox");
+  const suggests = saysItSuggests(field);
   if (field.readOnly) {
     const invites = getComputedStyle(field).cursor === "pointer" || field.ariaHasPopup;
     return suggests || invites ? "dropdown" : "text";
@@ -189,6 +211,7 @@ function inputKind(field) {
     return isSearchBox(field) && !keepsChoice(field) && !filtersChoices(field) ? "text" : "combobox";
   if (isSearchBox(field) || field.type !== "text") return "text";
   if (takesTags(field)) return "tags";
+  if (mayBeSelect(field)) return "combobox";
   // A box with no name sends nothing itself.
   return (frameOf(field) || !field.name) && selectBehind(field) ? "combobox" : "text";
 }
@@ -265,7 +288,8 @@ export function fieldInfo(id, value) {
       /search|find|query/i.test(labelOf(field) || wordsOf(field)) &&
       !keepsChoice(field),
     clickable: locked && [field, ...wrappersOf(field, 80)].some((one) => hasListener.has(one)),
-    keeps_choice: kind === "combobox" && keepsChoice(field),
+    keeps_choice:
+      kind === "combobox" && keepsChoice(field) && !(mayBeSelect(field) && !saysItSuggests(field)),
     tags: kind === "tags" || (kind === "combobox" && takesTags(field)),
     in_form: Boolean(field.closest("form:has([type=submit], button:not([type]))")),
     may_leave: mayLeave(field),
