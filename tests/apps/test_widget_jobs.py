@@ -6,7 +6,7 @@ from tests.apps.job import CODE
 def test_ag_grid_cell_and_filter(job, cli, widget):
     job("open", widget("ag_grid"), "--snap")
     job("fill", "getByRole('row', { name: 'S2 Pune' }).getByText('14')", "999")
-    job("click", job.ref(r"clickable.*icon-filter.*City"))
+    job("click", job.ref(r"clickable \S+ .hint: ag-icon-filter. clickable .City"))
     job("fill", job.ref("textbox .Filter Value"), "Lima")
 
     assert cli.js("rows[2].qty") == 999
