@@ -74,7 +74,7 @@ def test_django_fifty_rows_with_random_kills(own_cli, django):
     cli("fill", job.ref("textbox .Published"), "2031-03-09")
     cli("click", "[name=_save]")
     cli("trace", "stop")
-    sheet = [f"Killed {n},Author {100 + n},{9781000000100 + n},2030-01-09" for n in range(1, 51)]
+    sheet = [f"Killed {n},Author {100 + n % 20},{9781000000100 + n},2030-01-09" for n in range(1, 51)]
     (cli.cwd / "books.csv").write_text("\n".join(["title,author,isbn,published", *sheet]))
     words = ("replay", "book", "--rows", "books.csv", "--job", "books")
 
