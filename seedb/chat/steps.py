@@ -138,13 +138,13 @@ class StepRunner(Struct):
         """Run the step, and keep its `outcome` true at every moment at which it can be cancelled."""
         step = self.step
         result = await self._try()
-        while approval := await self._asked_for(result):
-            try:
+        async with contextlib.AsyncExitStack() as asked:
+            while approval := await self._asked_for(result):
+                # Only at the end: a step that needs a second approval still needs its first.
+                asked.push_async_callback(self._withdraw, approval)
                 if not await self._is_approved(approval):
                     return
                 result = await self._try()
-            finally:
-                await self._withdraw(approval)
         step.end("failed" if result.failed else "done", without_keys(result.text, self._caller.env))
         step.from_page, step.image = True, result.image
         if result.error and result.error.code == Code.PAUSED:
