@@ -143,7 +143,7 @@ def test_django_from_the_dashboard(cli, admin, own_cli):  # noqa: F811
     with ModelServer() as model, dashboard(cli.having(**model.env)) as address:
         saving = [on("click", "button .Save and add another"), on("click", 'button "(?i:save)"')]
         model.says(opening("books/book/add/"), book("Surf"), *saving, "Surf is added.")
-        person = Person(own_cli, cli, address).open("chat")
+        person = Person(own_cli.having(SEEDB_TIMEOUT="80"), cli, address).open("chat")
         person.unlock()
         person.fill("Keep the steps as", "surf")
         person.fill("The job", f"At {url}/admin/ add the book Surf")

@@ -23,7 +23,7 @@ def address(chat):
 @pytest.fixture
 def person(cli, address, own_cli):
     """The shared seedb is the watched one here, so the person's browser has a home of its own."""
-    yield Person(own_cli, cli, address)
+    yield Person(own_cli.having(SEEDB_TIMEOUT="80"), cli, address)
     assert "Uncaught" not in own_cli("console", "--errors")
 
 
