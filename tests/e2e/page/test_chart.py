@@ -61,6 +61,13 @@ def test_a_data_grid_on_a_canvas_is_no_chart(cli, show):
     assert [row["value"] for row in cli.records("chart")] == [7, 8]
 
 
+def test_nor_is_its_table_that_of_a_drawing_beside_it(cli, show):
+    grid = TABLE.replace("id=data", "role=grid")
+    show(f"<div><canvas width=0 height=100>{grid}</canvas>{CANVAS}</div>")
+
+    cli.fails("UNSUPPORTED", "chart")
+
+
 def test_it_waits_for_a_chart_while_the_page_shows_that_it_is_loading(cli, show):
     # Longer than an absent element is waited for.
     show(f"""<h1>Sales</h1><div id=box><progress></progress></div><template id=late>{bars("a: 1", "b: 2")}</template>

@@ -89,6 +89,26 @@ def test_columns_out_of_sight(cli, show, numbered):
     assert cli.js("port.scrollLeft") == 250
 
 
+def test_cells_that_a_busy_grid_draws_late(cli, show):
+    show("""<div id=port role=grid aria-rowcount=24 style="width:300px;height:160px;overflow:auto">
+    <div id=sheet style="position:relative;width:800px;height:960px"></div></div><script>
+    const cell = (r, c) => `<i role=gridcell aria-colindex=${c + 1}
+      style="position:absolute;left:${c * 100}px">r${r}c${c}</i>`;
+    const from = (first, count, end) => [...Array(count).keys()].map(n => n + first).filter(n => n < end);
+    function draw(isLate) {
+      const [top, left] = [port.scrollTop / 40 | 0, port.scrollLeft / 100 | 0];
+      sheet.innerHTML = from(top, 5, 24).map(r => `<div role=row aria-rowindex=${r + 1}
+        style="position:absolute;top:${r * 40}px;height:40px;width:800px">${from(left, 4, 8)
+        .filter(c => isLate || r != 13 || c != 7).map(c => cell(r, c)).join('')}</div>`).join('');
+    }
+    port.onscroll = () => { draw(); clearTimeout(window.rest); rest = setTimeout(draw, 120, true) };
+    draw()</script>""")
+
+    rows = cli.records("table")
+
+    assert [list(row.values()) for row in rows] == [[f"r{r}c{c}" for c in range(8)] for r in range(24)]
+
+
 def test_rows_that_are_fetched_as_they_come_into_sight(cli, show, site):
     site.routes["/rows"] = lambda asked: site.stopping.wait(0.15) or "ok"
     cells = """(n) => { const block = n >> 5; window.blocks ??= {0: true};

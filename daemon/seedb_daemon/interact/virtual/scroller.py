@@ -29,6 +29,8 @@ _STEP_REQUEST_SECONDS = 2.0
 _WATCH_SECONDS = 40
 _RECENT_SCROLLS = 3
 _LATE_COLUMNS_SECONDS = 0.7
+_LATE_CELLS_MS = 300
+_SWEEPS_AGAIN = 2
 _SHORTEST_STEP_PX = 20
 
 
@@ -49,6 +51,7 @@ class ListScroller:
         # The sideways positions that together show every column, in the order of the next visit.
         self._stops: list[float] = []
         self.reached_last_column = True
+        self._usual_cells = 0
         self._watching = contextlib.ExitStack()
         self._timers: Timers | None = None
         self._watched_since = 0.0
@@ -112,12 +115,24 @@ class ListScroller:
         if not window.max_x:
             return window
         if not self._stops:
-            windows = await self._find_stops(window)
+            whole = side_by_side(await self._find_stops(window))
         else:
-            self._stops.reverse()
-            windows = [window]
-            for x in self._stops[1:]:
-                windows.append(await self._look_sideways(windows[-1], x))
+            whole = await self._sweep(window)
+        # A busy grid draws its cells over many frames. One whose rows just differ lowers the count.
+        for _ in range(_SWEEPS_AGAIN):
+            if whole.fewest_cells >= self._usual_cells:
+                break
+            later = await self._sweep(await self.look(wait_ms=_LATE_CELLS_MS), _LATE_CELLS_MS)
+            whole = side_by_side([whole, later])
+        self._usual_cells = whole.fewest_cells
+        return whole
+
+    async def _sweep(self, window: DrawnWindow, wait_ms: float = 0) -> DrawnWindow:
+        self._stops.reverse()
+        windows = [window]
+        for x in self._stops[1:]:
+            moved = await self._look_sideways(windows[-1], x)
+            windows.append(await self.look(wait_ms=wait_ms) if wait_ms else moved)
         return side_by_side(windows)
 
     async def _find_stops(self, window: DrawnWindow) -> list[DrawnWindow]:

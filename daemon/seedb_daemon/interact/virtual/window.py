@@ -74,6 +74,13 @@ class DrawnWindow(Struct):
         return any(row.height for row in self.rows or [])
 
     @property
+    def fewest_cells(self) -> int:
+        """How many cells the shortest record in sight has."""
+        return min(
+            (len(row.cells) for row in self.moving_rows if self.shows(row) and not row.divider), default=0
+        )
+
+    @property
     def is_at_bottom(self) -> bool:
         return self.y >= self.max_y - SAME_PX
 

@@ -44,6 +44,8 @@ function tableFor(drawing) {
   const near = [parent, parent?.parentElement]
     .filter(hasOneChart)
     .flatMap(tablesIn)
+    // A table inside another canvas says what that one draws.
+    .filter((table) => !table.closest("canvas"))
     .filter(isForScreenReaders);
   return [...stated.flatMap(tablesIn), ...near][0];
 }
