@@ -10,7 +10,7 @@
 #include "system.h"
 
 static const char GREETING[] = "seedb launcher 1\n";
-enum { CALL = 'c', INPUT = 'i', STDOUT = '1', STDERR = '2', READ = 'r', EXIT = 'x', REFUSED = 'n' };
+enum { CALL = 'c', INPUT = 'i', STARTED = 's', STDOUT = '1', STDERR = '2', READ = 'r', EXIT = 'x', REFUSED = 'n' };
 enum { HEADER = 5, INPUT_PIECE = 1 << 15 };
 
 _Noreturn void fail(const char *what, const char *path, const char *hint) {
@@ -85,8 +85,13 @@ static _Noreturn void report(int error) {
 static int follow(void) {
     for (bool first = true;; first = false) {
         unsigned char header[HEADER];
-        if (!receive_daemon(header, HEADER)) report(0);
+        if (!receive_daemon(header, HEADER)) {
+            // A daemon that was just killed still takes connections for a moment.
+            if (first) return -1;
+            report(0);
+        }
         int kind = header[0];
+        if (kind == STARTED) continue;
         // A daemon that does not know the greeting answers it with an error in JSON.
         if (first && (kind == REFUSED || kind == '{')) return -1;
         uint32_t number = header[1] | header[2] << 8 | header[3] << 16 | (uint32_t)header[4] << 24;

@@ -127,8 +127,8 @@ def _call(env: dict[str, str], cwd: str, native: str) -> bytes:
 
 def _follow(daemon: _Connection) -> int | None:
     header = _receive(daemon, frames.HEADER_BYTES)
-    # A daemon that does not know the greeting answers it with an error in JSON.
-    if header and header.startswith((frames.REFUSED, b"{")):
+    # A dying daemon says nothing, and one that does not know the greeting answers with an error in JSON.
+    if not header or header.startswith((frames.REFUSED, b"{")):
         return None
     while header:
         kind, number = frames.parse_header(header)
@@ -140,7 +140,7 @@ def _follow(daemon: _Connection) -> int | None:
             _thread.start_new_thread(_feed, (daemon,))
         elif kind in (frames.STDOUT, frames.STDERR) and (text := _receive(daemon, number)) is not None:
             write(1 if kind == frames.STDOUT else 2, text)
-        else:
+        elif kind != frames.STARTED:
             break
         header = _receive(daemon, frames.HEADER_BYTES)
     return _report(0)

@@ -9,8 +9,8 @@ HEADER_BYTES = 5
 
 # From the launcher. `INPUT` answers `READ` with the next piece of stdin, which is empty at its end.
 CALL, INPUT = b"c", b"i"
-# From the daemon. After `REFUSED` nothing has run.
-STDOUT, STDERR, READ, EXIT, REFUSED = b"1", b"2", b"r", b"x", b"n"
+# From the daemon. Nothing has run before `STARTED`, nor after `REFUSED`.
+STARTED, STDOUT, STDERR, READ, EXIT, REFUSED = b"s", b"1", b"2", b"r", b"x", b"n"
 
 # A call's data is fields, each of which is one of these letters, its text and a NUL.
 WORD, VARIABLE, DIRECTORY, TERMINAL = "w", "e", "d", "t"

@@ -201,7 +201,7 @@ def alone(program):
 
 HELLO = frames.frame(frames.STDOUT, b"hello")
 BROKEN = {
-    "nothing": b"",
+    "only the start": frames.header(frames.STARTED),
     "half a header": HELLO + HELLO[:3],
     "half a frame": HELLO + HELLO[:-1],
     "an unknown kind": HELLO + b"?" * 64,
@@ -219,13 +219,14 @@ def test_a_daemon_that_breaks_off_is_reported_and_the_command_is_not_repeated(al
     ):
         printed, error = command.stdout.read(), json.loads(command.stderr.read())["error"]
 
-    assert (printed, command.returncode, len(calls)) == ("hello" if reply else "", 3, 1)
+    assert (printed, command.returncode, len(calls)) == ("hello" * (HELLO in reply), 3, 1)
     assert "outcome is unknown" in error["message"]
 
 
 @unix_only
-def test_a_daemon_from_before_the_launchers_frames_is_passed_over(alone):
-    with daemon_that_answers(b'{"jsonrpc":"2.0","id":null,"error":{"code":-32700}}\n', alone.home):
+@pytest.mark.parametrize("reply", [b"", b'{"jsonrpc":"2.0","id":null,"error":{"code":-32700}}\n'])
+def test_a_dying_daemon_or_one_from_before_the_launchers_frames_is_passed_over(alone, reply):
+    with daemon_that_answers(reply, alone.home):
         assert alone("--version").startswith("seedb ")
 
 

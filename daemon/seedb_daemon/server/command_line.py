@@ -113,5 +113,6 @@ async def _run(daemon: Daemon, line: CommandLine, launcher: Launcher) -> int | N
     holds_writes = invocation.holds_rows and (request.writes or request.own_timing)
     if request.local or request.needs_terminal or (line.terminal and draws) or holds_writes:
         return None
+    launcher.send(frames.header(frames.STARTED))
     printer = Printer(invocation, launcher, Screen())
     return await printer.show(Call(daemon, request, invocation.caller, printer).execute())

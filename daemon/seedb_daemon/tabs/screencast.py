@@ -49,7 +49,7 @@ class Screencast(Part):
         # Takes screenshots for the viewers, while Chrome's recorder has the screencast.
         self._stand_in: asyncio.Task[None] | None = None
         tab.on("Page.screencastFrame", self._received)
-        tab.on("Page.frameResized", self._measure)
+        tab.on("Page.frameResized", self._resized)
         tab.on("Page.frameNavigated", self._measure)
 
     def prepare(self, session: Session) -> list[Awaitable[Any]]:
@@ -156,6 +156,12 @@ class Screencast(Part):
         elif self.tab.sessions:
             for id in waiting:
                 self.tab.session.send("Page.screencastFrameAck", sessionId=id)
+
+    def _resized(self, *_: object) -> None:
+        """Chrome may send no picture of a still page in its new size."""
+        if self._viewers:
+            self._measure()
+            self.refresh()
 
     def _measure(self, *_: object) -> None:
         if self._viewers and self.tab.sessions:
