@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import contextlib
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ _QUALITY = 70
 # Chrome before `sendLastFrame` drops what it draws while this many frames are unacknowledged.
 _DROPS_AT = 3
 _SCREENSHOTS_PER_SECOND = 5
+_BUSY_PAUSE_SECONDS = 0.125
 
 
 class ScreenFrame(NamedTuple):
@@ -48,6 +50,8 @@ class Screencast(Part):
         self._zoom = 1.0
         # Takes screenshots for the viewers, while Chrome's recorder has the screencast.
         self._stand_in: asyncio.Task[None] | None = None
+        self._idle_since = 0.0
+        tab.on("idle", self._note_idle)
         tab.on("Page.screencastFrame", self._received)
         tab.on("Page.frameResized", self._resized)
         tab.on("Page.frameNavigated", self._measure)
@@ -127,7 +131,15 @@ class Screencast(Part):
         # Chrome encodes nothing more until then, which is what makes a slow viewer cheap.
         if not self._timer:
             pause = 1 / max(viewer.per_second for viewer in self._viewers)
+            pause = max(pause, _BUSY_PAUSE_SECONDS) if self._is_agent_at_work() else pause
             self._timer = asyncio.get_running_loop().call_later(pause, self._acknowledge)
+
+    def _is_agent_at_work(self) -> bool:
+        is_recent = time.monotonic() < self._idle_since + _BUSY_PAUSE_SECONDS
+        return not self.tab.is_taken_over and (bool(self.tab.users) or is_recent)
+
+    def _note_idle(self) -> None:
+        self._idle_since = time.monotonic()
 
     def _show(self, frame: ScreenFrame) -> None:
         self._latest = frame
