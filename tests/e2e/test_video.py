@@ -64,6 +64,7 @@ def test_a_background_tab_is_recorded_watched_and_driven_at_once(cli, site, show
         cli("eval", SHOW % "blue")
         video = cli.json("video", "stop")
         cli("emulate", "--viewport", "600x500")
+        assert cli.js("innerWidth") == 600
         pictures.until(lambda picture: picture.width == 600)
 
     cli.fails("USAGE", "video", "stop")

@@ -15,6 +15,7 @@ from seedb_daemon.profiles.devices import device_named
 from seedb_daemon.profiles.emulation import Emulation
 from seedb_daemon.profiles.values import viewport
 from seedb_daemon.tabs.frames import Frames
+from seedb_daemon.tabs.screencast import Screencast
 from seedb_daemon.tabs.settle import settle
 from seedb_daemon.tabs.tab import Part, Tab
 
@@ -75,7 +76,7 @@ async def emulate(request: Emulate, call: Call) -> Emulated:
     changes = _changes(request)
     tab = await call.tab()
     emulation = tab.part(TabEmulation)
-    async with tab.turn:
+    async with tab.turn, tab.part(Screencast).capturing:
         if request.device and not emulation.chrome:
             agent = await tab.session.send("Runtime.evaluate", expression="navigator.userAgent")
             version = re.search(r"Chrome/(\d+)", str(agent["result"].get("value")))

@@ -20,6 +20,7 @@ _QUALITY = 70
 # Chrome before `sendLastFrame` drops what it draws while this many frames are unacknowledged.
 _DROPS_AT = 3
 _SCREENSHOTS_PER_SECOND = 5
+_SCREENSHOT_SECONDS = 5
 _BUSY_PAUSE_SECONDS = 0.125
 
 
@@ -50,6 +51,8 @@ class Screencast(Part):
         self._zoom = 1.0
         # Takes screenshots for the viewers, while Chrome's recorder has the screencast.
         self._stand_in: asyncio.Task[None] | None = None
+        # Held during a screenshot, at whose end Chrome restores the size that the page had at its start.
+        self.capturing = asyncio.Lock()
         self._idle_since = 0.0
         tab.on("idle", self._note_idle)
         tab.on("Page.screencastFrame", self._received)
@@ -149,15 +152,21 @@ class Screencast(Part):
     async def _take_screenshots(self) -> None:
         while await self.tab.until(lambda: self._viewers):
             rate = min(_SCREENSHOTS_PER_SECOND, max(viewer.per_second for viewer in self._viewers))
-            # One fails while the page is being replaced.
-            with contextlib.suppress(Error):
+            frame = await asyncio.shield(spawn(self._screenshot()))
+            if frame and frame != self._latest:
+                self._show(frame)
+            await asyncio.sleep(1 / rate)
+
+    async def _screenshot(self) -> ScreenFrame | None:
+        # One fails, or is never answered, while the page is being replaced.
+        with contextlib.suppress(Error, TimeoutError):
+            async with self.capturing, asyncio.timeout(_SCREENSHOT_SECONDS):
                 taken, size = await asyncio.gather(
                     self.tab.session.send("Page.captureScreenshot", format="jpeg", quality=_QUALITY),
                     self.tab.part(Frames).main.call("viewportSize"),
                 )
-                if (frame := ScreenFrame(base64.b64decode(taken["data"]), *size)) != self._latest:
-                    self._show(frame)
-            await asyncio.sleep(1 / rate)
+                return ScreenFrame(base64.b64decode(taken["data"]), *size)
+        return None
 
     def _acknowledge(self) -> None:
         if self._timer:
