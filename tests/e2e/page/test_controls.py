@@ -103,6 +103,13 @@ def test_a_box_that_stands_for_a_hidden_text_box_gets_tags(cli, show):
     assert cli.js("tags") == ["rope", "tar"]
 
 
+def test_an_editor_beside_its_hidden_box_for_links_is_no_tag_box(cli, show):
+    show("<div style='border:1px solid'><div id=notes contenteditable><p>Old</div><input hidden></div>")
+
+    cli("fill", "#notes", "Keep dry, and cool")
+    assert cli.js("notes.innerText").strip() == "Keep dry, and cool"
+
+
 def test_tags_are_entered_one_by_one_and_the_form_is_not_sent(cli, show):
     show("""<form onsubmit="log.push('sent'); return false"><div style="display:flex;flex-wrap:wrap;border:1px solid">
     <input id=box style=border:0></div></form><script>box.onkeydown = event => { if (event.key == 'Enter') {

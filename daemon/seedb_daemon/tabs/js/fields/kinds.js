@@ -139,7 +139,7 @@ function takesTags(field) {
   // The page's own text box is hidden beside it, and will hold the tags.
   const isOriginal = (/** @type {Element} */ one) =>
     !isShown(one) && one.matches("[type=text], :not([type])");
-  if (!field.hasAttribute("name") && queryDeep("input", widgetOf(field)).some(isOriginal)) return true;
+  if (field.matches("input:not([name])") && queryDeep("input", widgetOf(field)).some(isOriginal)) return true;
   const row = wrappersOf(field).filter((one) => holds(frame, one));
   // Chips need room: they wrap in a row with the box, or the box grows only as it is typed in.
   if (row.some((one) => getComputedStyle(one).flexWrap === "wrap")) return true;

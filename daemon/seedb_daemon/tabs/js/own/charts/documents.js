@@ -47,7 +47,8 @@ function tableFor(drawing) {
     // A table inside another canvas says what that one draws.
     .filter((table) => !table.closest("canvas"))
     .filter(isForScreenReaders);
-  return [...stated.flatMap(tablesIn), ...near][0];
+  // A data grid on a canvas may write its rows only after it was taken for a drawing.
+  return [...stated.flatMap(tablesIn), ...near].find((table) => !table.matches("canvas [role=grid]"));
 }
 
 /** @param {Element} table */
