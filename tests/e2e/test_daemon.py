@@ -43,7 +43,9 @@ class Line:
         self.socket.sendall(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
 
     def call(self, id, method, **request):
-        caller = {"settings": {"agent": self.cli.env["SEEDB_AGENT"]}, "cwd": "/", "env": self.cli.env}
+        # This call may be the one that launches the shared browser, which must stay on loopback.
+        settings = {"agent": self.cli.env["SEEDB_AGENT"], "chrome_args": self.cli.env["SEEDB_CHROME_ARGS"]}
+        caller = {"settings": settings, "cwd": "/", "env": self.cli.env}
         self.send(id=id, method=method, params={"version": __version__, "caller": caller, "request": request})
 
     def reply(self):
