@@ -17,6 +17,8 @@ export const DAY = { run: ["fill", "2031-03-09"], want: "2031-03-09" };
 export const CITY = { run: ["fill", "City 3"], want: "City 3" };
 export const FAR_CITY = { run: ["fill", "City 97"], want: "City 97" };
 export const TWO_COLOURS = { run: ["select", "green", "blue"], want: ["green", "blue"] };
+export const LEVEL = { run: ["fill", "55"], want: 55 };
+export const TAGS = { run: ["fill", "rope, tar"], want: ["rope", "tar"] };
 export const LETTER = { run: ["fill", PROSE], want: PROSE };
 export const unwrapped = (library) => library.default?.default ?? library.default;
 export const labelled = (labels) => labels.map((label) => ({ label, value: label }));

@@ -7,18 +7,17 @@ import {
   html,
   iso,
   LETTER,
+  LEVEL,
   load,
   PROSE,
   paragraphs,
   react,
   show,
+  TAGS,
   TWO_COLOURS,
   unwrapped,
   vue,
 } from "./page.jsx";
-
-const LEVEL = { run: ["fill", "55"], want: 55 };
-const TAGS = { run: ["fill", "rope, tar"], want: ["rope", "tar"] };
 
 async function webAwesome(name, markup) {
   const dist = "@awesome.me/webawesome/dist-cdn";

@@ -8,6 +8,7 @@ import {
   iso,
   JQUERY,
   LETTER,
+  LEVEL,
   labelled,
   load,
   optionTags,
@@ -18,8 +19,6 @@ import {
   unwrapped,
   vue,
 } from "./page.jsx";
-
-const LEVEL = { run: ["fill", "55"], want: 55 };
 
 async function fluent(initial, draw) {
   const parts = await import("@fluentui/react-components");

@@ -9,18 +9,18 @@ import {
   iso,
   JQUERY,
   LETTER,
+  LEVEL,
   load,
   optionTags,
   paragraphs,
   react,
   show,
+  TAGS,
   TWO_COLOURS,
   unwrapped,
   vue,
 } from "./page.jsx";
 
-const LEVEL = { run: ["fill", "55"], want: 55 };
-const TAGS = { run: ["fill", "rope, tar"], want: ["rope", "tar"] };
 const PIN = { run: ["fill", "407193"], want: "407193" };
 
 async function buefy(initial, template) {

@@ -9,19 +9,18 @@ import {
   iso,
   JQUERY,
   LETTER,
+  LEVEL,
   labelled,
   load,
   optionTags,
   paragraphs,
   react,
   show,
+  TAGS,
   TWO_COLOURS,
   unwrapped,
   vue,
 } from "./page.jsx";
-
-const LEVEL = { run: ["fill", "55"], want: 55 };
-const TAGS = { run: ["fill", "rope, tar"], want: ["rope", "tar"] };
 
 async function grommet(initial, draw) {
   const parts = await import("grommet");
