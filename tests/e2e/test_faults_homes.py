@@ -159,50 +159,53 @@ def test_a_home_whose_state_is_cut_short_stays_paired(site):
         cli.fails("NO_TAB", "-t", old, "snapshot")
 
 
+def mount(folder, options):
+    folder.mkdir(parents=True, exist_ok=True)
+    return not subprocess.run(
+        ["mount", "-t", "tmpfs", "-o", options, "tmpfs", folder], capture_output=True
+    ).returncode
+
+
 @pytest.fixture
 def mounted(own_cli):
-    """A `Cli` whose home is a small file system of its own, and a function that remounts that."""
+    """A `Cli` whose home is a small file system of its own."""
     home = own_cli.home / "disk"
-    home.mkdir()
-
-    def mount(*options):
-        return subprocess.run(["mount", *options, home], capture_output=True).returncode == 0
-
-    if sys.platform != "linux" or not mount("-t", "tmpfs", "-o", "size=64m", "tmpfs"):
+    if sys.platform != "linux" or not mount(home, "size=64m"):
         pytest.skip("needs the right to mount a tmpfs")
     cli = own_cli.having(SEEDB_HOME=str(home))
     cli.home = home
     try:
-        yield cli, lambda options: mount("-o", f"remount,{options}")
+        yield cli
     finally:
         cli("daemon", "stop", exits=None)
         subprocess.run(["umount", "--lazy", home], check=True)
 
 
 def test_a_read_only_home_is_named(mounted):
-    cli, remount = mounted
-    assert remount("ro")
+    cli = mounted
+    assert mount(cli.home, "remount,ro")
 
     said = cli.fails("DAEMON", "open")
 
     assert "Read-only" in said and "SEEDB_HOME" in said
-    assert remount("rw")
+    assert mount(cli.home, "remount,rw")
     assert cli.records("tab", "list") == []
 
 
 def test_on_a_full_disk_pages_work_and_nothing_stored_is_lost(mounted, site):
-    cli, _ = mounted
+    cli = mounted
     cli("profile", "create", "kept", "--locale", "de-DE")
+    # Chrome frees a block now and then, so it gets a full disk of its own.
+    disks = [cli.home, cli.home / "state" / "profiles" / "default"]
+    assert mount(disks[1], "size=64m,mode=700")
     cli("open", site.page("<script>document.cookie = 'a=1'</script>"))
     (cli.home / "jar.json").write_text("older cookies")
     stored = (cli.home / "state" / "tabs.json").read_bytes()
 
-    def fill_disk():
-        with contextlib.suppress(OSError), (cli.home / "ballast").open("ab", 0) as ballast:
+    for disk in disks:
+        with contextlib.suppress(OSError), (disk / "ballast").open("ab", 0) as ballast:
             while True:
                 ballast.write(bytes(1 << 16))
-
-    fill_disk()
     last = cli.json("open", site.page("<button onclick='document.title += `x`'>Go</button>"))["tab"]
     cli("click", "button")
     for words in (
@@ -211,8 +214,6 @@ def test_on_a_full_disk_pages_work_and_nothing_stored_is_lost(mounted, site):
         ["cookies", "export", "--all", cli.home / "jar.json"],
         ["click", "button", "--once", "a"],
     ):
-        # Chrome frees a block now and then.
-        fill_disk()
         assert "No space left" in cli.fails("BAD_VALUE", *words)
 
     assert cli.js("document.title") == "x"
@@ -222,7 +223,8 @@ def test_on_a_full_disk_pages_work_and_nothing_stored_is_lost(mounted, site):
     assert not list(cli.home.rglob(".draft-*"))
     processes.kill(processes.daemon_of(cli))
     assert cli.records("tab", "list") == []
-    (cli.home / "ballast").unlink()
+    for disk in disks:
+        (disk / "ballast").unlink()
     assert int(cli.json("open")["tab"][1:]) > int(last[1:])
     processes.stop_and_find_nothing_left(cli)
 
