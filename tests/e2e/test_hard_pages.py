@@ -14,6 +14,7 @@ CASES = sorted(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(600)
 def test_every_hard_page_holds(shared):
     command = [sys.executable, shared / "checks/pages.py"]

@@ -1,7 +1,7 @@
 """Every command of the catalogue is held to the policy, by every way in.
 
-Each way sends the basic sample of each command, and the SDK also one for each option. `./dev slow` sends
-all by each way. The same samples on an allowed site show that the checks can fail.
+Each way sends the basic sample of each command, and in `./dev slow` also one for each option.
+The same samples on an allowed site show that the checks can fail.
 """
 
 import shutil
@@ -114,7 +114,7 @@ def showing_marker(printed):
 def test_a_read_site_sees_no_write(stage, way, options):
     stage.set_rule("read")
 
-    printed = stage.send(way, options=options or way is by_sdk)
+    printed = stage.send(way, options=options)
 
     assert stage.writes() == []
     refused = [name for name in printed if must_be_refused(stage.requests[name], name)]
@@ -145,7 +145,7 @@ def test_read_only_mcp_writes_nothing_on_an_allowed_site(stage):
 def test_a_denied_site_shows_in_no_output_or_file(stage, way, options):
     stage.set_rule("deny")
 
-    printed = stage.send(way, options=options or way is by_sdk)
+    printed = stage.send(way, options=options)
 
     assert showing_marker(printed) == set()
     assert stage.files_with_marker() == stage.pictures() == stage.writes() == []

@@ -89,7 +89,8 @@ def test_no_picture_is_taken_while_the_secret_can_be_seen(seedb, site):
 
 
 @pytest.mark.timeout(600)
-def test_no_command_shows_or_stores_a_secret_that_was_filled(site):
+@pytest.mark.parametrize("options", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_no_command_shows_or_stores_a_secret_that_was_filled(site, options):
     site.routes.update({"/form": FORM + ECHO, "/echo": "", "/did": "ok"})
     url = site.url("/form", "shop.test")
     with scratch_seedb() as cli:
@@ -103,7 +104,8 @@ def test_no_command_shows_or_stores_a_secret_that_was_filled(site):
         scene = Scene(url, tab, cli.records("window", "list")[0]["id"], cli.cwd, cli.home)
         scene.write_files()
 
-        printed = by_command_line(cli, samples(scene)) | {"fill": said + said.err}
+        chosen = [one for one in samples(scene) if options or one.basic]
+        printed = by_command_line(cli, chosen) | {"fill": said + said.err}
 
         assert [name for name, text in printed.items() if "orchard" in text.lower()] == []
         shown = {name for name, text in printed.items() if "[secret sample]" in text}
