@@ -120,3 +120,32 @@ def test_saved_html_has_its_closed_panels_but_no_other_hidden_text():
 def test_parts_that_a_server_streams_late_are_read_in_their_place():
     body = "<p>One</p><template id='B:0'></template><p>Three</p><div hidden id='S:0'><p>Two</p></div>"
     assert read(body).content == "One\n\nTwo\n\nThree"
+
+
+def test_a_shops_widgets_leave_no_lines_behind_but_its_facts_stay():
+    grid = "".join(f"<div class=cell>{text}</div>" for text in ("Warranty", "10 years", "10 years", "1 / 2"))
+    document = read(
+        f"""<h1>Night ferry</h1><div class=gallery><div>1 / 38</div></div><div>Sort by:</div>
+        <button>Add to cart</button><p>$12</p><div class=tab>Description</div><h2>Description</h2>
+        {prose("Deck", 4)}<div>{grid}</div><h2>Guests also viewed</h2><h2>Sold out until May</h2>"""
+    )
+
+    lines = [line for line in document.content.split("\n\n") if not line.startswith("Deck")]
+    assert lines == [
+        *("# Night ferry", "$12", "## Description", "Warranty", "10 years", "10 years", "1 / 2"),
+        "## Sold out until May",
+    ]
+
+
+def test_items_that_are_mostly_prose_keep_their_linked_titles():
+    titles = [f"What the harbour master said on day {n}" for n in range(6)]
+    items = "".join(
+        f"<div class=row><div><a href=/n{n}>{title}</a></div>{prose(n, 5)}</div>"
+        for n, title in enumerate(titles)
+    )
+    document = read(
+        f"<article><h1>Night ferry</h1><div>{items}</div></article>", "https://harbour.test/news/all"
+    )
+
+    assert document.type == "article"
+    assert [title for title in titles if title not in document.content] == []

@@ -3,7 +3,7 @@
 import copy
 import re
 from functools import partial
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, islice, pairwise, takewhile
 from operator import is_not
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,6 +12,7 @@ from lxml import etree
 from readability import Document
 from readability.htmls import build_doc
 
+from seedb_daemon.extract.cards import repeated_siblings
 from seedb_daemon.extract.tree import (
     HEADINGS,
     INLINE,
@@ -136,11 +137,25 @@ def _title_proximity(root: Element, title: str) -> list[float]:
     ]
 
 
+def _item_titles(sizes: TextSizes) -> set[Element]:
+    """In a run of like items that each have prose, the part that is a link: it is the item's title."""
+    return {
+        part
+        for group in repeated_siblings(sizes)
+        if len(group) > 4 and all(sizes[item].prose and sizes[item].links for item in group)
+        for item in group
+        for link in islice(item.iter("a"), 1)
+        if sizes[link].text > 20
+        for part in takewhile(partial(is_not, item), ancestry(link))
+    }
+
+
 def trim_article(article: Element, title: str, url: str) -> Element:
     """Remove the title, bylines and links to other stories. A caption becomes its picture's description."""
     sizes = measure(article)
     whole = sizes[article].text
     host = urlsplit(url).hostname or ""
+    titles = _item_titles(sizes)
 
     def leaves_site(link: Element) -> bool:
         other = re.match(r"(?:https?:)?//([^/:?#]+)", link.get("href", ""))
@@ -190,7 +205,7 @@ def trim_article(article: Element, title: str, url: str) -> Element:
         )
         is_links = size.link_density > 0.7 and size.run < SENTENCE
         teaser = whole > 1000 and (is_links or (is_headlines and size.link_density > 0.6))
-        return teaser and not all(leaves_site(link) for link in element.iter("a"))
+        return teaser and element not in titles and not all(leaves_site(link) for link in element.iter("a"))
 
     prune(article, is_clutter)
     return article

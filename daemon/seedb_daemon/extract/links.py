@@ -47,7 +47,8 @@ def choose_links(root: Element, url: str, base: str, *, images: bool) -> None:
             drop(link)
             continue
         if not text and address and address not in worded and not images and not _PICTURE.search(address):
-            link.text = text = next((image.get("alt", "") for image in link.iter("img")), "")
+            alt = next((image.get("alt", "") for image in link.iter("img")), "")
+            link.text = text = "" if _PICTURE.search(alt) else alt
         anchor = link
         if not is_inline_only(link):
             # Markdown cannot link several blocks, so the first heading or line carries the link.

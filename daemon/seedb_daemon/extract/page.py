@@ -11,6 +11,7 @@ from seedb_daemon.extract.embeds import embedded_pdf_note, link_embedded_pdfs
 from seedb_daemon.extract.footnotes import append_missing_notes, mark_footnotes
 from seedb_daemon.extract.formulas import replace_formulas
 from seedb_daemon.extract.kinds import Hints, PageKind, date_line, is_article, is_product, is_thread
+from seedb_daemon.extract.leftovers import remove_leftovers
 from seedb_daemon.extract.links import absolute, next_page
 from seedb_daemon.extract.markdown import to_markdown
 from seedb_daemon.extract.metadata import NUMERIC_DATE, iso_date, read_metadata
@@ -148,6 +149,7 @@ def _main_content(body: Element, hints: Hints, document: Document, rendered: boo
         if not rendered:
             structure.remove_duplicates(main)
         boilerplate.remove_menus(main)
+        remove_leftovers(main, rendered=rendered)
     return main
 
 

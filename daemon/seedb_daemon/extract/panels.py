@@ -17,7 +17,7 @@ from seedb_daemon.extract.tree import (
 )
 
 CLOSED = "seedb-closed"
-PANEL_WORDS = word_set("tab tabs tabbed pane accordion collapse collapsible faq")
+PANEL_WORDS = word_set("transcript tab tabs tabbed pane accordion collapse collapsible faq")
 POPUP_WORDS = word_set("menu dropdown modal popup popover tooltip")
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
 _LONGEST_LABEL = 200
