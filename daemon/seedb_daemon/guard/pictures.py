@@ -31,17 +31,18 @@ async def check_picture(tab: Tab, call: Call, *, with_title: bool = False) -> No
 
 async def objection_to_picture(tab: Tab, call: Call) -> str | None:
     """Why the tab may not be pictured now, if it may not. For a stream, which asks again and again."""
-    try:
-        await check_picture(tab, call)
-    except DocumentGone:
-        return await objection_to_picture(tab, call)
-    except Error as error:
-        if error.code is not Code.DENIED:
-            raise
-        # The stream goes on, so this is no refusal for the audit.
-        call.progress.refused = False
-        return error.message
-    return None
+    while True:
+        try:
+            await check_picture(tab, call)
+        except DocumentGone:
+            continue
+        except Error as error:
+            if error.code is not Code.DENIED:
+                raise
+            # The stream goes on, so this is no refusal for the audit.
+            call.progress.refused = False
+            return error.message
+        return None
 
 
 async def _refuse_denied_images(tab: Tab, gate: Gate) -> None:
