@@ -35,6 +35,8 @@ class Frame:
         self.loading = False
         # The unique id of the page's own JavaScript context.
         self.context: str | None = None
+        # Its world is to be made as soon as that context is there.
+        self.is_awaited = False
         self._world: asyncio.Task[World] | None = None
         self._unanswered: asyncio.Future[Json] | None = None
 
@@ -76,6 +78,12 @@ class Frame:
             if self._world is task:
                 self._world = None
             raise
+
+    def enter_early(self) -> None:
+        """Start on the world. One that is made before the page's own context is known would be made again."""
+        self.is_awaited = not self.context
+        if self.context:
+            spawn(self.world())
 
     async def call(self, function: str, *args: Any) -> Any:
         """Call a function that a file in js/ exports, in the present document, and await its value."""
@@ -260,6 +268,8 @@ class Frames(Part):
         if frame and frame.session is session:
             frame.context = event["context"]["uniqueId"]
             frame.forget_document()
+            if frame.is_awaited:
+                frame.enter_early()
         else:
             self._early_contexts[facts["frameId"]] = event["context"]["uniqueId"]
             if not frame and (main := self.by_id.get(self._main_id)) and main.session is session:

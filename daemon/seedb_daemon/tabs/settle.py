@@ -10,7 +10,6 @@ from seedb_daemon.browsers.cdp import DocumentGone
 from seedb_daemon.tabs.frames import Frame, Frames
 from seedb_daemon.tabs.requests import PATIENCE_SECONDS, PendingRequest, Requests
 from seedb_daemon.tabs.tab import Tab
-from seedb_daemon.util.tasks import spawn
 
 # A page that never stops changing is taken as it is after this long.
 _RESTLESS_SECONDS = 0.5
@@ -27,7 +26,7 @@ async def arrive(tab: Tab, *, enter: bool = False) -> None:
         await tab.until(lambda: tab.crashed or (frames.by_id and not frames.main.navigating))
         tab.check()
         if enter:
-            spawn(frames.main.world())
+            frames.main.enter_early()
         # A script or stylesheet that hangs keeps the parser waiting for ever, with the page in plain sight.
         left = (frames.main.parsing_since or 0) + _PARSING_SECONDS - time.monotonic()
         await tab.until(lambda: tab.crashed or not frames.main.parsing_since or frames.main.navigating, left)

@@ -31,22 +31,20 @@ class Handle(Struct):
 
 
 class World:
-    def __init__(
-        self, session: Session, context_id: int, object_id: str, document: str, document_object: str
-    ) -> None:
+    def __init__(self, session: Session, context_id: int, object_id: str, document: str) -> None:
         self.session = session
         self.context_id = context_id
         # Unlike a context's number, an object's id means nothing in the next document's process.
         self.object_id = object_id
         # A unique id of the document.
         self.document = document
-        self.document_object = document_object
         # The nodes that model/uncover.py has passed to the scripts, by kind.
         self.told: dict[str, set[int]] = {}
         # Fields that listen for `change` but not for blur or keys, so that leaving them only commits.
         self.awaiting_change: set[int] = set()
         self.frame_owners: dict[str, int] = {}
-        self.unexplained_nodes = 0
+        # How many more nodes Chrome counts than the scripts do; None until they are first counted.
+        self.unexplained_nodes: int | None = None
         self.own_document_object = ""
         # True once the page has painted, before which Chrome may drop input.
         self.takes_input = False
@@ -57,10 +55,10 @@ class World:
         context = made["executionContextId"]
         asked = [
             session.send("Runtime.evaluate", expression=source, contextId=context)
-            for source in (bundle(), "seedb.documentId", "document")
+            for source in (bundle(), "seedb.documentId")
         ]
-        scripts, name, document = map(_result, await asyncio.gather(*asked))
-        return cls(session, context, scripts["objectId"], name["value"], document["objectId"])
+        scripts, name = map(_result, await asyncio.gather(*asked))
+        return cls(session, context, scripts["objectId"], name["value"])
 
     async def call(self, function: str, *args: Any) -> Any:
         return _result(await self.send(function, *args, returnByValue=True)).get("value")

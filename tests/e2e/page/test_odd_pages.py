@@ -158,3 +158,16 @@ def test_a_password_prompt_is_need_login(cli, site):
     site.routes["/private"] = Reply("", 401, {"WWW-Authenticate": "Basic realm=staff"})
 
     cli.fails("NEED_LOGIN", "open", site.url("/private"))
+
+
+def test_what_listens_for_clicks_in_a_frame_of_its_parents_process_is_seen(cli, site):
+    site.routes["/inner"] = "<button onclick=go()>Go</button>"
+    site.routes["/outer"] = "<iframe src=/inner></iframe>"
+    site.routes["/between"] = f"<iframe src={site.url('/outer')}></iframe>"
+    page = site.page(f"<iframe src={site.url('/between', 'other.test')}></iframe>")
+
+    # Which frame Chrome answers first varies.
+    for _ in range(3):
+        cli("open", page)
+        cli("wait", "--load")
+        assert 'button "Go"' in cli("snapshot", "-i")

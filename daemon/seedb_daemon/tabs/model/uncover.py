@@ -2,11 +2,15 @@
 
 import asyncio
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Awaitable, Iterable, Iterator
+from itertools import starmap
+from typing import TypeVar
 
 from seedb_daemon.browsers.cdp import CdpError, DocumentGone, Json, Session
 from seedb_daemon.tabs.frames import Frame, Frames
 from seedb_daemon.tabs.world import Handle, World
+
+T = TypeVar("T")
 
 _CLICKS = {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "drop"}
 _ARGUMENTS_PER_CALL = 500
@@ -17,19 +21,34 @@ async def uncover(top: Frame) -> None:
     frames = [frame for frame in top.tab.part(Frames).by_id.values() if frame.session is top.session]
     made = await asyncio.gather(*(frame.world() for frame in frames), return_exceptions=True)
     worlds = {frame: world for frame, world in zip(frames, made, strict=True) if isinstance(world, World)}
-    steps = [step(frame, world) for frame, world in worlds.items() for step in (_listeners, _frames)]
-    outcomes = await asyncio.gather(
-        _closed_roots(top.session, list(worlds.values())), *steps, return_exceptions=True
-    )
-    for outcome in outcomes:
-        # A frame that goes meanwhile is no reason to give up on the page.
-        if isinstance(outcome, BaseException) and not isinstance(outcome, DocumentGone | CdpError):
-            raise outcome
+    steps = [_closed_roots(top.session, list(worlds.values())), _listeners(worlds)]
+    await asyncio.gather(*map(_unless_gone, [*steps, *starmap(_frames, worlds.items())]))
 
 
-async def _listeners(frame: Frame, world: World) -> None:
+async def _unless_gone(step: Awaitable[T]) -> T | None:
+    """A frame that goes meanwhile is no reason to give up on the page."""
+    with contextlib.suppress(DocumentGone, CdpError):
+        return await step
+    return None
+
+
+async def _listeners(worlds: dict[Frame, World]) -> None:
+    """A node goes only to its own frame. One that a frame above has had first fails every `instanceof`."""
+    lists = await asyncio.gather(*map(_unless_gone, starmap(_click_listeners, worlds.items())))
+    found = {frame: nodes for frame, nodes in zip(worlds, lists, strict=True) if nodes}
+    own = {frame: set(nodes) for frame, nodes in found.items()}
+    for frame, nodes in found.items():
+        above = frame
+        while (above := above.parent or frame) is not frame:
+            own.get(above, set()).difference_update(nodes)
+    adopting = (_adopt(worlds[frame], "registerListeners", nodes) for frame, nodes in own.items())
+    await asyncio.gather(*map(_unless_gone, adopting))
+
+
+async def _click_listeners(frame: Frame, world: World) -> set[int]:
+    """The nodes that listen for clicks, with those of the frames in it."""
     if not frame.context:
-        return
+        return set()
     if not world.own_document_object:
         own = await world.session.send(
             "Runtime.evaluate", expression="document", uniqueContextId=frame.context
@@ -45,7 +64,7 @@ async def _listeners(frame: Frame, world: World) -> None:
         for types in ({"change"}, {"blur", "focusout", "keydown"})
     )
     world.awaiting_change = changes - others
-    await _adopt(world, "registerListeners", nodes)
+    return nodes
 
 
 async def _frames(frame: Frame, world: World) -> None:
@@ -60,15 +79,22 @@ async def _frames(frame: Frame, world: World) -> None:
 
 async def _closed_roots(session: Session, worlds: list[World]) -> None:
     """Fetching the whole DOM is slow, so it is done only when Chrome counts nodes that scripts cannot."""
-    session.send("DOM.enable")
+    if not worlds:
+        return
+    if worlds[0].unexplained_nodes is None:
+        worlds[0].unexplained_nodes = 0
+        session.send("DOM.enable")
     searching = session.send("DOM.performSearch", query="<")
     counts = await asyncio.gather(*(world.call("countNodes") for world in worlds))
     search = await searching
     session.send("DOM.discardSearchResults", searchId=search["searchId"])
-    if not worlds or search["resultCount"] - sum(counts) == worlds[0].unexplained_nodes:
+    if search["resultCount"] - sum(counts) == worlds[0].unexplained_nodes:
         return
     for world in worlds:
-        tree = await session.send("DOM.describeNode", objectId=world.document_object, depth=-1, pierce=True)
+        document = await session.send("Runtime.evaluate", expression="document", contextId=world.context_id)
+        tree = await session.send(
+            "DOM.describeNode", objectId=document["result"]["objectId"], depth=-1, pierce=True
+        )
         await _adopt(world, "registerClosedRoots", _closed_in(tree["node"]))
     recounts = await asyncio.gather(*(world.call("countNodes") for world in worlds))
     worlds[0].unexplained_nodes = search["resultCount"] - sum(recounts)
