@@ -14,10 +14,11 @@ from tests.apps import installs, widget_pages
 from tests.site.server import Site
 
 ROUNDS = Path(__file__).parent / "widget_rounds"
-# These end in an error that says so: nothing in their markup tells what they are.
+# These end in an error that says so.
 UNSUPPORTED = {
     "ion-rangeslider/slider": "NOT_EDITABLE",
     "jspreadsheet/cell": "NOT_EDITABLE",
+    "react-modern-calendar-datepicker/date": "BAD_VALUE",
     "react-time-picker/time": "BAD_VALUE",
 }
 CASES = [

@@ -20,6 +20,9 @@ export const TWO_COLOURS = { run: ["select", "green", "blue"], want: ["green", "
 export const LEVEL = { run: ["fill", "55"], want: 55 };
 export const TAGS = { run: ["fill", "rope, tar"], want: ["rope", "tar"] };
 export const LETTER = { run: ["fill", PROSE], want: PROSE };
+export const TICK = { run: ["check"], target: "switch|checkbox|clickable", want: true };
+export const AMOUNT = { run: ["fill", "1234.5"], want: 1234.5 };
+export const ANY_CONTROL = "combobox|listbox|textbox|button|clickable";
 export const unwrapped = (library) => library.default?.default ?? library.default;
 export const labelled = (labels) => labels.map((label) => ({ label, value: label }));
 export const optionTags = (labels) => labels.map((label) => `<option>${label}</option>`).join("");

@@ -94,6 +94,40 @@ def test_a_box_with_no_role_is_opened_if_it_looks_like_a_select(cli, show):
     assert cli.js("kept") == "Lima"
 
 
+@pytest.mark.parametrize("place", ["top:100%", "bottom:100%"])
+def test_a_list_that_typing_brings_up_is_found_at_the_foot_of_the_screen(cli, show, place):
+    show(f"""<div style="margin:calc(100vh - 30px) 0 300px;position:relative"><input id=box name=town>
+    <div id=list hidden style="position:absolute;{place};width:150px;line-height:30px"><div>Lima</div></div></div>
+    <script>var kept; box.oninput = () => list.hidden = false;
+    list.onclick = ({{ target }}) => {{ kept = box.value = target.textContent; list.hidden = true }}</script>""")
+
+    cli("fill", "#box", "Lima")
+    assert cli.js("kept") == "Lima"
+
+
+def test_a_comma_tells_a_tag_box_from_a_text_box_that_looks_the_same(cli, show):
+    frame = '<p style="border:1px solid;width:200px;display:flex"><input id={} style=border:0></p>'.format
+    show(f"""{frame("cargo")}{frame("place")}<script>var tags = [];
+    place.onkeydown = event => event.key == 'Enter' && log.push('sent');
+    cargo.onkeydown = event => {{ if (!/,|Enter/.test(event.key)) return; event.preventDefault(); tags.push(cargo.value);
+      cargo.before(Object.assign(document.createElement('b'), {{ textContent: cargo.value }})); cargo.value = '' }}
+    </script>""")
+
+    said = cli("fill", "#cargo", "rope, tar") + cli("fill", "#place", "Lima, Peru")
+
+    assert cli.js("[tags, place.value, log]") == [["rope", "tar"], "Lima, Peru", []]
+    assert said.count("unverified") == 1 and "holds this as one text" in said
+
+
+def test_a_box_that_gives_way_to_its_twin_for_editing_is_filled_there(cli, show):
+    show("""<p><input id=face value=$5.00><input id=own name=amount value=5 hidden></p><script>
+    face.onfocus = () => { face.hidden = true; own.hidden = false; own.focus() };
+    own.onblur = () => { own.hidden = true; face.hidden = false; face.value = '$' + own.value }</script>""")
+
+    cli("fill", "#face", "12.5")
+    assert cli.js("[own.value, face.value]") == ["12.5", "$12.5"]
+
+
 def test_a_box_that_stands_for_a_hidden_text_box_gets_tags(cli, show):
     show("""<div style="border:1px solid"><input id=own name=topics hidden><input id=box style=border:0></div>
     <script>var tags = []; box.onkeydown = ({ key }) => { if (key != 'Enter') return; tags.push(box.value);

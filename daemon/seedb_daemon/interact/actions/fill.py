@@ -19,6 +19,7 @@ from seedb_daemon.interact.actions.controls.dropdown import Dropdown
 from seedb_daemon.interact.actions.controls.editor import fill_editor
 from seedb_daemon.interact.actions.controls.field import Field, read_only
 from seedb_daemon.interact.actions.controls.native_select import fill_select
+from seedb_daemon.interact.actions.controls.probe import note_if_tags_are_likely, probe
 from seedb_daemon.interact.actions.controls.slider import fill_slider
 from seedb_daemon.interact.actions.controls.text import TextBox
 from seedb_daemon.interact.actions.hit_test import HitTest
@@ -151,6 +152,7 @@ async def _set(field: Field, act: Act, *, leaves: bool) -> None:
     )
     if days and may_be_date and await fill_date(field, days, act):
         return
+    await probe(field, act)
     match field.kind:
         case "check":
             await set_checked(field, _SWITCH_WORDS[value.strip().lower()], act)
@@ -190,8 +192,11 @@ async def _set_text(field: Field, act: Act, leaves: bool) -> None:
     elif field.kind == "text" and field.one_line and leaves and dates.looks_like_date(field.value):
         await box.fill_and_leave()
     else:
-        chooses = leaves and field.may_leave and field.one_line and field.value and not field.searches
+        may_choose = field.may_be_widget or (field.may_leave and field.one_line)
+        chooses = leaves and may_choose and field.value and not field.searches
         await box.fill(leaves=leaves, on_suggestions=(lambda: fill_combobox(field, act)) if chooses else None)
+        if leaves:
+            act.checks.append(functools.partial(note_if_tags_are_likely, field, act))
 
 
 async def _choose_in_picker(field: Field, act: Act) -> None:

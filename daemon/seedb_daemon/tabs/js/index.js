@@ -52,6 +52,7 @@ export {
   surroundings,
 } from "./fields/entry.js";
 export { editorOfFrame, fieldInfo } from "./fields/kinds.js";
+export { outcomeOfClick, watchForPopup } from "./fields/popup.js";
 export { boxRoom, segmentValue } from "./fields/segments.js";
 export { sliderAfterMove, sliderState, sliderTrack, thumbPoint } from "./fields/slider.js";
 export { findPhrase, phraseEnds, selectedText, selectPhrase } from "./highlight.js";

@@ -36,7 +36,7 @@ async def fill_combobox(field: Field, act: Act) -> None:
         return None
     # Enter the text again, so that the report shows the suggestions and Enter reaches the box.
     await box.fill(leaves=False)
-    if dropdown.offered:
+    if dropdown.offered or (field.may_be_widget and field.kind == "combobox"):
         field.unverified(act, "holds the text, but it is none of its options, and none was chosen")
     elif field.tags and field.kind == "combobox":
         field.unverified(act, "holds the text, which did not become a tag")

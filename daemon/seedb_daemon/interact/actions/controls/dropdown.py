@@ -7,7 +7,7 @@ from seedb.common.errors import Code, Error
 from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.core.locate import retry
 from seedb_daemon.interact.actions.act import Act
-from seedb_daemon.interact.actions.controls import verdict
+from seedb_daemon.interact.actions.controls import dates, verdict
 from seedb_daemon.interact.actions.controls.entry import enter, insert, press
 from seedb_daemon.interact.actions.controls.field import Field, allow_step
 from seedb_daemon.interact.actions.controls.options import listed, no_option, quoted, split_labels
@@ -103,6 +103,10 @@ class Dropdown:
         if not found["matches"] and wanted in self._before["texts"]:
             # Many lists leave out what is chosen already.
             return wanted
+        # A time picker's options are hours and minutes, and it takes the whole as it is typed.
+        if not found["matches"] and await self._has_taken_time(wanted):
+            self._picked = self._searched
+            return wanted
         try:
             option = await self._await_option(wanted, briefly=self._field.tags or bool(_offer(wanted, found)))
         except Error as error:
@@ -123,6 +127,11 @@ class Dropdown:
         if shown and any(one["ticked"] for one in (await self._look(label))["matches"]):
             self._marked.add(label)
         return label
+
+    async def _has_taken_time(self, wanted: str) -> bool:
+        field, box = self._field, self._searched
+        held = box and box.id != field.element.id and await field.ask(self._act, "readField")
+        return bool(held) and dates.same_time(wanted, str(held))
 
     async def _click(self, option: Json) -> None:
         self._picked = self._field.element.sibling(option["element"])
@@ -165,7 +174,7 @@ class Dropdown:
             return True
         if not (box and field.tags):
             return False
-        key = "," if found["real"] else "Enter"
+        key = field.tag_key or ("," if found["real"] else "Enter")
         await enter(box, act, lambda: press(act, key), "keep", stops="submit")
         await act.rest()
         shown = await field.ask(act, "choiceShown", True)

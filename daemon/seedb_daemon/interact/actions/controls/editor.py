@@ -9,6 +9,8 @@ from seedb_daemon.interact.actions.controls.entry import enter, insert, press
 from seedb_daemon.interact.actions.controls.field import Field
 
 _UNDOS = 12
+# Some editors look at the selection only ten times a second.
+_SELECTION_LAG_MS = 150
 
 
 async def fill_editor(field: Field, act: Act, *, leaves: bool) -> None:
@@ -30,7 +32,7 @@ class _Editor:
         ways = ["paste", "insert"] if self._code else ["insert", "paste", "html"]
         held: str | None = ""
         for way in ways if self._value else ["insert"] * 2:
-            await self._replace(way)
+            await self._replace(way, patiently=way != ways[0])
             if (held := await self._read()) is None:
                 return field.unverified(act, "left the page as it was filled")
             if way == ways[0] and not self._code and (await field.element.call("editorInfo"))["fused"]:
@@ -66,11 +68,13 @@ class _Editor:
         # An editor may learn of the selection, and that the chord has ended, only a moment later.
         await self._act.rest()
 
-    async def _replace(self, way: str) -> None:
+    async def _replace(self, way: str, *, patiently: bool) -> None:
         element, act = self._field.element, self._act
 
         async def write() -> None:
             await self._select_all()
+            if patiently:
+                await element.world.call("waitForMutation", _SELECTION_LAG_MS)
             if not self._value:
                 await press(act, "Backspace")
             elif way == "insert" or not await element.call("pasteInto", self._value, way == "html"):

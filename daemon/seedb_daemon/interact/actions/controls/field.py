@@ -29,6 +29,8 @@ class Field:
     suggests: bool
     # Its name says that it is for searching, and nothing says that it keeps a choice.
     searches: bool
+    # A text box that may turn out to be a select or a tag box.
+    may_be_widget: bool
     # Its widget holds a choice apart from the text in its box.
     keeps_choice: bool
     # It is read-only, and listens for clicks.
@@ -41,6 +43,8 @@ class Field:
     in_form: bool
     # The id of its frame, if it is an iframe.
     frame: str
+    # The key that was seen to end a tag in it.
+    tag_key: str = ""
 
     def __str__(self) -> str:
         return str(self.element)

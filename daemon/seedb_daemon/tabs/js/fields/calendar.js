@@ -56,7 +56,9 @@ function dayGrids(scope) {
 function captionText(element) {
   if (element instanceof HTMLSelectElement) return element.selectedOptions[0]?.label ?? "";
   // A box that holds a whole date is the field, and no part of the caption.
-  return element instanceof HTMLInputElement ? element.value.replace(/.*\d\D+\d.*/, "") : ownText(element);
+  if (element instanceof HTMLInputElement) return element.value.replace(/.*\d\D+\d.*/, "");
+  // Nor is a line that gives today's date.
+  return ownText(element).replace(/^(?=.*\p{L}{3}).*(?<!\d)\d\d?\D+\d{4}.*/u, "");
 }
 
 /** The year in a caption such as "March 2031" or "March 31". @param {string} text @param {RegExp[]} patterns */
@@ -158,7 +160,9 @@ function arrowsOf(root, firstDay) {
     const stated = all.filter((arrow) => arrow.stated);
     const best = stated.length ? stated : all;
     if (best.some((arrow) => arrow.direction > 0) && best.some((arrow) => arrow.direction < 0)) return best;
-    if (scope === selfAndAncestors(root)[4] || scope === document.body || width > 900) return stated;
+    // A track of months that slides is wider than its calendar.
+    const isTooWide = Math.min(width, scope.parentElement?.clientWidth || width) > 900;
+    if (scope === selfAndAncestors(root)[4] || scope === document.body || isTooWide) return stated;
   }
   return [];
 }

@@ -3,12 +3,12 @@
 import { elementInfo } from "../describe.js";
 import { normalizeSpace, queryDeep } from "../dom.js";
 import { elementOf, idOf } from "../identity.js";
-import { labelBeside, nameOf } from "../names.js";
+import { labelBeside, labelsOf, nameOf } from "../names.js";
 import { isDisabled } from "../roles.js";
 import { noteEdit } from "../rows.js";
 import { checkedState } from "../states.js";
 import { dispatchChange } from "./entry.js";
-import { closest, isVisible, ownText, partsOf, surfaceOf } from "./widget.js";
+import { closest, drawnText, isVisible, ownText, partsOf, surfaceOf } from "./widget.js";
 
 /** The parts of a tree's item, without those of the items under it. @param {Element} item */
 function ownParts(item) {
@@ -32,10 +32,21 @@ export function readChecked(id) {
   return item.ariaSelected === null ? checkedState(element) : item.ariaSelected === "true";
 }
 
+/** The hidden checkbox that a small element draws as a switch. @param {Element} whole */
+export function switchIn(whole) {
+  const { width, height } = whole.getBoundingClientRect();
+  const [box, other] = width > 10 && width <= 150 && height < 50 ? whole.querySelectorAll("input") : [];
+  const isBare = box?.type === "checkbox" && !other && drawnText(whole).length < 10;
+  return isBare && (!isVisible(box) || Number(getComputedStyle(box).zIndex) < 0) ? box : undefined;
+}
+
 /** What to click to tick it. In a tree, that is the small square just before the item's text.
  * @param {number} id */
 export function tickOf(id) {
   const element = elementOf(id);
+  const whole = element.parentElement;
+  if (whole && element.clientWidth < 2 && switchIn(whole) === element && !labelsOf(element).some(isVisible))
+    return elementInfo(whole);
   if (element.role !== "treeitem") return null;
   const box = checkboxOf(element);
   if (box)

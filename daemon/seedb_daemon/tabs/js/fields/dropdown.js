@@ -15,7 +15,7 @@ import { elementOf } from "../identity.js";
 import { isScrollable } from "../model.js";
 import { isDisabled } from "../roles.js";
 import { checkedState, fieldValue } from "../states.js";
-import { popups, popupUnder } from "./entry.js";
+import { popupBeside, popups } from "./popup.js";
 import {
   closest,
   drawnText,
@@ -84,6 +84,8 @@ function optionsInSight(trigger) {
   const frame = frameOf(trigger) ?? surfaceOf(trigger);
   const box = frame.getBoundingClientRect();
   const isChip = (/** @type {Element} */ one) => {
+    const list = closest(one, LISTS);
+    if (list && list !== trigger && holds(list, trigger) && isChipRow(list)) return true;
     const { top, bottom } = one.getBoundingClientRect();
     return frame.role !== "listbox" && holds(frame, one) && top >= box.top && bottom <= box.bottom;
   };
@@ -126,6 +128,19 @@ function isMarked(option) {
   );
 }
 
+/** A label with no role may leave the pointer to its row, or lie under a layer of that. @param {Element} option */
+function clickablePart(option) {
+  const { width } = option.getBoundingClientRect();
+  const isLayer = (/** @type {Element} */ one) => floats(one) && !drawnText(one) && one.clientWidth >= width;
+  const rows = option.matches(OPTIONS) ? [] : selfAndAncestors(option).slice(0, 3);
+  const own = rows.filter((one) => drawnText(one) === drawnText(option));
+  return (
+    own.find((one) => [...one.children].some(isLayer)) ??
+    own.find((one) => getComputedStyle(one).pointerEvents !== "none") ??
+    option
+  );
+}
+
 /** The options in sight, the best matches for a label, and the box that searches them.
  * @param {number} id @param {string} wanted */
 export function findOption(id, wanted) {
@@ -160,7 +175,7 @@ export function findOption(id, wanted) {
   const matches = found
     .filter((option) => !found.some((other) => other !== option && holds(option, other)))
     .map((option) => ({
-      element: elementInfo(option, true),
+      element: elementInfo(clickablePart(option), true),
       label: piece(option) ?? labels.get(option)?.replace(/^[✓✔]\s*|\s*[✓✔]$/g, ""),
       disabled: isDisabled(option) || hasClass(option, /(^|[-_])disabled$/),
       marked: isMarked(option),
@@ -181,6 +196,9 @@ export function findOption(id, wanted) {
 
 /** @param {Element} trigger */
 function searchBox(trigger) {
+  const { x, y, height } = trigger.getBoundingClientRect();
+  const top = elementAt(x + 20, y + height / 2);
+  if (top?.matches(TEXT_BOXES) && top !== trigger && !shownBefore.has(top)) return top;
   const focused = focusedElement();
   const isOwn = focused && (holds(widget ?? trigger, focused) || !shownBefore.has(focused));
   if (isOwn && (focused.matches(TEXT_BOXES) || focused.matches("[contenteditable]"))) return focused;
@@ -231,7 +249,7 @@ export function confirmButton(pickedId) {
 /** The button that confirms what was typed, in the popup that typing has brought up. @param {number} id */
 export function confirmTyped(id) {
   const field = elementOf(id);
-  const popup = popupUnder(field) ?? popups.get(field);
+  const popup = popupBeside(field) ?? popups.get(field);
   // A suggestion may well say "OK".
   return popup?.isConnected ? confirmIn(popup, field, "button") : null;
 }
@@ -281,14 +299,18 @@ export function choiceShown(id, isCurrent) {
       return { texts, typed: "", elsewhere: [], sent, inline: true };
   }
   const scope = isCurrent && widget?.isConnected ? widget : widgetOf(trigger);
+  const popup = popups.get(trigger);
   const box = partsOf(scope).find((one) => one.matches("input:not([type=checkbox])") && isVisible(one));
   const isBeside = (/** @type {Element} */ one) =>
     !closest(one, `${LISTS}, ${OPTIONS}`) &&
     holds(closest(one, "dialog, [role$=dialog]") ?? document.body, trigger);
+  const beside = isCurrent && !isDropdownOpen(id) ? appeared().filter(isBeside).map(drawnText) : [];
   return {
-    texts: textsIn(scope),
+    // A row of chips may have been taken for a popup, but it does not float.
+    texts: textsIn(scope, popup && floats(popup) ? popup : undefined),
     typed: normalizeSpace(box && fieldValue(box)),
-    elsewhere: isCurrent && !isDropdownOpen(id) ? appeared().filter(isBeside).map(drawnText) : [],
+    // Some show their choice as the box's placeholder.
+    elsewhere: [...beside, box?.getAttribute("placeholder") ?? ""],
     sent,
     inline: false,
   };

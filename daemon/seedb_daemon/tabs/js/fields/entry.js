@@ -1,7 +1,7 @@
 // Entering text in a field: its focus, a guard that keeps the text out of other fields, and reading it back.
 
 import { elementInfo } from "../describe.js";
-import { elementAt, focusedElement, isShown, selfAndAncestors } from "../dom.js";
+import { focusedElement, isShown } from "../dom.js";
 import { noteTypedIn } from "../hit_test.js";
 import { elementOf } from "../identity.js";
 import { isEditor } from "../roles.js";
@@ -9,7 +9,8 @@ import { noteEdit } from "../rows.js";
 import { fieldValue, filledFields } from "../states.js";
 import { pause } from "../wait.js";
 import { fieldKind } from "./kinds.js";
-import { closest, floats, hiddenValues, holds, LISTS, partsOf, textsIn, wrappersOf } from "./widget.js";
+import { noteNeighbours, popupBeside } from "./popup.js";
+import { hiddenValues, holds, partsOf, textsIn, wrappersOf } from "./widget.js";
 
 /** Focus it, with everything selected or the caret at the end. False if the focus went elsewhere.
  * @param {number} id @param {"all" | "end" | "keep"} selection */
@@ -99,32 +100,12 @@ export function releaseInput() {
   return { strayed: guard.strayed, intercepted: guard.keys.some((event) => event.defaultPrevented) };
 }
 
-/** What was drawn just under a field when its entry began. @type {WeakMap<Element, Element | null>} */
-const formerlyBelow = new WeakMap();
-/** The suggestions that typing has brought up. @type {WeakMap<Element, Element>} */
-export const popups = new WeakMap();
-
-/** @param {Element} field */
-function elementBelow(field) {
-  const { left, bottom, width } = field.getBoundingClientRect();
-  return elementAt(left + Math.min(width / 2, 40), bottom + 22);
-}
-
-/** @param {Element} field */
-export function popupUnder(field) {
-  const below = elementBelow(field);
-  if (!below || below === formerlyBelow.get(field)) return undefined;
-  const apart = selfAndAncestors(below).filter((one) => !holds(one, field));
-  const popup = apart.findLast((one) => floats(one) || one.matches(`ul, ${LISTS}`));
-  return popup?.textContent?.trim() && !closest(below, "[role=alert], [role=tooltip]") ? popup : undefined;
-}
-
 /** Focuses a field and guards the input to come. Gives what it holds, or null if it refuses the focus.
  * @param {number} id @param {"all" | "end" | "keep"} selection @param {string} also See `guardInput`. */
 export function beginEntry(id, selection, also) {
   const field = elementOf(id);
   const before = { value: fieldValue(field) ?? "", hidden: hiddenValues(field) };
-  if (field !== focusedElement() || !formerlyBelow.has(field)) formerlyBelow.set(field, elementBelow(field));
+  noteNeighbours(field);
   if (!focusElement(id, selection)) return null;
   guardInput(id, also);
   return before;
@@ -163,8 +144,7 @@ export function leaveField(id) {
 export async function commitField(id, leaves) {
   const field = /** @type {HTMLElement} */ (elementOf(id));
   const typed = readField(id);
-  const popup = field === focusedElement() && popupUnder(field);
-  if (popup) popups.set(field, popup);
+  const popup = field === focusedElement() && popupBeside(field);
   const told = { typed, value: typed, suggesting: Boolean(popup), changed: false };
   if (!leaves || popup || field !== focusedElement()) return told;
   const observer = new MutationObserver(() => {

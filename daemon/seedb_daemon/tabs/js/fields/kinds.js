@@ -8,6 +8,7 @@ import { labelBeside, labelOf, nameOf } from "../names.js";
 import { isDisabled, isEditor, roleOf } from "../roles.js";
 import { checkedState, isSecret } from "../states.js";
 import { holdsCalendar } from "./calendar.js";
+import { switchIn } from "./choices.js";
 import { boxesWith, dateSegments } from "./segments.js";
 import {
   closest,
@@ -15,10 +16,12 @@ import {
   floats,
   frameOf,
   holds,
+  isChipRow,
   isVisible,
   ownText,
   partsOf,
   selectBehind,
+  sharesPlace,
   surfaceOf,
   textsIn,
   widgetOf,
@@ -39,6 +42,7 @@ const ANY_FIELD =
   "input:not([type=hidden]), textarea, select, [contenteditable], [aria-checked], [aria-haspopup=listbox], " +
   "[role=combobox], [role=slider], [role=textbox]";
 const CELLS = "[role=gridcell], :is([role=grid], [role=treegrid]) td";
+const BARE_SLIDER = "[aria-valuenow][aria-valuemax]:not([role], input)";
 const RADIOS = "[type=radio], [role=radio]";
 
 /** A textarea that only passes keys on to an editor that is drawn elsewhere. @param {Element} field */
@@ -91,7 +95,13 @@ function fieldFor(element) {
   if (editor || /^(listbox|slider|button)$/.test(roleOf(element))) return editor ?? element;
   const inner = onlyFieldIn(element);
   if (element.role === "combobox") return inner?.matches("input") && isVisible(inner) ? inner : element;
-  return inner ?? element.closest("label")?.control ?? closest(element, CELLS) ?? element;
+  return (
+    inner ??
+    element.closest("label")?.control ??
+    (roleOf(element) ? undefined : switchIn(element.parentElement ?? element)) ??
+    closest(element, `${CELLS}, ${BARE_SLIDER}`) ??
+    element
+  );
 }
 
 /** The words that say what a field is for. @param {Element} field */
@@ -132,19 +142,29 @@ function filtersChoices(field) {
 
 /** Whether it turns what is typed into chips. @param {Element} field */
 function takesTags(field) {
-  if (/\b(add|enter)\b.*\btags?\b/i.test(field.getAttribute("placeholder") ?? "")) return true;
-  const frame = frameOf(field);
+  const invites = /\b(add|enter|new)\b.*\btags?\b|\b(press|hit) (enter|return) to add/i;
+  if (invites.test(field.getAttribute("placeholder") ?? "")) return true;
+  const isInChipRow = (/** @type {Element} */ one) => one.role === "listbox" && isChipRow(one);
+  if (wrappersOf(field, 120).some(isInChipRow)) return true;
+  const wraps = (/** @type {Element} */ one) => getComputedStyle(one).flexWrap === "wrap";
+  // Its outline may be drawn by a part that lies beside it.
+  const isBare = !field.role && getComputedStyle(field).borderBottomStyle === "none";
+  const frame = frameOf(field) ?? (isBare ? wrappersOf(field, 120).slice(0, 1).find(wraps) : undefined);
   if (!frame || field.clientHeight > 50 || !holds(widgetOf(field), frame)) return false;
   if (/\btags?\b|keywords/i.test(wordsOf(field))) return true;
   // The page's own text box is hidden beside it, and will hold the tags.
   const isOriginal = (/** @type {Element} */ one) =>
-    !isShown(one) && one.matches("[type=text], :not([type])");
+    one !== field && !isVisible(one) && one.matches("[type=text], :not([type])");
+  // A tag box is empty at rest.
+  if (field instanceof HTMLInputElement && field.value) return false;
   if (field.matches("input:not([name])") && queryDeep("input", widgetOf(field)).some(isOriginal)) return true;
   const row = wrappersOf(field).filter((one) => holds(frame, one));
   // Chips need room: they wrap in a row with the box, or the box grows only as it is typed in.
-  if (row.some((one) => getComputedStyle(one).flexWrap === "wrap")) return true;
-  if (field.clientWidth < 30 && frame.clientWidth > 120 && field.role !== "combobox") return true;
+  if (row.some(wraps)) return true;
   const parts = partsOf(frame);
+  const isAlone = !field.hasAttribute("name") && !textsIn(frame).length && frame.clientHeight < 120;
+  const leavesRoom = field.clientWidth < (isAlone ? frame.clientWidth - 150 : 30);
+  if (leavesRoom && frame.clientWidth > 120 && field.role !== "combobox") return true;
   // A chip comes before the box, and has a control that removes it.
   return parts.slice(0, parts.indexOf(field)).some((one) => {
     const label = `${one.getAttribute("aria-label")} ${one.getAttribute("title")} ${ownText(one)}`;
@@ -155,29 +175,30 @@ function takesTags(field) {
 /** A box of one line with no role, which takes the focus and has an arrow at its end. @param {Element} element */
 function looksLikeSelect(element) {
   const box = element.getBoundingClientRect();
-  if (
-    roleOf(element) ||
-    box.height > 64 ||
-    box.width < 80 ||
-    !element.matches("[tabindex='0'], :has([tabindex='0'])")
-  )
-    return false;
-  return endsInArrow(element);
-}
-
-/** @param {Element} element */
-function endsInArrow(element) {
+  const takesFocus =
+    element.matches("[tabindex='0'], :has([tabindex='0'])") ||
+    wrappersOf(element, 64).some((one) => one.matches("[tabindex='0']"));
+  if (roleOf(element) || box.height > 64 || box.width < 80 || !takesFocus) return false;
   return [...element.querySelectorAll("svg, i")].some((icon) => {
     const { right, width } = icon.getBoundingClientRect();
     return width > 4 && width <= 24 && element.getBoundingClientRect().right - right < 24;
   });
 }
 
-/** A box with no role, whose frame has an arrow and draws a placeholder over it. It may be a select.
- * @param {Element} field */
-function mayBeSelect(field) {
-  const frame = !field.role && !field.hasAttribute("name") && frameOf(field);
-  return Boolean(frame && endsInArrow(frame) && !selectBehind(field) && keepsChoice(field));
+/** A box that sends nothing itself, and has a frame, a twin or parts that hear clicks. Only trying it shows
+ * what it is. @param {Element} field */
+function mayBeWidget(field) {
+  if (!(field instanceof HTMLInputElement) || field.type !== "text" || field.name || field.list) return false;
+  const widget = widgetOf(field);
+  const parts = wrappersOf(field, field.offsetHeight + 24).filter((one) => holds(widget, one));
+  return (
+    [field, ...parts.slice(0, 3)].some((one) => hasListener.has(one)) ||
+    Boolean(frameOf(field)) ||
+    keepsChoice(field) ||
+    queryDeep("input", field.parentElement ?? widget).some(
+      (one) => one !== field && (!isShown(one) || sharesPlace(one, field)),
+    )
+  );
 }
 
 /** Whether it shows the choice of a hidden select beside it. @param {Element} element */
@@ -211,7 +232,6 @@ function inputKind(field) {
     return isSearchBox(field) && !keepsChoice(field) && !filtersChoices(field) ? "text" : "combobox";
   if (isSearchBox(field) || field.type !== "text") return "text";
   if (takesTags(field)) return "tags";
-  if (mayBeSelect(field)) return "combobox";
   // A box with no name sends nothing itself.
   return (frameOf(field) || !field.name) && selectBehind(field) ? "combobox" : "text";
 }
@@ -229,7 +249,7 @@ export function fieldKind(field) {
   if (role === "spinbutton") return "segment";
   if (isAnyEditor(field)) return field.ariaMultiLine !== "true" && takesTags(field) ? "tags" : "editor";
   if (field instanceof HTMLIFrameElement) return "frame";
-  if (role === "slider") return "slider";
+  if (role === "slider" || field.matches(BARE_SLIDER)) return "slider";
   if (field.matches(CELLS)) return "cell";
   if (role === "combobox" || role === "listbox" || !/^(false)?$/.test(field.ariaHasPopup ?? ""))
     return "dropdown";
@@ -271,6 +291,7 @@ export function fieldInfo(id, value) {
   const own = segments.length ? "segments" : boxes.length ? "boxes" : fieldKind(field);
   const kind = (isDate && /none|cell/.test(own) && dateKind(field)) || own;
   const locked = field.hasAttribute("readonly") || field.ariaReadOnly === "true";
+  const hasChoice = /text|combobox/.test(kind) && keepsChoice(field);
   const isDrawnElsewhere = /editor|dropdown|combobox|tags|slider/.test(kind);
   return {
     element: elementInfo(field),
@@ -284,12 +305,10 @@ export function fieldInfo(id, value) {
     radio: /radio/.test(roleOf(field)),
     suggests: field instanceof HTMLInputElement && Boolean(field.list),
     searches:
-      /text|combobox/.test(kind) &&
-      /search|find|query/i.test(labelOf(field) || wordsOf(field)) &&
-      !keepsChoice(field),
+      /text|combobox/.test(kind) && /search|find|query/i.test(labelOf(field) || wordsOf(field)) && !hasChoice,
+    may_be_widget: kind === "text" && !isSearchBox(field) && mayBeWidget(field),
     clickable: locked && [field, ...wrappersOf(field, 80)].some((one) => hasListener.has(one)),
-    keeps_choice:
-      kind === "combobox" && keepsChoice(field) && !(mayBeSelect(field) && !saysItSuggests(field)),
+    keeps_choice: kind === "combobox" && hasChoice,
     tags: kind === "tags" || (kind === "combobox" && takesTags(field)),
     in_form: Boolean(field.closest("form:has([type=submit], button:not([type]))")),
     may_leave: mayLeave(field),

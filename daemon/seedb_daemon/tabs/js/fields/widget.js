@@ -58,8 +58,10 @@ export function drawnText(element) {
  * @param {Element} element */
 export function isVisible(element) {
   if (!isShown(element)) return false;
-  if (getComputedStyle(element).display === "contents") return true;
-  if (!element.checkVisibility({ opacityProperty: true }) || isOffScreen(element)) return false;
+  const { display, opacity } = getComputedStyle(element);
+  if (display === "contents") return true;
+  if (Number(opacity) <= 0.01 || !element.checkVisibility({ opacityProperty: true }) || isOffScreen(element))
+    return false;
   return !selfAndAncestors(element)
     .slice(0, 5)
     .some((one) => {
@@ -86,6 +88,13 @@ export function wrappersOf(field, tallest = 200) {
   return end < 0 ? above : above.slice(0, end);
 }
 
+/** Whether both are text boxes, and one lies over the other. @param {Element} one @param {Element} other */
+export function sharesPlace(one, other) {
+  const [a, b] = [one, other].map((box) => box.getBoundingClientRect());
+  const areClose = Math.abs(a.left - b.left) < 30 && Math.abs(a.top - b.top) < 10;
+  return areClose && one instanceof HTMLInputElement && other instanceof HTMLInputElement;
+}
+
 /** The element that stands for a field where that is hidden, or lies under its widget's other parts.
  * @param {Element} field */
 export function surfaceOf(field) {
@@ -96,6 +105,7 @@ export function surfaceOf(field) {
     const isUnderOwnParts = top && !holds(field, top) && wrappers[0] && holds(wrappers[0], top);
     return isUnderOwnParts && wrappers[0].clientHeight < 200 ? wrappers[0] : field;
   }
+  if (top && top !== field && isVisible(top) && sharesPlace(top, field)) return top;
   const next = field instanceof HTMLSelectElement && field.nextElementSibling;
   return next && isVisible(next) && next.clientWidth > 30 ? next : (wrappers[0] ?? field);
 }
@@ -119,11 +129,12 @@ export function frameOf(field) {
 }
 
 /** The texts that a person reads in an element, outside lists of options and nested dialogs.
- * @param {Element} scope */
-export function textsIn(scope) {
+ * @param {Element} scope @param {Element} [list] A list of options that has no role. */
+export function textsIn(scope, list) {
   const apart = `${LISTS}, select, dialog, [role$=dialog], [aria-live]:not([aria-live=off]), [role=status]`;
   const isOwn = (/** @type {Element} */ one) => {
     const chain = selfAndAncestors(one);
+    if (list && list !== scope && chain.includes(list)) return false;
     const popup = chain.slice(0, chain.indexOf(scope)).find((above) => matchesSelector(above, apart));
     // Some widgets mark their row of chips as a list.
     return !popup || (matchesSelector(popup, LISTS) && isChipRow(popup));

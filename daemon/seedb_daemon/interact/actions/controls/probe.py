@@ -1,0 +1,69 @@
+"""Tries a text box that may be a select or a tag box with no role, in ways that do a plain one no harm."""
+
+import contextlib
+import functools
+import re
+
+from seedb.common.errors import Error
+from seedb_daemon.interact.actions.act import Act
+from seedb_daemon.interact.actions.controls import verdict
+from seedb_daemon.interact.actions.controls.entry import enter, insert
+from seedb_daemon.interact.actions.controls.field import Field
+from seedb_daemon.interact.actions.controls.options import split_labels
+from seedb_daemon.interact.actions.hit_test import HitTest
+from seedb_daemon.tabs.model.element import unless_gone
+
+_TAG = re.compile(r"(?=.{1,40}$)(?=.*[^\W\d])\S+( \S+){0,2}")
+
+
+async def probe(field: Field, act: Act) -> None:
+    """Correct the field's kind, or its element, by how it behaves."""
+    if _is_tried(field) and field.may_be_widget:
+        await _click(field, act)
+    if _is_tried(field) and _is_list(field.value) and await _makes_chip(field, act):
+        field.kind, field.tags = "tags", True
+
+
+async def note_if_tags_are_likely(field: Field, act: Act) -> None:
+    """Enter would tell, but it might also send the text."""
+    is_likely = _is_tried(field) and field.may_be_widget and _is_list(field.value)
+    if is_likely and await field.ask(act, "readField") == field.value:
+        field.unverified(act, "holds this as one text; if it takes tags, fill each and press Enter")
+
+
+def _is_tried(field: Field) -> bool:
+    is_box = field.kind == "text" and field.one_line and not field.readonly
+    return is_box and bool(field.value) and not (field.secret or field.searches)
+
+
+def _is_list(value: str) -> bool:
+    labels = split_labels(value)
+    return len(labels) > 1 and all(map(_TAG.fullmatch, labels))
+
+
+async def _click(field: Field, act: Act) -> None:
+    await field.element.call("watchForPopup")
+    noted = len(act.notes)
+    # A box that the pointer cannot reach may still take keys.
+    with contextlib.suppress(Error):
+        await HitTest(act).click(field.element.sibling(await field.element.call("openerOf")))
+    del act.notes[noted:]
+    await act.rest()
+    outcome = await act.ask(unless_gone(field.element.call("outcomeOfClick")))
+    if outcome and outcome["twin"]:
+        act.verified(field.element)
+        field.element = field.element.sibling(outcome["twin"])
+    elif outcome and outcome["popup"]:
+        field.kind = "combobox"
+
+
+async def _makes_chip(field: Field, act: Act) -> bool:
+    label = split_labels(field.value)[0]
+    for separator, key in ((",", ","), (" ", "Space")):
+        await enter(field.element, act, functools.partial(insert, act, label + separator, last_by_key=True))
+        await act.rest()
+        shown = await field.ask(act, "choiceShown", False)
+        if not shown or label not in shown["typed"]:
+            field.tag_key = key
+            return bool(shown and verdict.shows(label, shown["texts"]))
+    return False
