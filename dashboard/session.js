@@ -23,7 +23,7 @@ import { call, command, connect, isOpen } from "./socket.js";
 const RETRY_MS = 1500;
 const KEPT_COMMANDS = 1000;
 // A quick agent's commands are drawn together, since the page often shares its machine.
-const GATHER_MS = 150;
+const [GATHER_MS, BUSY_MS] = [100, 500];
 
 export const isInspector = document.body.dataset.kind === "inspector";
 /** @type {Shared<{state: State, fault?: import("./socket.js").Fault}>} */
@@ -40,6 +40,7 @@ let events;
 let retry;
 /** @type {LiveEvent[]} */
 const unshown = [];
+let shownAt = -Infinity;
 
 export async function stayConnected() {
   for (;;) {
@@ -81,11 +82,13 @@ async function waitForDaemon(fault) {
 
 /** @param {LiveEvent} event */
 function take(event) {
-  if (event.kind === "command" && unshown.push(event) === 1) setTimeout(showCommands, GATHER_MS);
+  if (event.kind === "command" && unshown.push(event) === 1)
+    setTimeout(showCommands, Math.max(GATHER_MS, shownAt + BUSY_MS - performance.now()));
   latestEvent.set(event);
 }
 
 function showCommands() {
+  shownAt = performance.now();
   const all = [...commands.value];
   for (const event of unshown.splice(0)) {
     const at = event.event === "started" ? -1 : all.findLastIndex((one) => one.id === event.id);

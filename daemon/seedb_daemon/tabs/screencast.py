@@ -21,7 +21,8 @@ _QUALITY = 70
 _DROPS_AT = 3
 _SCREENSHOTS_PER_SECOND = 5
 _SCREENSHOT_SECONDS = 5
-_BUSY_PAUSE_SECONDS = 0.125
+# While actions follow one another, pictures come this far apart. A gap between commands brings one at once.
+_REST_SECONDS, _GAP_SECONDS = 0.5, 0.04
 
 
 class ScreenFrame(NamedTuple):
@@ -36,6 +37,8 @@ class Viewer(NamedTuple):
     # The longer side, in pixels.
     size: int
     per_second: float
+    # It makes a video, so it gets its frames however busy the agent is.
+    films: bool = False
 
 
 class Screencast(Part):
@@ -48,6 +51,7 @@ class Screencast(Part):
         self._latest: ScreenFrame | None = None
         self._unacknowledged: list[int] = []
         self._timer: asyncio.TimerHandle | None = None
+        self._is_resting = False
         self._zoom = 1.0
         # Takes screenshots for the viewers, while Chrome's recorder has the screencast.
         self._stand_in: asyncio.Task[None] | None = None
@@ -104,7 +108,8 @@ class Screencast(Part):
         self._adjust(again=True)
 
     def _adjust(self, *, again: bool = False) -> None:
-        size = max((viewer.size for viewer in self._viewers), default=_AWAKE_PIXELS * self._keeps_awake)
+        viewers = [] if self._is_resting else self._viewers
+        size = max((viewer.size for viewer in viewers), default=_AWAKE_PIXELS * self._keeps_awake)
         if self._stand_in:
             size = 0
             self.tab.wake()
@@ -115,13 +120,13 @@ class Screencast(Part):
             send("Page.stopScreencast")
         self._size, self._latest, self._unacknowledged = size, None, []
         bounds = {"format": "jpeg", "maxWidth": size, "maxHeight": size}
-        if size and self._viewers:
+        if size and viewers:
             send("Page.startScreencast", quality=_QUALITY, maxFramesInFlight=1, sendLastFrame=True, **bounds)
         elif size:
             send("Page.startScreencast", quality=1, **bounds)
 
     def _received(self, event: Json, session: Session) -> None:
-        if not self._viewers:
+        if not self._viewers or self._is_resting:
             return
         self._unacknowledged.append(event["sessionId"])
         jpeg, facts = base64.b64decode(event["data"]), event["metadata"]
@@ -130,15 +135,31 @@ class Screencast(Part):
             self._acknowledge()
             return
         scale = self._zoom * (facts["pageScaleFactor"] or 1)
-        self._show(ScreenFrame(jpeg, facts["deviceWidth"] / scale, facts["deviceHeight"] / scale))
-        # Chrome encodes nothing more until then, which is what makes a slow viewer cheap.
-        if not self._timer:
+        frame = ScreenFrame(jpeg, facts["deviceWidth"] / scale, facts["deviceHeight"] / scale)
+        self._show(frame)
+        is_filmed = any(viewer.films for viewer in self._viewers)
+        if self._is_agent_at_work() and self.tab.turn.locked() and not is_filmed:
+            self._set_resting(True)
+            spawn(self._rest())
+        elif not self._timer:
+            # Chrome encodes nothing more until then, which is what makes a slow viewer cheap.
             pause = 1 / max(viewer.per_second for viewer in self._viewers)
-            pause = max(pause, _BUSY_PAUSE_SECONDS) if self._is_agent_at_work() else pause
             self._timer = asyncio.get_running_loop().call_later(pause, self._acknowledge)
 
+    async def _rest(self) -> None:
+        """Chrome captures every frame, also those that it does not send, and that slows an agent's work."""
+        end = time.monotonic() + _REST_SECONDS
+        while time.monotonic() < end and self._is_agent_at_work():
+            await asyncio.sleep(_GAP_SECONDS / 2)
+        self._set_resting(False)
+
+    def _set_resting(self, resting: bool) -> None:
+        latest, self._is_resting = self._latest, resting
+        self._adjust()
+        self._latest = latest
+
     def _is_agent_at_work(self) -> bool:
-        is_recent = time.monotonic() < self._idle_since + _BUSY_PAUSE_SECONDS
+        is_recent = time.monotonic() < self._idle_since + _GAP_SECONDS
         return not self.tab.is_taken_over and (bool(self.tab.users) or is_recent)
 
     def _note_idle(self) -> None:

@@ -62,7 +62,7 @@ async def record_with_ffmpeg(
         latest[:] = [frame]
         tab.wake()
 
-    with tab.part(Screencast).viewing(Viewer(keep, _PIXELS, _FFMPEG_PER_SECOND)):
+    with tab.part(Screencast).viewing(Viewer(keep, _PIXELS, _FFMPEG_PER_SECOND, films=True)):
         await tab.until(lambda: latest)
         files.create(file).close()
         command = _ffmpeg_command(ffmpeg, format, jpeg_size(latest[0].jpeg), file)

@@ -1,6 +1,7 @@
 """Python names in-page functions by string, which neither mypy nor tsc can check."""
 
 import ast
+import functools
 import re
 from pathlib import Path
 
@@ -15,6 +16,7 @@ def exported():
     return set(re.findall(r"\w+", " ".join(lists)))
 
 
+@functools.cache
 def nodes():
     # A driver's own `call` goes to the extension, and an export's writes Python.
     paths = [
