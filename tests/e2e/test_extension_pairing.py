@@ -150,7 +150,7 @@ def test_the_login_is_still_read_after_90_idle_seconds(pair, shop, daemon):
     assert "Account of Ada" in cli("read", shop.url("/account"))
 
 
-@pytest.mark.parametrize("killed", [False, True], ids=["stopped", "killed"])
+@pytest.mark.parametrize("killed", [pytest.param(False, marks=pytest.mark.slow), True], ids=["stopped", "killed"])
 def test_a_new_daemon_finds_the_same_tabs_and_none_of_seedbs_own(pair, site, killed):
     cli, chrome = pair
     url = site.page("<title>Mine</title><button>Keep</button><button>Delete</button>")
@@ -175,6 +175,7 @@ def test_a_new_daemon_finds_the_same_tabs_and_none_of_seedbs_own(pair, site, kil
     cli("tab", "close", tab)
 
 
+@pytest.mark.slow
 def test_a_browser_that_is_away_has_no_stand_in_and_comes_back(pair, site):
     cli, chrome = pair
     old = cli.json("open", site.page("x"))["tab"]
@@ -194,6 +195,7 @@ def test_a_browser_that_is_away_has_no_stand_in_and_comes_back(pair, site):
     assert "back again" in cli("read", site.page("back again"))
 
 
+@pytest.mark.slow
 def test_a_second_browser_must_be_chosen_and_updates_itself(pair, site):
     cli, chrome = pair
     cli("daemon", "stop")
@@ -213,6 +215,7 @@ def test_a_second_browser_must_be_chosen_and_updates_itself(pair, site):
     assert "chrome-2 is not connected" in newcomer.fails("NO_BROWSER", "read", url)
 
 
+@pytest.mark.slow
 def test_a_copy_that_cannot_update_itself_says_what_to_click(own_cli, tmp_path):
     folder = own_cli.json("extension", "install")["path"]
     make_old(copy := shutil.copytree(folder, tmp_path / "copy"))
