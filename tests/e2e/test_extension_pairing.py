@@ -150,7 +150,9 @@ def test_the_login_is_still_read_after_90_idle_seconds(pair, shop, daemon):
     assert "Account of Ada" in cli("read", shop.url("/account"))
 
 
-@pytest.mark.parametrize("killed", [pytest.param(False, marks=pytest.mark.slow), True], ids=["stopped", "killed"])
+@pytest.mark.parametrize(
+    "killed", [pytest.param(False, marks=pytest.mark.slow), True], ids=["stopped", "killed"]
+)
 def test_a_new_daemon_finds_the_same_tabs_and_none_of_seedbs_own(pair, site, killed):
     cli, chrome = pair
     url = site.page("<title>Mine</title><button>Keep</button><button>Delete</button>")

@@ -128,6 +128,21 @@ def test_a_box_that_gives_way_to_its_twin_for_editing_is_filled_there(cli, show)
     assert cli.js("[own.value, face.value]") == ["12.5", "$12.5"]
 
 
+def test_a_list_that_draws_only_once_its_scrolling_pauses_is_searched_whole(cli, show):
+    show("""<div id=face role=combobox tabindex=0 aria-controls=list aria-expanded=false>None</div>
+    <div id=list role=listbox hidden style="height:200px;overflow:auto;position:relative">
+    <div id=rows style=height:2000px></div></div><script>var timer;
+    const draw = () => rows.innerHTML = Array.from({ length: 12 }, (_, n) => n + Math.floor(list.scrollTop / 20))
+      .map(n => `<div role=option style="position:absolute;top:${n * 20}px;height:20px">Row ${n}</div>`).join('');
+    const open = is => { list.hidden = !is; face.ariaExpanded = is; draw() };
+    face.onclick = () => open(true);
+    list.onscroll = () => { clearTimeout(timer); timer = setTimeout(draw, 100) };
+    list.onclick = ({ target }) => { face.textContent = target.textContent; open(false) }</script>""")
+
+    cli("fill", "#face", "Row 50")
+    assert cli.js("face.textContent") == "Row 50"
+
+
 def test_a_box_that_stands_for_a_hidden_text_box_gets_tags(cli, show):
     show("""<div style="border:1px solid"><input id=own name=topics hidden><input id=box style=border:0></div>
     <script>var tags = []; box.onkeydown = ({ key }) => { if (key != 'Enter') return; tags.push(box.value);

@@ -8,7 +8,7 @@ from seedb_daemon.interact.actions.controls import verdict
 from seedb_daemon.interact.actions.controls.entry import enter, press
 from seedb_daemon.interact.actions.controls.field import Field
 from seedb_daemon.interact.actions.hit_test import HitTest
-from seedb_daemon.tabs.model.element import PermanentError
+from seedb_daemon.tabs.model.element import PermanentError, unless_gone
 
 
 async def fill_cell(cell: Field, act: Act, fill: Callable[[Field], Awaitable[None]]) -> None:
@@ -21,7 +21,8 @@ async def fill_cell(cell: Field, act: Act, fill: Callable[[Field], Awaitable[Non
     while len(act.checks) > earlier:
         await act.checks.pop()()
     if await act.ask(cell.element.world.call("cellEditor")):
-        await enter(editor.element, act, lambda: press(act, "Enter"), "keep", stops="submit")
+        # Enter may take the focus away at once, and the editor a moment later.
+        await unless_gone(enter(editor.element, act, lambda: press(act, "Enter"), "keep", stops="submit"))
         await act.rest()
     shown = await act.ask(cell.element.world.call("editedCellText"))
     if shown is None:

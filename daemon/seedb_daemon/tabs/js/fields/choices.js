@@ -1,7 +1,7 @@
 // Checkboxes, groups of radio buttons, and native lists.
 
 import { elementInfo } from "../describe.js";
-import { normalizeSpace, queryDeep } from "../dom.js";
+import { hasListener, normalizeSpace, queryDeep } from "../dom.js";
 import { elementOf, idOf } from "../identity.js";
 import { labelBeside, labelsOf, nameOf } from "../names.js";
 import { isDisabled } from "../roles.js";
@@ -45,7 +45,8 @@ export function switchIn(whole) {
 export function tickOf(id) {
   const element = elementOf(id);
   const whole = element.parentElement;
-  if (whole && element.clientWidth < 2 && switchIn(whole) === element && !labelsOf(element).some(isVisible))
+  const isDrawnAround = whole && element.clientWidth < 2 && switchIn(whole) === element;
+  if (isDrawnAround && (hasListener.has(whole) || !labelsOf(element).some(isVisible)))
     return elementInfo(whole);
   if (element.role !== "treeitem") return null;
   const box = checkboxOf(element);

@@ -15,6 +15,7 @@ import { elementOf } from "../identity.js";
 import { isScrollable } from "../model.js";
 import { isDisabled } from "../roles.js";
 import { checkedState, fieldValue } from "../states.js";
+import { nextFrame } from "../wait.js";
 import { popupBeside, popups } from "./popup.js";
 import {
   closest,
@@ -207,7 +208,7 @@ function searchBox(trigger) {
 
 /** Scrolls a list that draws only the options in view. False at its end.
  * @param {number} id @param {boolean} restart */
-export function scrollOptions(id, restart) {
+export async function scrollOptions(id, restart) {
   const { options } = optionsInSight(elementOf(id));
   const clips = (/** @type {Element} */ one) =>
     isScrollable(one, getComputedStyle(one)) ||
@@ -219,7 +220,19 @@ export function scrollOptions(id, restart) {
   if (!list) return false;
   const before = list.scrollTop;
   list.scrollTo({ top: restart ? 0 : before + list.clientHeight * 0.9, behavior: "instant" });
-  return restart || list.scrollTop !== before;
+  const hasMoved = restart || list.scrollTop !== before;
+  // Some draw only once the scrolling has paused.
+  const deadline = performance.now() + 400;
+  while (hasMoved && isBlank(list, optionsInSight(elementOf(id)).options) && performance.now() < deadline)
+    await nextFrame();
+  return hasMoved;
+}
+
+/** Whether the options leave the top or the bottom of their list empty. @param {Element} list @param {Element[]} options */
+function isBlank(list, options) {
+  const { top, bottom } = list.getBoundingClientRect();
+  const boxes = options.map((option) => option.getBoundingClientRect());
+  return !boxes.some((box) => box.top < top + 40) || !boxes.some((box) => box.bottom > bottom - 40);
 }
 
 /** @param {Element} element */

@@ -267,7 +267,8 @@ export function fieldKind(field) {
 function dateKind(element) {
   if (holdsCalendar(element)) return "calendar";
   const words = `${nameOf(element, "button")} ${drawnText(element)}`;
-  return roleOf(element) === "button" && /\bdates?\b|\d{4}/i.test(words) ? "dropdown" : "";
+  const isBox = !roleOf(element) && element.clientHeight <= 64 && words.length < 40;
+  return (roleOf(element) === "button" || isBox) && /\bdates?\b|\d{4}/i.test(words) ? "dropdown" : "";
 }
 
 /** Whether leaving it is harmless. A field that the page has opened for one edit may close when it is left.
