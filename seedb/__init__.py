@@ -3,7 +3,7 @@
 The launcher imports this package on every command, so it imports nothing until a name is used.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
