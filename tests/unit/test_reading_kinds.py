@@ -126,7 +126,8 @@ def test_a_shops_widgets_leave_no_lines_behind_but_its_facts_stay():
     grid = "".join(f"<div class=cell>{text}</div>" for text in ("Warranty", "10 years", "10 years", "1 / 2"))
     document = read(
         f"""<h1>Night ferry</h1><div class=gallery><div>1 / 38</div></div><div>Sort by:</div>
-        <button>Add to cart</button><p>$12</p><div class=tab>Description</div><h2>Description</h2>
+        <button>Add to cart</button><p><span class=mobile>$12</span><span class=desktop>$12</span></p>
+        <div class=tab>Description</div><h2>Description</h2>
         {prose("Deck", 4)}<div>{grid}</div><h2>Guests also viewed</h2><h2>Sold out until May</h2>"""
     )
 

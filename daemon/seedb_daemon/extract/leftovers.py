@@ -19,6 +19,7 @@ from seedb_daemon.extract.tree import (
 )
 
 _PLACE = re.compile(r"\d{1,3} ?(?:/|of) ?\d{1,3}")
+_FOR_A_SCREEN = re.compile(r"mobile|desktop|tablet|\b(?:hide|show|hidden|visible|d)-|\b(?:sm|md|lg):")
 _GALLERY_WORDS = word_set("carousel slider slideshow gallery counter swiper pagination")
 _CONTROL_LABEL = re.compile(
     r"(?:sort(?:ed)?(?: by)?|filters?(?: by)?|(?:sort|filter) (?:&|and) (?:sort|filter)|view(?: as)?|menu"
@@ -32,6 +33,8 @@ _SECTION_OF_TEASERS = re.compile(
 
 
 def remove_leftovers(root: Element, *, rendered: bool) -> None:
+    if not rendered:
+        _remove_twins(root)
     sizes = measure(root)
 
     def is_line(element: Element) -> bool:
@@ -52,6 +55,17 @@ def remove_leftovers(root: Element, *, rendered: bool) -> None:
         )
         if is_echo or _labels_a_control(line, text) or _heads_nothing(line, text, following, root):
             drop(line)
+
+
+def _remove_twins(root: Element) -> None:
+    """Remove one of two parts that say the same, where each is for another size of screen."""
+    for parent in [one for one in root.iter(*HEADINGS, "a", "p", "div", "span") if len(one) == 2]:
+        # Two cells of a comparison may be equal too, so the markup must say that these are twins.
+        is_marked = parent.tag in HEADINGS or any(
+            _FOR_A_SCREEN.search(one.get("class", "")) for one in parent
+        )
+        if is_marked and (text := text_of(parent[0])) and text == text_of(parent[1]):
+            drop(parent[1] if parent[1].find(".//a") is None else parent[0])
 
 
 def _labels_a_control(line: Element, text: str) -> bool:
