@@ -119,6 +119,21 @@ def test_a_comma_tells_a_tag_box_from_a_text_box_that_looks_the_same(cli, show):
     assert said.count("unverified") == 1 and "holds this as one text" in said
 
 
+@pytest.mark.parametrize("old", ["", "Oslo"])
+def test_a_box_that_refuses_a_list_gets_its_old_value_back(cli, show, old):
+    show(f"<input id=box value='{old}' oninput='value = value.slice(0, 6)'>")
+
+    assert "its old value again" in cli.fails("BAD_VALUE", "fill", "#box", "Lima, Peru")
+    assert cli.js("box.value") == old
+
+
+def test_a_placeholder_that_was_there_before_is_no_choice(cli, show):
+    show("""<input id=box role=combobox aria-controls=menu placeholder=Lima readonly onclick="menu.hidden = false">
+    <div id=menu role=listbox hidden onclick="hidden = true"><div role=option>Lima</div></div>""")
+
+    assert "did not take" in cli.fails("BAD_VALUE", "fill", "#box", "Lima")
+
+
 def test_a_box_that_gives_way_to_its_twin_for_editing_is_filled_there(cli, show):
     show("""<p><input id=face value=$5.00><input id=own name=amount value=5 hidden></p><script>
     face.onfocus = () => { face.hidden = true; own.hidden = false; own.focus() };

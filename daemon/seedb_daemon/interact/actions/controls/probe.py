@@ -58,12 +58,16 @@ async def _click(field: Field, act: Act) -> None:
 
 
 async def _makes_chip(field: Field, act: Act) -> bool:
+    """A tag box is empty at rest. Any other box is left empty again, so that its old value stays known."""
+    if await field.ask(act, "readField") != "":
+        return False
     label = split_labels(field.value)[0]
     for separator, key in ((",", ","), (" ", "Space")):
         await enter(field.element, act, functools.partial(insert, act, label + separator, last_by_key=True))
         await act.rest()
         shown = await field.ask(act, "choiceShown", False)
-        if not shown or label not in shown["typed"]:
+        if shown and label not in shown["typed"] and verdict.shows(label, shown["texts"]):
             field.tag_key = key
-            return bool(shown and verdict.shows(label, shown["texts"]))
+            return True
+    await enter(field.element, act, functools.partial(insert, act, ""))
     return False

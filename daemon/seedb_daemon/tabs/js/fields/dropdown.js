@@ -43,6 +43,8 @@ const TEXT_BOXES = "input:is(:not([type]), [type=text], [type=search]):read-writ
 let shownBefore = new Set();
 /** The widget is found before it opens, since an open list may make it larger. @type {Element | null} */
 let widget = null;
+/** Some show their choice as a placeholder, so the former ones are noted. @type {(string | null)[]} */
+let placeholders = [];
 
 /** @param {Element} element */
 function saysSomething(element) {
@@ -76,6 +78,7 @@ export function beginPopup(id) {
   const shown = partsOf(document.body).filter(saysSomething);
   shownBefore = new Set(shown.filter((one) => !lists.some((list) => holds(list, one))));
   widget = widgetOf(trigger);
+  placeholders = partsOf(widget).map((one) => one.getAttribute("placeholder"));
 }
 
 /** The options in sight. `sure` if roles or a popup show that they are options. @param {Element} trigger */
@@ -317,13 +320,13 @@ export function choiceShown(id, isCurrent) {
   const isBeside = (/** @type {Element} */ one) =>
     !closest(one, `${LISTS}, ${OPTIONS}`) &&
     holds(closest(one, "dialog, [role$=dialog]") ?? document.body, trigger);
+  const placeholder = isCurrent && box?.getAttribute("placeholder");
   const beside = isCurrent && !isDropdownOpen(id) ? appeared().filter(isBeside).map(drawnText) : [];
   return {
     // A row of chips may have been taken for a popup, but it does not float.
     texts: textsIn(scope, popup && floats(popup) ? popup : undefined),
     typed: normalizeSpace(box && fieldValue(box)),
-    // Some show their choice as the box's placeholder.
-    elsewhere: [...beside, box?.getAttribute("placeholder") ?? ""],
+    elsewhere: placeholder && !placeholders.includes(placeholder) ? [...beside, placeholder] : beside,
     sent,
     inline: false,
   };

@@ -21,7 +21,9 @@ function neighboursOf(field) {
 export function noteNeighbours(field) {
   if (field === focusedElement() && formerNeighbours.has(field)) return;
   // A popup that opens below the viewport could not be seen.
-  if (field instanceof HTMLInputElement && field.getBoundingClientRect().bottom + 2 * REACH > innerHeight)
+  const isAtFoot = field.getBoundingClientRect().bottom + 2 * REACH > innerHeight;
+  // Scrolling may close a field that the page has opened for one edit.
+  if (field instanceof HTMLInputElement && isAtFoot && field !== focusedElement())
     field.scrollIntoView({ block: "center", behavior: "instant" });
   formerNeighbours.set(field, neighboursOf(field));
 }
