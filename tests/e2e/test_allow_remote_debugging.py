@@ -51,6 +51,7 @@ def everyday(own_cli, site, screen, tmp_path):
             chrome.terminate()
 
 
+@pytest.mark.slow
 def test_connect_finds_the_browser_waits_for_allow_and_leaves_the_users_things_alone(
     everyday, site, screen, tmp_path
 ):

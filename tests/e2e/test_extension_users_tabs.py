@@ -39,7 +39,9 @@ def id_of(cli, url):
 
 
 @pytest.mark.desktop
-@pytest.mark.parametrize("new_window", [False, True], ids=["same window", "other window"])
+@pytest.mark.parametrize(
+    "new_window", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["same window", "other window"]
+)
 def test_the_user_keeps_their_place_whatever_a_page_raises(cli, site, show, users, api, new_window):
     child, mine = site.page("child"), site.page("mine")
     tab = show(f"""<a id=blank target=_blank href={child}>a</a> <a id=named target=help href={child}>b</a>

@@ -35,6 +35,7 @@ def start_twelve(cli, site):
     assert [agent.js("document.title") for agent in agents] == list(map(str, range(12)))
 
 
+@pytest.mark.slow
 def test_twelve_cold_starts_get_one_daemon_one_browser_and_a_tab_each(own_cli, site):
     start_twelve(own_cli, site)
 

@@ -96,6 +96,7 @@ def packed(entries):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the archive is laid out as for Linux")
+@pytest.mark.slow
 def test_an_installed_browser_is_the_one_launched(seedb, site, tmp_path):
     install = ["browser", "install", "--channel", "beta", "--mirror", site.url()]
     script = f'#!/bin/sh\ntouch {tmp_path}/ran\nexec "{find_chrome(Caller.here())}" "$@"\n'

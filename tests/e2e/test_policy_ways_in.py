@@ -1,6 +1,6 @@
 """Every command of the catalogue is held to the policy, by every way in.
 
-Each way sends the basic sample of each command, and in `./dev slow` also one for each option.
+The SDK and MCP send the basic sample of each command. In `./dev slow` each way sends one for each option too.
 The same samples on an allowed site show that the checks can fail.
 """
 
@@ -33,7 +33,7 @@ OFF_THE_TAB = {"cookies set", "cookies clear", "cookies import", "tab close", "w
 SHOWING = {"snapshot", "get", "eval", "console", "dialogs", "storage list", "net log"}
 
 SLOW = [pytest.param(way, True, marks=pytest.mark.slow) for way in WAYS]
-every_way = pytest.mark.parametrize(("way", "options"), [*((way, False) for way in WAYS), *SLOW])
+every_way = pytest.mark.parametrize(("way", "options"), [(by_sdk, False), (by_mcp, False), *SLOW])
 
 
 @pytest.fixture(scope="module")
@@ -164,7 +164,12 @@ def test_nor_does_it_show_as_a_frame_or_an_earlier_page(stage, way, options):
 
 
 @pytest.mark.parametrize(
-    ("way", "every"), [(by_sdk, True), *((way, False) for way in WAYS if way is not by_sdk)]
+    ("way", "every"),
+    [
+        (by_sdk, True),
+        (by_mcp, False),
+        *(pytest.param(way, False, marks=pytest.mark.slow) for way in WAYS if way not in (by_sdk, by_mcp)),
+    ],
 )
 def test_on_an_allowed_site_the_same_samples_write_and_show_the_marker(stage, way, every):
     named = {"click", "fill", "select", "press", "goto", "cdp", "call", "shot", "net har", *SHOWING}

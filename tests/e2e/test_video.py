@@ -40,7 +40,6 @@ def colours_in(path, cli, site):
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     "name", ["film.mp4", pytest.param("film.webm", marks=[needs_ffmpeg, pytest.mark.slow])]
 )
