@@ -74,10 +74,7 @@ def test_typed_text_becomes_a_parameter(cli, lists, way):
 
 
 def test_three_short_commands_find_the_api_behind_a_list(cli, lists):
-    said = [cli("open", lists.url("/cursor"))]
-    # On a busy machine the page's second request may start after `open` has seen it at rest.
-    cli("wait", "--text", "Lamp model 1")
-    said.append(cli("net", "log"))
+    said = [cli("open", lists.url("/cursor")), cli("net", "log")]
     [line] = [line for line in said[1].splitlines() if "results[10]" in line]
     said.append(cli("net", "show", line.split()[0]))
 

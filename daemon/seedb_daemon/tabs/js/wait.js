@@ -61,6 +61,8 @@ export async function waitForStableDom(limit) {
   do {
     changed = false;
     await nextFrame();
+    // A frame overtakes queued tasks, such as one that reads a response and asks for more.
+    await Promise.race([scheduler.postTask(() => {}, { priority: "background" }), pause(50)]);
   } while ((changed || isAnimating()) && performance.now() < deadline);
   observer.disconnect();
 }
