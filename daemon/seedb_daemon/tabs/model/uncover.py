@@ -21,8 +21,8 @@ async def uncover(top: Frame) -> None:
     frames = [frame for frame in top.tab.part(Frames).by_id.values() if frame.session is top.session]
     made = await asyncio.gather(*(frame.world() for frame in frames), return_exceptions=True)
     worlds = {frame: world for frame, world in zip(frames, made, strict=True) if isinstance(world, World)}
-    steps = [_closed_roots(top.session, list(worlds.values())), _listeners(worlds)]
-    await asyncio.gather(*map(_unless_gone, [*steps, *starmap(_frames, worlds.items())]))
+    closed_roots = _unless_gone(_closed_roots(top.session, list(worlds.values())))
+    await asyncio.gather(closed_roots, _listeners(worlds), *starmap(_frames, worlds.items()))
 
 
 async def _unless_gone(step: Awaitable[T]) -> T | None:
@@ -38,9 +38,10 @@ async def _listeners(worlds: dict[Frame, World]) -> None:
     found = {frame: nodes for frame, nodes in zip(worlds, lists, strict=True) if nodes}
     own = {frame: set(nodes) for frame, nodes in found.items()}
     for frame, nodes in found.items():
-        above = frame
-        while (above := above.parent or frame) is not frame:
+        above = frame.parent
+        while above:
             own.get(above, set()).difference_update(nodes)
+            above = above.parent
     adopting = (_adopt(worlds[frame], "registerListeners", nodes) for frame, nodes in own.items())
     await asyncio.gather(*map(_unless_gone, adopting))
 
@@ -69,12 +70,12 @@ async def _click_listeners(frame: Frame, world: World) -> set[int]:
 
 async def _frames(frame: Frame, world: World) -> None:
     async def adopt(child: Frame) -> None:
-        with contextlib.suppress(DocumentGone, CdpError):
-            owner = await world.session.send("DOM.getFrameOwner", frameId=child.id)
-            await world.call("registerFrame", await world.node(owner["backendNodeId"]), child.id)
-            world.frame_owners[child.id] = owner["backendNodeId"]
+        owner = await world.session.send("DOM.getFrameOwner", frameId=child.id)
+        await world.call("registerFrame", await world.node(owner["backendNodeId"]), child.id)
+        world.frame_owners[child.id] = owner["backendNodeId"]
 
-    await asyncio.gather(*(adopt(child) for child in frame.children if child.id not in world.frame_owners))
+    new = [child for child in frame.children if child.id not in world.frame_owners]
+    await asyncio.gather(*(_unless_gone(adopt(child)) for child in new))
 
 
 async def _closed_roots(session: Session, worlds: list[World]) -> None:
