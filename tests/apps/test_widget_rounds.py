@@ -1,8 +1,10 @@
 """Popular widget libraries, each set with one command and judged by the library's own state.
 
-The cases are in widget_rounds/round*.jsx. A failure is LOUD if the command said so, and else SILENT.
+The cases are in widget_rounds/**/round*.jsx. A failure is LOUD if the command said so, and else SILENT.
 """
 
+import contextlib
+import functools
 import json
 import os
 import re
@@ -21,9 +23,10 @@ UNSUPPORTED = {
     "react-modern-calendar-datepicker/date": "BAD_VALUE",
     "react-time-picker/time": "BAD_VALUE",
 }
+SOURCES = {source.stem: source for source in sorted(ROUNDS.rglob("round*.jsx"))}
 CASES = [
-    (source.stem, name)
-    for source in sorted(ROUNDS.glob("round*.jsx"))
+    (round, name)
+    for round, source in SOURCES.items()
     for name in re.findall(r'^  "(\S+/\S+)": ', source.read_text(), re.MULTILINE)
 ]
 FIELD = r"- (textbox|searchbox|combobox|listbox|slider|spinbutton)"
@@ -35,34 +38,43 @@ PAGE = """<!doctype html><html lang=en><meta charset=utf-8><title>Order</title><
 
 @pytest.fixture(scope="module")
 def page_of(tmp_path_factory):
-    """Gives the address of a case."""
-    folder = tmp_path_factory.mktemp("rounds")
-    packages = json.loads((ROUNDS / "package.json").read_text())["dependencies"]
-    modules = installs.npm(*(f"{name}@{version}" for name, version in packages.items()))
-    (folder / "node_modules").symlink_to(modules)
-    with Site() as site:
-        site.routes = widget_pages.FileRoutes(site.routes, folder)
+    """Gives the address of a case. Each folder of rounds has its own packages, and so its own site."""
+    with contextlib.ExitStack() as stack:
+
+        @functools.cache
+        def site_of(sources):
+            folder = tmp_path_factory.mktemp("rounds")
+            packages = json.loads((sources / "package.json").read_text())["dependencies"]
+            modules = installs.npm(*(f"{name}@{version}" for name, version in packages.items()))
+            (folder / "node_modules").symlink_to(modules)
+            site = stack.enter_context(Site())
+            site.routes = widget_pages.FileRoutes(site.routes, folder)
+            return site, folder, modules
 
         def address(round, name):
+            site, folder, modules = site_of(SOURCES[round].parent)
             if not (folder / round).exists():
-                (folder / round).symlink_to(bundled(round, modules))
+                (folder / round).symlink_to(bundled(SOURCES[round], modules))
                 site.routes[f"/{round}.html"] = PAGE.format(round)
             return site.url(f"/{round}.html?{name}")
 
         yield address
 
 
-def bundled(round, modules):
+def bundled(source, modules):
     """The folder with a round's scripts, which is kept until their source changes."""
-    source = ROUNDS / f"{round}.jsx"
     flags = ["--bundle", "--splitting", "--format=esm", "--jsx=automatic", "--log-level=error"]
     flags += ["--loader:.css=empty", '--define:process.env.NODE_ENV="production"']
     env = {**os.environ, "NODE_PATH": str(modules)}
 
     def build(folder):
-        installs.run(widget_pages.ESBUILD, source, *flags, f"--outdir={folder}", env=env)
+        if (script := source.with_name("build.mjs")).exists():
+            installs.run("node", script, source, folder, env=env)
+        else:
+            installs.run(widget_pages.ESBUILD, source, *flags, f"--outdir={folder}", env=env)
 
-    return installs.installed("bundle", [round, source.read_text(), (ROUNDS / "page.jsx").read_text()], build)
+    shared = {ROUNDS / "page.jsx", *(one for one in source.parent.glob("*.*") if one.stem not in SOURCES)}
+    return installs.installed("bundle", [source.stem, *(one.read_text() for one in {source, *shared})], build)
 
 
 def target_in(snapshot, pattern):
