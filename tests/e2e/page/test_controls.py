@@ -184,6 +184,41 @@ def test_tags_are_entered_one_by_one_and_the_form_is_not_sent(cli, show):
     assert cli.js("log") == ["rope", "tar"]
 
 
+@pytest.mark.parametrize(("marks", "tags"), [("", ["rope", "tar"]), ("name=cargo", ["rope, tar"])])
+def test_a_box_that_makes_a_chip_as_it_is_left_gets_each_tag_or_says_so(cli, show, marks, tags):
+    show(f"""<p style="border:1px solid;width:200px;display:flex"><input id=box {marks} style=border:0></p><script>
+    box.onblur = () => {{ if (!box.value) return;
+      log.push(box.value); box.insertAdjacentHTML('beforebegin', `<b>${{box.value}}</b>`); box.value = '' }};
+    box.onkeydown = event => {{ if (event.key == 'Enter') box.onblur() }}</script>""")
+
+    assert ("unverified" in cli("fill", "#box", "rope, tar")) == (len(tags) == 1)
+    assert cli.js("log") == tags
+
+
+def test_a_row_of_chips_stands_for_the_box_in_it(cli, show):
+    show("""<div id=row role=listbox aria-orientation=horizontal><input id=box></div><script>
+    box.onkeydown = event => { if (event.key == 'Enter') { log.push(box.value);
+      box.insertAdjacentHTML('beforebegin', `<b role=option>${box.value}</b>`); box.value = '' } }</script>""")
+
+    cli("fill", "#row", "rope, tar")
+    assert cli.js("log") == ["rope", "tar"]
+
+
+def test_a_time_is_picked_in_lists_of_hours_and_minutes(cli, show):
+    show("""<input id=box readonly onclick="pop.style.display = 'flex'" onkeydown="pop.style.display = 'none'">
+    <div id=pop style=display:none;position:absolute onmousedown="return false"></div>
+    <script>var kept = ['12', '00', 'AM'];
+    [['12', '01', '06'], ['00', '06', '45'], ['AM', 'PM']].forEach((labels, n) => {
+      const list = pop.appendChild(document.createElement('ul'));
+      list.innerHTML = labels.map(label => `<li>${label}`).join('');
+      list.onclick = ({ target }) => { kept[n] = target.textContent; box.value = `${kept[0]}:${kept[1]} ${kept[2]}` };
+    })</script>""")
+
+    assert "unverified" not in cli("fill", "#box", "18:45")
+    cli.fails("NO_OPTION", "fill", "#box", "1:20")
+    assert cli.js("kept") == ["06", "45", "PM"]
+
+
 def test_a_plain_box_that_looks_like_one_for_tags_keeps_the_whole_text(cli, show):
     show("""<form onsubmit="log.push('sent'); return false"><div style="display:flex;flex-wrap:wrap;border:1px solid">
     <input id=box style=border:0></div></form>""")
@@ -209,6 +244,25 @@ def test_a_date_is_picked_in_its_calendar_and_confirmed(cli, show, marks):
 
     assert "'9/3/2031'" in cli("fill", "#box", "2031-03-09")
     assert cli.js("[kept, pop.hidden]") == ["9/3/2031", True]
+
+
+def test_a_calendar_that_no_click_opens_is_opened_by_its_key(cli, show):
+    show(
+        CALENDAR.format("role=combobox").replace(
+            "box.onclick = () => {",
+            "box.onkeydown = ({ altKey, key }) => { if (!altKey || key != 'ArrowDown') return;",
+        )
+    )
+
+    cli("fill", "#box", "2031-03-09")
+    assert cli.js("kept") == "9/3/2031"
+
+
+def test_a_date_in_a_spelling_that_the_page_rejects_is_unverified(cli, show):
+    show("""<input id=box onblur="ariaInvalid = !value.includes('/')">""")
+
+    assert "unverified" in cli("fill", "#box", "2031-03-09")
+    assert "unverified" not in cli("fill", "#box", "2031/03/09")
 
 
 def test_a_date_is_spelled_as_the_field_asks_and_committed(cli, show):
@@ -324,12 +378,28 @@ def test_a_tree_item_is_checked_by_its_tick_and_a_radio_group_by_a_label(cli, sh
     assert cli.js("[item.ariaChecked, fast.checked]") == ["true", True]
 
 
-def test_a_grids_cell_is_opened_set_and_confirmed(cli, show):
-    show("""<table role=grid><tr><td id=fixed>Rope<td id=cell>14</table><script>cell.ondblclick = () => {
+@pytest.mark.parametrize(("table", "cell"), [("role=grid", ""), ("", "tabindex=0")])
+def test_a_grids_cell_is_opened_set_and_confirmed(cli, show, table, cell):
+    show(
+        f"<table {table}><tr><td id=fixed>Rope<td id=cell {cell}>14</table>"
+        + """<script>cell.ondblclick = () => {
       cell.innerHTML = '<input id=box value=14>'; box.focus();
-      box.onkeydown = event => event.key == 'Enter' && log.push(cell.textContent = box.value) }</script>""")
+      box.onkeydown = event => event.key == 'Enter' && log.push(cell.textContent = box.value) }</script>"""
+    )
 
     cli("fill", "#cell", "999")
     cli.fails("NOT_EDITABLE", "fill", "#fixed", "Tar")
 
+    assert cli.js("log") == ["999"]
+
+
+def test_a_cell_is_opened_through_the_frame_that_marks_it_as_selected(cli, show):
+    show("""<table role=grid><tr><td id=cell>14</table><div id=mark style=position:fixed></div><script>
+    cell.onclick = () => { const { x, y, width, height } = cell.getBoundingClientRect();
+      mark.style.cssText += `left:${x}px;top:${y}px;width:${width}px;height:${height}px` };
+    mark.ondblclick = () => { mark.innerHTML = '<input id=box>'; box.focus();
+      box.onkeydown = ({ key }) => { if (key == 'Enter') { log.push(cell.textContent = box.value); mark.remove() } } }
+    </script>""")
+
+    cli("fill", "#cell", "999")
     assert cli.js("log") == ["999"]

@@ -21,7 +21,14 @@ export { countNodes, registerClosedRoots, registerFrame, registerListeners } fro
 export { acceptsDrop, dropOutcome, dropPoint, planDrop, watchDrags } from "./drag.js";
 export { documentId } from "./errors.js";
 export { abortFetch, fetchFromPage } from "./fetch.js";
-export { arrowPoint, beginCalendar, dateHints, dateShown, readCalendar } from "./fields/calendar.js";
+export {
+  arrowPoint,
+  beginCalendar,
+  dateHints,
+  dateShown,
+  isCalledInvalid,
+  readCalendar,
+} from "./fields/calendar.js";
 export { beginCellEdit, cellEditor, editedCell, editedCellText } from "./fields/cell.js";
 export { optionsOf, radiosOf, readChecked, setOptions, tickOf } from "./fields/choices.js";
 export {
@@ -55,6 +62,7 @@ export { editorOfFrame, fieldInfo } from "./fields/kinds.js";
 export { outcomeOfClick, watchForPopup } from "./fields/popup.js";
 export { boxRoom, segmentValue } from "./fields/segments.js";
 export { sliderAfterMove, sliderState, sliderTrack, thumbPoint } from "./fields/slider.js";
+export { timeColumns, timeOption } from "./fields/time_columns.js";
 export { findPhrase, phraseEnds, selectedText, selectPhrase } from "./highlight.js";
 export {
   confirmClickPoint,

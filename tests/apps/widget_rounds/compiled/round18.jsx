@@ -1,7 +1,6 @@
 import {
   ANY_CONTROL,
   CITIES,
-  CITY,
   COLOURS,
   DAY,
   FAR_CITY,

@@ -7,10 +7,10 @@ from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.interact.actions import geometry
 from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls import dates
-from seedb_daemon.interact.actions.controls.dropdown import click_opener, click_part, confirm_popup
 from seedb_daemon.interact.actions.controls.entry import enter, insert, press, type_keys
 from seedb_daemon.interact.actions.controls.field import Field, allow_step, read_only
 from seedb_daemon.interact.actions.controls.options import matching
+from seedb_daemon.interact.actions.controls.parts import click_opener, click_part, confirm_popup
 from seedb_daemon.interact.actions.controls.text import TextBox
 from seedb_daemon.interact.actions.devices import Point
 from seedb_daemon.tabs.model.element import Element, PermanentError
@@ -45,6 +45,8 @@ async def fill_date(field: Field, days: list[datetime.date], act: Act) -> bool:
         await TextBox(field, act, text).fill_and_leave()
         if text != field.value:
             field.reformatted(act, text)
+        elif not spelled and await field.ask(act, "isCalledInvalid"):
+            field.unverified(act, "calls the date invalid, and may want it spelled in another way")
     else:
         return False
     return True
@@ -99,6 +101,10 @@ class _Calendar:
         await click_opener(self._field, act)
         if not await self._read(day) and by_button and (button := await element.call("popupButtonOf", True)):
             await click_part(element.sibling(button), act)
+        if by_button and self._field.kind == "combobox" and not await self._read(day):
+            # The standard key for a combobox's popup.
+            await enter(element, act, lambda: press(act, "Alt+ArrowDown"), "keep")
+            await act.rest()
         return bool(await self._read(day))
 
     async def steer(self, day: datetime.date, text: str) -> None:

@@ -98,6 +98,23 @@ def same_time(one: str, other: str) -> bool:
     return _seconds(one) is not None and _seconds(one) == _seconds(other)
 
 
+def time_labels(time: str, columns: list[list[str]]) -> list[str]:
+    """The label to pick in each list of hours, minutes, seconds or AM and PM. Empty if one is missing."""
+    numeric = sum(column[0].isdigit() for column in columns)
+    if (seconds := _seconds(time)) is None or numeric not in ((3,) if seconds % 60 else (2, 3)):
+        return []
+    hour, half = seconds // 3600, "p" if seconds >= 12 * 3600 else "a"
+    hours = {hour} if numeric == len(columns) else {hour % 12, hour % 12 or 12}
+    parts = iter([hours, {seconds // 60 % 60}, {seconds % 60}])
+    labels = []
+    for column in columns:
+        wanted = {*map(str, next(parts))} if column[0].isdigit() else {half}
+        labels += [one for one in column if (str(int(one)) if one.isdigit() else one[0].lower()) in wanted][
+            :1
+        ]
+    return labels if len(labels) == len(columns) else []
+
+
 def _seconds(text: str) -> int | None:
     found = _TIME.fullmatch(text.strip())
     if not found or not (found[2] or found[4]) or int(found[1]) > (12 if found[4] else 23):

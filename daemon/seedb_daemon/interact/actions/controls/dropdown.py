@@ -11,35 +11,14 @@ from seedb_daemon.interact.actions.controls import dates, verdict
 from seedb_daemon.interact.actions.controls.entry import enter, insert, press
 from seedb_daemon.interact.actions.controls.field import Field, allow_step
 from seedb_daemon.interact.actions.controls.options import listed, no_option, quoted, split_labels
-from seedb_daemon.interact.actions.hit_test import HitTest
+from seedb_daemon.interact.actions.controls.parts import click_opener, click_part, confirm_popup
+from seedb_daemon.interact.actions.controls.time_picker import pick_time
 from seedb_daemon.tabs.model.element import Element, PermanentError, TransientError, unless_gone
 
 _SCREENS_OF_OPTIONS = 200
 _PATIENCE_SECONDS = 3.0
 _TYPED_IN = ("combobox", "tags", "text")
 _SEE = "see what happened: seedb snapshot --diff"
-
-
-async def click_part(part: Element, act: Act) -> None:
-    """Click a part of a widget, and let the page react."""
-    allow_step(act)
-    noted = len(act.notes)
-    await act.ready(part, HitTest(act).click)
-    # The outcome is read back, so doubts about the click are no news.
-    del act.notes[noted:]
-    await act.rest()
-
-
-async def click_opener(field: Field, act: Act) -> None:
-    # A choice may have changed the widget's name, and with that its ref.
-    await act.look()
-    await click_part(field.element.sibling(await field.element.call("openerOf")), act)
-
-
-async def confirm_popup(picked: Element, act: Act) -> None:
-    """Press OK, if the popup that holds what was picked has stayed open and has such a button."""
-    if button := await act.ask(unless_gone(picked.call("confirmButton"))):
-        await click_part(picked.sibling(button), act)
 
 
 class Dropdown:
@@ -103,9 +82,8 @@ class Dropdown:
         if not found["matches"] and wanted in self._before["texts"]:
             # Many lists leave out what is chosen already.
             return wanted
-        # A time picker's options are hours and minutes, and it takes the whole as it is typed.
-        if not found["matches"] and await self._has_taken_time(wanted):
-            self._picked = self._searched
+        if not found["matches"] and (last := await self._set_time(wanted)):
+            self._picked = last
             return wanted
         try:
             option = await self._await_option(wanted, briefly=self._field.tags or bool(_offer(wanted, found)))
@@ -128,10 +106,13 @@ class Dropdown:
             self._marked.add(label)
         return label
 
-    async def _has_taken_time(self, wanted: str) -> bool:
+    async def _set_time(self, wanted: str) -> Element | None:
+        """A time picker's options are hours and minutes. It may have taken the whole as that was typed."""
         field, box = self._field, self._searched
         held = box and box.id != field.element.id and await field.ask(self._act, "readField")
-        return bool(held) and dates.same_time(wanted, str(held))
+        if held and dates.same_time(wanted, str(held)):
+            return box
+        return await pick_time(field, wanted, self._act)
 
     async def _click(self, option: Json) -> None:
         self._picked = self._field.element.sibling(option["element"])
@@ -251,7 +232,8 @@ class Dropdown:
     def _shows(self, label: str, shown: Json) -> bool:
         # "XL" holds "L", and is another choice.
         texts = [text for text in _display(shown) if text == label or text not in self.offered]
-        return verdict.shows(label, texts) or label in shown["elsewhere"]
+        is_respelled = any(dates.same_time(label, text) for text in texts)
+        return verdict.shows(label, texts) or is_respelled or label in shown["elsewhere"]
 
     async def _verify(self, labels: list[str]) -> None:
         field, act = self._field, self._act

@@ -26,9 +26,14 @@ async def probe(field: Field, act: Act) -> None:
 
 async def note_if_tags_are_likely(field: Field, act: Act) -> None:
     """Enter would tell, but it might also send the text."""
-    is_likely = _is_tried(field) and field.may_be_widget and _is_list(field.value)
-    if is_likely and await field.ask(act, "readField") == field.value:
+    if not (
+        _is_tried(field) and _is_list(field.value) and (shown := await field.ask(act, "choiceShown", False))
+    ):
+        return
+    if field.may_be_widget and shown["typed"] == field.value:
         field.unverified(act, "holds this as one text; if it takes tags, fill each and press Enter")
+    elif not shown["typed"] and field.value in shown["texts"]:
+        field.unverified(act, "made one tag of the whole text; for several, fill each alone")
 
 
 def _is_tried(field: Field) -> bool:
@@ -64,10 +69,19 @@ async def _makes_chip(field: Field, act: Act) -> bool:
     label = split_labels(field.value)[0]
     for separator, key in ((",", ","), (" ", "Space")):
         await enter(field.element, act, functools.partial(insert, act, label + separator, last_by_key=True))
-        await act.rest()
-        shown = await field.ask(act, "choiceShown", False)
-        if shown and label not in shown["typed"] and verdict.shows(label, shown["texts"]):
+        if await _shows_chip(field, label, act):
             field.tag_key = key
+            return True
+    if field.may_be_widget and field.may_leave:
+        await enter(field.element, act, functools.partial(insert, act, label, last_by_key=True))
+        await field.ask(act, "commitField", True)
+        if await _shows_chip(field, label, act):
             return True
     await enter(field.element, act, functools.partial(insert, act, ""))
     return False
+
+
+async def _shows_chip(field: Field, label: str, act: Act) -> bool:
+    await act.rest()
+    shown = await field.ask(act, "choiceShown", False)
+    return bool(shown and label not in shown["typed"] and verdict.shows(label, shown["texts"]))

@@ -8,7 +8,6 @@ from seedb.common.errors import Error
 from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls import verdict
-from seedb_daemon.interact.actions.controls.dropdown import click_part
 from seedb_daemon.interact.actions.controls.entry import (
     Written,
     enter,
@@ -18,6 +17,7 @@ from seedb_daemon.interact.actions.controls.entry import (
     type_keys,
 )
 from seedb_daemon.interact.actions.controls.field import Field
+from seedb_daemon.interact.actions.controls.parts import click_part
 from seedb_daemon.tabs.model.element import unless_gone
 
 # Chrome's time to insert a text grows with the square of its lines, so a longer one is set by script.

@@ -11,7 +11,7 @@ from seedb_daemon.interact.actions.controls import dates
 Verdict = Literal["same", "reformatted", "lost"]
 
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
-_FORMATTED_NUMBER = re.compile(r"([-−]?)\D{0,4}?(\d[\d,. '\u00a0\u202f]*)\D{0,4}")
+_FORMATTED_NUMBER = re.compile(r"([-−]?)\D{0,4}?(\d[\d,.\s'’]*)\D{0,4}")
 
 
 def judge(given: str, held: str) -> Verdict:

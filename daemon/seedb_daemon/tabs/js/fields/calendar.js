@@ -223,6 +223,11 @@ export function dateShown(id) {
   return [...boxes].map(fieldValue).filter(Boolean).join(" – ");
 }
 
+/** @param {number} id */
+export function isCalledInvalid(id) {
+  return elementOf(id).ariaInvalid === "true";
+}
+
 /** The texts that may show how a field spells its dates. @param {number} id */
 export function dateHints(id) {
   const field = elementOf(id);

@@ -1,11 +1,11 @@
 // The cell of a grid that is being edited. A grid may draw it anew, so it is kept by its place.
 
 import { elementInfo } from "../describe.js";
-import { focusedElement, selfAndAncestors } from "../dom.js";
+import { elementAt, focusedElement, selfAndAncestors } from "../dom.js";
 import { commandError } from "../errors.js";
 import { elementOf } from "../identity.js";
 import { fieldKind } from "./kinds.js";
-import { closest, drawnText, isVisible } from "./widget.js";
+import { closest, drawnText, holds, isVisible } from "./widget.js";
 
 /** @type {{cell: Element, row: Element | null, column: number, others: string, rows: Element | null} | null} */
 let edited = null;
@@ -32,10 +32,15 @@ function cellNow() {
   return same.length === 1 ? same[0].children[column] : cell.isConnected ? cell : undefined;
 }
 
+/** The cell, or the frame that marks it as selected if that lies over it. */
 export function editedCell() {
   const cell = cellNow();
   if (!cell) throw commandError("STALE_REF", "the cell left the page", "take a new snapshot");
-  return elementInfo(cell);
+  const box = cell.getBoundingClientRect();
+  const top = elementAt(box.x + box.width / 2, box.y + box.height / 2);
+  const marker = top && !holds(cell, top) && !drawnText(top) && top.getBoundingClientRect();
+  const fits = marker && Math.abs(marker.width - box.width) + Math.abs(marker.height - box.height) < 12;
+  return elementInfo(fits ? top : cell);
 }
 
 export function editedCellText() {

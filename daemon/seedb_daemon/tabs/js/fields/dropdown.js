@@ -82,7 +82,7 @@ export function beginPopup(id) {
 }
 
 /** The options in sight. `sure` if roles or a popup show that they are options. @param {Element} trigger */
-function optionsInSight(trigger) {
+export function optionsInSight(trigger) {
   const lists = ownLists(trigger).filter((list) => !isChipRow(list));
   const own = lists.flatMap((list) => partsOf(list)).filter(saysSomething);
   const frame = frameOf(trigger) ?? surfaceOf(trigger);
@@ -133,7 +133,7 @@ function isMarked(option) {
 }
 
 /** A label with no role may leave the pointer to its row, or lie under a layer of that. @param {Element} option */
-function clickablePart(option) {
+export function clickablePart(option) {
   const { width } = option.getBoundingClientRect();
   const isLayer = (/** @type {Element} */ one) => floats(one) && !drawnText(one) && one.clientWidth >= width;
   const rows = option.matches(OPTIONS) ? [] : selfAndAncestors(option).slice(0, 3);

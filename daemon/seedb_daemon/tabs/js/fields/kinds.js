@@ -41,7 +41,7 @@ const PICKER_EXAMPLES = {
 const ANY_FIELD =
   "input:not([type=hidden]), textarea, select, [contenteditable], [aria-checked], [aria-haspopup=listbox], " +
   "[role=combobox], [role=slider], [role=textbox]";
-const CELLS = "[role=gridcell], :is([role=grid], [role=treegrid]) td";
+const CELLS = "[role=gridcell], td[tabindex], :is([role=grid], [role=treegrid]) td";
 const BARE_SLIDER = "[aria-valuenow][aria-valuemax]:not([role], input)";
 const RADIOS = "[type=radio], [role=radio]";
 
@@ -92,7 +92,8 @@ function fieldFor(element) {
   if (element instanceof HTMLOptionElement) return element.closest("select") ?? element;
   if (element.role === "spinbutton" || element.role === "treeitem") return element;
   const editor = [element, ...wrappersOf(element, Infinity), document.body].find(isAnyEditor);
-  if (editor || /^(listbox|slider|button)$/.test(roleOf(element))) return editor ?? element;
+  const holdsChips = element.role === "listbox" && isChipRow(element) && element.querySelector("input");
+  if (editor || (/^(listbox|slider|button)$/.test(roleOf(element)) && !holdsChips)) return editor ?? element;
   const inner = onlyFieldIn(element);
   if (element.role === "combobox") return inner?.matches("input") && isVisible(inner) ? inner : element;
   return (

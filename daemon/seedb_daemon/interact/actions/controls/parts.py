@@ -1,0 +1,28 @@
+"""Clicks on the parts of a widget: its face, an option, a button in its popup."""
+
+from seedb_daemon.interact.actions.act import Act
+from seedb_daemon.interact.actions.controls.field import Field, allow_step
+from seedb_daemon.interact.actions.hit_test import HitTest
+from seedb_daemon.tabs.model.element import Element, unless_gone
+
+
+async def click_part(part: Element, act: Act) -> None:
+    """Click a part of a widget, and let the page react."""
+    allow_step(act)
+    noted = len(act.notes)
+    await act.ready(part, HitTest(act).click)
+    # The outcome is read back, so doubts about the click are no news.
+    del act.notes[noted:]
+    await act.rest()
+
+
+async def click_opener(field: Field, act: Act) -> None:
+    # A choice may have changed the widget's name, and with that its ref.
+    await act.look()
+    await click_part(field.element.sibling(await field.element.call("openerOf")), act)
+
+
+async def confirm_popup(picked: Element, act: Act) -> None:
+    """Press OK, if the popup that holds what was picked has stayed open and has such a button."""
+    if button := await act.ask(unless_gone(picked.call("confirmButton"))):
+        await click_part(picked.sibling(button), act)
