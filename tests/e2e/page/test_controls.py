@@ -258,6 +258,17 @@ def test_a_calendar_that_no_click_opens_is_opened_by_its_key(cli, show):
     assert cli.js("kept") == "9/3/2031"
 
 
+def test_the_number_of_a_week_is_not_taken_for_a_day(cli, show):
+    weeks = """days.style.gridTemplateColumns = 'repeat(8,30px)'; [...days.children].forEach((day, n) =>
+      n % 7 || day.insertAdjacentHTML('beforebegin', `<span>${length - 4 + n / 7}</span>`));
+    days.insertAdjacentHTML('beforeend', `<span style=grid-column:1>${length + 1}</span>`) }
+    box.onclick"""
+    show(CALENDAR.format("readonly").replace("}\nbox.onclick", weeks))
+
+    cli("fill", "#box", "2031-01-28")
+    assert cli.js("kept") == "28/1/2031"
+
+
 def test_a_date_in_a_spelling_that_the_page_rejects_is_unverified(cli, show):
     show("""<input id=box onblur="ariaInvalid = !value.includes('/')">""")
 
@@ -378,10 +389,10 @@ def test_a_tree_item_is_checked_by_its_tick_and_a_radio_group_by_a_label(cli, sh
     assert cli.js("[item.ariaChecked, fast.checked]") == ["true", True]
 
 
-@pytest.mark.parametrize(("table", "cell"), [("role=grid", ""), ("", "tabindex=0")])
-def test_a_grids_cell_is_opened_set_and_confirmed(cli, show, table, cell):
+@pytest.mark.parametrize("marks", ["role=grid", ""])
+def test_a_grids_cell_is_opened_set_and_confirmed(cli, show, marks):
     show(
-        f"<table {table}><tr><td id=fixed>Rope<td id=cell {cell}>14</table>"
+        f"<table {marks}><tr><td id=fixed>Rope<td id=cell>14</table>"
         + """<script>cell.ondblclick = () => {
       cell.innerHTML = '<input id=box value=14>'; box.focus();
       box.onkeydown = event => event.key == 'Enter' && log.push(cell.textContent = box.value) }</script>"""

@@ -16,6 +16,8 @@ from seedb_daemon.interact.actions.controls.verdict import judge
         ("4242424242424242", "4242 4242 4242 4242", "reformatted"),
         ("1234.5", "$1,234.50", "reformatted"),
         ("1234.5", "1.234,50 €", "reformatted"),
+        ("1234.5", "1\u2009234,50", "reformatted"),
+        ("1234.5", "CHF 1’234.50", "reformatted"),
         ("2031-03-09", "09/03/2031", "reformatted"),
         ("03092031", "03/09/2031", "reformatted"),
         ("ab", "AB", "reformatted"),
@@ -113,3 +115,23 @@ def test_a_date_is_read_in_each_spelling_and_never_taken_for_the_next_day():
 )
 def test_with_decimals_of(sample, number, typed):
     assert verdict.with_decimals_of(sample, number) == typed
+
+
+HOURS, SIXTY, HALVES = [f"{n:02}" for n in range(24)], [f"{n:02}" for n in range(60)], ["AM", "PM"]
+
+
+@pytest.mark.parametrize(
+    ("time", "columns", "labels"),
+    [
+        ("6:05 pm", [HOURS, SIXTY], ["18", "05"]),
+        ("18:05", [HOURS, SIXTY, SIXTY], ["18", "05", "00"]),
+        ("0:05", [HOURS[1:13], SIXTY, HALVES], ["12", "05", "AM"]),
+        ("12:05", [HALVES, HOURS[:12], SIXTY], ["PM", "00", "05"]),
+        ("18:05", [HOURS[1:13], SIXTY], []),
+        ("18:05", [HOURS, SIXTY[::15]], []),
+        ("18:05:30", [HOURS, SIXTY], []),
+        ("Lima", [HOURS, SIXTY], []),
+    ],
+)
+def test_time_labels(time, columns, labels):
+    assert dates.time_labels(time, columns) == labels

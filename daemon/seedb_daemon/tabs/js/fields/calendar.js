@@ -28,6 +28,12 @@ function monthPatterns() {
   });
 }
 
+/** @param {Element} lower @param {Element} upper */
+function isUnder(lower, upper) {
+  const [a, b] = [lower, upper].map((day) => day.getBoundingClientRect());
+  return Math.abs(a.x + a.width / 2 - b.x - b.width / 2) < 12 && a.y > b.y + 5;
+}
+
 /** The elements of the days of each month in sight. @param {Element} scope */
 function dayGrids(scope) {
   const numbers = partsOf(scope).filter((one) => /^\d\d?$/.test(ownText(one)) && isVisible(one));
@@ -39,15 +45,16 @@ function dayGrids(scope) {
     const rest = numbers.slice(start + 1, start + 40);
     for (const [index, one] of rest.entries()) {
       const number = Number(ownText(one));
-      // A row may begin with the number of its week, which can equal the day that follows it.
-      const isWeek = rest[index + 1] && Number(ownText(rest[index + 1])) === number;
+      // A row may begin with the number of its week, which can equal the next day.
+      const isWeek =
+        days.length < 7
+          ? rest[index + 1] && Number(ownText(rest[index + 1])) === number
+          : !isUnder(one, days[days.length - 7]);
       if (number === 1 && days.length !== 1 && days.length >= 28) break;
       if (number === days.length + 1 && !isWeek && Math.abs(selfAndAncestors(one).length - depth) < 3)
         days.push(one);
     }
-    const [a, b, c] = [0, 7, 14].map((index) => days[index]?.getBoundingClientRect());
-    const isUnder = c && Math.abs(a.x + a.width / 2 - c.x - c.width / 2) < 12 && b.y > a.y + 5;
-    if (days.length >= 28 && isUnder) grids.push(days);
+    if (days.length >= 28) grids.push(days);
   }
   return grids;
 }
@@ -111,11 +118,11 @@ export function beginCalendar(id) {
   const box = field.getBoundingClientRect();
   const isOwn = (/** @type {Element} */ day) => {
     const { x, y } = day.getBoundingClientRect();
-    const isUnder = y > box.y && y - box.bottom < 160 && x > box.x - 20 && x < box.x + 320;
+    const isBelow = y > box.y && y - box.bottom < 160 && x > box.x - 20 && x < box.x + 320;
     return (
       holds(widgetOf(field), day) ||
       holds(field, day) ||
-      (isUnder && (field.matches(":focus") || field.ariaExpanded === "true"))
+      (isBelow && (field.matches(":focus") || field.ariaExpanded === "true"))
     );
   };
   formerDays = new Set(dayGrids(document.body).flatMap((days) => (isOwn(days[0]) ? [] : days)));

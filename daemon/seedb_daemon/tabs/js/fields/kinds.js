@@ -41,7 +41,7 @@ const PICKER_EXAMPLES = {
 const ANY_FIELD =
   "input:not([type=hidden]), textarea, select, [contenteditable], [aria-checked], [aria-haspopup=listbox], " +
   "[role=combobox], [role=slider], [role=textbox]";
-const CELLS = "[role=gridcell], td[tabindex], :is([role=grid], [role=treegrid]) td";
+const CELLS = "[role=gridcell], :is([role=grid], [role=treegrid]) td";
 const BARE_SLIDER = "[aria-valuenow][aria-valuemax]:not([role], input)";
 const RADIOS = "[type=radio], [role=radio]";
 
@@ -237,6 +237,16 @@ function inputKind(field) {
   return (frameOf(field) || !field.name) && selectBehind(field) ? "combobox" : "text";
 }
 
+/** A cell of a table with no roles, which takes the focus or clicks. @param {Element} element */
+function looksLikeCell(element) {
+  if (element.localName !== "td" || element.querySelector("a[href], button")) return false;
+  return (
+    element.hasAttribute("tabindex") ||
+    hasListener.has(element) ||
+    getComputedStyle(element).cursor === "cell"
+  );
+}
+
 /** @param {Element} field */
 export function fieldKind(field) {
   if (field instanceof HTMLSelectElement) return "select";
@@ -251,7 +261,7 @@ export function fieldKind(field) {
   if (isAnyEditor(field)) return field.ariaMultiLine !== "true" && takesTags(field) ? "tags" : "editor";
   if (field instanceof HTMLIFrameElement) return "frame";
   if (role === "slider" || field.matches(BARE_SLIDER)) return "slider";
-  if (field.matches(CELLS)) return "cell";
+  if (field.matches(CELLS) || looksLikeCell(field)) return "cell";
   if (role === "combobox" || role === "listbox" || !/^(false)?$/.test(field.ariaHasPopup ?? ""))
     return "dropdown";
   const inner = queryDeep(ANY_FIELD, field).filter(
