@@ -13,7 +13,7 @@ from seedb_daemon.interact.actions.controls.options import matching
 from seedb_daemon.interact.actions.controls.parts import click_opener, click_part, confirm_popup
 from seedb_daemon.interact.actions.controls.text import TextBox
 from seedb_daemon.interact.actions.devices import Point
-from seedb_daemon.tabs.model.element import Element, PermanentError
+from seedb_daemon.tabs.model.element import Element, PermanentError, unless_gone
 
 _ROUNDS, _MOST_TURNS = 40, 120
 # A calendar further than this from the date is first moved by typing it.
@@ -143,6 +143,10 @@ class _Calendar:
     async def _click(self, day: datetime.date) -> Element:
         await self._turn_to(day)
         await self._act.rest()
+        # Some draw their days anew as the pointer arrives, before anything is pressed.
+        return await unless_gone(self._click_in_sight(day)) or await self._click_in_sight(day)
+
+    async def _click_in_sight(self, day: datetime.date) -> Element:
         await self._act.look()
         state = await self._read(day)
         if not state or not state["day"]:

@@ -37,24 +37,26 @@ function isUnder(lower, upper) {
 /** The elements of the days of each month in sight. @param {Element} scope */
 function dayGrids(scope) {
   const numbers = partsOf(scope).filter((one) => /^\d\d?$/.test(ownText(one)) && isVisible(one));
+  const numberOf = (/** @type {Element} */ one) => Number(ownText(one));
   const grids = [];
   for (const [start, first] of numbers.entries()) {
-    if (Number(ownText(first)) !== 1) continue;
-    const days = [first];
+    if (numberOf(first) !== 1) continue;
     const depth = selfAndAncestors(first).length;
-    const rest = numbers.slice(start + 1, start + 40);
-    for (const [index, one] of rest.entries()) {
-      const number = Number(ownText(one));
-      // A row may begin with the number of its week, which can equal the next day.
-      const isWeek =
+    const rest = numbers
+      .slice(start, start + 40)
+      .filter((one) => Math.abs(selfAndAncestors(one).length - depth) < 3);
+    /** @type {Element[]} */
+    const days = [];
+    for (const one of rest) {
+      if (numberOf(one) !== days.length + 1) continue;
+      // A row may begin with the number of its week, but only a day is in the column of the day a week off.
+      const isDay =
         days.length < 7
-          ? rest[index + 1] && Number(ownText(rest[index + 1])) === number
-          : !isUnder(one, days[days.length - 7]);
-      if (number === 1 && days.length !== 1 && days.length >= 28) break;
-      if (number === days.length + 1 && !isWeek && Math.abs(selfAndAncestors(one).length - depth) < 3)
-        days.push(one);
+          ? rest.some((other) => numberOf(other) === days.length + 8 && isUnder(other, one))
+          : isUnder(one, days[days.length - 7]);
+      if (isDay) days.push(one);
     }
-    if (days.length >= 28) grids.push(days);
+    if (days[0] === first && days.length >= 28) grids.push(days);
   }
   return grids;
 }
