@@ -195,6 +195,29 @@ def test_a_box_that_makes_a_chip_as_it_is_left_gets_each_tag_or_says_so(cli, sho
     assert cli.js("log") == tags
 
 
+@pytest.mark.parametrize(("place", "status"), [("#chips", 0), ("#far", 2)])
+def test_a_tag_box_in_a_form_of_its_own_gets_every_tag_or_says_so(cli, show, place, status):
+    show(f"""<div><span id=chips></span><form><input id=box placeholder="Add a tag"></form></div>
+    <p id=far style=margin-top:300px></p><script>box.onkeydown = ({{ key }}) => {{ if (key != 'Enter') return;
+      log.push(box.value); document.querySelector('{place}').append(new Text(log.length > 1 ? ', ' : ''), '{place}' == '#far' ? '*' : box.value); box.value = '' }}</script>""")
+
+    cli("fill", "#box", "rope, tar", exits=status)
+    assert cli.js("[log, box.value]") == [["rope", "tar"], ""]
+
+
+def test_a_button_that_looks_like_a_select_is_followed_as_it_is_drawn_anew(cli, show):
+    show("""<div id=whole style=width:200px><div id=top></div><div id=list hidden style=position:absolute><p>Oslo<p>Lima</div></div>
+    <button id=next type=button style=width:200px onclick="log.push('next')">Next <i>›</i></button>
+    <script>var kept = 'Choose'; const draw = () => whole.firstChild.innerHTML = `<button type=button class=face
+      style=width:100%;display:flex;justify-content:space-between><span>${kept}</span><svg width=12 height=12></svg></button>`;
+    whole.onclick = ({ target }) => { if (target.matches('p')) kept = target.textContent; list.hidden = !list.hidden; draw() };
+    draw()</script>""")
+
+    assert "unverified" not in cli("fill", ".face", "Lima")
+    cli.fails("NOT_EDITABLE", "fill", "#next", "Lima")
+    assert cli.js("[kept, log]") == ["Lima", []]
+
+
 def test_a_row_of_chips_stands_for_the_box_in_it(cli, show):
     show("""<div id=row role=listbox aria-orientation=horizontal><input id=box></div><script>
     box.onkeydown = event => { if (event.key == 'Enter') { log.push(box.value);
@@ -256,6 +279,33 @@ def test_a_calendar_that_no_click_opens_is_opened_by_its_key(cli, show):
 
     cli("fill", "#box", "2031-03-09")
     assert cli.js("kept") == "9/3/2031"
+
+
+def test_a_calendar_with_both_arrows_on_one_side_is_turned(cli, show):
+    caption = "<b id=caption></b>"
+    show(
+        CALENDAR.format("readonly")
+        .replace(caption, "")
+        .replace("<button onclick=turn(-1)", f"{caption}<br><button style=margin-left:140px onclick=turn(-1)")
+    )
+
+    cli("fill", "#box", "2031-03-09")
+    assert cli.js("kept") == "9/3/2031"
+
+
+def test_a_calendar_that_draws_its_months_as_it_scrolls_is_scrolled(cli, show):
+    show("""<input id=box readonly onclick="pop.hidden = false">
+    <div id=pop hidden style=position:absolute;height:250px;overflow:auto><div id=track style=height:9000px;box-sizing:border-box></div></div>
+    <script>const draw = first => { track.style.paddingTop = first * 200 + 'px';
+      track.innerHTML = [0, 1, 2].map(n => new Date(2030, first + n + 1, 0)).map(last =>
+        `<div style=height:200px><b>${last.toLocaleDateString('en', { month: 'long', year: 'numeric' })}</b>
+        <div style=display:grid;grid-template-columns:repeat(7,30px)>` + Array.from({ length: last.getDate() },
+          (_, day) => `<a title=${day + 1}/${last.getMonth() + 1}/${last.getFullYear()}>${day + 1}</a>`).join('') + '</div></div>').join('') };
+    pop.onscroll = () => draw(Math.floor(pop.scrollTop / 200)); draw(0);
+    pop.onclick = ({ target }) => { box.value = target.title; pop.hidden = true }</script>""")
+
+    cli("fill", "#box", "2031-03-29")
+    assert cli.js("box.value") == "29/3/2031"
 
 
 def test_the_number_of_a_week_is_not_taken_for_a_day(cli, show):

@@ -28,6 +28,7 @@ export {
   dateShown,
   isCalledInvalid,
   readCalendar,
+  wayToDay,
 } from "./fields/calendar.js";
 export { beginCellEdit, cellEditor, editedCell, editedCellText } from "./fields/cell.js";
 export { optionsOf, radiosOf, readChecked, setOptions, tickOf } from "./fields/choices.js";
@@ -38,6 +39,7 @@ export {
   confirmTyped,
   findOption,
   isDropdownOpen,
+  newFaceOf,
   openerOf,
   popupButtonOf,
   scrollOptions,

@@ -142,6 +142,7 @@ class _Calendar:
 
     async def _click(self, day: datetime.date) -> Element:
         await self._turn_to(day)
+        await self._scroll_to(day)
         await self._act.rest()
         # Some draw their days anew as the pointer arrives, before anything is pressed.
         return await unless_gone(self._click_in_sight(day)) or await self._click_in_sight(day)
@@ -175,6 +176,19 @@ class _Calendar:
                 self._turns.clear()
             elif state and (index not in self._turns or state["month"] == before["month"]):
                 self._turns[index] = state["month"] - before["month"]
+
+    async def _scroll_to(self, day: datetime.date) -> None:
+        """Some calendars have no arrows, but months that lie one under another."""
+        element, act, last = self._field.element, self._act, None
+        for _ in range(_ROUNDS):
+            way = await element.world.call("wayToDay", _month_of(day), day.day)
+            if not way or way == last:
+                return
+            allow_step(act)
+            at = await geometry.to_tab(element.frame, Point(way["x"], way["y"]))
+            await act.send(act.mouse.move(at) + act.mouse.wheel(0, way["distance"]))
+            await self._read_once_still(day)
+            last = way
 
     async def _read_once_still(self, day: datetime.date) -> Json | None:
         """While a page slides in, the old caption and days are there too."""

@@ -93,9 +93,13 @@ def shows(day: datetime.date, text: str) -> bool:
     return False
 
 
+def is_time(text: str) -> bool:
+    return _seconds(text) is not None
+
+
 def same_time(one: str, other: str) -> bool:
     """Whether both texts are the same time of day, as 14:30 and 2:30 pm are."""
-    return _seconds(one) is not None and _seconds(one) == _seconds(other)
+    return is_time(one) and _seconds(one) == _seconds(other)
 
 
 def time_labels(time: str, columns: list[list[str]]) -> list[str]:

@@ -109,6 +109,8 @@ class Dropdown:
     async def _set_time(self, wanted: str) -> Element | None:
         """A time picker's options are hours and minutes. It may have taken the whole as that was typed."""
         field, box = self._field, self._searched
+        if not dates.is_time(wanted):
+            return None
         held = box and box.id != field.element.id and await field.ask(self._act, "readField")
         if held and dates.same_time(wanted, str(held)):
             return box
@@ -159,7 +161,8 @@ class Dropdown:
         await enter(box, act, lambda: press(act, key), "keep", stops="submit")
         await act.rest()
         shown = await field.ask(act, "choiceShown", True)
-        return not shown or verdict.shows(wanted, shown["texts"])
+        # A box that the key has emptied is no plain one, wherever the tag went.
+        return not shown or not shown["typed"] or verdict.shows(wanted, shown["texts"])
 
     async def _await_option(self, wanted: str, *, briefly: bool = False) -> Json:
         trigger, call = self._field.element, self._act.call

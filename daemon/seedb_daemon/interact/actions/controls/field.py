@@ -59,10 +59,14 @@ class Field:
     async def ask(self, act: Act, function: str, *args: Any) -> Any:
         """Call an in-page function on the field or its re-rendered copy. None if it has left the page."""
         answer = await act.ask(unless_gone(self.element.call(function, *args)))
-        if answer is None and (copy := await act.again(self.element)):
+        if answer is None and (copy := await act.again(self.element) or await self._new_face(act)):
             self.element = copy
             return await act.ask(unless_gone(copy.call(function, *args)))
         return answer
+
+    async def _new_face(self, act: Act) -> Element | None:
+        face = await act.ask(unless_gone(self.element.call("newFaceOf")))
+        return self.element.sibling(face) if face else None
 
     def quote(self, text: str) -> str:
         if self.secret and text:

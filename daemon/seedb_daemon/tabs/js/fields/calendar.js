@@ -6,7 +6,17 @@ import { elementOf } from "../identity.js";
 import { isDisabled } from "../roles.js";
 import { fieldValue } from "../states.js";
 import { nextFrame } from "../wait.js";
-import { closest, drawnText, frameOf, holds, isVisible, ownText, partsOf, widgetOf } from "./widget.js";
+import {
+  closest,
+  drawnText,
+  frameOf,
+  holds,
+  isOnTop,
+  isVisible,
+  ownText,
+  partsOf,
+  widgetOf,
+} from "./widget.js";
 
 /** The days that were in sight before a field was clicked, which belong to other fields. @type {Set<Element>} */
 let formerDays = new Set();
@@ -156,6 +166,8 @@ function arrowsOf(root, firstDay) {
       (/prev|next|chevron|arrow_(back|forw)/i.test(words) || !isOther)
     );
   };
+  /** @type {typeof arrows} */
+  let fallback = [];
   for (const scope of selfAndAncestors(root).slice(0, 5)) {
     const found = partsOf(scope).filter(isArrow);
     const outer = found.filter((one) => !found.some((other) => other !== one && holds(other, one)));
@@ -169,11 +181,15 @@ function arrowsOf(root, firstDay) {
     const stated = all.filter((arrow) => arrow.stated);
     const best = stated.length ? stated : all;
     if (best.some((arrow) => arrow.direction > 0) && best.some((arrow) => arrow.direction < 0)) return best;
+    // Both arrows may be on one side of the caption.
+    if (stated.length) fallback = stated;
+    else if (all.length === 2)
+      fallback = all.map(({ element }, index) => ({ element, direction: index ? 1 : -1 }));
     // A track of months that slides is wider than its calendar.
     const isTooWide = Math.min(width, scope.parentElement?.clientWidth || width) > 900;
-    if (scope === selfAndAncestors(root)[4] || scope === document.body || isTooWide) return stated;
+    if (scope === document.body || isTooWide) break;
   }
-  return [];
+  return fallback;
 }
 
 /**
@@ -217,6 +233,19 @@ export async function arrowPoint(index) {
   const box = arrow.getBoundingClientRect();
   const point = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   return holds(arrow, elementAt(point.x, point.y)) ? point : null;
+}
+
+/** Where months lie one under another: a point on them, and how far to scroll there. Null if the day is in sight.
+ * @param {number} month @param {number} day */
+export function wayToDay(month, day) {
+  const months = monthsInSight();
+  const yOf = (/** @type {Element} */ one) => one.getBoundingClientRect().y;
+  const step = months.length > 1 ? yOf(months[1].days[0]) - yOf(months[0].days[0]) : 0;
+  const wanted = months.find((one) => one.month === month)?.days[day - 1];
+  const shown = step > 100 && months.flatMap((one) => one.days).filter(isOnTop);
+  if (!shown?.length || (wanted && shown.includes(wanted))) return null;
+  const { x, y } = shown[shown.length >> 1].getBoundingClientRect();
+  return { x, y, distance: wanted ? yOf(wanted) - y : (month - months[0].month) * step };
 }
 
 /** Whether this element holds a calendar that is always in sight. @param {Element} element */

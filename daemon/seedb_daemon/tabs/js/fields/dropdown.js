@@ -24,6 +24,7 @@ import {
   frameOf,
   holds,
   isChipRow,
+  isOnTop,
   isVisible,
   LISTS,
   OPTIONS,
@@ -45,6 +46,9 @@ let shownBefore = new Set();
 let widget = null;
 /** Some show their choice as a placeholder, so the former ones are noted. @type {(string | null)[]} */
 let placeholders = [];
+
+/** The control that the dropdown was opened by, and the ids that it has had. @type {{element: Element, ids: number[]} | null} */
+let face = null;
 
 /** @param {Element} element */
 function saysSomething(element) {
@@ -78,7 +82,21 @@ export function beginPopup(id) {
   const shown = partsOf(document.body).filter(saysSomething);
   shownBefore = new Set(shown.filter((one) => !lists.some((list) => holds(list, one))));
   widget = widgetOf(trigger);
+  face = { element: trigger, ids: [id] };
   placeholders = partsOf(widget).map((one) => one.getAttribute("placeholder"));
+}
+
+/** Some widgets draw their face anew, with another name, as they open or choose. @param {number} id */
+export function newFaceOf(id) {
+  if (!face?.ids.includes(id) || !widget?.isConnected) return null;
+  const { localName, classList } = face.element;
+  const alike = partsOf(widget).filter(
+    (one) => one.localName === localName && one.classList[0] === classList[0],
+  );
+  if (alike.length !== 1) return null;
+  const found = elementInfo(alike[0]);
+  face.ids.push(found.id);
+  return found;
 }
 
 /** The options in sight. `sure` if roles or a popup show that they are options. @param {Element} trigger */
@@ -236,12 +254,6 @@ function isBlank(list, options) {
   const { top, bottom } = list.getBoundingClientRect();
   const boxes = options.map((option) => option.getBoundingClientRect());
   return !boxes.some((box) => box.top < top + 40) || !boxes.some((box) => box.bottom > bottom - 40);
-}
-
-/** @param {Element} element */
-function isOnTop(element) {
-  const box = element.getBoundingClientRect();
-  return holds(element, elementAt(box.x + box.width / 2, box.y + box.height / 2));
 }
 
 /** Whether its list is in sight. @param {number} id */

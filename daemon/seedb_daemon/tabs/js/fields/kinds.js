@@ -1,7 +1,15 @@
 // Works out which field a target means, and what kind of control that is.
 
 import { describeElement, elementInfo } from "../describe.js";
-import { focusedElement, frameIds, hasListener, isOffScreen, isShown, queryDeep } from "../dom.js";
+import {
+  flatChildren,
+  focusedElement,
+  frameIds,
+  hasListener,
+  isOffScreen,
+  isShown,
+  queryDeep,
+} from "../dom.js";
 import { commandError } from "../errors.js";
 import { elementOf, wasActedOn } from "../identity.js";
 import { labelBeside, labelOf, nameOf } from "../names.js";
@@ -62,7 +70,11 @@ function isAnyEditor(element) {
 /** The one field in an element, if it has just one. @param {Element} scope */
 function onlyFieldIn(scope) {
   const all = queryDeep(`${ANY_FIELD}, iframe`, scope).filter(
-    (one) => isShown(one) || isRelay(one) || one.matches("[type=checkbox], [type=radio]"),
+    (one) =>
+      isShown(one) ||
+      isRelay(one) ||
+      one.matches("[type=checkbox], [type=radio]") ||
+      (one.role === "combobox" && one.checkVisibility()),
   );
   const inner = all.filter((one) => !all.some((other) => other !== one && holds(one, other)));
   // An editor's toolbar, a slider's number and a dropdown's copy for the form do not count as second fields.
@@ -186,6 +198,22 @@ function looksLikeSelect(element) {
   });
 }
 
+/** A button whose text is at its start, and whose arrow is far off at its end. @param {Element} element */
+function isFaceOfSelect(element) {
+  if (!element.matches("button[type=button], [role=button]") || element.clientHeight > 64) return false;
+  const parts = partsOf(element).filter(isVisible);
+  const [text, icon] = [parts.findLast(ownText), parts.at(-1)];
+  if (!text || !icon || ownText(icon)) return false;
+  const words = new Range();
+  words.selectNodeContents(
+    flatChildren(text).findLast((node) => node instanceof Text && node.data.trim()) ?? text,
+  );
+  const [box, arrow] = [element, icon].map((one) => one.getBoundingClientRect());
+  return (
+    arrow.width <= 24 && box.right - arrow.right < 32 && arrow.left - words.getBoundingClientRect().right > 30
+  );
+}
+
 /** A box that sends nothing itself, and has a frame, a twin or parts that hear clicks. Only trying it shows
  * what it is. @param {Element} field */
 function mayBeWidget(field) {
@@ -269,7 +297,7 @@ export function fieldKind(field) {
   );
   return inner.length > 1 && inner.every((one) => one.matches(RADIOS))
     ? "radios"
-    : looksLikeSelect(field) || showsHiddenChoice(field)
+    : looksLikeSelect(field) || isFaceOfSelect(field) || showsHiddenChoice(field)
       ? "dropdown"
       : "none";
 }

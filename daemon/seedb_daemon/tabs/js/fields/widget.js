@@ -74,6 +74,12 @@ export function isVisible(element) {
 }
 
 /** @param {Element} element */
+export function isOnTop(element) {
+  const box = element.getBoundingClientRect();
+  return holds(element, elementAt(box.x + box.width / 2, box.y + box.height / 2));
+}
+
+/** @param {Element} element */
 export function floats(element) {
   return /absolute|fixed/.test(getComputedStyle(element).position);
 }
@@ -82,8 +88,12 @@ export function floats(element) {
  * @param {Element} field */
 export function wrappersOf(field, tallest = 200) {
   const above = selfAndAncestors(field).slice(1, 8);
+  // A widget may wrap its box in a form, only to hear of Enter.
+  const isOwnForm = above[0] instanceof HTMLFormElement && above[0].childElementCount === 1;
   const end = above.findIndex(
-    (one) => matchesSelector(one, "body, form") || one.getBoundingClientRect().height > tallest,
+    (one, index) =>
+      (matchesSelector(one, "body, form") && (index || !isOwnForm)) ||
+      one.getBoundingClientRect().height > tallest,
   );
   return end < 0 ? above : above.slice(0, end);
 }
