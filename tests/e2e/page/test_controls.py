@@ -242,6 +242,15 @@ def test_a_time_is_picked_in_lists_of_hours_and_minutes(cli, show):
     assert cli.js("kept") == ["06", "45", "PM"]
 
 
+def test_a_typed_time_stays_where_the_pickers_ok_would_undo_it(cli, show):
+    show("""<input id=box value=09:30 onclick="pop.hidden = false" oninput="pop.hidden = false">
+    <div id=pop hidden style=position:absolute;width:150px;height:60px>Clock
+    <button onclick="box.value = '09:30'; pop.hidden = true">Done</button></div>""")
+
+    cli("fill", "#box", "18:45")
+    assert cli.js("box.value") == "18:45"
+
+
 def test_a_plain_box_that_looks_like_one_for_tags_keeps_the_whole_text(cli, show):
     show("""<form onsubmit="log.push('sent'); return false"><div style="display:flex;flex-wrap:wrap;border:1px solid">
     <input id=box style=border:0></div></form>""")

@@ -210,8 +210,9 @@ show({
   "metro/tags": {
     ...TAGS,
     async mount() {
-      const field = html("Cargo", "<input id=f type=text data-role=tag-input>");
       await load("@olton/metroui/lib/metro.css", "@olton/metroui/lib/metro.js");
+      const field = html("Cargo", "<input id=f type=text>");
+      Metro.makePlugin(field, "tag-input");
       return () => field.value.split(",");
     },
   },

@@ -25,10 +25,12 @@ async def fill_combobox(field: Field, act: Act) -> None:
     await box.write()
     await act.rest()
     confirmed = await box.confirm()
-    await act.ask(field.element.call("leaveField"))
-    await act.rest()
-    held = await field.ask(act, "readField")
-    if held is not None and verdict.judge(field.value, held) == "lost":
+    held = await _leave(field, act)
+    if confirmed and _is_lost(field, held):
+        # The picker does not follow what is typed, so its OK put back its own value.
+        await box.write()
+        held = await _leave(field, act)
+    if _is_lost(field, held):
         return await Dropdown(field, act).fill()
     if held and dates.same_time(field.value, held):
         return field.reformatted(act, held) if held != field.value else None
@@ -44,6 +46,18 @@ async def fill_combobox(field: Field, act: Act) -> None:
         hint = f"to choose it: seedb select {field.element.ref} OPTION"
         field.unverified(act, f"holds the text, and its suggestion was not chosen; {hint}")
     return None
+
+
+async def _leave(field: Field, act: Act) -> str | None:
+    """Leave the box, and give what it then holds."""
+    await act.ask(field.element.call("leaveField"))
+    await act.rest()
+    held: str | None = await field.ask(act, "readField")
+    return held
+
+
+def _is_lost(field: Field, held: str | None) -> bool:
+    return held is not None and verdict.judge(field.value, held) == "lost"
 
 
 async def _is_suggested(field: Field, act: Act) -> bool:

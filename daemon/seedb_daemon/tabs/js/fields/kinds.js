@@ -9,6 +9,7 @@ import {
   isOffScreen,
   isShown,
   queryDeep,
+  referredTo,
 } from "../dom.js";
 import { commandError } from "../errors.js";
 import { elementOf, wasActedOn } from "../identity.js";
@@ -87,6 +88,14 @@ function onlyFieldIn(scope) {
   return groups.find((group, index) => group.length === 1 && (index !== 1 || !plain.length))?.[0];
 }
 
+/** The text box in or beside a list of chips. @param {Element} list */
+function boxOfChips(list) {
+  if (list.role !== "listbox" || !isChipRow(list)) return undefined;
+  const scope = list.querySelector("input") ? list : wrappersOf(list, 120)[0];
+  const boxes = scope ? partsOf(scope).filter((one) => one.matches("input") && isVisible(one)) : [];
+  return boxes.length === 1 ? boxes[0] : undefined;
+}
+
 /** The field that an element is, labels, lies in, wraps or has been replaced by.
  * @param {Element} element @returns {Element} */
 function fieldFor(element) {
@@ -104,8 +113,8 @@ function fieldFor(element) {
   if (element instanceof HTMLOptionElement) return element.closest("select") ?? element;
   if (element.role === "spinbutton" || element.role === "treeitem") return element;
   const editor = [element, ...wrappersOf(element, Infinity), document.body].find(isAnyEditor);
-  const holdsChips = element.role === "listbox" && isChipRow(element) && element.querySelector("input");
-  if (editor || (/^(listbox|slider|button)$/.test(roleOf(element)) && !holdsChips)) return editor ?? element;
+  if (editor || /^(listbox|slider|button)$/.test(roleOf(element)))
+    return editor ?? boxOfChips(element) ?? element;
   const inner = onlyFieldIn(element);
   if (element.role === "combobox") return inner?.matches("input") && isVisible(inner) ? inner : element;
   return (
@@ -241,6 +250,7 @@ function saysItSuggests(field) {
   return (
     field.role === "combobox" ||
     /list|both/.test(field.ariaAutoComplete ?? "") ||
+    referredTo(field, "list").some((one) => one.localName !== "datalist") ||
     wrappersOf(field, 80).some((one) => one.role === "combobox" || one.ariaHasPopup === "listbox")
   );
 }
