@@ -17,7 +17,10 @@ async function compiled({ path }) {
   return { contents: how.js.code, resolveDir };
 }
 
-function setup({ onLoad }) {
+function setup({ onLoad, onResolve, resolve }) {
+  // This one uses the old Emotion's `css` without declaring it.
+  onResolve({ filter: /^@emotion.css$/ }, ({ path, importer, kind }) =>
+    importer.includes("react-input-slider") ? resolve(path, { kind, resolveDir: `${modules}/@emotion/core` }) : null);
   onLoad({ filter: /\.(css|svelte|svelte\.js)$/ }, compiled);
   // LeafyGreen imports this for servers, and it needs Node's streams.
   onLoad({ filter: /@emotion.server/ }, () => ({ contents: "export default () => ({})" }));

@@ -181,10 +181,13 @@ function arrowsOf(root, firstDay) {
     const stated = all.filter((arrow) => arrow.stated);
     const best = stated.length ? stated : all;
     if (best.some((arrow) => arrow.direction > 0) && best.some((arrow) => arrow.direction < 0)) return best;
-    // Both arrows may be on one side of the caption.
+    // Both arrows may be on one side of the caption, with a button for today between them.
     if (stated.length) fallback = stated;
-    else if (all.length === 2)
-      fallback = all.map(({ element }, index) => ({ element, direction: index ? 1 : -1 }));
+    else if (all.length === 2 || all.length === 3)
+      fallback = [
+        { ...all[0], direction: -1 },
+        { ...all[all.length - 1], direction: 1 },
+      ];
     // A track of months that slides is wider than its calendar.
     const isTooWide = Math.min(width, scope.parentElement?.clientWidth || width) > 900;
     if (scope === document.body || isTooWide) break;
