@@ -20,6 +20,8 @@ ROUNDS = Path(__file__).parent / "widget_rounds"
 UNSUPPORTED = {
     "ion-rangeslider/slider": "NOT_EDITABLE",
     "jspreadsheet/cell": "NOT_EDITABLE",
+    "mobiledoc/prose": "BAD_VALUE",
+    "react-edit-text/text": "NOT_EDITABLE",
     "react-input-slider/slider": "NOT_EDITABLE",
     "react-modern-calendar-datepicker/date": "BAD_VALUE",
     "react-time-picker/time": "BAD_VALUE",

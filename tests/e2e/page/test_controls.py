@@ -218,10 +218,14 @@ def test_a_button_that_looks_like_a_select_is_followed_as_it_is_drawn_anew(cli, 
     assert cli.js("[kept, log]") == ["Lima", []]
 
 
-def test_a_row_of_chips_stands_for_the_box_in_it(cli, show):
-    show("""<div id=row role=listbox aria-orientation=horizontal><input id=box></div><script>
-    box.onkeydown = event => { if (event.key == 'Enter') { log.push(box.value);
-      box.insertAdjacentHTML('beforebegin', `<b role=option>${box.value}</b>`); box.value = '' } }</script>""")
+@pytest.mark.parametrize(
+    "rest",
+    ["aria-orientation=horizontal><input id=box></span>", "></span><input id=box placeholder='Add a tag'>"],
+)
+def test_a_row_of_chips_stands_for_its_box(cli, show, rest):
+    show(f"""<p><span id=row role=listbox style=padding:9px {rest}</p><script>
+    box.onkeydown = event => {{ if (event.key == 'Enter') {{ log.push(box.value);
+      row.insertAdjacentHTML('afterbegin', `<b role=option>${{box.value}}</b>`); box.value = '' }} }}</script>""")
 
     cli("fill", "#row", "rope, tar")
     assert cli.js("log") == ["rope", "tar"]
@@ -276,6 +280,18 @@ def test_a_date_is_picked_in_its_calendar_and_confirmed(cli, show, marks):
 
     assert "'9/3/2031'" in cli("fill", "#box", "2031-03-09")
     assert cli.js("[kept, pop.hidden]") == ["9/3/2031", True]
+
+
+def test_a_date_that_is_drawn_beside_an_empty_box_counts(cli, show):
+    box, rest = (
+        CALENDAR.format("role=combobox style=border:0")
+        .replace("box.value", "face.textContent")
+        .split("<div", 1)
+    )
+    show(f"<p style='border:1px solid'><span id=face></span>{box}</p><div{rest}")
+
+    assert "'9/3/2031'" in cli("fill", "#box", "2031-03-09")
+    assert cli.js("kept") == "9/3/2031"
 
 
 def test_a_calendar_that_no_click_opens_is_opened_by_its_key(cli, show):

@@ -112,6 +112,8 @@ async def _field_for(element: Element, given: Value, act: Act) -> Field:
         act.tab.emit("secret", value)
     if field.kind in ("none", "frame") or (field.kind in ("segments", "calendar") and not dates.parse(value)):
         hint = "fill takes a text box, list, checkbox or editor: see `seedb snapshot -i`"
+        if element.sketch.startswith("clickable"):
+            hint = f"if a click opens its editor, do that first: seedb click {element.ref}"
         if field.kind in ("segments", "calendar"):
             raise Error(Code.BAD_VALUE, f"{field} cannot hold {value[:80]!r}", "write a date like 2031-03-09")
         raise PermanentError(Code.NOT_EDITABLE, f"{field} is not a field", hint)

@@ -141,7 +141,7 @@ show({
             labelText="Colours"
             selectedItemsLabelText="Selected"
             items={COLOURS}
-            onSelectedItemsChange={({ selectedItems }) => set(selectedItems)}
+            onSelectedItemsChange={set}
           />
         </Theme.Provider>
       ));

@@ -15,6 +15,7 @@ import {
   isVisible,
   ownText,
   partsOf,
+  textsIn,
   widgetOf,
 } from "./widget.js";
 
@@ -261,7 +262,9 @@ export function dateShown(id) {
   const field = elementOf(id);
   if (!(field instanceof HTMLInputElement)) return drawnText(field);
   const boxes = frameOf(field)?.querySelectorAll("input:not([type=hidden])") ?? [field];
-  return [...boxes].map(fieldValue).filter(Boolean).join(" – ");
+  const typed = [...boxes].map(fieldValue).filter(Boolean).join(" – ");
+  // A select draws its choice beside an empty box.
+  return typed || (field.role === "combobox" && textsIn(frameOf(field) ?? field).join(" ")) || "";
 }
 
 /** @param {number} id */

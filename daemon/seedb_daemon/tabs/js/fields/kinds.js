@@ -27,7 +27,6 @@ import {
   holds,
   isChipRow,
   isVisible,
-  OPTIONS,
   ownText,
   partsOf,
   selectBehind,
@@ -89,9 +88,9 @@ function onlyFieldIn(scope) {
   return groups.find((group, index) => group.length === 1 && (index !== 1 || !plain.length))?.[0];
 }
 
-/** The text box in or beside a list of chips, which may be empty and unmarked. @param {Element} list */
+/** The text box in or beside a list of chips. @param {Element} list */
 function boxOfChips(list) {
-  if (list.role !== "listbox" || !(isChipRow(list) || !list.querySelector(OPTIONS))) return undefined;
+  if (list.role !== "listbox" || !isChipRow(list)) return undefined;
   const scope = list.querySelector("input") ? list : wrappersOf(list, 120)[0];
   const boxes = scope ? partsOf(scope).filter((one) => one.matches("input") && isVisible(one)) : [];
   return boxes.length === 1 ? boxes[0] : undefined;

@@ -156,7 +156,8 @@ export function textsIn(scope, list) {
 
 /** @param {Element} list */
 export function isChipRow(list) {
-  return list.ariaOrientation === "horizontal" || /selected|chosen/i.test(list.ariaLabel ?? "");
+  const leadsToBox = list.nextElementSibling instanceof HTMLInputElement && !floats(list);
+  return leadsToBox || list.ariaOrientation === "horizontal" || /selected|chosen/i.test(list.ariaLabel ?? "");
 }
 
 /** The values that a form would send for this widget from its hidden fields. @param {Element} field */
