@@ -56,6 +56,11 @@ class _ReadabilityLocator(Document):  # type: ignore[misc]
         parsed: Element = build_doc(html)[0]
         return parsed
 
+    def get_link_density(self, element: Element) -> float:
+        # Its own runs three patterns over each text, which takes a third of its time.
+        linked = sum(len(text_of(link)) for link in element.iterdescendants("a"))
+        return linked and linked / len(text_of(element))
+
     def select_best_candidate(self, candidates: dict[Element, dict[str, Any]]) -> Any:
         for element, candidate in candidates.items():
             if candidate["content_score"] > 0:

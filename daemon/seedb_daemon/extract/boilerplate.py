@@ -13,11 +13,12 @@ from seedb_daemon.extract.tree import (
     TextSizes,
     ancestry,
     drop,
+    having,
+    in_order,
     measure,
     name_words,
     outermost,
     prune,
-    select,
     text_of,
     title_ancestry,
     word_set,
@@ -67,8 +68,8 @@ _RELATED_HEADING = re.compile(
 
 def main_landmark(body: Element, sizes: TextSizes | None = None) -> Element:
     """The `<main>` element if it holds most of the text, else the body."""
-    marked = select(body, "descendant-or-self::*[self::main or @role='main']")
-    if not marked:
+    marked = in_order(body, list(body.iter("main")), having(body, "role", "main"))
+    if not marked or body.get("role") == "main":
         return body
     sizes = sizes or measure(body)
     best = max(marked, key=lambda element: sizes[element].text)
@@ -87,7 +88,7 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
     for block in body.iter("pre"):
         code.update(dict.fromkeys(ancestry(block), sizes[block].text))
     # An editor keeps its document in a frame, under wrappers with any names.
-    editors = {outer for frame in select(body, "descendant::*[@editable]") for outer in ancestry(frame)}
+    editors = {outer for frame in having(body, "editable") for outer in ancestry(frame)}
 
     def is_bulk(element: Element) -> bool:
         size = sizes[element]

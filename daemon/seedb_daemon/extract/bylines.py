@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache, lru_cache
 
 from seedb_daemon.extract.tree import (
     HEADINGS,
@@ -105,10 +106,7 @@ def is_author(element: Element, sizes: TextSizes) -> bool:
         return False
     words = name_words(element)
     if (
-        not (
-            _AUTHOR_NAME.search(" ".join(words))
-            or (element.tag == "a" and _PROFILE.search(element.get("href", "")))
-        )
+        not (_say_author(words) or (element.tag == "a" and _PROFILE.search(element.get("href", ""))))
         or words & _NOT_A_NAME
     ):
         return False
@@ -119,26 +117,38 @@ def is_author(element: Element, sizes: TextSizes) -> bool:
     return bool(name) and not (mention or _DATE.search(name) or _ROLE.fullmatch(name))
 
 
+@lru_cache(maxsize=8192)
+def _say_author(words: frozenset[str]) -> bool:
+    return bool(_AUTHOR_NAME.search(" ".join(words)))
+
+
 def author_name(person: Element) -> str:
     texts = (" ".join(str(text).split()) for text in person.itertext())
     return next((text for text in texts if len(text) > 1 and text.lower() not in ("by", "posted by")), "")
 
 
-def best_author(parts: list[Element], people: set[Element]) -> Element | None:
-    """The likeliest author in these parts: a profile link, say, rather than the rank under it."""
+class People:
+    """The possible authors in a page. Each candidate for a thread asks about the same parts again."""
 
-    def confidence(person: Element) -> tuple[bool, ...]:
+    def __init__(self, names: set[Element]) -> None:
+        self.names = names
+        self.bylines = {outer for name in names for outer in ancestry(name)}
+        self._confidence, self._best_in = cache(self._confidence_of), cache(self._best_of)
+
+    def best(self, parts: list[Element]) -> Element | None:
+        """The likeliest author in these parts: a profile link, say, rather than the rank under it."""
+        found = (self._best_in(part) for part in parts if part in self.bylines)
+        return max(found, key=self._confidence, default=None)
+
+    def _best_of(self, part: Element) -> Element:
+        return max(filter(self.names.__contains__, part.iter()), key=self._confidence)
+
+    def _confidence_of(self, person: Element) -> tuple[bool, ...]:
         near = ancestry(person)[:4]
         edits = any(author_name(outer).lower().startswith("edited") for outer in near[:3])
         owns = any(name_words(outer) & {"author", "owner"} for outer in near)
         named = person.tag == "a" or bool(name_words(person) & {"name", "username"})
-        return not edits, owns, named, people.isdisjoint(person.iterdescendants())
-
-    return max(
-        (element for part in parts for element in part.iter() if element in people),
-        key=confidence,
-        default=None,
-    )
+        return not edits, owns, named, self.names.isdisjoint(person.iterdescendants())
 
 
 def date_in(part: Element, sizes: TextSizes) -> str:

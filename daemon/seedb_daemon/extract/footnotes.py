@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from seedb_daemon.extract.panels import CLOSED
-from seedb_daemon.extract.tree import INLINE, Element, drop, empty, name_words, select, text_of
+from seedb_daemon.extract.tree import INLINE, Element, drop, empty, having, name_words, text_of
 
 _MARKER = re.compile(r"[\[(]?\s*((?:note |nb |n )?(?:\d{1,4}|[a-z]|[ivx]{1,5})|[*†‡§]{1,3})\s*[\])]?")
 _NOTE_NAME = re.compile(r"foot|note|\bfn|\bftn|\bedn", re.I)
@@ -79,16 +79,19 @@ def _label(note: Element, name: str, label: str) -> None:
         note.attrib.pop(attribute, "")
 
 
-def append_missing_notes(content: Element, body: Element) -> None:
-    """Copy from the whole `body` each note that `content` refers to and has lost."""
-    wanted = dict.fromkeys(one.get(_REFERENCE) for one in select(content, f"descendant::*[@{_REFERENCE}]"))
+def copy_notes(body: Element) -> dict[str | None, Element]:
+    return {note.get(NOTE): copy.deepcopy(note) for note in having(body, NOTE)}
+
+
+def append_missing_notes(content: Element, notes: dict[str | None, Element]) -> None:
+    """Add each note that `content` refers to and has lost."""
+    wanted = dict.fromkeys(one.get(_REFERENCE) for one in having(content, _REFERENCE))
     if not wanted:
         return
-    kept = {note.get(NOTE) for note in select(content, f"descendant::*[@{NOTE}]")}
-    notes = {note.get(NOTE): note for note in select(body, f"descendant::*[@{NOTE}]")}
+    kept = {note.get(NOTE) for note in having(content, NOTE)}
     listed = etree.SubElement(content, "ul")
     for name in wanted:
         if name not in kept and name in notes:
-            note = copy.deepcopy(notes[name])
+            note = notes[name]
             note.tag, note.tail = "li", None
             listed.append(note)

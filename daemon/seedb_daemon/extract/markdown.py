@@ -17,10 +17,10 @@ from seedb_daemon.extract.tree import (
     Element,
     TextSizes,
     ancestry,
+    having,
     is_inline_only,
     keep_attributes,
     measure,
-    select,
     text_length,
     text_of,
     word_set,
@@ -93,7 +93,7 @@ def to_markdown(root: Element, url: str, base: str, *, images: bool) -> str:
     root.tag = "div"
     for table in reversed(list(root.iter("table"))):
         normalize_table(table)
-    for note in select(root, f"descendant::*[@{NOTE}]"):
+    for note in having(root, NOTE):
         if note.tag != "li":
             note.tag = "li"
             note.addprevious(holder := etree.Element("ul"))
@@ -102,7 +102,9 @@ def to_markdown(root: Element, url: str, base: str, *, images: bool) -> str:
     choose_links(root, url, base, images=images)
     _simplify(root)
     html = etree.tostring(root, encoding="unicode", method="html", with_tail=False)
-    text = _CONVERTER.convert_soup(BeautifulSoup(html, "lxml", element_classes={Tag: _Tag}))
+    text = _CONVERTER.convert_soup(
+        BeautifulSoup(html, "lxml", multi_valued_attributes=None, element_classes={Tag: _Tag})
+    )
     pieces = _FENCED.split(text)
     pieces[::3] = map(_tidy, pieces[::3])
     del pieces[2::3]

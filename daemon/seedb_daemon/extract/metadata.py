@@ -11,7 +11,7 @@ from email.utils import parsedate_to_datetime
 from itertools import islice
 from typing import Any
 
-from seedb_daemon.extract.tree import Element, select, text_of
+from seedb_daemon.extract.tree import Element, having, text_of
 
 _TITLE_PARTS = re.compile(r"\s+[-|–—·•»:/]+\s+|\s*[|_｜]\s*|(?<=[\u3400-\u9fff])-+|-+(?=[\u3400-\u9fff])")
 NUMERIC_DATE = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})")
@@ -48,9 +48,7 @@ def read_metadata(root: Element) -> PageMetadata:
 
     things = list(_linked_data(root))
     types = {name for thing in things for name in _types(thing)}
-    types |= {
-        (scope.get("itemtype") or "").rpartition("/")[2] for scope in select(root, "descendant::*[@itemtype]")
-    }
+    types |= {(scope.get("itemtype") or "").rpartition("/")[2] for scope in having(root, "itemtype")}
     types.add("og:" + meta("og:type").lower())
     subjects = [thing for thing in things if _SUBJECT.search(" ".join(_types(thing)))]
     # Several products side by side are a list's items; the price of one is not the page's.
@@ -74,7 +72,7 @@ def read_metadata(root: Element) -> PageMetadata:
         subject.get("author"),
         meta("author", "article:author", "citation_author", "dc.creator"),
         state.get("author"),
-        _only_value(root, "//a[@rel='author']"),
+        _only_value(root, "descendant::a[@rel='author']"),
     )
     dates = (
         subject.get("datePublished") or subject.get("datePosted") or subject.get("dateCreated"),
@@ -89,7 +87,7 @@ def read_metadata(root: Element) -> PageMetadata:
             "citation_date",
         ),
         next((value for key, value in state.items() if re.match(r"publish|date$|datePub|created", key)), ""),
-        _only_value(root, "//time[@itemprop='datePublished' or @pubdate]/@datetime"),
+        _only_value(root, "descendant::time[@itemprop='datePublished' or @pubdate]/@datetime"),
     )
     return PageMetadata(
         title=title or _plain(state.get("title")),

@@ -1,14 +1,12 @@
 """An HTML page as a document: decide what kind of page it is, then take that kind's main content."""
 
-import copy
-
 from seedb_daemon.extract import boilerplate, structure
 from seedb_daemon.extract.article import locate_article, trim_article, with_frames
 from seedb_daemon.extract.cards import find_cards, flatten_cards, priced
 from seedb_daemon.extract.code_blocks import flatten_code
 from seedb_daemon.extract.document import Document
 from seedb_daemon.extract.embeds import embedded_pdf_note, link_embedded_pdfs
-from seedb_daemon.extract.footnotes import append_missing_notes, mark_footnotes
+from seedb_daemon.extract.footnotes import append_missing_notes, copy_notes, mark_footnotes
 from seedb_daemon.extract.formulas import replace_formulas
 from seedb_daemon.extract.kinds import Hints, PageKind, date_line, is_article, is_product, is_thread
 from seedb_daemon.extract.leftovers import remove_leftovers
@@ -22,7 +20,16 @@ from seedb_daemon.extract.semantics import apply_roles, number_lists, write_tick
 from seedb_daemon.extract.software import find_software
 from seedb_daemon.extract.survey import links_of, scripts_of
 from seedb_daemon.extract.thread import Post, find_odd_posts, find_posts, prose_beside
-from seedb_daemon.extract.tree import Element, TextSizes, mark_title, measure, parse, text_of, wrap
+from seedb_daemon.extract.tree import (
+    Element,
+    TextSizes,
+    kept_alive,
+    mark_title,
+    measure,
+    parse,
+    text_of,
+    wrap,
+)
 from seedb_daemon.extract.unseen import remove_hidden
 from seedb_daemon.extract.walls import check_for_wall
 
@@ -48,9 +55,14 @@ def read_page(
         next((absolute(url, tag.get("href", "")) for tag in root.iter("base") if tag.get("href")), "") or url
     )
     links, scripts = (links_of(root, base), scripts_of(root, base)) if crawled else ([], "")
-    body = next(root.iter("body"))
-    pdfs = link_embedded_pdfs(body, base)
-    prepare(body, url, rendered=rendered, whole=whole)
+
+    def prepared(page: Element) -> tuple[Element, list[str]]:
+        body = next(page.iter("body"))
+        pdfs = link_embedded_pdfs(body, base)
+        prepare(body, url, rendered=rendered, whole=whole)
+        return body, pdfs
+
+    body, pdfs = prepared(root)
     check_for_wall(body, html, metadata.title, url, status, lenient=whole)
     document = Document(
         url, PageKind.PAGE, "", metadata.title, metadata.author, metadata.published, metadata.facts
@@ -59,12 +71,14 @@ def read_page(
         document.facts["next page"] = following
     document.software, document.links, document.scripts = software, links, scripts
     document.via = "page" if rendered else "html"
-    content = body if whole else _main_content(copy.deepcopy(body), Hints(metadata, url), document, rendered)
+    notes = copy_notes(body)
+    with kept_alive(body):
+        content = body if whole else _main_content(body, Hints(metadata, url), document, rendered)
     if not text_of(content):
-        content, document.type, document.omitted = body, PageKind.PAGE, []
+        content, document.type, document.omitted = prepared(parse(html))[0], PageKind.PAGE, []
     if document.type == PageKind.PRODUCT:
         add_description(content, metadata.description)
-    append_missing_notes(content, body)
+    append_missing_notes(content, notes)
     document.omitted += closed_panels(content)
     illustrated = document.type in (PageKind.ARTICLE, PageKind.DOCUMENTATION, PageKind.THREAD)
     document.content = to_markdown(content, url, base, images=illustrated)

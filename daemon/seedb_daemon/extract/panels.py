@@ -9,8 +9,9 @@ from seedb_daemon.extract.tree import (
     Element,
     drop,
     empty,
+    having,
+    in_order,
     name_words,
-    select,
     template_key,
     text_of,
     word_set,
@@ -27,11 +28,11 @@ _MOST_NAMED = 8
 
 
 def name_panels(body: Element, url: str, *, keep_closed: bool) -> None:
-    panels = select(body, f"descendant::*[@{CLOSED} or @role='tabpanel']")
-    tabs = select(body, "descendant::*[@role='tab']")
+    panels = in_order(body, having(body, CLOSED), having(body, "role", "tabpanel"))
+    tabs = having(body, "role", "tab")
     if not panels and not tabs:
         return
-    by_id = {one.get("id"): one for one in body.iterfind(".//*[@id]")}
+    by_id = {one.get("id"): one for one in having(body, "id")}
     controls = _controls_by_target(body, url)
     # The open panel of a set of tabs is often marked only by being like its closed siblings.
     for panel in list(panels):
@@ -64,7 +65,7 @@ def name_panels(body: Element, url: str, *, keep_closed: bool) -> None:
 def _controls_by_target(body: Element, url: str) -> dict[str, Element]:
     page = url.partition("#")[0]
     controls: dict[str, Element] = {}
-    for element in select(body, f"descendant::*[@{' or @'.join(_TARGETS)}]"):
+    for element in in_order(body, *(having(body, name) for name in _TARGETS)):
         if element.get("aria-haspopup", "false") != "false" or element.get("role") == "combobox":
             continue
         ids = element.get("aria-controls", "").split()
@@ -144,9 +145,7 @@ def _leave_note(panel: Element, label: str, *, loaded: bool) -> None:
 
 def closed_panels(content: Element) -> list[str]:
     """The entry for `omitted` that names the closed panels in `content`, if it has any."""
-    labels = list(
-        dict.fromkeys(one.get(_OMITTED, "")[:60] for one in select(content, f"descendant::*[@{_OMITTED}]"))
-    )
+    labels = list(dict.fromkeys(one.get(_OMITTED, "")[:60] for one in having(content, _OMITTED)))
     labels = [label for label in labels if label]
     more = [f"{len(labels) - _MOST_NAMED} more"] if len(labels) > _MOST_NAMED else []
     return [f"closed panels ({'; '.join(labels[:_MOST_NAMED] + more)})"] if labels else []

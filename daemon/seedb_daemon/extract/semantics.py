@@ -4,7 +4,16 @@ import re
 
 from lxml import etree
 
-from seedb_daemon.extract.tree import HEADINGS, Element, drop, empty, name_words, outermost, select, text_of
+from seedb_daemon.extract.tree import (
+    HEADINGS,
+    Element,
+    drop,
+    empty,
+    having,
+    name_words,
+    outermost,
+    text_of,
+)
 
 _TABLE_ROLES = ("table", "grid", "treegrid")
 _CELL_TAGS = {"cell": "td", "gridcell": "td", "rowheader": "td", "columnheader": "th"}
@@ -18,7 +27,7 @@ _NUMERALS = list(
 
 
 def apply_roles(body: Element) -> None:
-    for element in reversed(select(body, "descendant::*[@role]")):
+    for element in reversed(having(body, "role")):
         role = element.get("role")
         if role in _TABLE_ROLES and element.tag != "table":
             _make_table(element)

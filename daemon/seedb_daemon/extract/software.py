@@ -8,11 +8,15 @@ from seedb_daemon.extract.tree import Element
 
 # For each module: where a page names an address of the software, and the site's folder within that address.
 _MARKS = [
-    ("mediawiki", "//link[@rel='EditURI']/@href", r"(.*)/api\.php"),
-    ("wordpress", "//link[@rel='https://api.w.org/']/@href", r"(.*?)/(?:index\.php/?)?(?:wp-json/?)?"),
+    ("mediawiki", "descendant::link[@rel='EditURI']/@href", r"(.*)/api\.php"),
+    (
+        "wordpress",
+        "descendant::link[@rel='https://api.w.org/']/@href",
+        r"(.*?)/(?:index\.php/?)?(?:wp-json/?)?",
+    ),
     (
         "gitea",
-        "//head[meta[@name='keywords'][contains(@content, ',gitea') or contains(@content, ',forgejo')]"
+        "head[meta[@name='keywords'][contains(@content, ',gitea') or contains(@content, ',forgejo')]"
         " or link[contains(@href, '/css/theme-gitea') or contains(@href, '/css/theme-forgejo')]]/link/@href",
         r"(.*)/assets/css/index\b.*",
     ),

@@ -7,8 +7,8 @@ from seedb_daemon.extract.tree import (
     Element,
     ancestry,
     drop,
+    having,
     measure,
-    select,
     text_of,
     title_ancestry,
 )
@@ -25,7 +25,7 @@ def innermost_content(root: Element, cards: list[Element]) -> Element:
             if outer in content:
                 content[outer] += sizes[element].text - sizes[element].prose
     titled = title_ancestry(root)
-    frames = [frame for frame in select(root, "descendant::*[@frame]") if sizes[frame].unlinked]
+    frames = [frame for frame in having(root, "frame") if sizes[frame].unlinked]
     inner = root
     while len(inner):
         child = max(inner, key=content.__getitem__)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import dropwhile, islice, takewhile
 
-from seedb_daemon.extract.bylines import best_author, date_in, find_authors
+from seedb_daemon.extract.bylines import People, date_in, find_authors
 from seedb_daemon.extract.tree import (
     HEADINGS,
     INLINE,
@@ -40,10 +40,9 @@ class Post:
 
 def find_posts(body: Element, sizes: TextSizes, *, by_layout: bool) -> list[Post]:
     """The posts in page order: blocks from one template, each with an author and a date nearby."""
-    people = find_authors(body, sizes, by_layout=by_layout)
-    if len(people) < 2:
+    people = People(find_authors(body, sizes, by_layout=by_layout))
+    if len(people.names) < 2:
         return []
-    author_ancestors = {outer for person in people for outer in ancestry(person)}
     in_sidebar = _sidebar_parts(body, sizes)
     groups: dict[tuple[str, str], list[Element]] = defaultdict(list)
     for element, size in sizes.items():
@@ -57,7 +56,7 @@ def find_posts(body: Element, sizes: TextSizes, *, by_layout: bool) -> list[Post
             )
 
     def text_score(group: list[Element]) -> float:
-        return sum(sizes[element].unlinked ** 0.7 for element in group if element not in people)
+        return sum(sizes[element].unlinked ** 0.7 for element in group if element not in people.names)
 
     def thread_score(posts: list[Post]) -> float:
         texts = {text_of(post.body): post.body for post in posts}
@@ -69,11 +68,7 @@ def find_posts(body: Element, sizes: TextSizes, *, by_layout: bool) -> list[Post
 
     likely = sorted((group for group in groups.values() if len(group) > 1), key=text_score, reverse=True)[:25]
     date_of = cache(lambda part: date_in(part, sizes))
-    threads = [
-        posts
-        for group in likely
-        if _is_signed(posts := _posts_around(group, sizes, people, author_ancestors, date_of))
-    ]
+    threads = [posts for group in likely if _is_signed(posts := _posts_around(group, sizes, people, date_of))]
     if not threads:
         return []
     posts, *others = sorted(threads, key=thread_score, reverse=True)
@@ -117,9 +112,7 @@ def find_odd_posts(body: Element, sizes: TextSizes) -> list[Post]:
     ]
     members = set(texts)
     texts = [one for one in texts if members.isdisjoint(one.iterancestors())]
-    found = _posts_around(
-        texts, sizes, people.difference(skipped), bylines, lambda part: date_in(part, sizes)
-    )
+    found = _posts_around(texts, sizes, People(people - skipped), lambda part: date_in(part, sizes))
     posts = [post for post in found if post.author is not None and post.date]
     if len(posts) > 3 or sum(sizes[post.body].unlinked for post in posts) < 20:
         return []
@@ -151,8 +144,7 @@ def _is_sidebar(element: Element) -> bool:
 def _posts_around(
     group: list[Element],
     sizes: TextSizes,
-    people: set[Element],
-    author_ancestors: set[Element],
+    people: People,
     date_of: Callable[[Element], str],
 ) -> list[Post]:
     members = set(group)
@@ -174,7 +166,7 @@ def _posts_around(
             else:
                 around = [part for part in outer if part is not post.container]
             if post.author is None:
-                post.author = best_author([part for part in around if part in author_ancestors], people)
+                post.author = people.best(around)
             post.date = post.date or next(
                 filter(None, (date_of(part) for part in around if sizes[part].text < 600)), ""
             )

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain
-from typing import cast
+from typing import Any, cast
 
 from lxml import etree
 from msgspec import Struct
@@ -74,6 +75,14 @@ def parse(html: str) -> Element:
         embed.addprevious(etree.Element("object", data=embed.get("src", ""), type=embed.get("type", "")))
     etree.strip_tags(body, "embed", "source", "track", "wbr")
     return root
+
+
+@contextmanager
+def kept_alive(root: Element) -> Iterator[None]:
+    """Meanwhile lxml keeps each element's object. They are then freed leaves first, which is quick."""
+    elements = list(root.iter())
+    yield
+    elements.clear()
 
 
 def wrap(parts: list[Element]) -> Element:
@@ -156,9 +165,17 @@ def keep_attributes(element: Element, wanted: Iterable[str]) -> None:
         element.attrib.update(kept)
 
 
-def select(root: Element, path: str) -> list[Element]:
-    """The elements at an XPath. `descendant::*[@a]` is far faster than `findall`, or than `.//*[@a]`."""
-    return cast(list[Element], root.xpath(path))
+def having(root: Element, attribute: str, value: str | None = None) -> list[Element]:
+    """The descendants that have an attribute. An XPath with a predicate takes several times as long."""
+    found = cast(list[Any], root.xpath(f"descendant::*/@{attribute}"))
+    return [one.getparent() for one in found if value is None or one == value]
+
+
+def in_order(root: Element, *lists: list[Element]) -> list[Element]:
+    """The elements of several such lists, in the order of the page."""
+    if len(filled := list(filter(None, lists))) < 2:
+        return filled[0] if filled else []
+    return list(filter(set(chain(*filled)).__contains__, root.iter()))
 
 
 def outermost(root: Element, test: Callable[[Element], bool]) -> Iterator[Element]:

@@ -7,7 +7,16 @@ from itertools import chain
 from lxml import etree
 
 from seedb_daemon.extract.panels import PANEL_WORDS, POPUP_WORDS
-from seedb_daemon.extract.tree import Element, drop, empty, name_words, prune, select, text_of, word_set
+from seedb_daemon.extract.tree import (
+    Element,
+    drop,
+    empty,
+    having,
+    name_words,
+    prune,
+    text_of,
+    word_set,
+)
 
 _NEVER_TEXT = word_set(
     "script style svg canvas iframe frame object video audio map select datalist textarea link meta "
@@ -50,9 +59,7 @@ def remove_hidden(body: Element, *, rendered: bool) -> None:
         _prefer_spoken_numbers(body)
         # A wrapper of nearly everything is only hidden until a script has run.
         panels = {
-            name
-            for owner in select(body, "descendant::*[@aria-controls]")
-            for name in owner.get("aria-controls", "").split()
+            name for owner in having(body, "aria-controls") for name in owner.get("aria-controls", "").split()
         }
         prune(
             body,
@@ -67,7 +74,9 @@ def remove_hidden(body: Element, *, rendered: bool) -> None:
 
 def _prefer_spoken_numbers(body: Element) -> None:
     """Without its styles, a drawn price lacks its point or its sign. Its twin for screen readers is whole."""
-    for drawn in select(body, ".//*[@aria-hidden='true'][count(../*) = 2]"):
+    for drawn in having(body, "aria-hidden", "true"):
+        if len(next(drawn.iterancestors(), ())) != 2:
+            continue
         twin = next(chain(drawn.itersiblings(), drawn.itersiblings(preceding=True)), drawn)
         if _FOR_SCREEN_READERS.search(twin.get("class", "")) and len(spoken := text_of(twin)) < 40:
             digits = re.sub(r"\D", "", text_of(drawn))
@@ -119,7 +128,12 @@ def _is_hidden(element: Element) -> bool:
 
 @lru_cache(maxsize=8192)
 def _are_hiding(classes: str) -> bool:
-    return bool(_HIDING_CLASS.search(classes)) and not _SHOWN_WHEN_WIDE.search(classes)
+    return any(map(_is_hiding, classes.split())) and not _SHOWN_WHEN_WIDE.search(classes)
+
+
+@lru_cache(maxsize=8192)
+def _is_hiding(name: str) -> bool:
+    return bool(_HIDING_CLASS.match(name))
 
 
 def _is_closed_panel(element: Element, panels: set[str]) -> bool:

@@ -107,7 +107,8 @@ export function optionsInSight(trigger) {
   const box = frame.getBoundingClientRect();
   const isChip = (/** @type {Element} */ one) => {
     const list = closest(one, LISTS);
-    if (list && list !== trigger && holds(list, trigger) && isChipRow(list)) return true;
+    if (list && list !== trigger && isChipRow(list) && holds(list.parentElement ?? list, trigger))
+      return true;
     const { top, bottom } = one.getBoundingClientRect();
     return frame.role !== "listbox" && holds(frame, one) && top >= box.top && bottom <= box.bottom;
   };
