@@ -318,6 +318,20 @@ def test_a_calendar_with_both_arrows_on_one_side_is_turned(cli, show):
     assert cli.js("kept") == "9/3/2031"
 
 
+def test_arrows_that_are_the_other_way_round_are_found_out(cli, show):
+    show(CALENDAR.format("readonly").replace("month.getMonth() + by", "month.getMonth() - by"))
+
+    cli("fill", "#box", "2031-03-09")
+    assert cli.js("kept") == "9/3/2031"
+
+
+def test_a_timeout_ends_a_fill_of_many_steps(cli, show):
+    show(CALENDAR.format("readonly"))
+
+    cli.fails("TIMEOUT", "fill", "#box", "2190-03-09", "--timeout", "1")
+    assert cli.js("[kept ?? null, month.getFullYear() < 2190]") == [None, True]
+
+
 def test_a_calendar_that_draws_its_months_as_it_scrolls_is_scrolled(cli, show):
     show("""<input id=box readonly onclick="pop.hidden = false">
     <div id=pop hidden style=position:absolute;height:250px;overflow:auto><div id=track style=height:9000px;box-sizing:border-box></div></div>

@@ -160,8 +160,9 @@ class Act:
 
     async def send(self, sent: Sent) -> None:
         """Wait until the page has taken this input. From here on, a failure leaves the outcome unknown."""
+        if not (self._sent and self.call.caller.settings.timeout):
+            self.call.allow(_LEAST_SECONDS)
         self._sent = True
-        self.call.allow(_LEAST_SECONDS)
         self.call.if_late = Error(
             Code.TIMEOUT,
             "the input was sent, but the page has not answered, so its outcome is unknown",

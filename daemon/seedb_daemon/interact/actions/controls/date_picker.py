@@ -176,6 +176,9 @@ class _Calendar:
                 self._turns.clear()
             elif state and (index not in self._turns or state["month"] == before["month"]):
                 self._turns[index] = state["month"] - before["month"]
+            elif state and (state["month"] - before["month"]) * months < 0:
+                # It was misread in mid-slide, and leads away.
+                self._turns[index] = -self._turns[index]
 
     async def _scroll_to(self, day: datetime.date) -> None:
         """Some calendars have no arrows, but months that lie one under another."""
@@ -200,11 +203,13 @@ class _Calendar:
 
     def _best_arrow(self, arrows: list[Json], months: int) -> int | None:
         """An arrow that brings the month nearer. One that is yet to be tried may turn a whole year."""
-        untried = [
-            n for n, one in enumerate(arrows) if n not in self._turns and one["direction"] * months > 0
-        ]
+        untried = [n for n in range(len(arrows)) if n not in self._turns]
+        likely = [n for n in untried if arrows[n]["direction"] * months > 0]
         useful = [n for n, turn in self._turns.items() if abs(months - turn) < abs(months)]
-        if untried and (abs(months) > _NEAR_MONTHS or not useful):
+        if likely and (abs(months) > _NEAR_MONTHS or not useful):
+            return likely[0]
+        if untried and not useful and any(turn * months < 0 for turn in self._turns.values()):
+            # They are the other way round, as in a language written from the right.
             return untried[0]
         return min(useful, key=lambda n: abs(months - self._turns[n]), default=None)
 
