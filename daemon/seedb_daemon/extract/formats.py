@@ -17,7 +17,7 @@ from seedb_daemon.extract.links import absolute
 from seedb_daemon.extract.markdown import to_markdown
 from seedb_daemon.extract.media import download_hint, format_of, unreadable
 from seedb_daemon.extract.page import prepare, read_page
-from seedb_daemon.extract.tree import HEADINGS, parse, text_of
+from seedb_daemon.extract.tree import HEADINGS, kept_alive, parse, text_of
 
 _JSON_LINE = 400
 
@@ -117,7 +117,8 @@ def _feed(source: Source) -> Document | None:
 
 def _fragment(html: str, url: str) -> str:
     body = next(parse(html).iter("body"))
-    prepare(body, url, rendered=False)
+    with kept_alive(body):
+        prepare(body, url, rendered=False)
     for heading in body.iter(*HEADINGS[:2]):
         heading.tag = "h3"
     return to_markdown(body, url, url, images=False)

@@ -111,9 +111,11 @@ def _link_content(element: Element) -> Element:
 def next_page(root: Element, base: str) -> str:
     """The address of the next page, if any. The pager itself is removed with the menus."""
     for link in root.iter("link", "a"):
-        marked = "next" in link.get("rel", "").split() and _PAGED.search(link.get("href", ""))
-        if marked or (link.tag == "a" and _NEXT.fullmatch(text_of(link))):
-            reference = link.get("href", "")
-            if reference[:1] not in ("", "#") and (address := absolute(base, reference)):
-                return address
+        reference = link.get("href", "")
+        if reference[:1] in ("", "#"):
+            continue
+        marked = "next" in link.get("rel", "").split() and _PAGED.search(reference)
+        is_next = marked or (link.tag == "a" and _NEXT.fullmatch(text_of(link)))
+        if is_next and (address := absolute(base, reference)):
+            return address
     return ""

@@ -62,20 +62,20 @@ def read_page(
         prepare(body, url, rendered=rendered, whole=whole)
         return body, pdfs
 
-    body, pdfs = prepared(root)
-    check_for_wall(body, html, metadata.title, url, status, lenient=whole)
     document = Document(
         url, PageKind.PAGE, "", metadata.title, metadata.author, metadata.published, metadata.facts
     )
-    if following := next_page(root, base):
-        document.facts["next page"] = following
     document.software, document.links, document.scripts = software, links, scripts
     document.via = "page" if rendered else "html"
-    notes = copy_notes(body)
-    with kept_alive(body):
+    with kept_alive(root):
+        body, pdfs = prepared(root)
+        check_for_wall(body, html, metadata.title, url, status, lenient=whole)
+        if following := next_page(root, base):
+            document.facts["next page"] = following
+        notes = copy_notes(body)
         content = body if whole else _main_content(body, Hints(metadata, url), document, rendered)
-    if not text_of(content):
-        content, document.type, document.omitted = prepared(parse(html))[0], PageKind.PAGE, []
+        if not text_of(content):
+            content, document.type, document.omitted = prepared(parse(html))[0], PageKind.PAGE, []
     if document.type == PageKind.PRODUCT:
         add_description(content, metadata.description)
     append_missing_notes(content, notes)

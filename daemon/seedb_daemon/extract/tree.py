@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, cast
 
@@ -35,11 +35,17 @@ _MODIFIER = re.compile(
     r"^(?:has|with|without|no|is|not|show|hide|tag|category|product_cat|product_tag)[-_]|[\[:(]"
 )
 _HASH = re.compile(r"[a-zA-Z]*\d+[a-zA-Z][a-zA-Z\d]*")
-# Control characters, which lxml cannot store, and the private ones of icon fonts.
-_NOT_TEXT = re.compile(
-    "[\\0-\\x08\\x0b\\x0e-\\x1f\\x7f-\\x9f\\xad\\u200b\\u2060\\ud800-\\udfff\\ue000-\\uf8ff\\ufeff\\ufffe\\uffff]"
-)
-# The same, as references. One pattern for both would be several times slower.
+# Control characters, which lxml cannot store. A form feed is a space.
+_CONTROLS = bytes.maketrans(b"\f", b" "), bytes([*range(9), 11, *range(14, 32), 127])
+# In UTF-8: more of them, invisible characters, and the private ones of icon fonts. A pattern that starts
+# with one fixed byte is five times as quick to look for.
+_NOT_TEXT = [
+    re.compile(rb"\xc2[\x80-\x9f\xad]"),
+    re.compile(rb"\xe2(?:\x80\x8b|\x81\xa0)"),
+    re.compile(rb"\xee.."),
+    re.compile(rb"\xef(?:[\x80-\xa3].|\xbb\xbf|\xbf[\xbe\xbf])"),
+]
+# The same, as references.
 _NOT_TEXT_REFERENCE = re.compile(
     "&#(?:x0*(?:1?[1-8bcef]|1[09ad]|e[0-9a-f]{3}|f[0-8][0-9a-f]{2}|fff[ef]|200b)(?![0-9a-f])|0*(?:[1-8]|1[124-9]|2\\d|3[01]|6553[45])(?!\\d));?",
     re.I,
@@ -55,8 +61,10 @@ def parse(html: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     html = unicodedata.normalize("NFC", html)
     # A browser reads on after </body>, and lxml cannot store control characters.
-    text = _NOT_TEXT.sub("", _NOT_TEXT_REFERENCE.sub("", _EARLY_END.sub("", html)))
-    root = etree.fromstring(text.replace("\f", " ").encode(), parser) if html else None
+    data = _NOT_TEXT_REFERENCE.sub("", _EARLY_END.sub("", html)).encode(errors="ignore").translate(*_CONTROLS)
+    for pattern in _NOT_TEXT:
+        data = pattern.sub(b"", data)
+    root = etree.fromstring(data, parser) if html else None
     if root is None:
         root = etree.Element("html")
     too_deep = root.xpath(f"boolean({'/*' * (READ_DEPTH + 1)})")
@@ -79,10 +87,14 @@ def parse(html: str) -> Element:
 
 @contextmanager
 def kept_alive(root: Element) -> Iterator[None]:
-    """Meanwhile lxml keeps each element's object. They are then freed leaves first, which is quick."""
+    """Meanwhile each element keeps its Python object and its `name_words`."""
     elements = list(root.iter())
-    yield
-    elements.clear()
+    try:
+        yield
+    finally:
+        name_words.cache_clear()
+        # A list frees its last first. In any other order, lxml searches a removed tree again for each.
+        elements.clear()
 
 
 def wrap(parts: list[Element]) -> Element:
@@ -113,6 +125,7 @@ def _words_of_one(name: str) -> list[str]:
     return [] if _MODIFIER.search(name) else [word.lower() for word in _WORD.findall(_HASH.sub(" ", name))]
 
 
+@cache
 def name_words(element: Element) -> frozenset[str]:
     """The words in an element's class, id and similar names: `siteFooter x-2` gives site, footer and x."""
     # Asking for an attribute is slow, and most elements have one of these or none.
@@ -180,13 +193,13 @@ def in_order(root: Element, *lists: list[Element]) -> list[Element]:
 
 def outermost(root: Element, test: Callable[[Element], bool]) -> Iterator[Element]:
     """The descendants that pass the test, in order. It does not look inside those, or inside code."""
-    stack = list(reversed(root))
+    stack = root[::-1]
     while stack:
         element = stack.pop()
         if test(element):
             yield element
         elif len(element) and element.tag not in ("pre", "code"):
-            stack.extend(reversed(element))
+            stack += element[::-1]
 
 
 def prune(root: Element, test: Callable[[Element], bool]) -> None:

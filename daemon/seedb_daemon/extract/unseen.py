@@ -88,8 +88,8 @@ def _prefer_spoken_numbers(body: Element) -> None:
 def _remove_echoes(body: Element) -> None:
     """Remove a copy for screen readers, whatever its class: it says again the text right beside it."""
     for span in list(body.iter("span")):
-        text = (span.text or "").strip()
-        if len(text) > 7 and not len(span) and span.get("class") and text == _text_beside(span):
+        text = "" if len(span) else (span.text or "").strip()
+        if len(text) > 7 and text == _text_beside(span) and span.get("class"):
             drop(span)
 
 

@@ -50,8 +50,7 @@ _MISSING = re.compile(
 
 def check_for_wall(body: Element, html: str, title: str, url: str, status: int, *, lenient: bool) -> None:
     """Raise the matching error if the page is a wall. With `lenient`, any page with text passes."""
-    text = text_of(body)
-    if lenient and text:
+    if lenient and text_of(body):
         return
     if status in (404, 410):
         check_status(status, url)
@@ -59,7 +58,7 @@ def check_for_wall(body: Element, html: str, title: str, url: str, status: int, 
     lengths = (text_length(paragraph.text) for paragraph in body.iter("p"))
     if status < 400 and sum(length for length in lengths if length >= SENTENCE) >= _WALL_PROSE:
         return
-    sizes = measure(body)
+    sizes, text = measure(body), text_of(body)
     headings = [text_of(heading) for heading in body.findall(".//h1")[:3] or body.findall(".//h2")[:1]]
     labels = [label for label in (title, *headings) if len(label) < 80]
     anyway = f"; to see it as it is: seedb read --all {shlex.quote(url)}" if text else ""
