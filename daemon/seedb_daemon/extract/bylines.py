@@ -33,12 +33,14 @@ _MEMBER_SINCE = re.compile(r"(?:join|regist|since|注册)\D{0,12}(?:\d{4})?$", r
 _REACTION_WORDS = word_set("react reactions likes liked thanks")
 _DATE_WORDS = word_set("date time timestamp age ago datetime")
 _DATE = re.compile(
+    # Looking at the first character alone is several times as quick.
+    r"(?=[\d半今昨前JFMASONDaTtYy])(?:"
     r"\d{4}[-/年.]\d{1,2}[-/月.]\d{1,2}日?(?:,? \d{1,2}:\d\d)?|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}"
     r"|(?:\d{1,2} )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov"
     r"|Dec)[a-z]*\.? (?:\d{1,2}\w{0,2},? )?'?\d{2,4}\b"
     r"|(?:\d+ [a-z]+s?, )?(?:\d+ ?|\ban? )\w+\.? ago"
     r"|(?:(?:\d+|半)\s*(?:年|个?月|周|天|个?小时|分钟?|秒)\s?){1,2}前"
-    r"|(?:\b\d\d?-\d\d?|\d\d?月\d\d?日|[今昨前]天|\b(?:[Tt]o|[Yy]ester)day(?: at|,)?)\s?\d\d?:\d\d"
+    r"|(?:\b\d\d?-\d\d?|\d\d?月\d\d?日|[今昨前]天|\b(?:[Tt]o|[Yy]ester)day(?: at|,)?)\s?\d\d?:\d\d)"
 )
 # Every date has one of these, which are far quicker to look for.
 _DATE_CLUE = re.compile(r"[\d前]| ago")

@@ -33,6 +33,7 @@ _KEPT = {
     *_EMPHASIS,
     *word_set("a code kbd samp del s img sup sub p ul ol li dl dt dd blockquote pre table"),
 }
+_BLOCKS = word_set("div p ul ol li dl dt dd blockquote table tr td th").union(HEADINGS)
 _BOXES = ("span", "a", "time", "label", "button")
 _FENCED = re.compile(r"((`{3,})[\w+#-]*\n.*?\n[ >]*\2)", re.S)
 _LIKE_MARKUP = re.compile(r"^(\s*)(#{1,6}\s|```)")
@@ -113,7 +114,7 @@ def to_markdown(root: Element, url: str, base: str, *, images: bool) -> str:
 
 def _tidy(text: str) -> str:
     """Remove redundant spaces and blank lines. Not for code."""
-    text = re.sub(r"(?<=\S) +$|(?<=\S )  ?(?=\S)|^ (?=\S)|^ +$", "", text, flags=re.M)
+    text = re.sub(r" (?: *$|(?<=\S  ) ?(?=\S)|(?<=^ )(?=\S))", "", text, flags=re.M)
     return re.sub(
         r"^((?:-|\d+\.|\[\^.+?\]:) .*\n)\n(?=- |\d+\. |\[\^.+?\]: )",
         r"\1",
@@ -150,9 +151,12 @@ def _simplify(root: Element) -> None:
     etree.strip_tags(root, "span", "wrapper")
     for element in root.iter():
         # A line break in the source would hide a phrase from `--grep`.
-        element.tail = element.tail and _SPACES.sub(" ", element.tail)
-        if element.tag != "pre":
-            element.text = element.text and _SPACES.sub(" ", element.text)
+        # Spaces beside a block mean nothing, and would be half of markdownify's nodes.
+        is_block = element.tag in _BLOCKS
+        if tail := element.tail:
+            element.tail = None if is_block and tail.isspace() else _SPACES.sub(" ", tail)
+        if (text := element.text) and element.tag != "pre":
+            element.text = None if is_block and text.isspace() else _SPACES.sub(" ", text)
 
 
 def _needs_space_after(element: Element, sizes: TextSizes) -> bool:

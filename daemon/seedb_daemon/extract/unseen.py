@@ -23,7 +23,7 @@ _NEVER_TEXT = word_set(
     "title noembed noframes rp rt annotation-xml"
 )
 _INVISIBLE = re.compile(
-    r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?:px)?\s*(?:;|$))", re.I
+    r"\s*(?:display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?:px)?\s*$)", re.I
 )
 _FOR_SCREEN_READERS = re.compile(
     r"(?:^|\s)(?:\w+[-_]+)?(?:sr-only|visually-?hidden|screen-reader(?:-\w+)?|offscreen|show-for-sr)(?:\s|$)",
@@ -121,9 +121,14 @@ def _is_hidden(element: Element) -> bool:
     return bool(
         ("hidden" in has and element.get("hidden") != "until-found")
         or (element.tag == "dialog" and "open" not in has)
-        or ("style" in has and _INVISIBLE.search(element.get("style", "")))
+        or ("style" in has and _is_invisible(element.get("style", "")))
         or ("class" in has and _are_hiding(element.get("class", "")))
     )
+
+
+@lru_cache(maxsize=8192)
+def _is_invisible(style: str) -> bool:
+    return any(map(_INVISIBLE.match, style.split(";")))
 
 
 @lru_cache(maxsize=8192)
