@@ -47,6 +47,8 @@ _FLAGS = [
     "--allow-pre-commit-input",
     # The address bar's popups cost a second of CPU at launch, and RenderDocument slows each navigation.
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,RenderDocument",
+    # V8 starts with a small heap, and collects it again and again while a large page is read or left.
+    "--js-flags=--initial-old-space-size=128",
     # Lets a page offer tools.
     "--enable-features=WebMCP",
 ]

@@ -8,7 +8,7 @@ from typing import Any
 
 from seedb_daemon.browsers.cdp import DocumentGone, Json, Session
 from seedb_daemon.tabs.tab import Part, Tab
-from seedb_daemon.tabs.world import World
+from seedb_daemon.tabs.world import World, preload
 from seedb_daemon.util.tasks import spawn
 
 _BUSY_SECONDS = 3.0
@@ -143,7 +143,9 @@ class Frames(Part):
             session.send("Page.setLifecycleEventsEnabled", enabled=True),
             session.send("Runtime.enable"),
         ]
-        return [*ready, spawn(self._join_load(session, tree))] if session.kind == "page" else ready
+        if session.kind == "page":
+            ready += [preload(session), spawn(self._join_load(session, tree))]
+        return ready
 
     async def _join_load(self, session: Session, tree: Awaitable[None]) -> None:
         """Find out whether a load was under way before we attached, since no event reports it."""

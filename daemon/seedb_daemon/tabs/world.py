@@ -24,6 +24,9 @@ _CALL = """function (name, ...args) {
 }"""
 
 
+_LOADER = 'globalThis[Symbol.for("load seedb")]'
+
+
 class Handle(Struct):
     """An object in the page, as an argument."""
 
@@ -53,11 +56,14 @@ class World:
     async def create(cls, session: Session, frame_id: str) -> "World":
         made = await session.send("Page.createIsolatedWorld", frameId=frame_id, worldName=WORLD_NAME)
         context = made["executionContextId"]
-        asked = [
-            session.send("Runtime.evaluate", expression=source, contextId=context)
-            for source in (bundle(), "seedb.documentId")
-        ]
-        scripts, name = map(_result, await asyncio.gather(*asked))
+        for start in (f"{_LOADER}?.()", bundle()):
+            asked = [
+                session.send("Runtime.evaluate", expression=source, contextId=context)
+                for source in (start, "globalThis.seedb?.documentId")
+            ]
+            scripts, name = map(_result, await asyncio.gather(*asked))
+            if "objectId" in scripts:
+                break
         return cls(session, context, scripts["objectId"], name["value"])
 
     async def call(self, function: str, *args: Any) -> Any:
@@ -88,6 +94,12 @@ class World:
             objectGroup="seedb",
         )
         return Handle(found["object"]["objectId"])
+
+
+def preload(session: Session) -> asyncio.Future[Json]:
+    """Leave the scripts with Chrome, unrun. It then compiles them once, and not for each document."""
+    source = f"{_LOADER} = () => {bundle()}"
+    return session.send("Page.addScriptToEvaluateOnNewDocument", source=source, worldName=WORLD_NAME)
 
 
 def _argument(value: Any) -> Json:
