@@ -18,6 +18,7 @@ from tests.site.server import Site
 ROUNDS = Path(__file__).parent / "widget_rounds"
 # These end in an error that says so.
 UNSUPPORTED = {
+    "blueprint-table/cell": "NOT_EDITABLE",
     "ion-rangeslider/slider": "NOT_EDITABLE",
     "jspreadsheet/cell": "NOT_EDITABLE",
     "mobiledoc/prose": "BAD_VALUE",

@@ -82,6 +82,18 @@ def test_a_face_with_no_role_stands_for_its_hidden_select(cli, show, face):
     assert cli.js("town.value") == "Lima"
 
 
+@pytest.mark.parametrize(
+    ("marks", "target"), [("", "#face"), ("role=combobox aria-labelledby=name", "#name")]
+)
+def test_a_select_is_known_by_its_plea_or_reached_by_its_label(cli, show, marks, target):
+    show(f"""<div><label id=name>Town</label><div id=face {marks} onclick="list.hidden = false">Select an option</div></div>
+    <div id=list hidden style=position:absolute onclick="face.textContent = event.target.textContent; hidden = true">
+    <p>Oslo<p>Lima</div>""")
+
+    cli("fill", target, "Lima")
+    assert cli.js("face.textContent") == "Lima"
+
+
 def test_a_box_with_no_role_is_opened_if_it_looks_like_a_select(cli, show):
     show("""<div id=frame style="position:relative;border:1px solid;width:200px;display:flex">
     <span id=shown style=position:absolute;pointer-events:none>Select</span>
@@ -365,10 +377,10 @@ def test_a_date_in_a_spelling_that_the_page_rejects_is_unverified(cli, show):
     assert "unverified" not in cli("fill", "#box", "2031/03/09")
 
 
-def test_a_date_is_spelled_as_the_field_asks_and_committed(cli, show):
-    show(
-        "<div><input id=box placeholder=MM/DD/YYYY></div><script>addEventListener('focusout', () => log.push(box.value))</script>"
-    )
+@pytest.mark.parametrize("frame", ["", "style='display:flex;flex-wrap:wrap;border:1px solid'"])
+def test_a_date_is_spelled_as_the_field_asks_and_committed(cli, show, frame):
+    show(f"""<div {frame}><input id=box placeholder=MM/DD/YYYY style=border:0></div>
+    <script>addEventListener('focusout', () => log.push(box.value))</script>""")
 
     cli("fill", "#box", "2031-03-09")
 

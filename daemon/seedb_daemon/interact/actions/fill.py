@@ -149,7 +149,7 @@ async def _set(field: Field, act: Act, *, leaves: bool) -> None:
     """With `leaves`, a field that is typed in is then left, so that the page takes its value."""
     value, element = field.value, field.element
     days = dates.parse(value)
-    may_be_date = field.kind in ("combobox", "dropdown", "calendar") or (
+    may_be_date = field.kind in ("combobox", "dropdown", "calendar", "tags") or (
         field.kind == "text" and field.one_line
     )
     if days and may_be_date and await fill_date(field, days, act):

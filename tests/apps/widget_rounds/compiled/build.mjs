@@ -8,19 +8,25 @@ const modules = process.env.NODE_PATH;
 const { compile, compileModule } = createRequire(`${modules}/`)("svelte/compiler");
 
 /** A stylesheet is added to the page as it is imported, so that a case gets only its own library's. */
-const addStyle = (css) => `document.head.appendChild(document.createElement("style")).append(${JSON.stringify(css)})`;
+const addStyle = (css) =>
+  `document.head.appendChild(document.createElement("style")).append(${JSON.stringify(css)})`;
 
 async function compiled({ path }) {
   const [text, resolveDir] = [await readFile(path, "utf8"), dirname(path)];
   if (path.endsWith(".css")) return { contents: addStyle((await transform(text, { loader: "css" })).code) };
-  const how = path.endsWith(".svelte") ? compile(text, { filename: path, css: "injected" }) : compileModule(text, {});
+  const how = path.endsWith(".svelte")
+    ? compile(text, { filename: path, css: "injected" })
+    : compileModule(text, {});
   return { contents: how.js.code, resolveDir };
 }
 
 function setup({ onLoad, onResolve, resolve }) {
   // This one uses the old Emotion's `css` without declaring it.
   onResolve({ filter: /^@emotion.css$/ }, ({ path, importer, kind }) =>
-    importer.includes("react-input-slider") ? resolve(path, { kind, resolveDir: `${modules}/@emotion/core` }) : null);
+    importer.includes("react-input-slider")
+      ? resolve(path, { kind, resolveDir: `${modules}/@emotion/core` })
+      : null,
+  );
   onLoad({ filter: /\.(css|svelte|svelte\.js)$/ }, compiled);
   // LeafyGreen imports this for servers, and it needs Node's streams.
   onLoad({ filter: /@emotion.server/ }, () => ({ contents: "export default () => ({})" }));

@@ -24,7 +24,7 @@ _SLIDE_WAITS, _SLIDE_MS = 4, 120
 async def fill_date(field: Field, days: list[datetime.date], act: Act) -> bool:
     """Set a date, or the two ends of a range. False if it is neither a text box nor has a calendar."""
     act.verified(field.element)
-    typeable = field.kind in ("text", "combobox") and not field.readonly
+    typeable = field.kind in ("text", "combobox", "tags") and not field.readonly
     before = await _shown(field, act)
     spelled = dates.spelling(await field.element.call("dateHints"), before or "") if typeable else None
     text = days[0].strftime(spelled) if spelled and len(days) == 1 else field.value
@@ -41,7 +41,7 @@ async def fill_date(field: Field, days: list[datetime.date], act: Act) -> bool:
         await _verify(field, days, before, calendar, act)
     elif field.kind == "text" and field.readonly:
         raise read_only(field.element)
-    elif typeable:
+    elif typeable and (spelled or field.kind != "tags"):
         await TextBox(field, act, text).fill_and_leave()
         if text != field.value:
             field.reformatted(act, text)

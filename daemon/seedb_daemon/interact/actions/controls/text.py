@@ -57,7 +57,7 @@ class TextBox:
         await self.confirm()
         has_calendar = await act.ask(field.element.world.call("readCalendar", 0, 1))
         await self._settle(await self._commit(True, for_good=True), True, for_good=True)
-        if not has_calendar and field.kind == "text":
+        if not has_calendar and field.kind in ("text", "tags"):
             await field.ask(act, "focusElement", "keep")
 
     async def confirm(self) -> bool:

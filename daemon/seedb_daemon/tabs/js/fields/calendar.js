@@ -214,7 +214,7 @@ export function readCalendar(month, day) {
   );
   return {
     month: months[0].month,
-    day: wanted ? elementInfo(wanted) : null,
+    day: cell ? elementInfo(getComputedStyle(wanted).pointerEvents === "none" ? cell : wanted) : null,
     disabled: Boolean(cell && isDisabled(cell)),
     selected: Boolean(
       wanted &&

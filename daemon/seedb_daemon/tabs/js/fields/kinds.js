@@ -88,6 +88,22 @@ function onlyFieldIn(scope) {
   return groups.find((group, index) => group.length === 1 && (index !== 1 || !plain.length))?.[0];
 }
 
+/** The one field of the small component that this is a part of, such as its label or its arrow.
+ * @param {Element} part */
+function fieldOfHost(part) {
+  const root = part.getRootNode();
+  const isPart =
+    root instanceof ShadowRoot && !roleOf(part) && root.host.getBoundingClientRect().height < 120;
+  return isPart && fieldKind(part) === "none" ? onlyFieldIn(root.host) : undefined;
+}
+
+/** The one control that a label names through aria-labelledby. @param {Element} label */
+function namedBy(label) {
+  const controls = queryDeep(`:is(${ANY_FIELD})[aria-labelledby]`, label.parentElement ?? label);
+  const named = controls.filter((one) => referredTo(one, "aria-labelledby").includes(label));
+  return named.length === 1 ? named[0] : undefined;
+}
+
 /** The text box in or beside a list of chips. @param {Element} list */
 function boxOfChips(list) {
   if (list.role !== "listbox" || !isChipRow(list)) return undefined;
@@ -99,7 +115,8 @@ function boxOfChips(list) {
 /** The field that an element is, labels, lies in, wraps or has been replaced by.
  * @param {Element} element @returns {Element} */
 function fieldFor(element) {
-  if (element instanceof HTMLLabelElement && element.control) return fieldFor(element.control);
+  const labelled = element instanceof HTMLLabelElement && (element.control ?? namedBy(element));
+  if (labelled) return fieldFor(labelled);
   if (element.matches("textarea, input:is([type=text], [type=hidden], :not([type]))")) {
     if (isVisible(element) || isRelay(element) || element.role === "combobox") return element;
     const beside = [element.nextElementSibling, element.previousElementSibling];
@@ -122,6 +139,7 @@ function fieldFor(element) {
     element.closest("label")?.control ??
     (roleOf(element) ? undefined : switchIn(element.parentElement ?? element)) ??
     closest(element, `${CELLS}, ${BARE_SLIDER}`) ??
+    fieldOfHost(element) ??
     element
   );
 }
@@ -194,13 +212,17 @@ function takesTags(field) {
   });
 }
 
-/** A box of one line with no role, which takes the focus and has an arrow at its end. @param {Element} element */
+/** A box of one line with no role, which asks for a choice, or takes the focus and ends in an arrow.
+ * @param {Element} element */
 function looksLikeSelect(element) {
   const box = element.getBoundingClientRect();
   const takesFocus =
     element.matches("[tabindex='0'], :has([tabindex='0'])") ||
     wrappersOf(element, 64).some((one) => one.matches("[tabindex='0']"));
-  if (roleOf(element) || box.height > 64 || box.width < 80 || !takesFocus) return false;
+  if (roleOf(element) || box.height > 64 || box.width < 80) return false;
+  if (/^(please (select|choose)|(select|choose)(?= an? |\.\.\.|…))|^请选择/i.test(drawnText(element)))
+    return true;
+  if (!takesFocus) return false;
   return [...element.querySelectorAll("svg, i")].some((icon) => {
     const { right, width } = icon.getBoundingClientRect();
     return width > 4 && width <= 24 && element.getBoundingClientRect().right - right < 24;
