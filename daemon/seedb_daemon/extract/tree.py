@@ -193,13 +193,13 @@ def in_order(root: Element, *lists: list[Element]) -> list[Element]:
 
 def outermost(root: Element, test: Callable[[Element], bool]) -> Iterator[Element]:
     """The descendants that pass the test, in order. It does not look inside those, or inside code."""
-    stack = root[::-1]
+    stack = list(reversed(root))
     while stack:
         element = stack.pop()
         if test(element):
             yield element
         elif len(element) and element.tag not in ("pre", "code"):
-            stack += element[::-1]
+            stack.extend(reversed(element))
 
 
 def prune(root: Element, test: Callable[[Element], bool]) -> None:
