@@ -160,7 +160,8 @@ class Act:
 
     async def send(self, sent: Sent) -> None:
         """Wait until the page has taken this input. From here on, a failure leaves the outcome unknown."""
-        if not (self._sent and self.call.caller.settings.timeout):
+        # A `fill` may turn a calendar for minutes, so its own --timeout bounds the whole.
+        if not (self._sent and isinstance(self.call.request, Fill) and self.call.caller.patience):
             self.call.allow(_LEAST_SECONDS)
         self._sent = True
         self.call.if_late = Error(

@@ -39,6 +39,7 @@ await build({
   splitting: true,
   format: "esm",
   jsx: "automatic",
+  loader: { ".less": "empty", ".png": "dataurl" },
   logLevel: "error",
   nodePaths: [modules],
   conditions: ["svelte", "module"],

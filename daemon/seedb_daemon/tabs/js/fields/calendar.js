@@ -246,8 +246,8 @@ export function wayToDay(month, day) {
   const yOf = (/** @type {Element} */ one) => one.getBoundingClientRect().y;
   const step = months.length > 1 ? yOf(months[1].days[0]) - yOf(months[0].days[0]) : 0;
   const wanted = months.find((one) => one.month === month)?.days[day - 1];
-  const shown = step > 100 && months.flatMap((one) => one.days).filter(isOnTop);
-  if (!shown?.length || (wanted && shown.includes(wanted))) return null;
+  const shown = step > 100 ? months.flatMap((one) => one.days).filter(isOnTop) : [];
+  if (!shown.length || (wanted && shown.includes(wanted))) return null;
   const { x, y } = shown[shown.length >> 1].getBoundingClientRect();
   return { x, y, distance: wanted ? yOf(wanted) - y : (month - months[0].month) * step };
 }

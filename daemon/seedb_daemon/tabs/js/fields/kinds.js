@@ -97,7 +97,7 @@ function fieldOfHost(part) {
   return isPart && fieldKind(part) === "none" ? onlyFieldIn(root.host) : undefined;
 }
 
-/** The one control that a label names through aria-labelledby. @param {Element} label */
+/** The one control that a label names through aria-labelledby. @param {HTMLElement} label */
 function namedBy(label) {
   const controls = queryDeep(`:is(${ANY_FIELD})[aria-labelledby]`, label.parentElement ?? label);
   const named = controls.filter((one) => referredTo(one, "aria-labelledby").includes(label));
