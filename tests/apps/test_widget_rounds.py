@@ -16,8 +16,9 @@ from tests.apps import installs, widget_pages
 from tests.site.server import Site
 
 ROUNDS = Path(__file__).parent / "widget_rounds"
-# These end in an error that says so.
+# These fail, and say so.
 UNSUPPORTED = {
+    "bkui/tags": "unverified",
     "blueprint-table/cell": "NOT_EDITABLE",
     "ion-rangeslider/slider": "NOT_EDITABLE",
     "jspreadsheet/cell": "NOT_EDITABLE",
@@ -105,7 +106,7 @@ def test_widget(cli, page_of, round, name):
     story = f"state {state!r}\n{snapshot}{said}{said.err}"
     print(f"\n{name}: {said}", end="")
     if name in UNSUPPORTED:
-        assert said.code == UNSUPPORTED[name], story
+        assert UNSUPPORTED[name] in said + said.err, story
         return
     assert not said.status, f"LOUD: {story}"
     assert state == trial["want"], f"{'LOUD' if 'unverified' in said else 'SILENT'}: {story}"

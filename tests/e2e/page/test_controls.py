@@ -11,21 +11,6 @@ box.oninput = () => {{ open(true); list.innerHTML = ['Oslo', 'Lima 30', 'Lima 3'
 list.onmousedown = event => {{ event.preventDefault(); box.value = kept = event.target.textContent; open(false) }};
 box.onblur = () => {{ open(false); {} }}</script>"""
 
-CALENDAR = """<input id=box {}><div id=pop hidden style="position:absolute;width:210px;background:#fff">
-<button onclick=turn(-1)>‹</button> <b id=caption></b> <button onclick=turn(1) style=float:right>›</button>
-<div id=days style="display:grid;grid-template-columns:repeat(7,30px);margin-top:20px"></div>
-<button onclick="kept = box.value = picked; pop.hidden = true">OK</button></div>
-<script>var kept, picked, month = new Date(2030, 10);
-function turn(by) {{
-  month.setMonth(month.getMonth() + by);
-  caption.textContent = month.toLocaleDateString('en', {{ month: 'long', year: 'numeric' }});
-  const length = new Date(month.getFullYear(), month.getMonth() + 1, 0).getDate();
-  days.innerHTML = Array.from({{ length }}, (_, day) => `<span>${{day + 1}}</span>`).join('');
-}}
-box.onclick = () => {{ pop.hidden = false; turn(0) }};
-days.onclick = event => picked = [event.target.textContent, month.getMonth() + 1, month.getFullYear()].join('/');
-</script>"""
-
 RELAY = """<div style="position:relative;min-height:60px"><pre id=view></pre>
 <textarea id=keys style="position:absolute;top:0;opacity:0;width:1px"></textarea></div>
 <script>var text = 'old', all = false;
@@ -94,6 +79,23 @@ def test_a_select_is_known_by_its_plea_or_reached_by_its_label(cli, show, marks,
     assert cli.js("face.textContent") == "Lima"
 
 
+def test_a_face_with_the_role_of_a_list_is_opened(cli, show):
+    show("""<div id=face role=listbox tabindex=0 aria-controls=list onclick="list.hidden = false">None</div>
+    <div id=list hidden onclick="face.textContent = event.target.textContent; hidden = true"><p role=option>Lima</div>""")
+
+    cli("fill", "#face", "Lima")
+    assert cli.js("face.textContent") == "Lima"
+
+
+def test_a_box_that_shows_once_its_frame_is_clicked_is_filled(cli, show):
+    show("""<div id=frame onclick="box.hidden = false; box.focus()">Cargo <input id=box hidden></div>
+    <div id=trap>Name <input hidden oninput="log.push(value)"></div>""")
+
+    cli("fill", "#frame", "rope")
+    cli.fails("NOT_EDITABLE", "fill", "#trap", "tar")
+    assert cli.js("[box.value, log]") == ["rope", []]
+
+
 def test_a_box_with_no_role_is_opened_if_it_looks_like_a_select(cli, show):
     show("""<div id=frame style="position:relative;border:1px solid;width:200px;display:flex">
     <span id=shown style=position:absolute;pointer-events:none>Select</span>
@@ -115,20 +117,6 @@ def test_a_list_that_typing_brings_up_is_found_at_the_foot_of_the_screen(cli, sh
 
     cli("fill", "#box", "Lima")
     assert cli.js("kept") == "Lima"
-
-
-def test_a_comma_tells_a_tag_box_from_a_text_box_that_looks_the_same(cli, show):
-    frame = '<p style="border:1px solid;width:200px;display:flex"><input id={} style=border:0></p>'.format
-    show(f"""{frame("cargo")}{frame("place")}<script>var tags = [];
-    place.onkeydown = event => event.key == 'Enter' && log.push('sent');
-    cargo.onkeydown = event => {{ if (!/,|Enter/.test(event.key)) return; event.preventDefault(); tags.push(cargo.value);
-      cargo.before(Object.assign(document.createElement('b'), {{ textContent: cargo.value }})); cargo.value = '' }}
-    </script>""")
-
-    said = cli("fill", "#cargo", "rope, tar") + cli("fill", "#place", "Lima, Peru")
-
-    assert cli.js("[tags, place.value, log]") == [["rope", "tar"], "Lima, Peru", []]
-    assert said.count("unverified") == 1 and "holds this as one text" in said
 
 
 @pytest.mark.parametrize("old", ["", "Oslo"])
@@ -170,53 +158,6 @@ def test_a_list_that_draws_only_once_its_scrolling_pauses_is_searched_whole(cli,
     assert cli.js("face.textContent") == "Row 50"
 
 
-def test_a_box_that_stands_for_a_hidden_text_box_gets_tags(cli, show):
-    show("""<div style="border:1px solid"><input id=own name=topics hidden><input id=box style=border:0></div>
-    <script>var tags = []; box.onkeydown = ({ key }) => { if (key != 'Enter') return; tags.push(box.value);
-      box.before(Object.assign(document.createElement('b'), { textContent: box.value })); box.value = '' }</script>""")
-
-    cli("fill", "#box", "rope, tar")
-    assert cli.js("tags") == ["rope", "tar"]
-
-
-def test_an_editor_beside_its_hidden_box_for_links_is_no_tag_box(cli, show):
-    show("<div style='border:1px solid'><div id=notes contenteditable><p>Old</div><input hidden></div>")
-
-    cli("fill", "#notes", "Keep dry, and cool")
-    assert cli.js("notes.innerText").strip() == "Keep dry, and cool"
-
-
-def test_tags_are_entered_one_by_one_and_the_form_is_not_sent(cli, show):
-    show("""<form onsubmit="log.push('sent'); return false"><div style="display:flex;flex-wrap:wrap;border:1px solid">
-    <input id=box style=border:0></div></form><script>box.onkeydown = event => { if (event.key == 'Enter') {
-      log.push(box.value); box.insertAdjacentHTML('beforebegin', `<b>${box.value}</b>`); box.value = '' } }</script>""")
-
-    cli("fill", "#box", "rope, tar")
-
-    assert cli.js("log") == ["rope", "tar"]
-
-
-@pytest.mark.parametrize(("marks", "tags"), [("", ["rope", "tar"]), ("name=cargo", ["rope, tar"])])
-def test_a_box_that_makes_a_chip_as_it_is_left_gets_each_tag_or_says_so(cli, show, marks, tags):
-    show(f"""<p style="border:1px solid;width:200px;display:flex"><input id=box {marks} style=border:0></p><script>
-    box.onblur = () => {{ if (!box.value) return;
-      log.push(box.value); box.insertAdjacentHTML('beforebegin', `<b>${{box.value}}</b>`); box.value = '' }};
-    box.onkeydown = event => {{ if (event.key == 'Enter') box.onblur() }}</script>""")
-
-    assert ("unverified" in cli("fill", "#box", "rope, tar")) == (len(tags) == 1)
-    assert cli.js("log") == tags
-
-
-@pytest.mark.parametrize(("place", "status"), [("#chips", 0), ("#far", 2)])
-def test_a_tag_box_in_a_form_of_its_own_gets_every_tag_or_says_so(cli, show, place, status):
-    show(f"""<div><span id=chips></span><form><input id=box placeholder="Add a tag"></form></div>
-    <p id=far style=margin-top:300px></p><script>box.onkeydown = ({{ key }}) => {{ if (key != 'Enter') return;
-      log.push(box.value); document.querySelector('{place}').append(new Text(log.length > 1 ? ', ' : ''), '{place}' == '#far' ? '*' : box.value); box.value = '' }}</script>""")
-
-    cli("fill", "#box", "rope, tar", exits=status)
-    assert cli.js("[log, box.value]") == [["rope", "tar"], ""]
-
-
 def test_a_button_that_looks_like_a_select_is_followed_as_it_is_drawn_anew(cli, show):
     show("""<div id=whole style=width:200px><div id=top></div><div id=list hidden style=position:absolute><p>Oslo<p>Lima</div></div>
     <button id=next type=button style=width:200px onclick="log.push('next')">Next <i>›</i></button>
@@ -230,52 +171,6 @@ def test_a_button_that_looks_like_a_select_is_followed_as_it_is_drawn_anew(cli, 
     assert cli.js("[kept, log]") == ["Lima", []]
 
 
-@pytest.mark.parametrize(
-    "rest",
-    ["aria-orientation=horizontal><input id=box></span>", "></span><input id=box placeholder='Add a tag'>"],
-)
-def test_a_row_of_chips_stands_for_its_box(cli, show, rest):
-    show(f"""<p><span id=row role=listbox style=padding:9px {rest}</p><script>
-    box.onkeydown = event => {{ if (event.key == 'Enter') {{ log.push(box.value);
-      row.insertAdjacentHTML('afterbegin', `<b role=option>${{box.value}}</b>`); box.value = '' }} }}</script>""")
-
-    cli("fill", "#row", "rope, tar")
-    assert cli.js("log") == ["rope", "tar"]
-
-
-def test_a_time_is_picked_in_lists_of_hours_and_minutes(cli, show):
-    show("""<input id=box readonly onclick="pop.style.display = 'flex'" onkeydown="pop.style.display = 'none'">
-    <div id=pop style=display:none;position:absolute onmousedown="return false"></div>
-    <script>var kept = ['12', '00', 'AM'];
-    [['12', '01', '06'], ['00', '06', '45'], ['AM', 'PM']].forEach((labels, n) => {
-      const list = pop.appendChild(document.createElement('ul'));
-      list.innerHTML = labels.map(label => `<li>${label}`).join('');
-      list.onclick = ({ target }) => { kept[n] = target.textContent; box.value = `${kept[0]}:${kept[1]} ${kept[2]}` };
-    })</script>""")
-
-    assert "unverified" not in cli("fill", "#box", "18:45")
-    cli.fails("NO_OPTION", "fill", "#box", "1:20")
-    assert cli.js("kept") == ["06", "45", "PM"]
-
-
-def test_a_typed_time_stays_where_the_pickers_ok_would_undo_it(cli, show):
-    show("""<input id=box value=09:30 onclick="pop.hidden = false" oninput="pop.hidden = false">
-    <div id=pop hidden style=position:absolute;width:150px;height:60px>Clock
-    <button onclick="box.value = '09:30'; pop.hidden = true">Done</button></div>""")
-
-    cli("fill", "#box", "18:45")
-    assert cli.js("box.value") == "18:45"
-
-
-def test_a_plain_box_that_looks_like_one_for_tags_keeps_the_whole_text(cli, show):
-    show("""<form onsubmit="log.push('sent'); return false"><div style="display:flex;flex-wrap:wrap;border:1px solid">
-    <input id=box style=border:0></div></form>""")
-
-    cli("fill", "#box", "12 Quay Street, Oban")
-
-    assert cli.js("[box.value, log]") == ["12 Quay Street, Oban", []]
-
-
 def test_a_widget_that_ignores_its_hidden_select_is_worked_itself(cli, show):
     show("""<select id=sent hidden><option>Post<option>Courier</select><div style=width:99px
       onclick="list.hidden = !list.hidden"><span id=face>Post</span></div><div id=list hidden style=position:absolute
@@ -284,107 +179,6 @@ def test_a_widget_that_ignores_its_hidden_select_is_worked_itself(cli, show):
     cli("select", "#sent", "Courier")
 
     assert cli.js("[sent.value, face.textContent]") == ["Courier", "Courier"]
-
-
-@pytest.mark.parametrize("marks", ["readonly", ""])
-def test_a_date_is_picked_in_its_calendar_and_confirmed(cli, show, marks):
-    show(CALENDAR.format(marks))
-
-    assert "'9/3/2031'" in cli("fill", "#box", "2031-03-09")
-    assert cli.js("[kept, pop.hidden]") == ["9/3/2031", True]
-
-
-def test_a_date_that_is_drawn_beside_an_empty_box_counts(cli, show):
-    box, rest = (
-        CALENDAR.format("role=combobox style=border:0")
-        .replace("box.value", "face.textContent")
-        .split("<div", 1)
-    )
-    show(f"<p style='border:1px solid'><span id=face></span>{box}</p><div{rest}")
-
-    assert "'9/3/2031'" in cli("fill", "#box", "2031-03-09")
-    assert cli.js("kept") == "9/3/2031"
-
-
-def test_a_calendar_that_no_click_opens_is_opened_by_its_key(cli, show):
-    show(
-        CALENDAR.format("role=combobox").replace(
-            "box.onclick = () => {",
-            "box.onkeydown = ({ altKey, key }) => { if (!altKey || key != 'ArrowDown') return;",
-        )
-    )
-
-    cli("fill", "#box", "2031-03-09")
-    assert cli.js("kept") == "9/3/2031"
-
-
-def test_a_calendar_with_both_arrows_on_one_side_is_turned(cli, show):
-    caption = "<b id=caption></b>"
-    show(
-        CALENDAR.format("readonly")
-        .replace(caption, "")
-        .replace("<button onclick=turn(-1)", f"{caption}<br><button style=margin-left:140px onclick=turn(-1)")
-    )
-
-    cli("fill", "#box", "2031-03-09")
-    assert cli.js("kept") == "9/3/2031"
-
-
-def test_arrows_that_are_the_other_way_round_are_found_out(cli, show):
-    show(CALENDAR.format("readonly").replace("month.getMonth() + by", "month.getMonth() - by"))
-
-    cli("fill", "#box", "2031-03-09")
-    assert cli.js("kept") == "9/3/2031"
-
-
-def test_a_timeout_ends_a_fill_of_many_steps(cli, show):
-    show(CALENDAR.format("readonly"))
-
-    cli.fails("TIMEOUT", "fill", "#box", "2190-03-09", "--timeout", "1")
-    assert cli.js("[kept ?? null, month.getFullYear() < 2190]") == [None, True]
-
-
-def test_a_calendar_that_draws_its_months_as_it_scrolls_is_scrolled(cli, show):
-    show("""<input id=box readonly onclick="pop.hidden = false">
-    <div id=pop hidden style=position:absolute;height:250px;overflow:auto><div id=track style=height:9000px;box-sizing:border-box></div></div>
-    <script>const draw = first => { track.style.paddingTop = first * 200 + 'px';
-      track.innerHTML = [0, 1, 2].map(n => new Date(2030, first + n + 1, 0)).map(last =>
-        `<div style=height:200px><b>${last.toLocaleDateString('en', { month: 'long', year: 'numeric' })}</b>
-        <div style=display:grid;grid-template-columns:repeat(7,30px)>` + Array.from({ length: last.getDate() },
-          (_, day) => `<a title=${day + 1}/${last.getMonth() + 1}/${last.getFullYear()}>${day + 1}</a>`).join('') + '</div></div>').join('') };
-    pop.onscroll = () => draw(Math.floor(pop.scrollTop / 200)); draw(0);
-    pop.onclick = ({ target }) => { box.value = target.title; pop.hidden = true }</script>""")
-
-    cli("fill", "#box", "2031-03-29")
-    assert cli.js("box.value") == "29/3/2031"
-
-
-def test_the_number_of_a_week_is_not_taken_for_a_day(cli, show):
-    weeks = """days.style.gridTemplateColumns = 'repeat(8,30px)'; [...days.children].forEach((day, n) =>
-      n % 7 || day.insertAdjacentHTML('beforebegin', `<span>${length - 4 + n / 7}</span>`));
-    days.insertAdjacentHTML('beforeend', `<span style=grid-column:1>${length + 1}</span>`) }
-    box.onclick"""
-    show(CALENDAR.format("readonly").replace("}\nbox.onclick", weeks))
-
-    cli("fill", "#box", "2031-01-28")
-    assert cli.js("kept") == "28/1/2031"
-
-
-def test_a_date_in_a_spelling_that_the_page_rejects_is_unverified(cli, show):
-    show("""<input id=box onblur="ariaInvalid = !value.includes('/')">""")
-
-    assert "unverified" in cli("fill", "#box", "2031-03-09")
-    assert "unverified" not in cli("fill", "#box", "2031/03/09")
-
-
-@pytest.mark.parametrize("frame", ["", "style='display:flex;flex-wrap:wrap;border:1px solid'"])
-def test_a_date_is_spelled_as_the_field_asks_and_committed(cli, show, frame):
-    show(f"""<div {frame}><input id=box placeholder=MM/DD/YYYY style=border:0></div>
-    <script>addEventListener('focusout', () => log.push(box.value))</script>""")
-
-    cli("fill", "#box", "2031-03-09")
-
-    assert cli.js("[log, document.activeElement.id]") == [["03/09/2031"], "box"]
 
 
 @pytest.mark.core

@@ -19,7 +19,7 @@ from seedb_daemon.interact.actions.controls.dropdown import Dropdown
 from seedb_daemon.interact.actions.controls.editor import fill_editor
 from seedb_daemon.interact.actions.controls.field import Field, read_only
 from seedb_daemon.interact.actions.controls.native_select import fill_select
-from seedb_daemon.interact.actions.controls.probe import note_if_tags_are_likely, probe
+from seedb_daemon.interact.actions.controls.probe import note_if_tags_are_likely, probe, reveal_box
 from seedb_daemon.interact.actions.controls.slider import fill_slider
 from seedb_daemon.interact.actions.controls.text import TextBox
 from seedb_daemon.interact.actions.hit_test import HitTest
@@ -34,7 +34,7 @@ _SWITCH_WORDS = {
     **dict.fromkeys(["false", "off", "no", "0", "unchecked"], False),
 }
 # These are set with clicks or by script, each of which makes its own test of reach.
-_NOT_TYPED_IN = ("check", "radios", "select", "file", "dropdown", "cell", "calendar")
+_NOT_TYPED_IN = ("check", "radios", "select", "file", "dropdown", "cell", "calendar", "closed")
 
 
 @action(Fill)
@@ -147,6 +147,8 @@ async def _fill_one(target: str, value: Value, act: Act, *, submits: bool) -> Fi
 
 async def _set(field: Field, act: Act, *, leaves: bool) -> None:
     """With `leaves`, a field that is typed in is then left, so that the page takes its value."""
+    if field.kind == "closed":
+        field = await reveal_box(field, act)
     value, element = field.value, field.element
     days = dates.parse(value)
     may_be_date = field.kind in ("combobox", "dropdown", "calendar", "tags") or (

@@ -60,7 +60,8 @@ export {
   setValue,
   surroundings,
 } from "./fields/entry.js";
-export { editorOfFrame, fieldInfo } from "./fields/kinds.js";
+export { fieldInfo } from "./fields/field_info.js";
+export { editorOfFrame } from "./fields/find_field.js";
 export { outcomeOfClick, watchForPopup } from "./fields/popup.js";
 export { boxRoom, segmentValue } from "./fields/segments.js";
 export { sliderAfterMove, sliderState, sliderTrack, thumbPoint } from "./fields/slider.js";

@@ -4,14 +4,15 @@ import contextlib
 import functools
 import re
 
-from seedb.common.errors import Error
+from seedb.common.errors import Code, Error
 from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls import verdict
 from seedb_daemon.interact.actions.controls.entry import enter, insert
 from seedb_daemon.interact.actions.controls.field import Field
 from seedb_daemon.interact.actions.controls.options import split_labels
+from seedb_daemon.interact.actions.controls.parts import click_opener
 from seedb_daemon.interact.actions.hit_test import HitTest
-from seedb_daemon.tabs.model.element import unless_gone
+from seedb_daemon.tabs.model.element import PermanentError, unless_gone
 
 _TAG = re.compile(r"(?=.{1,40}$)(?=.*[^\W\d])\S+( \S+){0,2}")
 
@@ -22,6 +23,18 @@ async def probe(field: Field, act: Act) -> None:
         await _click(field, act)
     if _is_tried(field) and _is_list(field.value) and await _makes_chip(field, act):
         field.kind, field.tags = "tags", True
+
+
+async def reveal_box(frame: Field, act: Act) -> Field:
+    """Click a frame that hides its text box, and give that box."""
+    await click_opener(frame, act)
+    await act.look()
+    box = await Field.of(frame.element, frame.value)
+    if box.kind in ("closed", "none"):
+        raise PermanentError(
+            Code.NOT_EDITABLE, f"a click on {frame} showed no field", "seedb snapshot --diff"
+        )
+    return box
 
 
 async def note_if_tags_are_likely(field: Field, act: Act) -> None:

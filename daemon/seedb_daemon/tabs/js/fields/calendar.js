@@ -176,7 +176,7 @@ function arrowsOf(root, firstDay) {
     const all = outer.map((element) => {
       const box = element.getBoundingClientRect();
       const words = `${element.ariaLabel} ${element.getAttribute("title")} ${element.getAttribute("class")}`;
-      const stated = /prev|backward/i.test(words) ? -1 : /next|forward/i.test(words) ? 1 : 0;
+      const stated = /prev|backward|-left\b/i.test(words) ? -1 : /next|forward|-right\b/i.test(words) ? 1 : 0;
       return { element, stated, direction: stated || Math.sign(box.x + box.width / 2 - x - width / 2) };
     });
     const stated = all.filter((arrow) => arrow.stated);

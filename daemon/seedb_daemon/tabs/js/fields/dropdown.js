@@ -28,6 +28,7 @@ import {
   isVisible,
   LISTS,
   OPTIONS,
+  opensList,
   ownText,
   partsOf,
   selectBehind,
@@ -60,6 +61,11 @@ function appeared() {
   return partsOf(document.body).filter((one) => !shownBefore.has(one) && saysSomething(one));
 }
 
+/** Some give the role of a list to the face that opens one. @param {Element} trigger */
+function isList(trigger) {
+  return trigger.matches(LISTS) && !opensList(trigger);
+}
+
 /** The lists that the control says are its own, or that its typing brought up. @param {Element} trigger */
 function ownLists(trigger) {
   const around = wrappersOf(trigger, 80).filter((one) => one.role === "combobox");
@@ -68,7 +74,7 @@ function ownLists(trigger) {
     ...referredTo(one, "aria-controls"),
     ...referredTo(one, "aria-owns"),
   ]);
-  const inner = trigger.matches(LISTS) ? [trigger] : [...trigger.querySelectorAll(LISTS)];
+  const inner = isList(trigger) ? [trigger] : [...trigger.querySelectorAll(LISTS)];
   // Some keep a list of no size for screen readers, beside the one that is drawn.
   return [...named, ...inner, ...[popups.get(trigger) ?? []].flat()]
     .map((list) => (list.clientHeight || !list.checkVisibility() ? list : (list.parentElement ?? list)))
@@ -260,7 +266,7 @@ function isBlank(list, options) {
 /** Whether its list is in sight. @param {number} id */
 export function isDropdownOpen(id) {
   const trigger = elementOf(id);
-  if (trigger.matches(LISTS) && !trigger.hasAttribute("aria-expanded")) return true;
+  if (isList(trigger) && !trigger.hasAttribute("aria-expanded")) return true;
   const speaker = [trigger, ...wrappersOf(trigger, 80)].find((one) => one.role === "combobox") ?? trigger;
   if (speaker.ariaExpanded === "false") return false;
   const { options, sure } = optionsInSight(trigger);

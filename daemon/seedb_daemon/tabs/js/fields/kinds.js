@@ -1,24 +1,7 @@
-// Works out which field a target means, and what kind of control that is.
-
-import { describeElement, elementInfo } from "../describe.js";
-import {
-  flatChildren,
-  focusedElement,
-  frameIds,
-  hasListener,
-  isOffScreen,
-  isShown,
-  queryDeep,
-  referredTo,
-} from "../dom.js";
-import { commandError } from "../errors.js";
-import { elementOf, wasActedOn } from "../identity.js";
-import { labelBeside, labelOf, nameOf } from "../names.js";
-import { isDisabled, isEditor, roleOf } from "../roles.js";
-import { checkedState, isSecret } from "../states.js";
-import { holdsCalendar } from "./calendar.js";
-import { switchIn } from "./choices.js";
-import { boxesWith, dateSegments } from "./segments.js";
+import { flatChildren, hasListener, isOffScreen, queryDeep, referredTo } from "../dom.js";
+import { labelBeside, nameOf } from "../names.js";
+import { isEditor, roleOf } from "../roles.js";
+import { checkedState } from "../states.js";
 import {
   closest,
   drawnText,
@@ -30,7 +13,6 @@ import {
   ownText,
   partsOf,
   selectBehind,
-  sharesPlace,
   surfaceOf,
   textsIn,
   widgetOf,
@@ -38,7 +20,7 @@ import {
 } from "./widget.js";
 
 /** @type {Record<string, string>} */
-const PICKER_EXAMPLES = {
+export const PICKER_EXAMPLES = {
   date: "2031-03-09",
   time: "18:45",
   "datetime-local": "2031-03-09T18:45",
@@ -47,11 +29,11 @@ const PICKER_EXAMPLES = {
   color: "#22aa66",
   range: "7",
 };
-const ANY_FIELD =
+export const ANY_FIELD =
   "input:not([type=hidden]), textarea, select, [contenteditable], [aria-checked], [aria-haspopup=listbox], " +
   "[role=combobox], [role=slider], [role=textbox]";
-const CELLS = "[role=gridcell], :is([role=grid], [role=treegrid]) td";
-const BARE_SLIDER = "[aria-valuenow][aria-valuemax]:not([role], input)";
+export const CELLS = "[role=gridcell], :is([role=grid], [role=treegrid]) td";
+export const BARE_SLIDER = "[aria-valuenow][aria-valuemax]:not([role], input)";
 const RADIOS = "[type=radio], [role=radio]";
 
 /** A textarea that only passes keys on to an editor that is drawn elsewhere. @param {Element} field */
@@ -64,94 +46,18 @@ export function isRelay(field) {
 }
 
 /** @param {Element} element */
-function isAnyEditor(element) {
+export function isAnyEditor(element) {
   return isEditor(element) || Boolean(Reflect.get(element, "editContext")) || isRelay(element);
 }
 
-/** The one field in an element, if it has just one. @param {Element} scope */
-function onlyFieldIn(scope) {
-  const all = queryDeep(`${ANY_FIELD}, iframe`, scope).filter(
-    (one) =>
-      isShown(one) ||
-      isRelay(one) ||
-      one.matches("[type=checkbox], [type=radio]") ||
-      (one.role === "combobox" && one.checkVisibility()),
-  );
-  const inner = all.filter((one) => !all.some((other) => other !== one && holds(one, other)));
-  // An editor's toolbar, a slider's number and a dropdown's copy for the form do not count as second fields.
-  const groups = [
-    inner,
-    all.filter((one) => (isAnyEditor(one) && (isRelay(one) || isVisible(one))) || one.matches("iframe")),
-    inner.filter((one) => one.ariaHidden !== "true" && isVisible(one)),
-  ];
-  const plain = inner.filter((one) => one.matches("input[type=text], input:not([type])") && isVisible(one));
-  return groups.find((group, index) => group.length === 1 && (index !== 1 || !plain.length))?.[0];
-}
-
-/** The one field of the small component that this is a part of, such as its label or its arrow.
- * @param {Element} part */
-function fieldOfHost(part) {
-  const root = part.getRootNode();
-  const isPart =
-    root instanceof ShadowRoot && !roleOf(part) && root.host.getBoundingClientRect().height < 120;
-  return isPart && fieldKind(part) === "none" ? onlyFieldIn(root.host) : undefined;
-}
-
-/** The one control that a label names through aria-labelledby. @param {HTMLElement} label */
-function namedBy(label) {
-  const controls = queryDeep(`:is(${ANY_FIELD})[aria-labelledby]`, label.parentElement ?? label);
-  const named = controls.filter((one) => referredTo(one, "aria-labelledby").includes(label));
-  return named.length === 1 ? named[0] : undefined;
-}
-
-/** The text box in or beside a list of chips. @param {Element} list */
-function boxOfChips(list) {
-  if (list.role !== "listbox" || !isChipRow(list)) return undefined;
-  const scope = list.querySelector("input") ? list : wrappersOf(list, 120)[0];
-  const boxes = scope ? partsOf(scope).filter((one) => one.matches("input") && isVisible(one)) : [];
-  return boxes.length === 1 ? boxes[0] : undefined;
-}
-
-/** The field that an element is, labels, lies in, wraps or has been replaced by.
- * @param {Element} element @returns {Element} */
-function fieldFor(element) {
-  const labelled = element instanceof HTMLLabelElement && (element.control ?? namedBy(element));
-  if (labelled) return fieldFor(labelled);
-  if (element.matches("textarea, input:is([type=text], [type=hidden], :not([type]))")) {
-    if (isVisible(element) || isRelay(element) || element.role === "combobox") return element;
-    const beside = [element.nextElementSibling, element.previousElementSibling];
-    // A hidden field beside another plain one may be a trap for robots, so only a widget can stand in.
-    const isWidget = (/** @type {Element | null | undefined} */ one) =>
-      one && (fieldKind(one) !== "text" || (element.matches("[type=hidden]") && !one.hasAttribute("name")));
-    const found = beside.map((one) => one && (one.matches(ANY_FIELD) ? one : onlyFieldIn(one)));
-    return found.find((one) => isWidget(one) && !one?.matches("[name], [type=checkbox]")) ?? element;
-  }
-  if (element.matches("input, select, iframe") || checkedState(element) !== null) return element;
-  if (element instanceof HTMLOptionElement) return element.closest("select") ?? element;
-  if (element.role === "spinbutton" || element.role === "treeitem") return element;
-  const editor = [element, ...wrappersOf(element, Infinity), document.body].find(isAnyEditor);
-  if (editor || /^(listbox|slider|button)$/.test(roleOf(element)))
-    return editor ?? boxOfChips(element) ?? element;
-  const inner = onlyFieldIn(element);
-  if (element.role === "combobox") return inner?.matches("input") && isVisible(inner) ? inner : element;
-  return (
-    inner ??
-    element.closest("label")?.control ??
-    (roleOf(element) ? undefined : switchIn(element.parentElement ?? element)) ??
-    closest(element, `${CELLS}, ${BARE_SLIDER}`) ??
-    fieldOfHost(element) ??
-    element
-  );
-}
-
 /** The words that say what a field is for. @param {Element} field */
-function wordsOf(field) {
+export function wordsOf(field) {
   const attributes = ["placeholder", "data-placeholder", "name", "id"].map((one) => field.getAttribute(one));
   return [nameOf(field, "") || labelBeside(field), ...attributes].join(" ");
 }
 
 /** Whether the widget keeps a choice apart from the text in its box. @param {Element} field */
-function keepsChoice(field) {
+export function keepsChoice(field) {
   if (!isVisible(field) || field.clientWidth < 30 || selectBehind(field)) return true;
   const box = field.getBoundingClientRect();
   return partsOf(widgetOf(field)).some((one) => {
@@ -164,7 +70,7 @@ function keepsChoice(field) {
 }
 
 /** @param {Element} field */
-function isSearchBox(field) {
+export function isSearchBox(field) {
   const marked = "[type=search], [role=searchbox], [enterkeyhint=search], [name=q], textarea";
   return field.matches(marked) || Boolean(closest(field, "search, [role=search]"));
 }
@@ -181,7 +87,7 @@ function filtersChoices(field) {
 }
 
 /** Whether it turns what is typed into chips. @param {Element} field */
-function takesTags(field) {
+export function takesTags(field) {
   const invites = /\b(add|enter|new)\b.*\btags?\b|\b(press|hit) (enter|return) to add/i;
   if (invites.test(field.getAttribute("placeholder") ?? "")) return true;
   const isInChipRow = (/** @type {Element} */ one) => one.role === "listbox" && isChipRow(one);
@@ -242,22 +148,6 @@ function isFaceOfSelect(element) {
   const [box, arrow] = [element, icon].map((one) => one.getBoundingClientRect());
   return (
     arrow.width <= 24 && box.right - arrow.right < 32 && arrow.left - words.getBoundingClientRect().right > 30
-  );
-}
-
-/** A box that sends nothing itself, and has a frame, a twin or parts that hear clicks. Only trying it shows
- * what it is. @param {Element} field */
-function mayBeWidget(field) {
-  if (!(field instanceof HTMLInputElement) || field.type !== "text" || field.name || field.list) return false;
-  const widget = widgetOf(field);
-  const parts = wrappersOf(field, field.offsetHeight + 24).filter((one) => holds(widget, one));
-  return (
-    [field, ...parts.slice(0, 3)].some((one) => hasListener.has(one)) ||
-    Boolean(frameOf(field)) ||
-    keepsChoice(field) ||
-    queryDeep("input", field.parentElement ?? widget).some(
-      (one) => one !== field && (!isShown(one) || sharesPlace(one, field)),
-    )
   );
 }
 
@@ -332,99 +222,4 @@ export function fieldKind(field) {
     : looksLikeSelect(field) || isFaceOfSelect(field) || showsHiddenChoice(field)
       ? "dropdown"
       : "none";
-}
-
-/** The kind of an element that is no field, but shows a calendar or opens one. @param {Element} element */
-function dateKind(element) {
-  if (holdsCalendar(element)) return "calendar";
-  const words = `${nameOf(element, "button")} ${drawnText(element)}`;
-  const isBox = !roleOf(element) && element.clientHeight <= 64 && words.length < 40;
-  return (roleOf(element) === "button" || isBox) && /\bdates?\b|\d{4}/i.test(words) ? "dropdown" : "";
-}
-
-/** Whether leaving it is harmless. A field that the page has opened for one edit may close when it is left.
- * @param {Element} field */
-function mayLeave(field) {
-  if (isSearchBox(field) && !(field instanceof HTMLTextAreaElement && field.role !== "combobox"))
-    return false;
-  if (field === focusedElement() && !wasActedOn(field)) return false;
-  const popup = wrappersOf(field, innerHeight * 0.6).find(floats);
-  return !popup || Boolean(closest(field, ":modal, [aria-modal=true]"));
-}
-
-/** @param {number} id @param {string | null} value Refuse this value if the field cannot hold it. */
-export function fieldInfo(id, value) {
-  const target = elementOf(id);
-  const isDate = /\d{4}/.test(value ?? "") && /\d\D+\d/.test(value ?? "");
-  const isInCalendar = isDate && !target.matches(ANY_FIELD) && !target.ariaHasPopup;
-  const field = (isInCalendar && wrappersOf(target, 500).find(holdsCalendar)) || fieldFor(target);
-  const segments = isDate ? dateSegments(field) : [];
-  const boxes = value && value.length > 1 && !segments.length ? boxesWith(field, value) : [];
-  const own = segments.length ? "segments" : boxes.length ? "boxes" : fieldKind(field);
-  const kind = (isDate && /none|cell/.test(own) && dateKind(field)) || own;
-  const locked = field.hasAttribute("readonly") || field.ariaReadOnly === "true";
-  const hasChoice = /text|combobox/.test(kind) && keepsChoice(field);
-  const isDrawnElsewhere = /editor|dropdown|combobox|tags|slider/.test(kind);
-  return {
-    element: elementInfo(field),
-    surface: elementInfo(isDrawnElsewhere ? surfaceOf(field) : field),
-    parts: [...segments, ...boxes].map((one) => elementInfo(one)),
-    kind,
-    value: value === null || /boxes|segments/.test(kind) ? (value ?? "") : normalizeValue(field, value),
-    readonly: locked && /text|editor|picker|cell/.test(kind),
-    disabled: isDisabled(field),
-    secret: isSecret(field),
-    radio: /radio/.test(roleOf(field)),
-    suggests: field instanceof HTMLInputElement && Boolean(field.list),
-    searches:
-      /text|combobox/.test(kind) && /search|find|query/i.test(labelOf(field) || wordsOf(field)) && !hasChoice,
-    may_be_widget: kind === "text" && !isSearchBox(field) && mayBeWidget(field),
-    clickable: locked && [field, ...wrappersOf(field, 80)].some((one) => hasListener.has(one)),
-    keeps_choice: kind === "combobox" && hasChoice,
-    tags: kind === "tags" || (kind === "combobox" && takesTags(field)),
-    in_form: Boolean(field.closest("form:has([type=submit], button:not([type]))")),
-    may_leave: mayLeave(field),
-    one_line: field instanceof HTMLInputElement && field.type !== "password",
-    frame: frameIds.get(field) ?? "",
-  };
-}
-
-/** The editor that fills a frame, if there is one. */
-export function editorOfFrame() {
-  const editor = document.body && (isEditor(document.body) ? document.body : onlyFieldIn(document.body));
-  return editor && isAnyEditor(editor) ? elementInfo(editor) : null;
-}
-
-/** The value as the field would store it. Throws if the field cannot hold it, and changes nothing.
- * @param {Element} field @param {string} given */
-function normalizeValue(field, given) {
-  /** @param {string} cause @param {string} hint */
-  const bad = (cause, hint) => commandError("BAD_VALUE", `${describeElement(field)} ${cause}`, hint);
-  let value = given.replace(/\r\n?/g, "\n");
-  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return value;
-  if (field instanceof HTMLInputElement) {
-    value = value.replace(/\n+$/, "");
-    if (value.includes("\n")) throw bad("holds one line, and the value has several", "join the lines");
-    if (field.type === "number" || field.type in PICKER_EXAMPLES) {
-      const probe = /** @type {HTMLInputElement} */ (field.cloneNode());
-      probe.value = value = value.trim();
-      const numeric = field.type === "number" || field.type === "range";
-      const same = numeric
-        ? Number(probe.value) === Number(value) && Boolean(probe.value) === Boolean(value)
-        : field.type === "color"
-          ? probe.value === value.toLowerCase()
-          : Boolean(probe.value) === Boolean(value);
-      if (same) return probe.value;
-      const range = `from ${field.min || 0} to ${field.max || 100} in steps of ${field.step || 1}`;
-      const hint =
-        field.type === "range"
-          ? `give a number ${range}`
-          : `write it like ${PICKER_EXAMPLES[field.type] ?? "-12.5"}`;
-      throw bad(`is a ${field.type} field and cannot hold ${JSON.stringify(value.slice(0, 80))}`, hint);
-    }
-  }
-  if (field.maxLength >= 0 && value.length > field.maxLength) {
-    throw bad(`has room for ${field.maxLength} of the value's ${value.length} characters`, "shorten it");
-  }
-  return value;
 }

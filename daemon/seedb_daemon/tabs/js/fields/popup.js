@@ -6,6 +6,7 @@ import { elementOf } from "../identity.js";
 import { closest, floats, frameOf, holds, LISTS, sharesPlace } from "./widget.js";
 
 const REACH = 22;
+const TALLEST_TIP = 200;
 /** What was drawn beside a field before it was used. @type {WeakMap<Element, (Element | null)[]>} */
 const formerNeighbours = new WeakMap();
 /** The popup that each field was last seen to bring up. @type {WeakMap<Element, Element>} */
@@ -33,8 +34,9 @@ export function popupBeside(field) {
   const popup = neighboursOf(field)
     .map((now, isOver) => {
       if (!now || formerNeighbours.get(field)?.includes(now)) return undefined;
-      if (closest(now, isOver ? "[role=alert], [role=tooltip], label" : "[role=alert], [role=tooltip]"))
-        return undefined;
+      // Some give every popup the role of a tooltip.
+      const isTip = (closest(now, "[role=tooltip]")?.clientHeight ?? Infinity) < TALLEST_TIP;
+      if (isTip || closest(now, isOver ? "[role=alert], label" : "[role=alert]")) return undefined;
       const apart = selfAndAncestors(now).filter((one) => !holds(one, field) && one.clientHeight);
       return apart.findLast((one) => floats(one) || one.matches(isOver ? LISTS : `ul, ${LISTS}`));
     })

@@ -155,9 +155,19 @@ export function textsIn(scope, list) {
 }
 
 /** @param {Element} list */
+export function opensList(list) {
+  return list.hasAttribute("aria-controls") && !list.querySelector(OPTIONS);
+}
+
+/** @param {Element} list */
 export function isChipRow(list) {
   const leadsToBox = list.nextElementSibling instanceof HTMLInputElement && !floats(list);
-  return leadsToBox || list.ariaOrientation === "horizontal" || /selected|chosen/i.test(list.ariaLabel ?? "");
+  return (
+    leadsToBox ||
+    opensList(list) ||
+    list.ariaOrientation === "horizontal" ||
+    /selected|chosen/i.test(list.ariaLabel ?? "")
+  );
 }
 
 /** The values that a form would send for this widget from its hidden fields. @param {Element} field */

@@ -1,0 +1,143 @@
+"""Calendars, and fields for dates and times. Each test asks the page's own state."""
+
+import pytest
+
+CALENDAR = """<input id=box {}><div id=pop hidden style="position:absolute;width:210px;background:#fff">
+<button onclick=turn(-1)>‹</button> <b id=caption></b> <button onclick=turn(1) style=float:right>›</button>
+<div id=days style="display:grid;grid-template-columns:repeat(7,30px);margin-top:20px"></div>
+<button onclick="kept = box.value = picked; pop.hidden = true">OK</button></div>
+<script>var kept, picked, month = new Date(2030, 10);
+function turn(by) {{
+  month.setMonth(month.getMonth() + by);
+  caption.textContent = month.toLocaleDateString('en', {{ month: 'long', year: 'numeric' }});
+  const length = new Date(month.getFullYear(), month.getMonth() + 1, 0).getDate();
+  days.innerHTML = Array.from({{ length }}, (_, day) => `<span>${{day + 1}}</span>`).join('');
+}}
+box.onclick = () => {{ pop.hidden = false; turn(0) }};
+days.onclick = event => picked = [event.target.textContent, month.getMonth() + 1, month.getFullYear()].join('/');
+</script>"""
+
+
+def test_a_time_is_picked_in_lists_of_hours_and_minutes(cli, show):
+    show("""<input id=box readonly onclick="pop.style.display = 'flex'" onkeydown="pop.style.display = 'none'">
+    <div id=pop style=display:none;position:absolute onmousedown="return false"></div>
+    <script>var kept = ['12', '00', 'AM'];
+    [['12', '01', '06'], ['00', '06', '45'], ['AM', 'PM']].forEach((labels, n) => {
+      const list = pop.appendChild(document.createElement('ul'));
+      list.innerHTML = labels.map(label => `<li>${label}`).join('');
+      list.onclick = ({ target }) => { kept[n] = target.textContent; box.value = `${kept[0]}:${kept[1]} ${kept[2]}` };
+    })</script>""")
+
+    assert "unverified" not in cli("fill", "#box", "18:45")
+    cli.fails("NO_OPTION", "fill", "#box", "1:20")
+    assert cli.js("kept") == ["06", "45", "PM"]
+
+
+def test_a_typed_time_stays_where_the_pickers_ok_would_undo_it(cli, show):
+    show("""<input id=box value=09:30 onclick="pop.hidden = false" oninput="pop.hidden = false">
+    <div id=pop hidden style=position:absolute;width:150px;height:60px>Clock
+    <button onclick="box.value = '09:30'; pop.hidden = true">Done</button></div>""")
+
+    cli("fill", "#box", "18:45")
+    assert cli.js("box.value") == "18:45"
+
+
+@pytest.mark.parametrize("marks", ["readonly", ""])
+def test_a_date_is_picked_in_its_calendar_and_confirmed(cli, show, marks):
+    show(CALENDAR.format(marks))
+
+    assert "'9/3/2031'" in cli("fill", "#box", "2031-03-09")
+    assert cli.js("[kept, pop.hidden]") == ["9/3/2031", True]
+
+
+def test_a_date_that_is_drawn_beside_an_empty_box_counts(cli, show):
+    box, rest = (
+        CALENDAR.format("role=combobox style=border:0")
+        .replace("box.value", "face.textContent")
+        .split("<div", 1)
+    )
+    show(f"<p style='border:1px solid'><span id=face></span>{box}</p><div{rest}")
+
+    assert "'9/3/2031'" in cli("fill", "#box", "2031-03-09")
+    assert cli.js("kept") == "9/3/2031"
+
+
+def test_a_calendar_that_no_click_opens_is_opened_by_its_key(cli, show):
+    show(
+        CALENDAR.format("role=combobox").replace(
+            "box.onclick = () => {",
+            "box.onkeydown = ({ altKey, key }) => { if (!altKey || key != 'ArrowDown') return;",
+        )
+    )
+
+    cli("fill", "#box", "2031-03-09")
+    assert cli.js("kept") == "9/3/2031"
+
+
+def test_a_calendar_with_both_arrows_on_one_side_is_turned(cli, show):
+    caption = "<b id=caption></b>"
+    show(
+        CALENDAR.format("readonly")
+        .replace(caption, "")
+        .replace("<button onclick=turn(-1)", f"{caption}<br><button style=margin-left:140px onclick=turn(-1)")
+    )
+
+    cli("fill", "#box", "2031-03-09")
+    assert cli.js("kept") == "9/3/2031"
+
+
+def test_arrows_that_are_the_other_way_round_are_found_out(cli, show):
+    show(CALENDAR.format("readonly").replace("month.getMonth() + by", "month.getMonth() - by"))
+
+    cli("fill", "#box", "2031-03-09")
+    assert cli.js("kept") == "9/3/2031"
+
+
+def test_a_timeout_ends_a_fill_of_many_steps(cli, show):
+    show(CALENDAR.format("readonly"))
+
+    cli.fails("TIMEOUT", "fill", "#box", "2190-03-09", "--timeout", "1")
+    assert cli.js("[kept ?? null, month.getFullYear() < 2190]") == [None, True]
+
+
+def test_a_calendar_that_draws_its_months_as_it_scrolls_is_scrolled(cli, show):
+    show("""<input id=box readonly onclick="pop.hidden = false">
+    <div id=pop hidden style=position:absolute;height:250px;overflow:auto><div id=track style=height:9000px;box-sizing:border-box></div></div>
+    <script>const draw = first => { track.style.paddingTop = first * 200 + 'px';
+      track.innerHTML = [0, 1, 2].map(n => new Date(2030, first + n + 1, 0)).map(last =>
+        `<div style=height:200px><b>${last.toLocaleDateString('en', { month: 'long', year: 'numeric' })}</b>
+        <div style=display:grid;grid-template-columns:repeat(7,30px)>` + Array.from({ length: last.getDate() },
+          (_, day) => `<a title=${day + 1}/${last.getMonth() + 1}/${last.getFullYear()}>${day + 1}</a>`).join('') + '</div></div>').join('') };
+    pop.onscroll = () => draw(Math.floor(pop.scrollTop / 200)); draw(0);
+    pop.onclick = ({ target }) => { box.value = target.title; pop.hidden = true }</script>""")
+
+    cli("fill", "#box", "2031-03-29")
+    assert cli.js("box.value") == "29/3/2031"
+
+
+def test_the_number_of_a_week_is_not_taken_for_a_day(cli, show):
+    weeks = """days.style.gridTemplateColumns = 'repeat(8,30px)'; [...days.children].forEach((day, n) =>
+      n % 7 || day.insertAdjacentHTML('beforebegin', `<span>${length - 4 + n / 7}</span>`));
+    days.insertAdjacentHTML('beforeend', `<span style=grid-column:1>${length + 1}</span>`) }
+    box.onclick"""
+    show(CALENDAR.format("readonly").replace("}\nbox.onclick", weeks))
+
+    cli("fill", "#box", "2031-01-28")
+    assert cli.js("kept") == "28/1/2031"
+
+
+def test_a_date_in_a_spelling_that_the_page_rejects_is_unverified(cli, show):
+    show("""<input id=box onblur="ariaInvalid = !value.includes('/')">""")
+
+    assert "unverified" in cli("fill", "#box", "2031-03-09")
+    assert "unverified" not in cli("fill", "#box", "2031/03/09")
+
+
+@pytest.mark.parametrize("frame", ["", "style='display:flex;flex-wrap:wrap;border:1px solid'"])
+def test_a_date_is_spelled_as_the_field_asks_and_committed(cli, show, frame):
+    show(f"""<div {frame}><input id=box placeholder=MM/DD/YYYY style=border:0></div>
+    <script>addEventListener('focusout', () => log.push(box.value))</script>""")
+
+    cli("fill", "#box", "2031-03-09")
+
+    assert cli.js("[log, document.activeElement.id]") == [["03/09/2031"], "box"]
