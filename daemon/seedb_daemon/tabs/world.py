@@ -56,15 +56,16 @@ class World:
     async def create(cls, session: Session, frame_id: str) -> "World":
         made = await session.send("Page.createIsolatedWorld", frameId=frame_id, worldName=WORLD_NAME)
         context = made["executionContextId"]
+        # A document that is older than its session, or in a frame's own process, has no loader.
         for start in (f"{_LOADER}?.()", bundle()):
             asked = [
                 session.send("Runtime.evaluate", expression=source, contextId=context)
-                for source in (start, "globalThis.seedb?.documentId")
+                for source in (start, "seedb.documentId")
             ]
-            scripts, name = map(_result, await asyncio.gather(*asked))
-            if "objectId" in scripts:
+            scripts, name = await asyncio.gather(*asked)
+            if "objectId" in _result(scripts):
                 break
-        return cls(session, context, scripts["objectId"], name["value"])
+        return cls(session, context, _result(scripts)["objectId"], _result(name)["value"])
 
     async def call(self, function: str, *args: Any) -> Any:
         return _result(await self.send(function, *args, returnByValue=True)).get("value")
