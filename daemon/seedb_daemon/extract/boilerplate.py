@@ -98,11 +98,11 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
     def is_boilerplate(element: Element) -> bool:
         if element in above_main or element in editors:
             return False
-        size, words = sizes[element], name_words(element)
+        size, words, tag = sizes[element], name_words(element), element.tag
         # A looping carousel's copies of its slides.
         if "cloned" in words or {"slide", "duplicate"} <= words:
             return True
-        if element.tag == "header" or ("header" in words and element.tag != "table"):
+        if tag == "header" or ("header" in words and tag != "table"):
             is_menu = size.links > 3 and size.link_density > 0.5 and size.prose < 300
             if (
                 is_menu
@@ -113,17 +113,15 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
         if element in titled or "embed" in words or code.get(element, 0) > 0.5 * size.text:
             return False
         if (
-            (element.tag == "footer" or "footer" in words)
+            (tag == "footer" or "footer" in words)
             and size.text < 150
             and size.links < 3
             and PRICE.search(text_of(element))
         ):
             return False
-        if element.tag == "nav" or (
-            element.tag == "footer" and next(element.iterancestors("blockquote"), None) is None
-        ):
+        if tag == "nav" or (tag == "footer" and next(element.iterancestors("blockquote"), None) is None):
             # Testimonials can make the page's footer longer than its content.
-            follows_content = element.tag == "footer" and titled and page.prose - size.prose > 300
+            follows_content = tag == "footer" and titled and page.prose - size.prose > 300
             return bool(size.prose < 600 or follows_content or not is_bulk(element))
         if (
             words & _CONSENT
@@ -136,16 +134,11 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
         # A class such as `sidebar-layout` can mislead, so an element with most of the text always stays.
         if is_bulk(element):
             return False
-        if (
-            size.run
-            and size.text < 500
-            and _COPYRIGHT.match(element.text or "")
-            and element.tag in ("p", "div")
-        ):
+        if size.run and size.text < 500 and _COPYRIGHT.match(element.text or "") and tag in ("p", "div"):
             return True
-        if element.tag == "aside":
+        if tag == "aside":
             return not words & _CALLOUT_WORDS
-        if element.tag == "dialog" or element.get("role") in _BOILERPLATE_ROLES:
+        if tag == "dialog" or element.get("role") in _BOILERPLATE_ROLES:
             return True
         named = words & _BOILERPLATE_WORDS
         if named and named <= _AMBIGUOUS_WORDS | {"navbar", "sidebar"} and _is_buy_box(element, size):
@@ -158,7 +151,7 @@ def remove_boilerplate(body: Element, sizes: TextSizes) -> None:
             named <= _AMBIGUOUS_WORDS
             and main is not body
             and main in ancestry(element)
-            and len(element.findall(".//img")) > (0 if element.tag == "a" else 3)
+            and len(element.findall(".//img")) > (0 if tag == "a" else 3)
         )
         return not (wordy or tiles or (size.text > 0.3 * page.text and size.prose > 0.3 * size.text))
 

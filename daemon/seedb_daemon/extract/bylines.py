@@ -11,7 +11,6 @@ from seedb_daemon.extract.tree import (
     TextSizes,
     ancestry,
     name_words,
-    outermost,
     text_of,
     word_set,
 )
@@ -50,26 +49,24 @@ _LONGEST_BYLINE = 160
 def find_authors(body: Element, sizes: TextSizes, *, by_layout: bool) -> set[Element]:
     """Elements that may be an author's name, by their class or link or else by standing beside a date."""
     found = _names_by_layout(sizes) if by_layout else {one for one in sizes if is_author(one, sizes)}
-    if not found:
-        return found
+
     # Those who liked or were quoted in a post did not write it.
-    mentions = outermost(
-        body,
-        lambda one: (
-            one.tag == "blockquote" or (sizes[one].text < 300 and bool(name_words(one) & _REACTION_WORDS))
-        ),
-    )
-    return found.difference(*(element.iter() for element in mentions))
+    @cache
+    def is_mention(one: Element | None) -> bool:
+        if one is None or one is body:
+            return False
+        is_reaction = sizes[one].text < 300 and bool(name_words(one) & _REACTION_WORDS)
+        return one.tag == "blockquote" or is_reaction or is_mention(one.getparent())
+
+    return {one for one in found if not is_mention(one)}
 
 
 def is_date_line(element: Element, sizes: TextSizes) -> bool:
     """True for a short element with a date in its own text."""
     if not 0 < sizes[element].text < _LONGEST_BYLINE:
         return False
-    own = (element.text, *(child.tail for child in element))
-    return element.tag == "time" or any(
-        text and _DATE_CLUE.search(text) and _DATE.search(text) for text in own
-    )
+    own = f"{element.text or ''}\0" + "\0".join([child.tail or "" for child in element])
+    return element.tag == "time" or bool(_DATE_CLUE.search(own) and _DATE.search(own))
 
 
 def _names_by_layout(sizes: TextSizes) -> set[Element]:

@@ -103,13 +103,14 @@ def _fields(card: Element) -> list[_CardField]:
         starts_field = (
             element.tag not in INLINE or element.tag == "br" or (element.tag == "a" and not flowing)
         )
-        texts = [element.text, *(child.tail for child in element)]
+        children = list(element)
+        texts = [element.text] + [child.tail for child in children]
         flowing = (flowing and not starts_field) or any(text and not text.isspace() for text in texts)
         mark = "~~" if element.tag in ("s", "del", "strike") and text_of(element) else ""
         if starts_field:
             fields.append(_CardField())
         fields[-1].text += mark
-        for text, child in zip(texts, [*element, None], strict=True):
+        for text, child in zip(texts, [*children, None], strict=True):
             field = fields[-1]
             if text and not text.isspace():
                 field.href = field.href or href

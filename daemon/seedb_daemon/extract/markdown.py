@@ -128,9 +128,9 @@ def _simplify(root: Element) -> None:
     sizes = measure(root)
     pictured = {outer for image in root.iter("img") for outer in ancestry(image)}
     for element in list(root.iterdescendants()):
-        tag, parent = element.tag, next(element.iterancestors())
+        tag = element.tag
         keep_attributes(element, _KEPT_ATTRIBUTES)
-        if _needs_space_after(element, sizes):
+        if tag in _BOXES and not element.tail and _needs_space_after(element, sizes):
             element.tail = " "
         if tag in _EMPHASIS and (not is_inline_only(element) or element.find(".//br") is not None):
             element.tag = "span"
@@ -138,9 +138,9 @@ def _simplify(root: Element) -> None:
             (sizes[element].text or element in pictured) and tag in _KEPT
         ):
             continue
-        elif tag in INLINE or (sizes[parent].run and ("-" in tag or tag == "button")):
+        elif tag in INLINE or (("-" in tag or tag == "button") and _is_in_text(element, sizes)):
             element.tag = "span"
-        elif sizes[parent].run and not (len(element) or sizes[element].text):
+        elif not (len(element) or sizes[element].text) and _is_in_text(element, sizes):
             # markdownify writes nothing for an empty block, and joins the words on either side.
             element.tag, element.text = "span", " "
         else:
@@ -159,13 +159,17 @@ def _simplify(root: Element) -> None:
             element.text = None if is_block and text.isspace() else _SPACES.sub(" ", text)
 
 
+def _is_in_text(element: Element, sizes: TextSizes) -> bool:
+    return bool(sizes[next(element.iterancestors())].run)
+
+
 def _needs_space_after(element: Element, sizes: TextSizes) -> bool:
     """True if this element and the next look like separate words that only CSS keeps apart."""
     following, parent = element.getnext(), next(element.iterancestors())
     # An empty element between two others is a drawn separator.
     if following is not None and not (sizes[following].text or len(following) or following.tail):
         following = following.getnext()
-    if element.tail or following is None or element.tag not in _BOXES or following.tag not in _BOXES:
+    if following is None or following.tag not in _BOXES:
         return False
     if (
         parent.tag in ("p", "code", *HEADINGS, *_EMPHASIS)

@@ -111,8 +111,9 @@ def _main_content(body: Element, hints: Hints, document: Document, rendered: boo
         return write_posts(body, posts, document.title)
 
     boilerplate.remove_boilerplate(body, sizes)
-    sizes = measure(body)
-    if sizes[body].text < _SMALL_PAGE and not hints.story:
+    # Most pages are far longer, and need no measuring.
+    may_be_small = not hints.story and len(text_of(body)) < 2 * _SMALL_PAGE
+    if may_be_small and (sizes := measure(body))[body].text < _SMALL_PAGE:
         document.type = PageKind.PRODUCT if hints.product else PageKind.PAGE
         flatten_cards(find_cards(sizes))
         return body

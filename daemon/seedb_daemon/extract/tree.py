@@ -253,10 +253,9 @@ TextSizes = dict[Element, TextSize]
 def measure(root: Element) -> TextSizes:
     """The size of every element, in one pass from the leaves up."""
     # This runs many times for each page, so it reads each property of an element once.
-    elements = list(root.iter())
-    sizes: TextSizes = {element: TextSize() for element in elements}
-    for element in reversed(elements):
-        size, tag, text = sizes[element], element.tag, element.text
+    sizes: TextSizes = {element: TextSize() for element in root.iter()}
+    for element, size in reversed(sizes.items()):
+        tag, text = element.tag, element.text
         if text and not text.isspace():
             own = len(" ".join(text.split()).encode())
             size.text += own
