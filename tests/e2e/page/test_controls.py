@@ -88,12 +88,13 @@ def test_a_face_with_the_role_of_a_list_is_opened(cli, show):
 
 
 def test_a_box_that_shows_once_its_frame_is_clicked_is_filled(cli, show):
-    show("""<div id=frame onclick="box.hidden = false; box.focus()">Cargo <input id=box hidden></div>
+    show("""<form onsubmit="log.push('sent'); return false">
+    <div id=frame onclick="box.hidden = false; box.focus()">Cargo <input id=box hidden></div></form>
     <div id=trap>Name <input hidden oninput="log.push(value)"></div>""")
 
-    cli("fill", "#frame", "rope")
+    cli("fill", "#frame", "rope", "--submit")
     cli.fails("NOT_EDITABLE", "fill", "#trap", "tar")
-    assert cli.js("[box.value, log]") == ["rope", []]
+    assert cli.js("[box.value, log]") == ["rope", ["sent"]]
 
 
 def test_a_box_with_no_role_is_opened_if_it_looks_like_a_select(cli, show):

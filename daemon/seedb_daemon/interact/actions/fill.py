@@ -19,7 +19,8 @@ from seedb_daemon.interact.actions.controls.dropdown import Dropdown
 from seedb_daemon.interact.actions.controls.editor import fill_editor
 from seedb_daemon.interact.actions.controls.field import Field, read_only
 from seedb_daemon.interact.actions.controls.native_select import fill_select
-from seedb_daemon.interact.actions.controls.probe import note_if_tags_are_likely, probe, reveal_box
+from seedb_daemon.interact.actions.controls.parts import click_opener
+from seedb_daemon.interact.actions.controls.probe import note_if_tags_are_likely, probe
 from seedb_daemon.interact.actions.controls.slider import fill_slider
 from seedb_daemon.interact.actions.controls.text import TextBox
 from seedb_daemon.interact.actions.hit_test import HitTest
@@ -139,6 +140,12 @@ async def _fill_one(target: str, value: Value, act: Act, *, submits: bool) -> Fi
         return field
 
     field = await act.ready(target, prepare)
+    if field.kind == "closed":
+        await click_opener(field, act)
+        await act.look()
+        if (field := await prepare(field.element)).kind == "closed":
+            hint = "see what it did: seedb snapshot --diff"
+            raise Error(Code.NOT_EDITABLE, f"a click on {field} showed no field", hint)
     if submits:
         await watch_form(field.element)
     await _set(field, act, leaves=not submits)
@@ -147,8 +154,6 @@ async def _fill_one(target: str, value: Value, act: Act, *, submits: bool) -> Fi
 
 async def _set(field: Field, act: Act, *, leaves: bool) -> None:
     """With `leaves`, a field that is typed in is then left, so that the page takes its value."""
-    if field.kind == "closed":
-        field = await reveal_box(field, act)
     value, element = field.value, field.element
     days = dates.parse(value)
     may_be_date = field.kind in ("combobox", "dropdown", "calendar", "tags") or (

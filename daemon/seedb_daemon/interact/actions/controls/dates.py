@@ -113,9 +113,8 @@ def time_labels(time: str, columns: list[list[str]]) -> list[str]:
     labels = []
     for column in columns:
         wanted = {*map(str, next(parts))} if column[0].isdigit() else {half}
-        labels += [one for one in column if (str(int(one)) if one.isdigit() else one[0].lower()) in wanted][
-            :1
-        ]
+        meanings = {str(int(one)) if one.isdigit() else one[0].lower(): one for one in column}
+        labels += [meanings[one] for one in wanted if one in meanings][:1]
     return labels if len(labels) == len(columns) else []
 
 

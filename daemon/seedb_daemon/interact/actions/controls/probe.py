@@ -4,15 +4,14 @@ import contextlib
 import functools
 import re
 
-from seedb.common.errors import Code, Error
+from seedb.common.errors import Error
 from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls import verdict
 from seedb_daemon.interact.actions.controls.entry import enter, insert
 from seedb_daemon.interact.actions.controls.field import Field
 from seedb_daemon.interact.actions.controls.options import split_labels
-from seedb_daemon.interact.actions.controls.parts import click_opener
 from seedb_daemon.interact.actions.hit_test import HitTest
-from seedb_daemon.tabs.model.element import PermanentError, unless_gone
+from seedb_daemon.tabs.model.element import unless_gone
 
 _TAG = re.compile(r"(?=.{1,40}$)(?=.*[^\W\d])\S+( \S+){0,2}")
 
@@ -25,23 +24,10 @@ async def probe(field: Field, act: Act) -> None:
         field.kind, field.tags = "tags", True
 
 
-async def reveal_box(frame: Field, act: Act) -> Field:
-    """Click a frame that hides its text box, and give that box."""
-    await click_opener(frame, act)
-    await act.look()
-    box = await Field.of(frame.element, frame.value)
-    if box.kind in ("closed", "none"):
-        raise PermanentError(
-            Code.NOT_EDITABLE, f"a click on {frame} showed no field", "seedb snapshot --diff"
-        )
-    return box
-
-
 async def note_if_tags_are_likely(field: Field, act: Act) -> None:
     """Enter would tell, but it might also send the text."""
-    if not (
-        _is_tried(field) and _is_list(field.value) and (shown := await field.ask(act, "choiceShown", False))
-    ):
+    is_list = _is_tried(field) and _is_list(field.value)
+    if not (shown := is_list and await field.ask(act, "choiceShown", False)):
         return
     if field.may_be_widget and shown["typed"] == field.value:
         field.unverified(act, "holds this as one text; if it takes tags, fill each and press Enter")
