@@ -151,6 +151,9 @@ class TracedTab:
         asked = (frame.call("newVisibleText", limits.TRACED_TEXT_CHARACTERS) for frame in [main, *others])
         found = [one for one in await asyncio.gather(*asked, return_exceptions=True) if isinstance(one, dict)]
         lines = [line for one in found for line in one["lines"]]
+        if found and found[0]["url"] == main.url and self.tab.rule_for(main.url) != "deny":
+            # A look begun as the page was replaced has read the new one, which gives each line once.
+            url = main.url
         if found and main.url == url and (lines or url != self._url):
             self._url = url
             self.person.flush()

@@ -233,7 +233,7 @@ export function newVisibleText(most) {
     lines.push(line.slice(0, left).toWellFormed());
     left -= line.length;
   }
-  return { title: document.title.toWellFormed(), lines };
+  return { url: location.href, title: document.title.toWellFormed(), lines };
 }
 
 /**
