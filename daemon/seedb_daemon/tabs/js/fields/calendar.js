@@ -19,6 +19,13 @@ import {
   widgetOf,
 } from "./widget.js";
 
+/** What an arrow's name or class may say, the surest first. */
+const DIRECTIONS = [
+  { word: /prev|backward/i, direction: -1 },
+  { word: /next|forward/i, direction: 1 },
+  { word: /-left\b/, direction: -1 },
+  { word: /-right\b/, direction: 1 },
+];
 /** The days that were in sight before a field was clicked, which belong to other fields. @type {Set<Element>} */
 let formerDays = new Set();
 /** The arrows that `readCalendar` last found. @type {{element: Element, direction: number}[]} */
@@ -176,7 +183,7 @@ function arrowsOf(root, firstDay) {
     const all = outer.map((element) => {
       const box = element.getBoundingClientRect();
       const words = `${element.ariaLabel} ${element.getAttribute("title")} ${element.getAttribute("class")}`;
-      const stated = /prev|backward|-left\b/i.test(words) ? -1 : /next|forward|-right\b/i.test(words) ? 1 : 0;
+      const stated = DIRECTIONS.find(({ word }) => word.test(words))?.direction ?? 0;
       return { element, stated, direction: stated || Math.sign(box.x + box.width / 2 - x - width / 2) };
     });
     const stated = all.filter((arrow) => arrow.stated);
