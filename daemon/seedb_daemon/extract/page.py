@@ -1,7 +1,10 @@
 """An HTML page as a document: decide what kind of page it is, then take that kind's main content."""
 
+from functools import cache
+
 from seedb_daemon.extract import boilerplate, structure
 from seedb_daemon.extract.article import locate_article, trim_article, with_frames
+from seedb_daemon.extract.bylines import date_in
 from seedb_daemon.extract.cards import find_cards, flatten_cards, priced
 from seedb_daemon.extract.code_blocks import flatten_code
 from seedb_daemon.extract.document import Document
@@ -23,11 +26,11 @@ from seedb_daemon.extract.thread import Post, find_odd_posts, find_posts, prose_
 from seedb_daemon.extract.tree import (
     Element,
     TextSizes,
+    has_text,
     kept_alive,
     mark_title,
     measure,
     parse,
-    text_of,
     wrap,
 )
 from seedb_daemon.extract.unseen import remove_hidden
@@ -74,7 +77,7 @@ def read_page(
             document.facts["next page"] = following
         notes = copy_notes(body)
         content = body if whole else _main_content(body, Hints(metadata, url), document, rendered)
-        if not text_of(content):
+        if not has_text(content):
             content, document.type, document.omitted = prepared(parse(html))[0], PageKind.PAGE, []
     if document.type == PageKind.PRODUCT:
         add_description(content, metadata.description)
@@ -111,11 +114,9 @@ def _main_content(body: Element, hints: Hints, document: Document, rendered: boo
         return write_posts(body, posts, document.title)
 
     boilerplate.remove_boilerplate(body, sizes)
-    # Most pages are far longer, and need no measuring.
-    may_be_small = not hints.story and len(text_of(body)) < 2 * _SMALL_PAGE
-    if may_be_small and (sizes := measure(body))[body].text < _SMALL_PAGE:
+    if not hints.story and not has_text(body, _SMALL_PAGE):
         document.type = PageKind.PRODUCT if hints.product else PageKind.PAGE
-        flatten_cards(find_cards(sizes))
+        flatten_cards(find_cards(measure(body)))
         return body
     commented = (hints.article or not hints.forum) and not hints.documentation
     if commented and boilerplate.remove_comments(body, boilerplate.COMMENTS):
@@ -172,8 +173,9 @@ def _thread(body: Element, sizes: TextSizes, hints: Hints) -> list[Post]:
     """The page's posts, if it is a thread. The surest way to find them comes first."""
     if hints.product or (hints.article and not hints.forum):
         return []
+    date_of = cache(lambda part: date_in(part, sizes))
     for by_layout in (False, True) if hints.forum or not hints.documentation else (False,):
-        posts = find_posts(body, sizes, by_layout=by_layout)
+        posts = find_posts(body, sizes, date_of, by_layout=by_layout)
         if posts and is_thread(posts, body, sizes, hints):
             return posts
     return find_odd_posts(body, sizes) if hints.forum and not hints.article else []

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
 from itertools import dropwhile, islice, takewhile
 
 from seedb_daemon.extract.bylines import People, date_in, find_authors
@@ -38,7 +37,9 @@ class Post:
     date: str = ""
 
 
-def find_posts(body: Element, sizes: TextSizes, *, by_layout: bool) -> list[Post]:
+def find_posts(
+    body: Element, sizes: TextSizes, date_of: Callable[[Element], str], *, by_layout: bool
+) -> list[Post]:
     """The posts in page order: blocks from one template, each with an author and a date nearby."""
     people = People(find_authors(body, sizes, by_layout=by_layout))
     if len(people.names) < 2:
@@ -67,7 +68,6 @@ def find_posts(body: Element, sizes: TextSizes, *, by_layout: bool) -> list[Post
         return text_score(list(texts.values())) * (0.3 + dated) * named * 1.04**depth
 
     likely = sorted((group for group in groups.values() if len(group) > 1), key=text_score, reverse=True)[:25]
-    date_of = cache(lambda part: date_in(part, sizes))
     threads = [posts for group in likely if _is_signed(posts := _posts_around(group, sizes, people, date_of))]
     if not threads:
         return []

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any, cast
 
 from lxml import etree
@@ -108,6 +108,11 @@ def wrap(parts: list[Element]) -> Element:
 
 def text_of(element: Element) -> str:
     return " ".join(etree.tostring(element, method="text", encoding="unicode", with_tail=False).split())
+
+
+def has_text(element: Element, least: int = 1) -> bool:
+    """Whether its `text_length` comes to at least this much. It reads no further than that."""
+    return any(total >= least for total in accumulate(text_length(str(text)) for text in element.itertext()))
 
 
 def text_length(text: str | None) -> int:

@@ -21,9 +21,7 @@ from seedb.web import tls
 
 _Job = CallJob | ExampleJob | ProofJob | ScriptJob
 # What most jobs would otherwise import for themselves.
-_PRELOADED = (
-    "anyio._backends._asyncio concurrent.futures.thread httpcore lxml.cssselect markdownify seedb.web.text"
-)
+_PRELOADED = "anyio._backends._asyncio concurrent.futures.thread httpcore lxml.cssselect seedb.web.text"
 
 
 def work() -> NoReturn:
