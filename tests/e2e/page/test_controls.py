@@ -68,7 +68,12 @@ def test_a_face_with_no_role_stands_for_its_hidden_select(cli, show, face):
 
 
 @pytest.mark.parametrize(
-    ("marks", "target"), [("", "#face"), ("role=combobox aria-labelledby=name", "#name")]
+    ("marks", "target"),
+    [
+        ("", "#face"),
+        ("role=combobox aria-labelledby=name", "#name"),
+        ("aria-haspopup=listbox aria-labelledby='name face'", "#face"),
+    ],
 )
 def test_a_select_is_known_by_its_plea_or_reached_by_its_label(cli, show, marks, target):
     show(f"""<div><label id=name>Town</label><div id=face {marks} onclick="list.hidden = false">Select an option</div></div>

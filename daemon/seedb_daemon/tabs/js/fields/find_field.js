@@ -39,7 +39,7 @@ function fieldOfHost(part) {
 
 /** The one control that a label names through aria-labelledby. @param {Element} label */
 function namedBy(label) {
-  if (!label.id || roleOf(label)) return undefined;
+  if (!label.id || roleOf(label) || label.matches(ANY_FIELD)) return undefined;
   const controls = queryDeep(`:is(${ANY_FIELD})[aria-labelledby]`, label.parentElement ?? label);
   const named = controls.filter((one) =>
     referredTo(one, "aria-labelledby").some((name) => name.isSameNode(label)),
