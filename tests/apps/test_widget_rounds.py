@@ -1,6 +1,7 @@
 """Popular widget libraries, each set with one command and judged by the library's own state.
 
-The cases are in widget_rounds/**/round*.jsx. A failure is LOUD if the command said so, and else SILENT.
+The cases are in widget_rounds/**: round*.jsx has one or two from each of many libraries, and kit_*.jsx has
+every kind of control of one large kit. A failure is LOUD if the command said so, and else SILENT.
 """
 
 import contextlib
@@ -28,7 +29,9 @@ UNSUPPORTED = {
     "react-modern-calendar-datepicker/date": "BAD_VALUE",
     "react-time-picker/time": "BAD_VALUE",
 }
-SOURCES = {source.stem: source for source in sorted(ROUNDS.rglob("round*.jsx"))}
+SOURCES = {
+    source.stem: source for source in sorted([*ROUNDS.rglob("round*.jsx"), *ROUNDS.rglob("kit_*.jsx")])
+}
 CASES = [
     (round, name)
     for round, source in SOURCES.items()
@@ -84,6 +87,8 @@ def bundled(source, modules):
 
 def target_in(snapshot, pattern):
     """The ref on the first line that matches, as an agent would take it."""
+    if not pattern:
+        pattern = FIELD if re.search(FIELD, snapshot) else "."
     if pattern.startswith("css="):
         return pattern
     lines = [line for line in snapshot.splitlines() if re.search(pattern, line) and "[ref=" in line]
@@ -100,7 +105,7 @@ def test_widget(cli, page_of, round, name):
     snapshot = cli("snapshot", "-i")
     command, *values = trial["run"]
 
-    said = cli(command, target_in(snapshot, trial.get("target", FIELD)), *values, exits=None)
+    said = cli(command, target_in(snapshot, trial.get("target")), *values, exits=None)
 
     state = cli.js("trial.state()")
     story = f"state {state!r}\n{snapshot}{said}{said.err}"

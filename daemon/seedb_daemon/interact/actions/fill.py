@@ -10,9 +10,9 @@ from seedb.protocol.vault import StoredSecret
 from seedb_daemon.core.locate import found_again
 from seedb_daemon.interact.actions import upload
 from seedb_daemon.interact.actions.act import Act, action
-from seedb_daemon.interact.actions.controls import dates, secret, segments
+from seedb_daemon.interact.actions.controls import dates, secret, segments, times
 from seedb_daemon.interact.actions.controls.cell import fill_cell
-from seedb_daemon.interact.actions.controls.checkbox import choose_radio, set_checked
+from seedb_daemon.interact.actions.controls.checkbox import choose_radio, radio_for, set_checked
 from seedb_daemon.interact.actions.controls.combobox import fill_combobox
 from seedb_daemon.interact.actions.controls.date_picker import fill_date
 from seedb_daemon.interact.actions.controls.dropdown import Dropdown
@@ -23,6 +23,8 @@ from seedb_daemon.interact.actions.controls.parts import click_opener
 from seedb_daemon.interact.actions.controls.probe import note_if_tags_are_likely, probe
 from seedb_daemon.interact.actions.controls.slider import fill_slider
 from seedb_daemon.interact.actions.controls.text import TextBox
+from seedb_daemon.interact.actions.controls.time_picker import respell_time
+from seedb_daemon.interact.actions.controls.when import When
 from seedb_daemon.interact.actions.hit_test import HitTest
 from seedb_daemon.interact.actions.submit import submit, watch_form
 from seedb_daemon.tabs.model import locators
@@ -111,15 +113,19 @@ async def _field_for(element: Element, given: Value, act: Act) -> Field:
         await secret.conceal(field)
     elif field.element.sensitive:
         act.tab.emit("secret", value)
-    if field.kind in ("none", "frame") or (field.kind in ("segments", "calendar") and not dates.parse(value)):
+    if field.kind in ("segments", "calendar") and not (When.of(value) or times.parse(value)):
+        hint = "write a date like 2031-03-09, and a time like 18:45"
+        raise Error(Code.BAD_VALUE, f"{field} cannot hold {value[:80]!r}", hint)
+    if field.kind in ("none", "frame"):
         hint = "fill takes a text box, list, checkbox or editor: see `seedb snapshot -i`"
         if element.sketch.startswith("clickable"):
             hint = f"if a click opens its editor, do that first: seedb click {element.ref}"
-        if field.kind in ("segments", "calendar"):
-            raise Error(Code.BAD_VALUE, f"{field} cannot hold {value[:80]!r}", "write a date like 2031-03-09")
         raise PermanentError(Code.NOT_EDITABLE, f"{field} is not a field", hint)
     if field.kind == "check" and value.strip().lower() not in _SWITCH_WORDS:
-        raise Error(Code.BAD_VALUE, f"{field} cannot hold {value[:80]!r}", "give true or false")
+        if not field.radio:
+            raise Error(Code.BAD_VALUE, f"{field} cannot hold {value[:80]!r}", "give true or false")
+        field.kind = "radios"
+        await radio_for(field, value)
     if field.kind == "file":
         upload.existing_files([value], act)
     return field
@@ -132,7 +138,7 @@ async def _fill_one(target: str, value: Value, act: Act, *, submits: bool) -> Fi
         field = await _field_for(element, value, act)
         if field.disabled:
             raise Error(Code.DISABLED, f"{field} is disabled", "do what the page needs first")
-        if field.readonly and not (field.kind == "text" and (field.clickable or dates.parse(field.value))):
+        if field.readonly and not (field.kind == "text" and (field.clickable or When.of(field.value))):
             raise read_only(field.element)
         if field.kind not in _NOT_TYPED_IN:
             await aim.reach(field.surface, keyboard=True)
@@ -155,12 +161,14 @@ async def _fill_one(target: str, value: Value, act: Act, *, submits: bool) -> Fi
 async def _set(field: Field, act: Act, *, leaves: bool) -> None:
     """With `leaves`, a field that is typed in is then left, so that the page takes its value."""
     value, element = field.value, field.element
-    days = dates.parse(value)
+    when = When.of(value)
     may_be_date = field.kind in ("combobox", "dropdown", "calendar", "tags") or (
         field.kind == "text" and field.one_line
     )
-    if days and may_be_date and await fill_date(field, days, act):
+    if when and may_be_date and await fill_date(field, when, act):
         return
+    if field.kind == "text" and field.typeable:
+        await respell_time(field, act, [])
     await probe(field, act)
     match field.kind:
         case "check":
@@ -180,7 +188,7 @@ async def _set(field: Field, act: Act, *, leaves: bool) -> None:
         case "boxes":
             await segments.fill_boxes(field, act)
         case "segments":
-            await segments.fill_date_segments(field, days[0], act)
+            await segments.fill_date_segments(field, act)
         case "segment":
             await segments.fill_segment(field, act)
         case "cell":

@@ -21,17 +21,16 @@ export { countNodes, registerClosedRoots, registerFrame, registerListeners } fro
 export { acceptsDrop, dropOutcome, dropPoint, planDrop, watchDrags } from "./drag.js";
 export { documentId } from "./errors.js";
 export { abortFetch, fetchFromPage } from "./fetch.js";
+export { closedBranch } from "./fields/branches.js";
 export {
   arrowPoint,
   beginCalendar,
-  dateHints,
-  dateShown,
-  isCalledInvalid,
   readCalendar,
   wayToDay,
 } from "./fields/calendar.js";
 export { beginCellEdit, cellEditor, editedCell, editedCellText } from "./fields/cell.js";
 export { optionsOf, radiosOf, readChecked, setOptions, tickOf } from "./fields/choices.js";
+export { dateHints, dateShown, isCalledInvalid, otherEnd } from "./fields/date_field.js";
 export {
   beginPopup,
   choiceShown,
@@ -65,7 +64,7 @@ export { editorOfFrame } from "./fields/find_field.js";
 export { outcomeOfClick, watchForPopup } from "./fields/popup.js";
 export { boxRoom, segmentValue } from "./fields/segments.js";
 export { sliderAfterMove, sliderState, sliderTrack, thumbPoint } from "./fields/slider.js";
-export { timeColumns, timeOption } from "./fields/time_columns.js";
+export { timeColumns, timeControls, timeOption } from "./fields/time_picker.js";
 export { findPhrase, phraseEnds, selectedText, selectPhrase } from "./highlight.js";
 export {
   confirmClickPoint,

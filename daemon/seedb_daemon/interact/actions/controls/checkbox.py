@@ -1,9 +1,12 @@
 """Checkboxes, switches, radio buttons and the ticks of a tree: click if need be, then read the state back."""
 
+import re
+
 from seedb.common.errors import Code, Error
+from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls.field import Field
-from seedb_daemon.interact.actions.controls.options import one_option
+from seedb_daemon.interact.actions.controls.options import matching, one_option
 from seedb_daemon.interact.actions.hit_test import HitTest
 
 
@@ -45,7 +48,19 @@ async def _click(field: Field, act: Act) -> None:
 async def choose_radio(group: Field, wanted: list[str], act: Act) -> list[str]:
     if len(wanted) > 1:
         raise Error(Code.BAD_VALUE, f"{group} takes one option", "name just one")
-    radios = await group.element.call("radiosOf")
-    radio = radios[one_option(group.element, radios, wanted[0])]
+    radio = await radio_for(group, wanted[0])
     await set_checked(await Field.of(group.element.sibling(radio["element"])), True, act)
     return [radio["label"]]
+
+
+async def radio_for(group: Field, label: str) -> Json:
+    """The group's button with this label. 4 also means "4 stars", or the fourth of some that are alike."""
+    radios: list[Json] = await group.element.call("radiosOf")
+    if label.isdecimal() and not matching(radios, label):
+        are_alike = len(radios) > 2 and len({one["label"] for one in radios}) == 1
+        for place, one in enumerate(radios, 1):
+            counted = re.fullmatch(r"\D*(\d+)(?: \D+| (?:out )?of \d+\D*)", one["label"])
+            if are_alike or counted:
+                one["value"] = counted[1] if counted and not are_alike else str(place)
+    radio = radios[one_option(group.element, radios, label)]
+    return {**radio, "label": radio["label"] or label}

@@ -1,11 +1,15 @@
 """Text boxes with a list. Some keep any text, and some drop it unless an option is chosen."""
 
+import dataclasses
+
 from seedb.common.errors import Code, Error
 from seedb_daemon.interact.actions.act import Act
-from seedb_daemon.interact.actions.controls import dates, verdict
+from seedb_daemon.interact.actions.controls import times, verdict
 from seedb_daemon.interact.actions.controls.dropdown import Dropdown
 from seedb_daemon.interact.actions.controls.field import Field
+from seedb_daemon.interact.actions.controls.options import is_list
 from seedb_daemon.interact.actions.controls.text import TextBox
+from seedb_daemon.interact.actions.controls.time_picker import respell_time
 
 
 async def fill_combobox(field: Field, act: Act) -> None:
@@ -20,6 +24,9 @@ async def fill_combobox(field: Field, act: Act) -> None:
             # Text that is left in a select's box may become a choice of whatever is highlighted.
             if error.code != Code.NO_OPTION or field.keeps_choice or dropdown.chosen:
                 raise
+    if await _takes_as_tags(field, act):
+        return None
+    await respell_time(field, act, [*dropdown.offered])
     await field.element.call("beginPopup")
     box = TextBox(field, act, field.value)
     await box.write()
@@ -32,7 +39,7 @@ async def fill_combobox(field: Field, act: Act) -> None:
         held = await _leave(field, act)
     if _is_lost(field, held):
         return await Dropdown(field, act).fill()
-    if held and dates.same_time(field.value, held):
+    if held and times.same(field.value, held):
         return field.reformatted(act, held) if held != field.value else None
     if confirmed:
         return None
@@ -46,6 +53,19 @@ async def fill_combobox(field: Field, act: Act) -> None:
         hint = f"to choose it: seedb select {field.element.ref} OPTION"
         field.unverified(act, f"holds the text, and its suggestion was not chosen; {hint}")
     return None
+
+
+async def _takes_as_tags(field: Field, act: Act) -> bool:
+    """Only trying shows whether a box with room for chips makes them."""
+    if field.tags or field.searches or not (field.has_chip_room and is_list(field.value)):
+        return False
+    dropdown = Dropdown(dataclasses.replace(field, tags=True), act, tentative=True)
+    try:
+        await dropdown.fill()
+    except Error as error:
+        if error.code != Code.NO_OPTION or dropdown.chosen:
+            raise
+    return bool(dropdown.chosen)
 
 
 async def _leave(field: Field, act: Act) -> str | None:

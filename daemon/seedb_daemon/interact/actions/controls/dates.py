@@ -1,4 +1,4 @@
-"""Reads and spells dates, and reads times of day. Pure."""
+"""Reads and spells days and months. Pure."""
 
 import contextlib
 import datetime
@@ -24,7 +24,9 @@ _DATE = re.compile(rf"{_ISO}|{_NAMED}", re.IGNORECASE)
 _NUMERIC = re.compile(r"(?<!\d)(\d{1,4})([-/. ]+)(\d\d?)\2(\d{1,4})(?!\d)")
 _PART = "(y{4}|y{2}|j{4}|a{4}|m{1,2}|d{1,2}|t{2}|j{2})"
 _PATTERN = re.compile(rf"(?<![a-z]){_PART}([-/. ]+){_PART}\2{_PART}(?![a-z])")
-_TIME = re.compile(r"(\d\d?)(?::([0-5]\d)(?::([0-5]\d))?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
+_NUMERIC_MONTH = r"(?<![\d/.-])(?:(\d{4}) ?[-/.年] ?(\d\d?)月?|(\d\d?)[-/.](\d{4}))(?![\d/.-])"
+_MONTH = re.compile(_NUMERIC_MONTH + r"|([a-z]{3,9})\.?,? (\d{4})", re.IGNORECASE)
+_MONTH_PATTERN = re.compile(r"y{4}[-/. ]mm|m{2,4}[-/. ]y{4}")
 
 
 def parse(text: str) -> list[datetime.date]:
@@ -43,10 +45,38 @@ def _date_of(found: re.Match[str]) -> datetime.date | None:
     with contextlib.suppress(ValueError, StopIteration):
         if found[1]:
             return datetime.date(int(found[1]), int(found[2]), int(found[3]))
-        name = (found[5] or found[6]).lower()
-        month = next(number for number, full in enumerate(_MONTHS, 1) if full.startswith(name))
-        return datetime.date(int(found[8]), month, int(found[4] or found[7]))
+        return datetime.date(int(found[8]), _number_of(found[5] or found[6]), int(found[4] or found[7]))
     return None
+
+
+def _number_of(month: str) -> int:
+    return next(number for number, full in enumerate(_MONTHS, 1) if full.startswith(month.lower()))
+
+
+def parse_month(text: str) -> datetime.date | None:
+    """The first day of the month that a text such as 2031-03 or March 2031 names."""
+    found = _MONTH.fullmatch(text.strip())
+    # 1234.5 is an amount.
+    return _month_of(found) if found and not re.fullmatch(r"\d+\.\d+", found[0]) else None
+
+
+def _month_of(found: re.Match[str]) -> datetime.date | None:
+    with contextlib.suppress(ValueError, StopIteration):
+        month = _number_of(found[5]) if found[5] else int(found[2] or found[3])
+        return datetime.date(int(found[1] or found[4] or found[6]), month, 1)
+    return None
+
+
+def shows_month(first: datetime.date, text: str) -> bool:
+    """Whether the text names the month that has this first day."""
+    return shows(first, text) or any(_month_of(found) == first for found in _MONTH.finditer(text))
+
+
+def month_spelling(hints: list[str]) -> str | None:
+    """A field's format for `strftime`, from a hint such as MM/YYYY."""
+    found = next((hint.lower() for hint in hints if _MONTH_PATTERN.fullmatch(hint.lower())), None)
+    codes = {"yyyy": "%Y", "mmmm": "%B", "mmm": "%b", "mm": "%m"}
+    return re.sub(r"y+|m+", lambda part: codes[part[0]], found) if found else None
 
 
 def looks_like_date(text: str) -> bool:
@@ -60,7 +90,8 @@ def looks_like_date(text: str) -> bool:
 def spelling(hints: list[str], sample: str) -> str | None:
     """A field's format for `strftime`, from a hint such as DD/MM/YYYY or a sample with only one reading."""
     for hint in hints:
-        if found := _PATTERN.search(hint.lower()):
+        short = hint.lower().replace("year", "yyyy").replace("month", "mm").replace("day", "dd")
+        if found := _PATTERN.search(short):
             parts = [found[1], found[3], found[4]]
             codes = ["%Y" if len(one) == 4 else {"y": "%y", "m": "%m"}.get(one[0], "%d") for one in parts]
             if len({code.lower() for code in codes}) == 3:
@@ -91,36 +122,3 @@ def shows(day: datetime.date, text: str) -> bool:
         if year in (day.year, day.year % 100) and sorted([first, second]) == sorted([day.day, day.month]):
             return True
     return False
-
-
-def is_time(text: str) -> bool:
-    return _seconds(text) is not None
-
-
-def same_time(one: str, other: str) -> bool:
-    """Whether both texts are the same time of day, as 14:30 and 2:30 pm are."""
-    return is_time(one) and _seconds(one) == _seconds(other)
-
-
-def time_labels(time: str, columns: list[list[str]]) -> list[str]:
-    """The label to pick in each list of hours, minutes, seconds or AM and PM. Empty if one is missing."""
-    numeric = sum(column[0].isdigit() for column in columns)
-    if (seconds := _seconds(time)) is None or numeric not in ((3,) if seconds % 60 else (2, 3)):
-        return []
-    hour, half = seconds // 3600, "p" if seconds >= 12 * 3600 else "a"
-    hours = {hour} if numeric == len(columns) else {hour % 12, hour % 12 or 12}
-    parts = iter([hours, {seconds // 60 % 60}, {seconds % 60}])
-    labels = []
-    for column in columns:
-        wanted = {*map(str, next(parts))} if column[0].isdigit() else {half}
-        meanings = {str(int(one)) if one.isdigit() else one[0].lower(): one for one in column}
-        labels += [meanings[one] for one in wanted if one in meanings][:1]
-    return labels if len(labels) == len(columns) else []
-
-
-def _seconds(text: str) -> int | None:
-    found = _TIME.fullmatch(text.strip())
-    if not found or not (found[2] or found[4]) or int(found[1]) > (12 if found[4] else 23):
-        return None
-    hour = int(found[1]) % 12 + 12 * (found[4].lower() == "p") if found[4] else int(found[1])
-    return hour * 3600 + int(found[2] or 0) * 60 + int(found[3] or 0)

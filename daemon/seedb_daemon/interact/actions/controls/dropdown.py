@@ -7,7 +7,7 @@ from seedb.common.errors import Code, Error
 from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.core.locate import retry
 from seedb_daemon.interact.actions.act import Act
-from seedb_daemon.interact.actions.controls import dates, verdict
+from seedb_daemon.interact.actions.controls import times, verdict
 from seedb_daemon.interact.actions.controls.entry import enter, insert, press
 from seedb_daemon.interact.actions.controls.field import Field, allow_step
 from seedb_daemon.interact.actions.controls.options import listed, no_option, quoted, split_labels
@@ -18,6 +18,8 @@ from seedb_daemon.tabs.model.element import Element, PermanentError, TransientEr
 _SCREENS_OF_OPTIONS = 200
 _PATIENCE_SECONDS = 3.0
 _TYPED_IN = ("combobox", "tags", "text")
+_COUNT = re.compile(r"(?i)\(?\+ ?(\d+)(?: ?(?:\.+|…|more|others?))?\)?|(\d+) (?:\w+ )?(?:selected|more)")
+_MOST_BRANCHES = 30
 _SEE = "see what happened: seedb snapshot --diff"
 
 
@@ -36,12 +38,20 @@ class Dropdown:
         self._searched: Element | None = None
         self._picked: Element | None = None
         self._marked: set[str] = set()
+        # The labels that it showed, or that raised its count of choices, as they were picked.
+        self._counted: set[str] = set()
+        # How many choices it last said it has no room to show.
+        self._left_out = 0
 
     async def fill(self) -> None:
         """Choose the value, or each of its comma-separated parts if no option has the whole of it."""
         value = self._field.value
         parts = split_labels(value)
-        await self.choose([value] if "\n" not in value and self._field.kind != "tags" else parts, parts)
+        if "\n" in value or self._field.kind == "tags":
+            await self.choose(parts)
+        else:
+            # The way through a list of lists is written "Peru / Lima".
+            await self.choose([value], parts if len(parts) > 1 else re.split(r" [/>›] ", value))
 
     async def choose(self, wanted: list[str], otherwise: list[str] | None = None) -> list[str]:
         """Choose these options, and give their labels. Choices that it already has are kept."""
@@ -49,13 +59,14 @@ class Dropdown:
         act.verified(field.element)
         await field.element.call("beginPopup")
         self._before = await field.element.call("choiceShown", True)
+        self._left_out = _left_out(self._before)
         self._was_open = await field.element.call("isDropdownOpen")
         labels = self.chosen
         try:
-            if otherwise and len(otherwise) > len(wanted) and not await self._has(wanted[0]):
-                wanted = otherwise if field.tags or await self._has(otherwise[0]) else wanted
-            for label in wanted:
-                labels.append(await self._pick(label))
+            if otherwise and len(otherwise) > len(wanted):
+                await self._pick_whole_or_parts(wanted[0], otherwise)
+            else:
+                await self._pick_each(wanted)
         except Error as error:
             await self._put_away(failed=True)
             error.message += f"; it did get {listed(labels)}" * bool(labels) + await self._damage(labels)
@@ -71,6 +82,27 @@ class Dropdown:
         await self._field.element.call("beginPopup")
         await self._open()
         return bool((await self._look(""))["real"])
+
+    async def _pick_each(self, wanted: list[str]) -> None:
+        for label in wanted:
+            self.chosen.append(await self._pick(label))
+
+    async def _pick_whole_or_parts(self, whole: str, parts: list[str]) -> None:
+        if await self._has(whole):
+            # A list that makes new options offers whatever is typed.
+            creates = bool(self._searched) and await self._has(whole[:-1])
+        elif self._field.tags or await self._has(parts[0]):
+            return await self._pick_each(parts)
+        else:
+            creates = bool(_offer(parts[0], await self._look("")))
+        if creates:
+            await self._pick_each(parts[:2])
+            shown = await self._field.ask(self._act, "choiceShown", True)
+            if not shown or self._shows(self.chosen[0], shown) or _left_out(shown):
+                return await self._pick_each(parts[2:])
+            # The second took the place of the first, so it holds only one.
+            self.chosen.clear()
+        return await self._pick_each([whole])
 
     async def _has(self, label: str) -> bool:
         await self._open()
@@ -98,10 +130,17 @@ class Dropdown:
             return label
         await self._click(option)
         shown = await self._field.ask(self._act, "choiceShown", True)
-        if shown and verdict.shows(label, self._before["texts"]) and not self._shows(label, shown):
+        was_chosen = verdict.shows(label, self._before["texts"]) or (
+            shown and _left_out(shown) < self._left_out
+        )
+        if shown and was_chosen and not self._shows(label, shown):
             await self._open()
             await self._search(wanted)
             await self._click(await self._await_option(wanted))
+            shown = await self._field.ask(self._act, "choiceShown", True)
+        if shown and (self._shows(label, shown) or was_chosen or _left_out(shown) > self._left_out):
+            self._counted.add(label)
+        self._left_out = _left_out(shown) if shown else 0
         if shown and any(one["ticked"] for one in (await self._look(label))["matches"]):
             self._marked.add(label)
         return label
@@ -109,12 +148,12 @@ class Dropdown:
     async def _set_time(self, wanted: str) -> Element | None:
         """A time picker's options are hours and minutes. It may have taken the whole as that was typed."""
         field, box = self._field, self._searched
-        if not dates.is_time(wanted):
+        if not (time := times.parse(wanted)):
             return None
         held = box and box.id != field.element.id and await field.ask(self._act, "readField")
-        if held and dates.same_time(wanted, str(held)):
+        if held and times.same(wanted, str(held)):
             return box
-        return await pick_time(field, wanted, self._act)
+        return await pick_time(field, time, self._act)
 
     async def _click(self, option: Json) -> None:
         self._picked = self._field.element.sibling(option["element"])
@@ -145,6 +184,11 @@ class Dropdown:
                 break
             allow_step(act)
             await field.element.world.call("waitForStableDom", 200)
+            found = await self._look(wanted)
+        for _ in range(_MOST_BRANCHES):
+            if found["matches"] or not (toggle := await field.element.call("closedBranch")):
+                break
+            await click_part(field.element.sibling(toggle), act)
             found = await self._look(wanted)
         return found
 
@@ -235,7 +279,7 @@ class Dropdown:
     def _shows(self, label: str, shown: Json) -> bool:
         # "XL" holds "L", and is another choice.
         texts = [text for text in _display(shown) if text == label or text not in self.offered]
-        is_respelled = any(dates.same_time(label, text) for text in texts)
+        is_respelled = any(times.same(label, text) for text in texts)
         return verdict.shows(label, texts) or is_respelled or label in shown["elsewhere"]
 
     async def _verify(self, labels: list[str]) -> None:
@@ -243,13 +287,15 @@ class Dropdown:
         if not (shown := await field.ask(act, "choiceShown", True)):
             return field.unverified(act, "then left the page, so its choice was not read back")
         fresh = [text for text in _display(shown) if text not in _display(self._before)]
+        unseen = [label for label in labels if not self._shows(label, shown)]
+        counted = self._counted if len(unseen) <= _left_out(shown) else set()
         for label in labels:
             if shown["sent"] and label not in shown["sent"] and set(shown["sent"]) & set(self.offered):
                 message = (
                     f"{quoted(label)} was clicked, but the form of {field} would send {listed(shown['sent'])}"
                 )
                 raise Error(Code.BAD_VALUE, message, _SEE)
-            if self._shows(label, shown) or label in shown["sent"]:
+            if label not in unseen or label in shown["sent"] or label in counted:
                 continue
             if label in self._marked and (fresh or not self._picked):
                 continue
@@ -290,3 +336,9 @@ def _offer(wanted: str, found: Json) -> str | None:
 
 def _display(shown: Json) -> list[str]:
     return [text for text in dict.fromkeys([*shown["texts"], shown["typed"]]) if text]
+
+
+def _left_out(shown: Json) -> int:
+    """How many choices a text such as "+2" or "3 selected" stands for."""
+    counts = filter(None, map(_COUNT.fullmatch, shown["texts"]))
+    return max((int(found[1] or found[2]) for found in counts), default=0)

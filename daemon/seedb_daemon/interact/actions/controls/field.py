@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from seedb.common.errors import Code, Error
+from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.tabs.model.element import Element, PermanentError, unless_gone
 
@@ -16,8 +17,10 @@ class Field:
     element: Element
     # What a person sees and clicks, which differs where the element itself is hidden.
     surface: Element
-    # The boxes of a code, or the year, month and day of a date.
+    # The boxes of a code.
     parts: list[Element]
+    # The parts of a date or time, each with its `name` and `element`.
+    segments: list[Json]
     kind: str
     # The value to set, as the field would store it.
     value: str
@@ -37,6 +40,8 @@ class Field:
     clickable: bool
     # It looks as if it turns what is typed into chips.
     tags: bool
+    # A combobox in a row with room for chips, as those for one choice and for several may both be.
+    has_chip_room: bool
     may_leave: bool
     one_line: bool
     # It is in a form that has a button to send it.
@@ -48,6 +53,15 @@ class Field:
 
     def __str__(self) -> str:
         return str(self.element)
+
+    @property
+    def typeable(self) -> bool:
+        return self.kind in ("text", "combobox", "tags") and not self.readonly
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether nothing suggests that it is more than a text box."""
+        return self.kind == "text" and not (self.readonly or self.may_be_widget)
 
     @classmethod
     async def of(cls, element: Element, value: str | None = None) -> "Field":

@@ -1,6 +1,7 @@
 """Finds the option that a label means, and words the errors when there is not exactly one."""
 
 import difflib
+import re
 from collections.abc import Callable
 
 from seedb.common.errors import Code, Error
@@ -8,6 +9,7 @@ from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.tabs.model.element import Element
 
 _SUGGESTED = 12
+_TAG = re.compile(r"(?=.{1,40}$)(?=.*[^\W\d])\S+( \S+){0,2}")
 
 
 def matching(options: list[Json], wanted: str) -> list[int]:
@@ -62,3 +64,9 @@ def listed(labels: list[str]) -> str:
 def split_labels(value: str) -> list[str]:
     """The labels in a value for several choices, which commas or lines separate."""
     return [part.strip() for part in value.replace("\n", ",").split(",") if part.strip()]
+
+
+def is_list(value: str) -> bool:
+    """Whether it reads as several short tags, and not as a sentence."""
+    labels = split_labels(value)
+    return len(labels) > 1 and all(map(_TAG.fullmatch, labels))

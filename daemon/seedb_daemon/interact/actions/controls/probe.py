@@ -2,32 +2,29 @@
 
 import contextlib
 import functools
-import re
 
 from seedb.common.errors import Error
 from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls import verdict
 from seedb_daemon.interact.actions.controls.entry import enter, insert
 from seedb_daemon.interact.actions.controls.field import Field
-from seedb_daemon.interact.actions.controls.options import split_labels
+from seedb_daemon.interact.actions.controls.options import is_list, split_labels
 from seedb_daemon.interact.actions.hit_test import HitTest
 from seedb_daemon.tabs.model.element import unless_gone
-
-_TAG = re.compile(r"(?=.{1,40}$)(?=.*[^\W\d])\S+( \S+){0,2}")
 
 
 async def probe(field: Field, act: Act) -> None:
     """Correct the field's kind, or its element, by how it behaves."""
     if _is_tried(field) and field.may_be_widget:
         await _click(field, act)
-    if _is_tried(field) and _is_list(field.value) and await _makes_chip(field, act):
+    if _is_tried(field) and is_list(field.value) and await _makes_chip(field, act):
         field.kind, field.tags = "tags", True
 
 
 async def note_if_tags_are_likely(field: Field, act: Act) -> None:
     """Enter would tell, but it might also send the text."""
-    is_list = _is_tried(field) and _is_list(field.value)
-    if not (shown := is_list and await field.ask(act, "choiceShown", False)):
+    may_be_tags = _is_tried(field) and is_list(field.value)
+    if not (shown := may_be_tags and await field.ask(act, "choiceShown", False)):
         return
     if field.may_be_widget and shown["typed"] == field.value:
         field.unverified(act, "holds this as one text; if it takes tags, fill each and press Enter")
@@ -38,11 +35,6 @@ async def note_if_tags_are_likely(field: Field, act: Act) -> None:
 def _is_tried(field: Field) -> bool:
     is_box = field.kind == "text" and field.one_line and not field.readonly
     return is_box and bool(field.value) and not (field.secret or field.searches)
-
-
-def _is_list(value: str) -> bool:
-    labels = split_labels(value)
-    return len(labels) > 1 and all(map(_TAG.fullmatch, labels))
 
 
 async def _click(field: Field, act: Act) -> None:

@@ -1,16 +1,19 @@
-"""Time pickers that have a list of hours beside a list of minutes."""
+"""The parts of a popup that set a time: lists of hours and minutes, one list of times, or boxes."""
+
+import datetime
 
 from seedb_daemon.interact.actions.act import Act
-from seedb_daemon.interact.actions.controls import dates
+from seedb_daemon.interact.actions.controls import segments, times
+from seedb_daemon.interact.actions.controls.entry import enter, insert
 from seedb_daemon.interact.actions.controls.field import Field
 from seedb_daemon.interact.actions.controls.parts import click_part
 from seedb_daemon.tabs.model.element import Element
 
 
-async def pick_time(field: Field, time: str, act: Act) -> Element | None:
+async def pick_time(field: Field, time: datetime.time, act: Act) -> Element | None:
     """Click in each list of the open popup, and give the last option. None if the lists lack that time."""
     picked = None
-    for column, label in enumerate(dates.time_labels(time, await field.ask(act, "timeColumns") or [])):
+    for column, label in enumerate(times.labels(time, await field.ask(act, "timeColumns") or [])):
         # Each choice may draw the lists anew.
         await act.look()
         if not (option := await field.ask(act, "timeOption", column, label)):
@@ -18,3 +21,39 @@ async def pick_time(field: Field, time: str, act: Act) -> Element | None:
         picked = field.element.sibling(option)
         await click_part(picked, act)
     return picked
+
+
+async def set_time_beside_calendar(field: Field, time: datetime.time, act: Act) -> None:
+    """Does nothing if the popup has no known way to set it. The field is read afterwards in any case."""
+    await act.look()
+    if await pick_time(field, time, act):
+        return
+    found = await field.ask(act, "timeControls") or {"options": [], "box": None}
+    if options := [one for one in found["options"] if times.parse(one["label"]) == time]:
+        await click_part(field.element.sibling(options[0]["element"]), act)
+    elif found["box"]:
+        await _set_box(await Field.of(field.element.sibling(found["box"]), f"{time:%H:%M}"), time, act)
+
+
+async def _set_box(box: Field, time: datetime.time, act: Act) -> None:
+    element = box.element
+    if box.kind == "segments":
+        await segments.type_parts(box, None, time, act)
+    elif box.kind == "picker":
+        await act.begin(element)
+        await act.send([element.world.send("setValue", element.id, box.value, True)])
+    elif text := times.replaced(await element.call("readField"), time):
+        await enter(element, act, lambda: insert(act, text, last_by_key=True))
+    await act.ask(element.world.call("leaveField", None))
+    await act.rest()
+
+
+async def respell_time(field: Field, act: Act, samples: list[str]) -> None:
+    """A box for times may keep one in another spelling as mere text, so the value gets the box's own."""
+    if not (time := times.parse(field.value)):
+        return
+    like = [times.replaced(sample, time) for sample in samples if times.parse(sample)]
+    text = next(iter(like), None) or times.spelled(await field.element.call("dateHints"), time)
+    if text and text != field.value and times.parse(text) == time:
+        field.value = text
+        field.reformatted(act, text)

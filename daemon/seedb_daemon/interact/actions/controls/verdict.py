@@ -6,7 +6,8 @@ from collections import Counter
 from decimal import Decimal
 from typing import Literal
 
-from seedb_daemon.interact.actions.controls import dates
+from seedb_daemon.interact.actions.controls import dates, times
+from seedb_daemon.interact.actions.controls.when import When
 
 Verdict = Literal["same", "reformatted", "lost"]
 
@@ -53,7 +54,7 @@ def sole_completion(wanted: str, labels: list[str]) -> str | None:
     Another spelling of the same time counts too.
     """
     detailed = re.compile(rf"\W*{re.escape(wanted)}(,| ?[(+]| [-–—·|] )", re.IGNORECASE)
-    found = [label for label in labels if detailed.match(label) or dates.same_time(wanted, label)]
+    found = [label for label in labels if detailed.match(label) or times.same(wanted, label)]
     return found[0] if len(found) == 1 else None
 
 
@@ -101,10 +102,10 @@ def _means_the_same(given: str, held: str) -> bool:
     is_phone = given.isdecimal() and len(given) > 6 and held.startswith("+")
     if _NUMBER.fullmatch(given) and not is_phone and (values := _as_numbers(held)):
         return Decimal(given) in values
-    if dates.same_time(given, held):
+    if times.same(given, held):
         return True
-    if days := dates.parse(given):
-        return all(dates.shows(day, held) for day in days) and dates.count(held) == len(days)
+    if (when := When.of(given)) and (when.is_in(held) or not when.is_month):
+        return when.is_in(held) and (when.is_month or dates.count(held) == len(when.days))
     if len(re.findall(r"\d+", given)) >= 3 and wanted.isdigit() and _numbers(given) == _numbers(held):
         # A date whose parts were put in another order.
         return True

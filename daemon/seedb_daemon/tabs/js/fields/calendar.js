@@ -1,23 +1,11 @@
-// Calendars. One is known by its days: the numbers from 1 to 28 or more, seven to a row.
+// Calendars. One is known by its days, the numbers from 1 to 28 or more with seven to a row, or by its months.
 
 import { elementInfo } from "../describe.js";
 import { elementAt, hasListener, isShown, selfAndAncestors } from "../dom.js";
 import { elementOf } from "../identity.js";
 import { isDisabled } from "../roles.js";
-import { fieldValue } from "../states.js";
 import { nextFrame } from "../wait.js";
-import {
-  closest,
-  drawnText,
-  frameOf,
-  holds,
-  isOnTop,
-  isVisible,
-  ownText,
-  partsOf,
-  textsIn,
-  widgetOf,
-} from "./widget.js";
+import { closest, drawnText, holds, isOnTop, isVisible, ownText, partsOf, widgetOf } from "./widget.js";
 
 /** What an arrow's name or class may say, the surest first. */
 const DIRECTIONS = [
@@ -28,6 +16,8 @@ const DIRECTIONS = [
 ];
 /** The days that were in sight before a field was clicked, which belong to other fields. @type {Set<Element>} */
 let formerDays = new Set();
+/** Whether a month is to be picked. A year's months then stand for a month's days. */
+let byMonth = false;
 /** The arrows that `readCalendar` last found. @type {{element: Element, direction: number}[]} */
 let arrows = [];
 
@@ -79,12 +69,32 @@ function dayGrids(scope) {
   return grids;
 }
 
+/** The elements of the months of each year in sight, where they stand several to a row. @param {Element} scope */
+function monthGrids(scope) {
+  const patterns = monthPatterns();
+  const cells = partsOf(scope).filter((one) => /^\S{2,12}$/.test(ownText(one)) && isVisible(one));
+  const isInRow = (/** @type {Element[]} */ [first, second]) =>
+    Math.abs(first.getBoundingClientRect().y - second.getBoundingClientRect().y) < 8;
+  return cells
+    .map((_, start) => cells.slice(start, start + 12))
+    .filter((run) => patterns.every((one, month) => run[month] && one.test(ownText(run[month]))))
+    .filter(isInRow);
+}
+
+/** @param {Element} scope */
+function gridsIn(scope) {
+  return byMonth ? monthGrids(scope) : dayGrids(scope);
+}
+
 /** @param {Element} element */
 function captionText(element) {
   if (element instanceof HTMLSelectElement) return element.selectedOptions[0]?.label ?? "";
   // A box that holds a whole date is the field, and no part of the caption.
   if (element instanceof HTMLInputElement) return element.value.replace(/.*\d\D+\d.*/, "");
-  // Nor is a line that gives today's date.
+  const whole = /^\d{4}/.test(ownText(element)) ? drawnText(element.parentElement ?? element) : "";
+  const numeric = /^(\d{4}) ?[-/.] ?(\d\d?)$/.exec(whole);
+  if (numeric) return `${numeric[1]} ${numeric[2]}月`;
+  // A line that gives today's date is no part of it either.
   return ownText(element).replace(/^(?=.*\p{L}{3}).*(?<!\d)\d\d?\D+\d{4}.*/u, "");
 }
 
@@ -99,8 +109,8 @@ function yearIn(text, patterns) {
 /** The month of a grid of days, as year × 12 + month from 0, by the nearest caption above it.
  * @param {Element[]} days @param {RegExp[]} patterns */
 function monthOf(days, patterns) {
-  const [first, middle] = [days[0], days[14]].map((day) => day.getBoundingClientRect());
-  const grid = selfAndAncestors(days[0]).find((one) => holds(one, days[27])) ?? days[0];
+  const [first, middle] = [days[0], days[days.length >> 1]].map((day) => day.getBoundingClientRect());
+  const grid = selfAndAncestors(days[0]).find((one) => holds(one, days[days.length - 1])) ?? days[0];
   const { x, width } = grid.getBoundingClientRect();
   for (const root of selfAndAncestors(grid).slice(0, 9)) {
     const distance = (/** @type {Element} */ one) => {
@@ -120,6 +130,7 @@ function monthOf(days, patterns) {
       .sort((one, other) => distance(one) - distance(other))
       .map(captionText);
     const year = texts.map((text) => yearIn(text, patterns)).find(Boolean);
+    if (year && byMonth) return { month: year * 12, root, days };
     const month = texts
       .map((text) => patterns.findIndex((one) => one.test(text)))
       .find((index) => index >= 0);
@@ -132,8 +143,9 @@ function monthOf(days, patterns) {
   return undefined;
 }
 
-/** Call before opening a field's calendar. @param {number} id */
-export function beginCalendar(id) {
+/** Call before opening a field's calendar. @param {number} id @param {boolean} forMonth */
+export function beginCalendar(id, forMonth) {
+  byMonth = forMonth;
   const field = elementOf(id);
   const box = field.getBoundingClientRect();
   const isOwn = (/** @type {Element} */ day) => {
@@ -145,12 +157,12 @@ export function beginCalendar(id) {
       (isBelow && (field.matches(":focus") || field.ariaExpanded === "true"))
     );
   };
-  formerDays = new Set(dayGrids(document.body).flatMap((days) => (isOwn(days[0]) ? [] : days)));
+  formerDays = new Set(gridsIn(document.body).flatMap((days) => (isOwn(days[0]) ? [] : days)));
 }
 
 function monthsInSight() {
   const patterns = monthPatterns();
-  const grids = dayGrids(document.body).filter((days) => !formerDays.has(days[0]));
+  const grids = gridsIn(document.body).filter((days) => !formerDays.has(days[0]));
   return grids.flatMap((days) => monthOf(days, patterns) ?? []);
 }
 
@@ -262,28 +274,4 @@ export function wayToDay(month, day) {
 /** Whether this element holds a calendar that is always in sight. @param {Element} element */
 export function holdsCalendar(element) {
   return dayGrids(element).length > 0;
-}
-
-/** The date that a field shows, with the other end of a range that has a box for each. @param {number} id */
-export function dateShown(id) {
-  const field = elementOf(id);
-  if (!(field instanceof HTMLInputElement)) return drawnText(field);
-  const boxes = frameOf(field)?.querySelectorAll("input:not([type=hidden])") ?? [field];
-  const typed = [...boxes].map(fieldValue).filter(Boolean).join(" – ");
-  // A select draws its choice beside an empty box.
-  return typed || (field.role === "combobox" && textsIn(frameOf(field) ?? field).join(" ")) || "";
-}
-
-/** @param {number} id */
-export function isCalledInvalid(id) {
-  return elementOf(id).ariaInvalid === "true";
-}
-
-/** The texts that may show how a field spells its dates. @param {number} id */
-export function dateHints(id) {
-  const field = elementOf(id);
-  const stated = ["placeholder", "aria-placeholder", "aria-label", "title"].map((name) =>
-    field.getAttribute(name),
-  );
-  return [...stated, drawnText(widgetOf(field))].filter(Boolean);
 }

@@ -8,7 +8,7 @@ import { isDisabled } from "../roles.js";
 import { noteEdit } from "../rows.js";
 import { checkedState } from "../states.js";
 import { dispatchChange } from "./entry.js";
-import { closest, drawnText, isVisible, ownText, partsOf, surfaceOf } from "./widget.js";
+import { closest, drawnText, isVisible, ownText, partsOf, surfaceOf, wrappersOf } from "./widget.js";
 
 /** The parts of a tree's item, without those of the items under it. @param {Element} item */
 function ownParts(item) {
@@ -110,6 +110,7 @@ function radiosAround(element) {
       (one) => one.type === "radio" && one.name === element.name && one.form === element.form,
     );
   }
-  const group = element.closest("[role=radiogroup], fieldset");
+  const isGroup = (/** @type {Element} */ one) => queryDeep(radios, one).length > 1;
+  const group = element.closest("[role=radiogroup], fieldset") ?? wrappersOf(element, 80).find(isGroup);
   return group ? queryDeep(radios, group) : [element];
 }

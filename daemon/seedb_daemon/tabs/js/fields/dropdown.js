@@ -57,7 +57,7 @@ function saysSomething(element) {
 }
 
 /** What has come into sight since `beginPopup`. */
-function appeared() {
+export function appeared() {
   return partsOf(document.body).filter((one) => !shownBefore.has(one) && saysSomething(one));
 }
 
@@ -116,7 +116,13 @@ export function optionsInSight(trigger) {
     if (list && list !== trigger && isChipRow(list) && holds(list.parentElement ?? list, trigger))
       return true;
     const { top, bottom } = one.getBoundingClientRect();
-    return frame.role !== "listbox" && holds(frame, one) && top >= box.top && bottom <= box.bottom;
+    return (
+      frame.role !== "listbox" &&
+      !isList(trigger) &&
+      holds(frame, one) &&
+      top >= box.top &&
+      bottom <= box.bottom
+    );
   };
   const texts = (own.length ? own : appeared()).filter((one) => !isChip(one) && one.localName !== "input");
   const marked = texts.flatMap((one) => closest(one, OPTIONS) ?? []);

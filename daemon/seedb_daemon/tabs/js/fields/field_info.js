@@ -17,6 +17,7 @@ import {
   PICKER_EXAMPLES,
   takesTags,
   wordsOf,
+  wraps,
 } from "./kinds.js";
 import { boxesWith, dateSegments } from "./segments.js";
 import {
@@ -78,7 +79,7 @@ export function fieldInfo(id, value) {
   const isDate = /\d{4}/.test(value ?? "") && /\d\D+\d/.test(value ?? "");
   const isInCalendar = isDate && !target.matches(ANY_FIELD) && !target.ariaHasPopup;
   const field = (isInCalendar && wrappersOf(target, 500).find(holdsCalendar)) || fieldFor(target);
-  const segments = isDate ? dateSegments(field) : [];
+  const segments = dateSegments(field, value ?? "");
   const boxes = value && value.length > 1 && !segments.length ? boxesWith(field, value) : [];
   const own = segments.length ? "segments" : boxes.length ? "boxes" : fieldKind(field);
   const kind =
@@ -90,7 +91,8 @@ export function fieldInfo(id, value) {
   return {
     element: elementInfo(field),
     surface: elementInfo(isDrawnElsewhere ? surfaceOf(field) : field),
-    parts: [...segments, ...boxes].map((one) => elementInfo(one)),
+    parts: boxes.map((one) => elementInfo(one)),
+    segments: segments.map(({ name, part }) => ({ name, element: elementInfo(part) })),
     kind,
     value: value === null || /boxes|segments/.test(kind) ? (value ?? "") : normalizeValue(field, value),
     readonly: locked && /text|editor|picker|cell/.test(kind),
@@ -104,6 +106,8 @@ export function fieldInfo(id, value) {
     clickable: locked && [field, ...wrappersOf(field, 80)].some((one) => hasListener.has(one)),
     keeps_choice: kind === "combobox" && hasChoice,
     tags: kind === "tags" || (kind === "combobox" && takesTags(field)),
+    has_chip_room:
+      kind === "combobox" && !field.hasAttribute("name") && wrappersOf(field).slice(0, 1).some(wraps),
     in_form: Boolean(field.closest("form:has([type=submit], button:not([type]))")),
     may_leave: mayLeave(field),
     one_line: field instanceof HTMLInputElement && field.type !== "password",

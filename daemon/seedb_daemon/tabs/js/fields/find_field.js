@@ -6,7 +6,7 @@ import { isEditor, roleOf } from "../roles.js";
 import { checkedState } from "../states.js";
 import { switchIn } from "./choices.js";
 import { ANY_FIELD, BARE_SLIDER, CELLS, fieldKind, isAnyEditor, isRelay } from "./kinds.js";
-import { closest, holds, isChipRow, isVisible, partsOf, wrappersOf } from "./widget.js";
+import { closest, holds, isChipRow, isVisible, liesOnFace, partsOf, wrappersOf } from "./widget.js";
 
 /** The one field in an element, if it has just one. @param {Element} scope */
 function onlyFieldIn(scope) {
@@ -55,6 +55,11 @@ function boxOfChips(list) {
   return boxes.length === 1 ? boxes[0] : undefined;
 }
 
+/** @param {Element} face */
+function boxOnFace(face) {
+  return queryDeep("input:read-write", face.parentElement ?? face).find((one) => liesOnFace(one, face));
+}
+
 /** The field that an element is, labels, lies in, wraps or has been replaced by.
  * @param {Element} element @returns {Element} */
 export function fieldFor(element) {
@@ -76,7 +81,10 @@ export function fieldFor(element) {
   if (editor || /^(listbox|slider|button)$/.test(roleOf(element)))
     return editor ?? boxOfChips(element) ?? element;
   const inner = onlyFieldIn(element);
-  if (element.role === "combobox") return inner?.matches("input") && isVisible(inner) ? inner : element;
+  if (element.role === "combobox") {
+    const box = (element.ariaHasPopup === "false" && boxOnFace(element)) || inner;
+    return box?.matches("input") && isVisible(box) ? box : element;
+  }
   return (
     inner ??
     element.closest("label")?.control ??

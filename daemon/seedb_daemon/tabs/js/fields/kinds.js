@@ -83,7 +83,14 @@ function filtersChoices(field) {
   const wrapper = wrappersOf(field, 80).find((one) => one.role === "combobox");
   // A select draws its own frame and placeholder.
   const isBare = field.role === "combobox" && !field.hasAttribute("placeholder") && frameOf(field);
-  return Boolean((wrapper || isBare) && !searchesSite && !wrappersOf(field, innerHeight * 0.6).some(floats));
+  const isPopup = (/** @type {Element} */ one) =>
+    floats(one) && !holds(frameOf(field) ?? field, one.parentElement);
+  return Boolean((wrapper || isBare) && !searchesSite && !wrappersOf(field, innerHeight * 0.6).some(isPopup));
+}
+
+/** Whether its children run on in a new line when the row is full, as chips do. @param {Element} row */
+export function wraps(row) {
+  return getComputedStyle(row).flexWrap === "wrap";
 }
 
 /** Whether it turns what is typed into chips. @param {Element} field */
@@ -92,7 +99,6 @@ export function takesTags(field) {
   if (invites.test(field.getAttribute("placeholder") ?? "")) return true;
   const isInChipRow = (/** @type {Element} */ one) => one.role === "listbox" && isChipRow(one);
   if (wrappersOf(field, 120).some(isInChipRow)) return true;
-  const wraps = (/** @type {Element} */ one) => getComputedStyle(one).flexWrap === "wrap";
   // Its outline may be drawn by a part that lies beside it.
   const isBare = !field.role && getComputedStyle(field).borderBottomStyle === "none";
   const frame = frameOf(field) ?? (isBare ? wrappersOf(field, 120).slice(0, 1).find(wraps) : undefined);

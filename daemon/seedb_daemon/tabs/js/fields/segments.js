@@ -1,10 +1,12 @@
-// Values that are spread over several small fields: the boxes of a code, and the parts of a date.
+// Values that are spread over several small fields: the boxes of a code, and the parts of a date or time.
 
 import { isShown, queryDeep } from "../dom.js";
 import { elementOf } from "../identity.js";
+import { fieldValue } from "../states.js";
 import { wrappersOf } from "./widget.js";
 
 const BOXES = "input:is(:not([type]), [type=text], [type=tel], [type=number], [type=password])";
+const PARTS = `[role=spinbutton], ${BOXES}`;
 
 /** How many characters a box takes. One of a row of squares takes one, whatever it says.
  * @param {Element} box */
@@ -46,41 +48,58 @@ export function boxRoom(id) {
   return roomOf(elementOf(id));
 }
 
-/** @param {number} id */
+/** What a part holds. An hour's stated value may count to 24 where its text does not. @param {number} id */
 export function segmentValue(id) {
   const part = elementOf(id);
-  return part instanceof HTMLInputElement ? part.value : (part.ariaValueNow ?? part.textContent);
+  if (part instanceof HTMLInputElement || part instanceof HTMLSelectElement) return fieldValue(part);
+  return /hour|half/.test(nameOfPart(part)) ? part.textContent : (part.ariaValueNow ?? part.textContent);
 }
 
-/** "year", "month" or "day" for a field that holds that part of a date. @param {Element} field */
-function partOfDate(field) {
+/** The part of a date or time that a field holds, or "". "half" is AM or PM. @param {Element} field */
+function nameOfPart(field) {
   const words = ["aria-label", "placeholder", "name"].map((name) => field.getAttribute(name)).join(" ");
   const most = Number(field.getAttribute("aria-valuemax") ?? field.getAttribute("max"));
+  if (/\bam.?pm\b|meridiem/i.test(words) || /^[ap]m$/i.test(field.textContent ?? "")) return "half";
+  if (!field.matches(PARTS)) return "";
+  const ofTime = /\b(hour|minute|second)(s|12|24)?\b/i.exec(words)?.[1].toLowerCase();
+  if (ofTime && (ofTime !== "second" || /seconds/i.test(words) || most === 59)) return ofTime;
   if (/\b(year|yyyy)\b/i.test(words) || most > 1900) return "year";
-  if (/\bmonth\b/i.test(words) || (most === 12 && !/hour/i.test(words))) return "month";
-  return /\b(day|dd)\b/i.test(words) || (most >= 28 && most <= 31)
-    ? "day"
-    : /\bMM\b/.test(words)
-      ? "month"
-      : "";
+  if (/\bmonth\b/i.test(words) || most === 12) return "month";
+  if (/\b(day|dd)\b/i.test(words) || (most >= 28 && most <= 31)) return "day";
+  return /\bMM\b/.test(words) ? "month" : "";
 }
 
-/** The year, month and day fields of the date that this element is a part of, or holds.
- * @param {Element} element */
-export function dateSegments(element) {
-  const selector = `[role=spinbutton], ${BOXES}`;
-  const isPart = element.matches(selector) && isShown(element);
-  if (isPart && !partOfDate(element)) return [];
+/** The parts that a value needs, by its look. @param {string} value */
+function partsNeeded(value) {
+  const date = value.replace(/\d\d?:\d\d.*/, "");
+  if (!/\d{4}/.test(date)) return date === "" && value ? ["hour", "minute"] : [];
+  const pieces = date.match(/\d+|\p{L}{3,}/gu)?.length ?? 0;
+  return pieces > 2 ? ["year", "month", "day"] : pieces === 2 ? ["year", "month"] : [];
+}
+
+/** The parts of the date or time that this element is a part of, or holds, and those that follow it.
+ * @param {Element} element @param {string} value */
+export function dateSegments(element, value) {
+  const needed = value.length < 80 ? partsNeeded(value) : [];
+  const isPart = element.matches(PARTS) && isShown(element);
+  if (!needed.length || (isPart && !nameOfPart(element))) return [];
+  /** @type {{name: string, part: Element}[]} */
+  let startOnly = [];
   for (const scope of [element, ...wrappersOf(element, 120).slice(0, isPart ? 4 : 1)]) {
-    const all = queryDeep(selector, scope).filter(
-      (one) => isShown(one) && one.clientWidth < 120 && partOfDate(one),
-    );
-    const start = isPart ? all.indexOf(element) - (all.indexOf(element) % 3) : 0;
-    const three = all.slice(start, start + 3);
-    const parts = ["year", "month", "day"].flatMap(
-      (name) => three.find((one) => partOfDate(one) === name) ?? [],
-    );
-    if (parts.length === 3) return parts;
+    const all = queryDeep(`${PARTS}, select, [tabindex]`, scope)
+      .filter((part) => isShown(part) && part.clientWidth < 120 && !part.querySelector(PARTS))
+      .map((part) => ({ name: nameOfPart(part), part }))
+      .filter(({ name }) => name);
+    // A name that comes again starts the next date, such as the end of a range.
+    const starts = all.flatMap(({ name }, index) => (name === all[0].name ? index : []));
+    const own = all.findIndex(({ part }) => part === element);
+    const start = starts.findLast((index) => index <= own) ?? 0;
+    const next = starts.find((index) => index > start);
+    const first = all.slice(start, next);
+    if (!needed.every((wanted) => first.some(({ name }) => name === wanted))) continue;
+    if (value.match(/\d{4}/g)?.length !== 2) return first;
+    if (next) return all.slice(start);
+    startOnly = first;
   }
-  return [];
+  return startOnly;
 }

@@ -105,6 +105,19 @@ export function sharesPlace(one, other) {
   return areClose && one instanceof HTMLInputElement && other instanceof HTMLInputElement;
 }
 
+/** Whether a text box is laid over the face of a dropdown, and so is a part of that.
+ * @param {Element} box @param {Element} face */
+export function liesOnFace(box, face) {
+  if (!(box instanceof HTMLInputElement) || face.role !== "combobox") return false;
+  const [inner, outer] = [box, face].map((one) => one.getBoundingClientRect());
+  return (
+    inner.left >= outer.left &&
+    inner.right <= outer.right &&
+    inner.top >= outer.top &&
+    inner.bottom <= outer.bottom
+  );
+}
+
 /** The element that stands for a field where that is hidden, or lies under its widget's other parts.
  * @param {Element} field */
 export function surfaceOf(field) {
@@ -117,14 +130,22 @@ export function surfaceOf(field) {
   }
   if (top && top !== field && isVisible(top) && sharesPlace(top, field)) return top;
   const next = field instanceof HTMLSelectElement && field.nextElementSibling;
-  return next && isVisible(next) && next.clientWidth > 30 ? next : (wrappers[0] ?? field);
+  if (next && isVisible(next) && next.clientWidth > 30) return next;
+  // The nearest wrapper may be flat, or lie under the text of the choice.
+  const near = wrappers.filter((one) => one.clientHeight < (wrappers[0].clientHeight || 40) + 20);
+  return near.find(isOnTop) ?? wrappers[0] ?? field;
 }
 
 /** The largest wrapper that holds no other field. @param {Element} field */
 export function widgetOf(field) {
   const own = field instanceof HTMLSelectElement ? surfaceOf(field) : field;
   const isOther = (/** @type {Element} */ one) =>
-    !holds(own, one) && !holds(one, own) && isVisible(one) && !closest(one, `${LISTS}, [role=dialog]`);
+    !holds(own, one) &&
+    !holds(one, own) &&
+    isVisible(one) &&
+    !closest(one, `${LISTS}, [role=dialog]`) &&
+    !liesOnFace(one, own) &&
+    !liesOnFace(own, one);
   return wrappersOf(own).findLast((one) => !queryDeep(FIELDS, one).some(isOther)) ?? own;
 }
 
@@ -162,8 +183,11 @@ export function opensList(list) {
 /** @param {Element} list */
 export function isChipRow(list) {
   const leadsToBox = list.nextElementSibling instanceof HTMLInputElement && !floats(list);
+  const removes =
+    list.querySelector("[role=option] [aria-label^=remove i]") !== null && list.clientHeight < 120;
   return (
     leadsToBox ||
+    (removes && !selfAndAncestors(list).slice(0, 3).some(floats)) ||
     opensList(list) ||
     list.ariaOrientation === "horizontal" ||
     /selected|chosen/i.test(list.ariaLabel ?? "")

@@ -1,0 +1,43 @@
+// The closed branches of a tree in a popup, which hide some of its options.
+
+import { elementInfo } from "../describe.js";
+import { selfAndAncestors } from "../dom.js";
+import { elementOf } from "../identity.js";
+import { optionsInSight } from "./dropdown.js";
+import { drawnText, isVisible, ownText, partsOf } from "./widget.js";
+
+const TOGGLE = /switcher|expand|toggle|caret|arrow/i;
+/** The labels of the branches that were opened for this dropdown. @type {WeakMap<Element, Set<string>>} */
+const opened = new WeakMap();
+
+/** The small control before an option's text that says it opens. A tick or an icon does not say so.
+ * @param {Element} option */
+function toggleOf(option) {
+  const rows = selfAndAncestors(option).slice(0, option.role ? 1 : 4);
+  const row = rows.findLast((one) => drawnText(one) === drawnText(option)) ?? option;
+  if (row.ariaExpanded === "true") return undefined;
+  const parts = partsOf(row).filter(isVisible);
+  return parts.slice(1, Math.max(parts.findIndex(ownText), 0)).find((one) => {
+    const { width, height } = one.getBoundingClientRect();
+    const words = `${one.getAttribute("class")} ${one.ariaLabel}`;
+    const isOpen = one.ariaExpanded === "true" || /[-_](open|expanded|noop|hide)\b/.test(words);
+    const isDrawn = one.childElementCount > 0 || getComputedStyle(one, "::before").content !== "none";
+    return width > 5 && width < 40 && height < 48 && TOGGLE.test(words) && isDrawn && !isOpen;
+  });
+}
+
+/** What to click to open the next branch, or null. Each is given once. @param {number} id */
+export function closedBranch(id) {
+  const trigger = elementOf(id);
+  const done = opened.get(trigger) ?? new Set();
+  opened.set(trigger, done);
+  const { options, sure } = optionsInSight(trigger);
+  for (const option of sure ? options : []) {
+    const toggle = !done.has(drawnText(option)) && toggleOf(option);
+    if (!toggle) continue;
+    done.add(drawnText(option));
+    return elementInfo(toggle, true);
+  }
+  done.clear();
+  return null;
+}
