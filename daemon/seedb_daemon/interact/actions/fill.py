@@ -124,8 +124,7 @@ async def _field_for(element: Element, given: Value, act: Act) -> Field:
     if field.kind == "check" and value.strip().lower() not in _SWITCH_WORDS:
         if not field.radio:
             raise Error(Code.BAD_VALUE, f"{field} cannot hold {value[:80]!r}", "give true or false")
-        field.kind = "radios"
-        await radio_for(field, value)
+        return await Field.of(field.element.sibling((await radio_for(field, value))["element"]), "true")
     if field.kind == "file":
         upload.existing_files([value], act)
     return field

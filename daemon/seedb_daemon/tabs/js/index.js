@@ -21,7 +21,7 @@ export { countNodes, registerClosedRoots, registerFrame, registerListeners } fro
 export { acceptsDrop, dropOutcome, dropPoint, planDrop, watchDrags } from "./drag.js";
 export { documentId } from "./errors.js";
 export { abortFetch, fetchFromPage } from "./fetch.js";
-export { closedBranch } from "./fields/branches.js";
+export { closedBranch, isClosedBranch } from "./fields/branches.js";
 export {
   arrowPoint,
   beginCalendar,

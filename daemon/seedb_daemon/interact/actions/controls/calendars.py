@@ -9,7 +9,7 @@ from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls.entry import enter, insert, press, type_keys
 from seedb_daemon.interact.actions.controls.field import Field, allow_step
 from seedb_daemon.interact.actions.controls.options import matching
-from seedb_daemon.interact.actions.controls.parts import click_opener, click_part, confirm_popup
+from seedb_daemon.interact.actions.controls.parts import click_opener, click_part, confirm_popup, open_by_key
 from seedb_daemon.interact.actions.controls.time_picker import set_time_beside_calendar
 from seedb_daemon.interact.actions.controls.when import When
 from seedb_daemon.interact.actions.devices import Point
@@ -39,9 +39,7 @@ class Calendar:
         if not await self._read(day) and by_button and (button := await element.call("popupButtonOf", True)):
             await click_part(element.sibling(button), act)
         if by_button and self._field.kind == "combobox" and not await self._read(day):
-            # The standard key for a combobox's popup.
-            await enter(element, act, lambda: press(act, "Alt+ArrowDown"), "keep")
-            await act.rest()
+            await open_by_key(self._field, act)
         return bool(await self._read(day))
 
     async def steer(self, day: datetime.date, text: str) -> None:

@@ -59,8 +59,10 @@ async def radio_for(group: Field, label: str) -> Json:
     if label.isdecimal() and not matching(radios, label):
         are_alike = len(radios) > 2 and len({one["label"] for one in radios}) == 1
         for place, one in enumerate(radios, 1):
-            counted = re.fullmatch(r"\D*(\d+)(?: \D+| (?:out )?of \d+\D*)", one["label"])
-            if are_alike or counted:
-                one["value"] = counted[1] if counted and not are_alike else str(place)
+            counted = re.fullmatch(r"\D*(\d+)(?: (?:out )?of \d+)?\D*", one["label"])
+            if are_alike:
+                one["value"] = str(place)
+            elif counted and int(counted[1]) in (place, place - 1):
+                one["value"] = counted[1]
     radio = radios[one_option(group.element, radios, label)]
     return {**radio, "label": radio["label"] or label}

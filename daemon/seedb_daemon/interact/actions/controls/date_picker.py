@@ -62,7 +62,7 @@ async def _type(field: Field, when: When, spelled: list[str], act: Act) -> None:
 
 async def _correct_time(field: Field, when: When, act: Act) -> None:
     """The field now shows the day with a time of its own, and so how it spells one."""
-    shown = await date_shown(field, act) if when.time and field.typeable else None
+    shown = await field.ask(act, "readField") if when.time and field.typeable else None
     if not (when.time and shown and when.days_are_in(shown)) or when.time_is_in(shown):
         return
     if text := times.replaced(shown, when.time):

@@ -11,8 +11,8 @@ from seedb_daemon.interact.actions.controls import times, verdict
 from seedb_daemon.interact.actions.controls.entry import enter, insert, press
 from seedb_daemon.interact.actions.controls.field import Field, allow_step
 from seedb_daemon.interact.actions.controls.options import listed, no_option, quoted, split_labels
-from seedb_daemon.interact.actions.controls.parts import click_opener, click_part, confirm_popup
-from seedb_daemon.interact.actions.controls.time_picker import pick_time
+from seedb_daemon.interact.actions.controls.parts import click_opener, click_part, confirm_popup, open_by_key
+from seedb_daemon.interact.actions.controls.time_picker import pick_time, step_to_time
 from seedb_daemon.tabs.model.element import Element, PermanentError, TransientError, unless_gone
 
 _SCREENS_OF_OPTIONS = 200
@@ -110,6 +110,9 @@ class Dropdown:
 
     async def _pick(self, wanted: str) -> str:
         await self._open()
+        if self._picked and await self._act.ask(unless_gone(self._picked.call("isClosedBranch"))):
+            # It opened as the pointer arrived, and the click closed it.
+            await click_part(self._picked, self._act)
         found = await self._search(wanted)
         if not found["matches"] and wanted in self._before["texts"]:
             # Many lists leave out what is chosen already.
@@ -153,7 +156,7 @@ class Dropdown:
         held = box and box.id != field.element.id and await field.ask(self._act, "readField")
         if held and times.same(wanted, str(held)):
             return box
-        return await pick_time(field, time, self._act)
+        return await pick_time(field, time, self._act) or await step_to_time(field, time, self._act)
 
     async def _click(self, option: Json) -> None:
         self._picked = self._field.element.sibling(option["element"])
@@ -165,6 +168,9 @@ class Dropdown:
             return
         await click_opener(field, act)
         found = await self._look("")
+        if not found["labels"] and field.kind == "combobox" and times.parse(field.value):
+            # Its list shows how it spells a time.
+            await open_by_key(field, act)
         if found["labels"] or found["search"]:
             return
         if button := await field.element.call("popupButtonOf", False):

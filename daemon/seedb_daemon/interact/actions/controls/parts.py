@@ -1,6 +1,7 @@
 """Clicks on the parts of a widget: its face, an option, a button in its popup."""
 
 from seedb_daemon.interact.actions.act import Act
+from seedb_daemon.interact.actions.controls.entry import enter, press
 from seedb_daemon.interact.actions.controls.field import Field, allow_step
 from seedb_daemon.interact.actions.hit_test import HitTest
 from seedb_daemon.tabs.model.element import Element, unless_gone
@@ -20,6 +21,12 @@ async def click_opener(field: Field, act: Act) -> None:
     # A choice may have changed the widget's name, and with that its ref.
     await act.look()
     await click_part(field.element.sibling(await field.element.call("openerOf")), act)
+
+
+async def open_by_key(field: Field, act: Act) -> None:
+    """Press the standard key for a combobox's popup."""
+    await enter(field.element, act, lambda: press(act, "Alt+ArrowDown"), "keep")
+    await act.rest()
 
 
 async def confirm_popup(picked: Element, act: Act) -> None:

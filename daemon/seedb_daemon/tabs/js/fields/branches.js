@@ -20,7 +20,7 @@ function toggleOf(option) {
   return parts.slice(1, Math.max(parts.findIndex(ownText), 0)).find((one) => {
     const { width, height } = one.getBoundingClientRect();
     const words = `${one.getAttribute("class")} ${one.ariaLabel}`;
-    const isOpen = one.ariaExpanded === "true" || /[-_](open|expanded|noop|hide)\b/.test(words);
+    const isOpen = one.ariaExpanded === "true" || /[-_](open|expanded|leaf|noop|hide)\b/.test(words);
     const isDrawn = one.childElementCount > 0 || getComputedStyle(one, "::before").content !== "none";
     return width > 5 && width < 40 && height < 48 && TOGGLE.test(words) && isDrawn && !isOpen;
   });
@@ -33,11 +33,21 @@ export function closedBranch(id) {
   opened.set(trigger, done);
   const { options, sure } = optionsInSight(trigger);
   for (const option of sure ? options : []) {
-    const toggle = !done.has(drawnText(option)) && toggleOf(option);
+    const label = partsOf(option).map(ownText).find(Boolean) ?? "";
+    const toggle = !done.has(label) && toggleOf(option);
     if (!toggle) continue;
-    done.add(drawnText(option));
+    done.add(label);
     return elementInfo(toggle, true);
   }
   done.clear();
   return null;
+}
+
+/** Whether an option that a click opens, rather than picks, is closed. @param {number} id */
+export function isClosedBranch(id) {
+  const option = elementOf(id);
+  const states = [option.ariaSelected, option.ariaChecked];
+  return (
+    option.ariaExpanded === "false" && isVisible(option) && !states.includes("true") && !toggleOf(option)
+  );
 }

@@ -112,6 +112,8 @@ function monthOf(days, patterns) {
   const [first, middle] = [days[0], days[days.length >> 1]].map((day) => day.getBoundingClientRect());
   const grid = selfAndAncestors(days[0]).find((one) => holds(one, days[days.length - 1])) ?? days[0];
   const { x, width } = grid.getBoundingClientRect();
+  // A year may also stand beside its months.
+  const lowest = byMonth ? middle.bottom : first.y - 5;
   for (const root of selfAndAncestors(grid).slice(0, 9)) {
     const distance = (/** @type {Element} */ one) => {
       const box = one.getBoundingClientRect();
@@ -119,8 +121,7 @@ function monthOf(days, patterns) {
     };
     const texts = partsOf(root)
       .filter(
-        (one) =>
-          one.localName !== "option" && captionText(one) && one.getBoundingClientRect().y < first.y - 5,
+        (one) => one.localName !== "option" && captionText(one) && one.getBoundingClientRect().y < lowest,
       )
       .filter(
         (one) =>
@@ -174,6 +175,7 @@ function arrowsOf(root, firstDay) {
     const { width, height, y } = one.getBoundingClientRect();
     if (y > top - 15 || y < top - 160 || width > 90 || height > 60 || !isVisible(one) || isDisabled(one))
       return false;
+    if (getComputedStyle(one).pointerEvents === "none") return false;
     const invites =
       one.matches("button, a, [role=button]") ||
       hasListener.has(one) ||
@@ -195,7 +197,10 @@ function arrowsOf(root, firstDay) {
     const all = outer.map((element) => {
       const box = element.getBoundingClientRect();
       const words = `${element.ariaLabel} ${element.getAttribute("title")} ${element.getAttribute("class")}`;
-      const stated = DIRECTIONS.find(({ word }) => word.test(words))?.direction ?? 0;
+      const icon = element.firstElementChild?.getAttribute("class") ?? "";
+      const [stated = 0] = [words, icon].flatMap(
+        (text) => DIRECTIONS.find(({ word }) => word.test(text))?.direction ?? [],
+      );
       return { element, stated, direction: stated || Math.sign(box.x + box.width / 2 - x - width / 2) };
     });
     const stated = all.filter((arrow) => arrow.stated);
@@ -265,7 +270,7 @@ export function wayToDay(month, day) {
   const yOf = (/** @type {Element} */ one) => one.getBoundingClientRect().y;
   const step = months.length > 1 ? yOf(months[1].days[0]) - yOf(months[0].days[0]) : 0;
   const wanted = months.find((one) => one.month === month)?.days[day - 1];
-  const shown = step > 100 ? months.flatMap((one) => one.days).filter(isOnTop) : [];
+  const shown = step > 50 ? months.flatMap((one) => one.days).filter(isOnTop) : [];
   if (!shown.length || (wanted && shown.includes(wanted))) return null;
   const { x, y } = shown[shown.length >> 1].getBoundingClientRect();
   return { x, y, distance: wanted ? yOf(wanted) - y : (month - months[0].month) * step };

@@ -33,8 +33,8 @@ export function dateShown(id, ends) {
   const typed = (/** @type {Iterable<Element>} */ boxes) =>
     [...boxes].map(fieldValue).filter(Boolean).join(" – ");
   if (!(field instanceof HTMLInputElement)) return typed(boxesIn(field)) || drawnText(field);
-  const framed = frameOf(field)?.querySelectorAll("input:not([type=hidden])") ?? [field];
-  const text = typed((ends === 2 && pairOf(field)) || framed);
+  const framed = boxesIn(frameOf(field) ?? field);
+  const text = typed((ends === 2 && pairOf(field)) || (framed.includes(field) ? framed : [field]));
   // A select draws its choice beside an empty box.
   return text || (field.role === "combobox" && textsIn(frameOf(field) ?? field).join(" ")) || "";
 }

@@ -1,9 +1,10 @@
 // What sets the time in a popup: lists of hours, minutes, seconds and AM or PM, one list of times, or boxes.
 
 import { elementInfo } from "../describe.js";
+import { queryDeep } from "../dom.js";
 import { elementOf } from "../identity.js";
 import { appeared, clickablePart, optionsInSight } from "./dropdown.js";
-import { drawnText } from "./widget.js";
+import { drawnText, isVisible } from "./widget.js";
 
 const TIME = /^\d\d?:\d\d(:\d\d)?(\s?[ap]\.?m\.?)?$/i;
 
@@ -33,7 +34,8 @@ function isWeekday(options) {
   );
 }
 
-/** The whole times that a popup lists, and its first box for a time. @param {number} id */
+/** The whole times that a popup lists, its first box for a time, and its buttons that add a minute and an hour.
+ * @param {number} id */
 export function timeControls(id) {
   const field = elementOf(id);
   const fresh = appeared();
@@ -43,10 +45,18 @@ export function timeControls(id) {
     !one.readOnly &&
     (one.type === "time" || TIME.test(one.value) || /\bhours?\b/i.test(one.ariaLabel ?? ""));
   const box = fresh.find(holdsTime);
+  const steppers = [/minute/i, /hour/i].flatMap(
+    (unit) =>
+      queryDeep("[aria-label], [title]").find((one) => {
+        const words = `${one.ariaLabel} ${one.getAttribute("title")}`;
+        return unit.test(words) && /\b(next|increment|increase)\b/i.test(words) && isVisible(one);
+      }) ?? [],
+  );
   const listed = fresh.filter((one) => TIME.test(drawnText(one)));
   return {
     options: listed.map((one) => ({ label: drawnText(one), element: elementInfo(clickablePart(one), true) })),
     box: box ? elementInfo(box) : null,
+    steppers: steppers.length === 2 ? steppers.map((one) => elementInfo(one)) : [],
   };
 }
 
