@@ -38,6 +38,8 @@ class Dropdown:
         self._searched: Element | None = None
         self._picked: Element | None = None
         self._marked: set[str] = set()
+        # The options that lead to others. A list of lists may show only the last that was picked.
+        self._branches: set[str] = set()
         # The labels that it showed, or that raised its count of choices, as they were picked.
         self._counted: set[str] = set()
         # How many choices it last said it has no room to show.
@@ -127,6 +129,8 @@ class Dropdown:
                 return wanted
             raise
         label = str(option["label"])
+        if option["branch"]:
+            self._branches.add(label)
         # A second click would take it out of a list that allows several.
         if option["ticked"] or (option["marked"] and verdict.shows(label, self._before["texts"])):
             self._marked.add(label)
@@ -302,6 +306,8 @@ class Dropdown:
                 )
                 raise Error(Code.BAD_VALUE, message, _SEE)
             if label not in unseen or label in shown["sent"] or label in counted:
+                continue
+            if label in self._branches and label != labels[-1] and not self._marked:
                 continue
             if label in self._marked and (fresh or not self._picked):
                 continue

@@ -45,6 +45,9 @@ async def step_to_time(field: Field, time: datetime.time, act: Act) -> Element |
     found, button, shown = await field.ask(act, "timeControls"), None, None
     for facts, unit in zip(found["steppers"] if found else [], ("minute", "hour"), strict=False):
         button, seen = field.element.sibling(facts), []
+        if unit == "minute":
+            # Until a press, the field may show text that was only typed.
+            await click_part(button, act)
         # It ends once a press brings no new time.
         while (shown := await _time_shown(field, act)) not in seen:
             if shown and getattr(shown, unit) == getattr(time, unit):

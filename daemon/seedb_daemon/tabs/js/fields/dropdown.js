@@ -215,6 +215,7 @@ export function findOption(id, wanted) {
       disabled: isDisabled(option) || hasClass(option, /(^|[-_])disabled$/),
       marked: isMarked(option),
       ticked: isTicked(option),
+      branch: option.matches("[aria-expanded], [aria-haspopup]:not([aria-haspopup=false])"),
       link: partsOf(option)
         .concat(closest(option, "a") ?? [])
         .some((one) => one.matches("a[href]:not([href^='#'], [href^=javascript])")),
