@@ -21,13 +21,15 @@ ROUNDS = Path(__file__).parent / "widget_rounds"
 UNSUPPORTED = {
     "bkui/tags": "unverified",
     "blueprint-table/cell": "NOT_EDITABLE",
+    "devextreme/created": "NO_OPTION",
     "ion-rangeslider/slider": "NOT_EDITABLE",
+    "jquery-ui/slider": "NOT_EDITABLE",
     "jspreadsheet/cell": "NOT_EDITABLE",
     "mobiledoc/prose": "BAD_VALUE",
     "react-edit-text/text": "NOT_EDITABLE",
     "react-input-slider/slider": "NOT_EDITABLE",
     "react-modern-calendar-datepicker/date": "BAD_VALUE",
-    "react-time-picker/time": "BAD_VALUE",
+    "rsuite/month": "BAD_VALUE",
 }
 SOURCES = {
     source.stem: source for source in sorted([*ROUNDS.rglob("round*.jsx"), *ROUNDS.rglob("kit_*.jsx")])

@@ -6,7 +6,9 @@ const kit = casesOf(async (initial, props) => {
   const Picker = unwrapped(await import("react-datepicker"));
   const bound = (value) =>
     props.selectsRange ? { startDate: value[0], endDate: value[1] } : { selected: value };
-  return react(initial, (value, set) => <Picker onChange={set} {...bound(value)} {...props} />);
+  return react(initial, (value, set) => (
+    <Picker popperPlacement="bottom-start" onChange={set} {...bound(value)} {...props} />
+  ));
 });
 
 show({

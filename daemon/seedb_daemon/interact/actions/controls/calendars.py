@@ -1,6 +1,7 @@
 """Works a field's calendar of days or of months: opens it, turns its pages, picks and confirms."""
 
 import datetime
+from collections import defaultdict
 
 from seedb.common.errors import Code, Error
 from seedb_daemon.browsers.cdp import Json
@@ -9,8 +10,14 @@ from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls.entry import enter, insert, press, type_keys
 from seedb_daemon.interact.actions.controls.field import Field, allow_step
 from seedb_daemon.interact.actions.controls.options import matching
-from seedb_daemon.interact.actions.controls.parts import click_opener, click_part, confirm_popup, open_by_key
-from seedb_daemon.interact.actions.controls.time_picker import set_time_beside_calendar
+from seedb_daemon.interact.actions.controls.parts import (
+    click_opener,
+    click_part,
+    confirm_popup,
+    open_by_key,
+    wait_out_slide,
+)
+from seedb_daemon.interact.actions.controls.time_picker import pick_time
 from seedb_daemon.interact.actions.controls.when import When
 from seedb_daemon.interact.actions.devices import Point
 from seedb_daemon.tabs.model.element import Element, PermanentError, unless_gone
@@ -18,15 +25,14 @@ from seedb_daemon.tabs.model.element import Element, PermanentError, unless_gone
 _ROUNDS, _MOST_TURNS = 40, 120
 # A calendar further than this from the date is first moved by typing it.
 _NEAR_MONTHS = 12
-_SLIDE_WAITS, _SLIDE_MS = 4, 120
 
 
 class Calendar:
     def __init__(self, field: Field, when: When, act: Act) -> None:
         self._field, self._when, self._act = field, when, act
         self.inline = self.marked = False
-        # How many months each arrow has been seen to turn.
-        self._turns: dict[int, int] = {}
+        # How many months each arrow has been seen to turn. Arrows come and go, so each count has its own.
+        self._turns_by_count: defaultdict[int, dict[int, int]] = defaultdict(dict)
 
     async def open(self, day: datetime.date, *, by_button: bool) -> bool:
         element, act = self._field.element, self._act
@@ -38,7 +44,8 @@ class Calendar:
         await click_opener(self._field, act)
         if not await self._read(day) and by_button and (button := await element.call("popupButtonOf", True)):
             await click_part(element.sibling(button), act)
-        if by_button and self._field.kind == "combobox" and not await self._read(day):
+        may_have_popup = self._field.kind == "combobox" or self._field.may_be_widget
+        if by_button and may_have_popup and not await self._read(day):
             await open_by_key(self._field, act)
         return bool(await self._read(day))
 
@@ -60,9 +67,9 @@ class Calendar:
             if len(days) == 1 and await date_shown(field, act) == "" and await self._is_cleared(days[0]):
                 cell = await self._click(days[0])
             if self._when.time and await self._read(days[0]):
-                await set_time_beside_calendar(field, self._when.time, act)
+                cell = await pick_time(field, self._when.time, act) or cell
             self.marked = bool((state := await self._read(days[-1])) and state["selected"])
-            if state and state["day"]:
+            if state and state["day"] and not self._when.time:
                 cell = field.element.sibling(state["day"])
             await confirm_popup(cell, act)
         finally:
@@ -104,18 +111,17 @@ class Calendar:
             if not state or state["day"]:
                 return
             months = self._page(day) - state["month"]
-            if (index := self._best_arrow(state["arrows"], months)) is None:
+            turns = self._turns_by_count[len(state["arrows"])]
+            if (index := _best_arrow(state["arrows"], turns, months)) is None:
                 return
-            times = min(round(months / self._turns[index]), _MOST_TURNS) if index in self._turns else 1
+            times = min(round(months / turns[index]), _MOST_TURNS) if index in turns else 1
             await self._press_arrow(index, state["arrows"][index], times)
             before, state = state, await self._read_once_still(day)
-            if state and len(state["arrows"]) != len(before["arrows"]):
-                self._turns.clear()
-            elif state and (index not in self._turns or state["month"] == before["month"]):
-                self._turns[index] = state["month"] - before["month"]
+            if state and (index not in turns or state["month"] == before["month"]):
+                turns[index] = state["month"] - before["month"]
             elif state and (state["month"] - before["month"]) * months < 0:
                 # It was misread in mid-slide, and leads away.
-                self._turns[index] = -self._turns[index]
+                turns[index] = -turns[index]
 
     async def _scroll_to(self, day: datetime.date) -> None:
         """Some calendars have no arrows, but months that lie one under another."""
@@ -131,24 +137,8 @@ class Calendar:
             last = way
 
     async def _read_once_still(self, day: datetime.date) -> Json | None:
-        """While a page slides in, the old caption and days are there too."""
-        for _ in range(_SLIDE_WAITS):
-            if not await self._field.element.world.call("waitForMutation", _SLIDE_MS):
-                break
-            await self._act.rest()
+        await wait_out_slide(self._field, self._act)
         return await self._read(day)
-
-    def _best_arrow(self, arrows: list[Json], months: int) -> int | None:
-        """An arrow that brings the month nearer. One that is yet to be tried may turn a whole year."""
-        untried = [n for n in range(len(arrows)) if n not in self._turns]
-        likely = [n for n in untried if arrows[n]["direction"] * months > 0]
-        useful = [n for n, turn in self._turns.items() if abs(months - turn) < abs(months)]
-        if likely and (abs(months) > _NEAR_MONTHS or not useful):
-            return likely[0]
-        if untried and not useful and any(turn * months < 0 for turn in self._turns.values()):
-            # They are the other way round, as in a language written from the right.
-            return untried[0]
-        return min(useful, key=lambda n: abs(months - self._turns[n]), default=None)
 
     async def _press_arrow(self, index: int, arrow: Json, times: int) -> None:
         """Only the last press is waited out, since each page may slide in."""
@@ -158,12 +148,11 @@ class Calendar:
             allow_step(act)
             if not (point := await element.world.call("arrowPoint", index)):
                 if not count:
-                    await click_part(element.sibling(arrow["element"]), act)
+                    await click_part(element.sibling(arrow["element"]), act, rests=False)
                 break
             await act.send(
                 act.mouse.move(await geometry.to_tab(element.frame, Point(**point))) + act.mouse.click()
             )
-        await act.rest()
 
     async def _set_year(self, box: Element, year: int) -> None:
         act = self._act
@@ -205,3 +194,16 @@ class Calendar:
 async def date_shown(field: Field, act: Act, ends: int = 1) -> str | None:
     shown: str | None = await field.ask(act, "dateShown", ends)
     return shown
+
+
+def _best_arrow(arrows: list[Json], turns: dict[int, int], months: int) -> int | None:
+    """An arrow that brings the month nearer. One that is yet to be tried may turn a whole year."""
+    untried = [n for n in range(len(arrows)) if n not in turns]
+    likely = [n for n in untried if arrows[n]["direction"] * months > 0]
+    useful = [n for n, turn in turns.items() if abs(months - turn) < abs(months)]
+    if likely and (abs(months) > _NEAR_MONTHS or not useful):
+        return likely[0]
+    if untried and not useful and any(turn * months < 0 for turn in turns.values()):
+        # They are the other way round, as in a language written from the right.
+        return untried[0]
+    return min(useful, key=lambda n: abs(months - turns[n]), default=None)

@@ -13,8 +13,6 @@ async def fill_date(field: Field, when: When, act: Act) -> bool:
     """False if the field has no calendar, and is no box for typing such a date."""
     before = await date_shown(field, act, len(when.days))
     spelled = when.spelled(await field.element.call("dateHints"), before or "") if field.typeable else []
-    if when.is_month and field.is_plain and not spelled:
-        return False
     act.verified(field.element)
     calendar = Calendar(field, when, act)
     if await calendar.open(when.days[0], by_button=not spelled):

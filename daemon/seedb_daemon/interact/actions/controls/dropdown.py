@@ -12,7 +12,7 @@ from seedb_daemon.interact.actions.controls.entry import enter, insert, press
 from seedb_daemon.interact.actions.controls.field import Field, allow_step
 from seedb_daemon.interact.actions.controls.options import listed, no_option, quoted, split_labels
 from seedb_daemon.interact.actions.controls.parts import click_opener, click_part, confirm_popup, open_by_key
-from seedb_daemon.interact.actions.controls.time_picker import pick_time, step_to_time
+from seedb_daemon.interact.actions.controls.time_picker import pick_time
 from seedb_daemon.tabs.model.element import Element, PermanentError, TransientError, unless_gone
 
 _SCREENS_OF_OPTIONS = 200
@@ -93,18 +93,25 @@ class Dropdown:
         if await self._has(whole):
             # A list that makes new options offers whatever is typed.
             creates = bool(self._searched) and await self._has(whole[:-1])
-        elif self._field.tags or await self._has(parts[0]):
+        elif self._field.tags:
+            creates = True
+        elif await self._has(parts[0]):
             return await self._pick_each(parts)
         else:
             creates = bool(_offer(parts[0], await self._look("")))
         if creates:
-            await self._pick_each(parts[:2])
-            shown = await self._field.ask(self._act, "choiceShown", True)
-            if not shown or self._shows(self.chosen[0], shown) or _left_out(shown):
+            await self._pick_each(parts[:1])
+            was_shown = await self._is_held(self.chosen[0])
+            await self._pick_each(parts[1:2])
+            if not was_shown or await self._is_held(self.chosen[0]):
                 return await self._pick_each(parts[2:])
             # The second took the place of the first, so it holds only one.
             self.chosen.clear()
         return await self._pick_each([whole])
+
+    async def _is_held(self, label: str) -> bool:
+        shown = await self._field.ask(self._act, "choiceShown", True)
+        return bool(shown and (self._shows(label, shown) or _left_out(shown)))
 
     async def _has(self, label: str) -> bool:
         await self._open()
@@ -132,7 +139,8 @@ class Dropdown:
         if option["branch"]:
             self._branches.add(label)
         # A second click would take it out of a list that allows several.
-        if option["ticked"] or (option["marked"] and verdict.shows(label, self._before["texts"])):
+        is_ticked = option["ticked"] and not option["highlighted"]
+        if is_ticked or (option["marked"] and verdict.shows(label, self._before["texts"])):
             self._marked.add(label)
             return label
         await self._click(option)
@@ -160,7 +168,7 @@ class Dropdown:
         held = box and box.id != field.element.id and await field.ask(self._act, "readField")
         if held and times.same(wanted, str(held)):
             return box
-        return await pick_time(field, time, self._act) or await step_to_time(field, time, self._act)
+        return await pick_time(field, time, self._act)
 
     async def _click(self, option: Json) -> None:
         self._picked = self._field.element.sibling(option["element"])
@@ -206,12 +214,14 @@ class Dropdown:
         """Add a new tag: by an option that offers to, or by Enter where that cannot pick another option."""
         field, act, box = self._field, self._act, self._searched
         found = await self._look(wanted)
-        if label := _offer(wanted, found):
+        label = _offer(wanted, found) or ""
+        asks_for_enter = "enter" in label.lower().removesuffix(wanted.lower()).split()
+        if label and not asks_for_enter:
             await self._click(await self._await_option(label))
             return True
-        if not (box and field.tags):
+        if not (box and (field.tags or asks_for_enter)):
             return False
-        key = field.tag_key or ("," if found["real"] else "Enter")
+        key = field.tag_key or ("," if found["real"] and not asks_for_enter else "Enter")
         await enter(box, act, lambda: press(act, key), "keep", stops="submit")
         await act.rest()
         shown = await field.ask(act, "choiceShown", True)
@@ -289,8 +299,15 @@ class Dropdown:
     def _shows(self, label: str, shown: Json) -> bool:
         # "XL" holds "L", and is another choice.
         texts = [text for text in _display(shown) if text == label or text not in self.offered]
-        is_respelled = any(times.same(label, text) for text in texts)
+        is_respelled = any(times.same(label, text) for text in _display(shown))
         return verdict.shows(label, texts) or is_respelled or label in shown["elsewhere"]
+
+    async def _is_still_ticked(self, label: str) -> bool:
+        """Some show their choices only in the list, and some undo them as that closes."""
+        await self._open()
+        ticked = any(one["ticked"] for one in (await self._search(label))["matches"])
+        await self._put_away(failed=True)
+        return ticked
 
     async def _verify(self, labels: list[str]) -> None:
         field, act = self._field, self._act
@@ -310,6 +327,8 @@ class Dropdown:
             if label in self._branches and label != labels[-1] and not self._marked:
                 continue
             if label in self._marked and (fresh or not self._picked):
+                continue
+            if label in self._marked and not _display(shown) and await self._is_still_ticked(label):
                 continue
             if not _display(shown) and self._was_open:
                 field.unverified(act, f"shows no choice; {quoted(label)} was clicked")
@@ -342,7 +361,9 @@ class Dropdown:
 
 def _offer(wanted: str, found: Json) -> str | None:
     """The label of an option such as `Create "rope"`."""
-    offer = re.compile(rf"(?i)(create|add|new)\b[^:\"“']*?[: \"“']+{re.escape(wanted)}[\"”'.…]*")
+    offer = re.compile(
+        rf"(?i)(press enter to )?(create|add|new)\b[^:\"“']*?[: \"“']+{re.escape(wanted)}[\"”'.…]*"
+    )
     return next(filter(offer.fullmatch, found["labels"]), None)
 
 

@@ -58,11 +58,6 @@ class Field:
     def typeable(self) -> bool:
         return self.kind in ("text", "combobox", "tags") and not self.readonly
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether nothing suggests that it is more than a text box."""
-        return self.kind == "text" and not (self.readonly or self.may_be_widget)
-
     @classmethod
     async def of(cls, element: Element, value: str | None = None) -> "Field":
         """Raises BAD_VALUE if the field cannot hold the value."""

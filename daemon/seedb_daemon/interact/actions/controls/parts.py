@@ -6,15 +6,26 @@ from seedb_daemon.interact.actions.controls.field import Field, allow_step
 from seedb_daemon.interact.actions.hit_test import HitTest
 from seedb_daemon.tabs.model.element import Element, unless_gone
 
+_SLIDE_WAITS, _SLIDE_MS = 4, 120
 
-async def click_part(part: Element, act: Act) -> None:
+
+async def click_part(part: Element, act: Act, *, rests: bool = True) -> None:
     """Click a part of a widget, and let the page react."""
     allow_step(act)
     noted = len(act.notes)
     await act.ready(part, HitTest(act).click)
     # The outcome is read back, so doubts about the click are no news.
     del act.notes[noted:]
-    await act.rest()
+    if rests:
+        await act.rest()
+
+
+async def wait_out_slide(field: Field, act: Act) -> None:
+    """While a calendar's page or a number slides in, the old one is there too."""
+    for _ in range(_SLIDE_WAITS):
+        await act.rest()
+        if not await field.element.world.call("waitForMutation", _SLIDE_MS):
+            break
 
 
 async def click_opener(field: Field, act: Act) -> None:

@@ -5,7 +5,7 @@ import functools
 
 from seedb.common.errors import Error
 from seedb_daemon.interact.actions.act import Act
-from seedb_daemon.interact.actions.controls import verdict
+from seedb_daemon.interact.actions.controls import times, verdict
 from seedb_daemon.interact.actions.controls.entry import enter, insert
 from seedb_daemon.interact.actions.controls.field import Field
 from seedb_daemon.interact.actions.controls.options import is_list, split_labels
@@ -15,7 +15,7 @@ from seedb_daemon.tabs.model.element import unless_gone
 
 async def probe(field: Field, act: Act) -> None:
     """Correct the field's kind, or its element, by how it behaves."""
-    if _is_tried(field) and field.may_be_widget:
+    if _is_tried(field) and (field.may_be_widget or times.parse(field.value)):
         await _click(field, act)
     if _is_tried(field) and is_list(field.value) and await _makes_chip(field, act):
         field.kind, field.tags = "tags", True

@@ -2,18 +2,37 @@
 
 import datetime
 
+from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls import segments, times
 from seedb_daemon.interact.actions.controls.entry import enter, insert
 from seedb_daemon.interact.actions.controls.field import Field
-from seedb_daemon.interact.actions.controls.parts import click_part
+from seedb_daemon.interact.actions.controls.parts import click_part, wait_out_slide
 from seedb_daemon.tabs.model.element import Element
 
-_MOST_STEPS = 61
+
+async def pick_time(field: Field, time: datetime.time, act: Act, *, opens: bool = True) -> Element | None:
+    """Set it in the open popup, and give the part that was used last. None if it has no known way to."""
+    if picked := await _pick_in_columns(field, time, act):
+        return picked
+    await act.look()
+    if not (found := await field.ask(act, "timeControls")):
+        return None
+    if options := [one for one in found["options"] if times.parse(one["label"]) == time]:
+        await click_part(picked := field.element.sibling(options[0]["element"]), act)
+    elif found["box"]:
+        await _set_box(
+            await Field.of(picked := field.element.sibling(found["box"]), f"{time:%H:%M}"), time, act
+        )
+    elif found["hour"] and found["minute"]:
+        picked = await _step_to(field, time, act)
+    elif found["opener"] and opens:
+        await click_part(field.element.sibling(found["opener"]), act)
+        picked = await pick_time(field, time, act, opens=False)
+    return picked
 
 
-async def pick_time(field: Field, time: datetime.time, act: Act) -> Element | None:
-    """Click in each list of the open popup, and give the last option. None if the lists lack that time."""
+async def _pick_in_columns(field: Field, time: datetime.time, act: Act) -> Element | None:
     picked = None
     for column, label in enumerate(times.labels(time, await field.ask(act, "timeColumns") or [])):
         # Each choice may draw the lists anew.
@@ -25,41 +44,30 @@ async def pick_time(field: Field, time: datetime.time, act: Act) -> Element | No
     return picked
 
 
-async def set_time_beside_calendar(field: Field, time: datetime.time, act: Act) -> None:
-    """Does nothing if the popup has no known way to set it. The field is read afterwards in any case."""
-    await act.look()
-    if await pick_time(field, time, act) or not (found := await field.ask(act, "timeControls")):
-        return
-    if options := [one for one in found["options"] if times.parse(one["label"]) == time]:
-        await click_part(field.element.sibling(options[0]["element"]), act)
-    elif found["box"]:
-        await _set_box(await Field.of(field.element.sibling(found["box"]), f"{time:%H:%M}"), time, act)
-    elif not await step_to_time(field, time, act) and len(found["options"]) == 1:
-        # The popup shows its time on a button that brings up the lists.
-        await click_part(field.element.sibling(found["options"][0]["element"]), act)
-        await pick_time(field, time, act)
+async def _step_to(field: Field, time: datetime.time, act: Act) -> Element | None:
+    """Minutes come first, since they may carry over."""
+    button = None
+    for unit, wanted, turn in (("minute", time.minute, 60), ("hour", time.hour, 24)):
+        if not (before := await _controls_once_still(field, act)) or not before[unit]:
+            return None
+        # One press shows the size of a step, and makes a picker that is still empty hold a time.
+        await click_part(button := field.element.sibling(before[unit]["element"]), act)
+        if not (now := await _controls_once_still(field, act)) or not now[unit]:
+            return None
+        turn = 12 if unit == "hour" and now["half"] else turn
+        step = (now[unit]["value"] - before[unit]["value"]) % turn
+        for _ in range((wanted - now[unit]["value"]) % turn // step if step else 0):
+            await click_part(button, act, rests=False)
+    half = ((await _controls_once_still(field, act)) or {}).get("half")
+    if half and half["label"] != ("am", "pm")[time.hour >= 12]:
+        await click_part(field.element.sibling(half["element"]), act)
+    return button
 
 
-async def step_to_time(field: Field, time: datetime.time, act: Act) -> Element | None:
-    """Press the buttons that add a minute and an hour. Gives the last, if the field then shows the time."""
-    found, button, shown = await field.ask(act, "timeControls"), None, None
-    for facts, unit in zip(found["steppers"] if found else [], ("minute", "hour"), strict=False):
-        button, seen = field.element.sibling(facts), []
-        if unit == "minute":
-            # Until a press, the field may show text that was only typed.
-            await click_part(button, act)
-        # It ends once a press brings no new time.
-        while (shown := await _time_shown(field, act)) not in seen:
-            if shown and getattr(shown, unit) == getattr(time, unit):
-                break
-            seen.append(shown)
-            if len(seen) <= _MOST_STEPS:
-                await click_part(button, act)
-    return button if shown == time else None
-
-
-async def _time_shown(field: Field, act: Act) -> datetime.time | None:
-    return next(iter(times.within(await field.ask(act, "dateShown", 1) or "")), None)
+async def _controls_once_still(field: Field, act: Act) -> Json | None:
+    await wait_out_slide(field, act)
+    found: Json | None = await field.ask(act, "timeControls")
+    return found
 
 
 async def _set_box(box: Field, time: datetime.time, act: Act) -> None:

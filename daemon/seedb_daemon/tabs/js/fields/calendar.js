@@ -237,7 +237,8 @@ export function readCalendar(month, day) {
     (one) => one.matches("select, input") && isShown(one) && /^\d{4}$/.test(captionText(one)),
   );
   return {
-    month: months[0].month,
+    // Two months side by side may each have their own arrows.
+    month: (month > months[0].month ? months[months.length - 1] : months[0]).month,
     day: cell ? elementInfo(getComputedStyle(wanted).pointerEvents === "none" ? cell : wanted) : null,
     disabled: Boolean(cell && isDisabled(cell)),
     selected: Boolean(

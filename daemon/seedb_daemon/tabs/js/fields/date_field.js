@@ -23,8 +23,9 @@ function pairOf(field) {
 /** The box for the end of a range. @param {number} id The box for its start. */
 export function otherEnd(id) {
   const [start, end] = pairOf(elementOf(id)) ?? [];
-  const isAlike = start === elementOf(id) && Math.abs(start.clientWidth - end.clientWidth) < 20;
-  return isAlike && /\b(end|to|until|out)\b|结束/i.test(wordsOf(end)) ? elementInfo(end) : null;
+  return start === elementOf(id) && /\b(end|to|until|out)\b|结束/i.test(wordsOf(end))
+    ? elementInfo(end)
+    : null;
 }
 
 /** The date that a field shows. @param {number} id @param {number} ends Two for a range. */

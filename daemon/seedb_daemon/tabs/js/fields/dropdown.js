@@ -156,6 +156,13 @@ function isTicked(option) {
   );
 }
 
+/** Some lists call the option selected that is only next in line for Enter. @param {Element} option */
+function isHighlighted(option) {
+  const speakers = selfAndAncestors(focusedElement());
+  const isActive = speakers.some((one) => referredTo(one, "aria-activedescendant")[0] === option);
+  return isActive && !partsOf(option).some((one) => checkedState(one) !== null);
+}
+
 /** @param {Element} option */
 function isMarked(option) {
   return (
@@ -215,6 +222,7 @@ export function findOption(id, wanted) {
       disabled: isDisabled(option) || hasClass(option, /(^|[-_])disabled$/),
       marked: isMarked(option),
       ticked: isTicked(option),
+      highlighted: isHighlighted(option),
       branch: option.matches("[aria-expanded], [aria-haspopup]:not([aria-haspopup=false])"),
       link: partsOf(option)
         .concat(closest(option, "a") ?? [])

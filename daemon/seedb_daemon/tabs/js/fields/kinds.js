@@ -93,6 +93,11 @@ export function wraps(row) {
   return getComputedStyle(row).flexWrap === "wrap";
 }
 
+/** @param {Element} field */
+function isBorderless(field) {
+  return getComputedStyle(field).borderBottomStyle === "none";
+}
+
 /** Whether it turns what is typed into chips. @param {Element} field */
 export function takesTags(field) {
   const invites = /\b(add|enter|new)\b.*\btags?\b|\b(press|hit) (enter|return) to add/i;
@@ -100,7 +105,10 @@ export function takesTags(field) {
   const isInChipRow = (/** @type {Element} */ one) => one.role === "listbox" && isChipRow(one);
   if (wrappersOf(field, 120).some(isInChipRow)) return true;
   // Its outline may be drawn by a part that lies beside it.
-  const isBare = !field.role && getComputedStyle(field).borderBottomStyle === "none";
+  const isBare = !field.role && isBorderless(field);
+  const before = field.previousElementSibling;
+  const isEmptyRow = before && !before.matches("label") && !drawnText(before) && partsOf(before).some(wraps);
+  if (isBare && isEmptyRow && field.matches("input:not([name])")) return true;
   const frame = frameOf(field) ?? (isBare ? wrappersOf(field, 120).slice(0, 1).find(wraps) : undefined);
   if (!frame || field.clientHeight > 50 || !holds(widgetOf(field), frame)) return false;
   if (/\btags?\b|keywords/i.test(wordsOf(field))) return true;
@@ -181,7 +189,7 @@ function inputKind(field) {
   if (field.type in PICKER_EXAMPLES) return "picker";
   if (role === "button" || field.type === "hidden") return field.ariaHasPopup ? "dropdown" : "none";
   const suggests = saysItSuggests(field);
-  if (field.readOnly) {
+  if (field.readOnly || (suggests && field.inputMode === "none")) {
     const invites = getComputedStyle(field).cursor === "pointer" || field.ariaHasPopup;
     return suggests || invites ? "dropdown" : "text";
   }

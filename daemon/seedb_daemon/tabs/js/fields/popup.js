@@ -12,10 +12,12 @@ const formerNeighbours = new WeakMap();
 /** The popup that each field was last seen to bring up. @type {WeakMap<Element, Element>} */
 export const popups = new WeakMap();
 
-/** What is drawn under it, and what over it. @param {Element} field */
+/** What is drawn under it and over it, at its start and in its middle. @param {Element} field */
 function neighboursOf(field) {
   const { left, top, bottom, width } = (frameOf(field) ?? field).getBoundingClientRect();
-  return [bottom + REACH, top - REACH].map((y) => elementAt(left + Math.min(width / 2, 20), y));
+  return [bottom + REACH, top - REACH].flatMap((y) =>
+    [Math.min(width / 2, 20), width / 2].map((x) => elementAt(left + x, y)),
+  );
 }
 
 /** Call before the field is used. @param {Element} field */
@@ -32,7 +34,8 @@ export function noteNeighbours(field) {
 /** @param {Element} field */
 export function popupBeside(field) {
   const popup = neighboursOf(field)
-    .map((now, isOver) => {
+    .map((now, index) => {
+      const isOver = index > 1;
       if (!now || formerNeighbours.get(field)?.includes(now)) return undefined;
       // Some give every popup the role of a tooltip.
       const isTip = (closest(now, "[role=tooltip]")?.clientHeight ?? Infinity) < TALLEST_TIP;

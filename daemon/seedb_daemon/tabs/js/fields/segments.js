@@ -87,7 +87,7 @@ export function dateSegments(element, value) {
   let startOnly = [];
   for (const scope of [element, ...wrappersOf(element, 120).slice(0, isPart ? 4 : 1)]) {
     const all = queryDeep(`${PARTS}, select, [tabindex]`, scope)
-      .filter((part) => isShown(part) && part.clientWidth < 120 && !part.querySelector(PARTS))
+      .filter((part) => isShown(part) && part.clientWidth < 170 && !part.querySelector(PARTS))
       .map((part) => ({ name: nameOfPart(part), part }))
       .filter(({ name }) => name);
     // A name that comes again starts the next date, such as the end of a range.

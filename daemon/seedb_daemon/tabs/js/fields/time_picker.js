@@ -1,10 +1,10 @@
-// What sets the time in a popup: lists of hours, minutes, seconds and AM or PM, one list of times, or boxes.
+// What sets the time in a popup: lists of hours, minutes, seconds and AM or PM, a list of times, boxes or buttons.
 
 import { elementInfo } from "../describe.js";
 import { queryDeep } from "../dom.js";
 import { elementOf } from "../identity.js";
 import { appeared, clickablePart, optionsInSight } from "./dropdown.js";
-import { drawnText, isVisible } from "./widget.js";
+import { drawnText, isOnTop, isVisible, ownText } from "./widget.js";
 
 const TIME = /^\d\d?:\d\d(:\d\d)?(\s?[ap]\.?m\.?)?$/i;
 
@@ -34,7 +34,27 @@ function isWeekday(options) {
   );
 }
 
-/** The whole times that a popup lists, its first box for a time, and its buttons that add a minute and an hour.
+/** @param {Element} element */
+function labelText(element) {
+  return `${element.ariaLabel ?? ""} ${element.getAttribute("title") ?? ""}`;
+}
+
+/** The button in the popup that adds one of a unit, and the number that is shown with it. @param {RegExp} unit */
+function stepperOf(unit) {
+  const adds = (/** @type {Element} */ one) =>
+    unit.test(labelText(one)) && /\b(next|increment|increase)\b/i.test(labelText(one)) && isVisible(one);
+  const button = queryDeep("[aria-label], [title]").find(adds);
+  if (!button) return null;
+  const { left, right, bottom } = button.getBoundingClientRect();
+  const shown = appeared().find((one) => {
+    const { x, y, width } = one.getBoundingClientRect();
+    const isUnder = left < x + width / 2 && x + width / 2 < right && y > bottom - 10 && y < bottom + 50;
+    return isUnder && /^\d\d?$/.test(ownText(one)) && isOnTop(one);
+  });
+  return shown ? { element: elementInfo(button), value: Number(ownText(shown)) } : null;
+}
+
+/** What else the popup has for a time. `opener` brings up its controls, where these are not in sight.
  * @param {number} id */
 export function timeControls(id) {
   const field = elementOf(id);
@@ -43,20 +63,20 @@ export function timeControls(id) {
     one instanceof HTMLInputElement &&
     one !== field &&
     !one.readOnly &&
-    (one.type === "time" || TIME.test(one.value) || /\bhours?\b/i.test(one.ariaLabel ?? ""));
+    (one.type === "time" || TIME.test(one.value) || /\bhours?\b/i.test(labelText(one)));
   const box = fresh.find(holdsTime);
-  const steppers = [/minute/i, /hour/i].flatMap(
-    (unit) =>
-      queryDeep("[aria-label], [title]").find((one) => {
-        const words = `${one.ariaLabel} ${one.getAttribute("title")}`;
-        return unit.test(words) && /\b(next|increment|increase)\b/i.test(words) && isVisible(one);
-      }) ?? [],
-  );
   const listed = fresh.filter((one) => TIME.test(drawnText(one)));
+  const half = fresh.find((one) => /^[ap]m$/i.test(ownText(one)));
+  const opens = (/** @type {Element} */ one) =>
+    /\b(open|select|pick|choose) time\b/i.test(labelText(one)) && isOnTop(one);
+  const opener = listed.length === 1 ? listed[0] : queryDeep("button, [role=button]").find(opens);
   return {
     options: listed.map((one) => ({ label: drawnText(one), element: elementInfo(clickablePart(one), true) })),
     box: box ? elementInfo(box) : null,
-    steppers: steppers.length === 2 ? steppers.map((one) => elementInfo(one)) : [],
+    hour: stepperOf(/hour/i),
+    minute: stepperOf(/minute/i),
+    half: half ? { element: elementInfo(half, true), label: ownText(half).toLowerCase() } : null,
+    opener: opener ? elementInfo(opener, true) : null,
   };
 }
 

@@ -17,22 +17,40 @@ export default function watchTimers(longest) {
     "pointerover mouseover pointerdown mousedown pointerup mouseup click dblclick keydown keyup input paste";
   const now = () => document.createEvent("Event").timeStamp;
   let entered = false;
-  function note() {
+  // Text has come in, or a timer that this set is running: a debounced search often takes two in a row.
+  let typed = false;
+  let debounced = false;
+  /** @param {Event} event */
+  function note(event) {
     entered = true;
+    typed ||= event.type === "input" && Boolean(/** @type {InputEvent} */ (event).inputType);
     set(() => {
-      entered = false;
+      entered = typed = false;
     });
+  }
+  /** @param {Function} callback */
+  function followed(callback) {
+    /** @this {unknown} @param {unknown[]} given */
+    return function (...given) {
+      debounced = true;
+      set(() => {
+        debounced = false;
+      });
+      return callback.apply(this, given);
+    };
   }
   for (const type of ENTERING.split(" ")) addEventListener(type, note, true);
   const { setTimeout: set, clearTimeout: clear, setInterval: repeat } = window;
   const restorers = [
     observe("setTimeout", set, (id, given) => {
       const delay = +given[1] || 0;
-      const byInput = entered || INPUT.test(window.event?.type ?? "");
+      const byInput = entered || debounced || INPUT.test(window.event?.type ?? "");
       (byInput && delay <= longest ? due : others)[id] = now() + delay;
     }),
     observe("setInterval", repeat, (id, given) => {
       others[id] = now() + 4 * given[1];
+      // RxJS debounces with an interval, which it ends at the first tick.
+      if (typed && given[1] <= longest) due[id] = now() + +given[1];
     }),
     observe("clearTimeout", clear, (_, [id]) => {
       delete due[id];
@@ -45,6 +63,7 @@ export default function watchTimers(longest) {
   function observe(name, original, tell) {
     const globals = /** @type {any} */ (window);
     const apply = (/** @type {unknown} */ _, /** @type {unknown} */ self, /** @type {any[]} */ given) => {
+      if (typed && name === "setTimeout" && typeof given[0] === "function") given[0] = followed(given[0]);
       const result = original.apply(self, given);
       tell(result, given);
       return result;
@@ -80,11 +99,15 @@ export default function watchTimers(longest) {
   return {
     /** Waits for the input's timers, and says whether there were any. */
     async elapse() {
-      const wait = latest(due, longest + 1, -longest);
-      due = {};
-      // biome-ignore lint/suspicious/noThenProperty: the page may have replaced Promise.
-      if (wait > -20) await { then: (/** @type {() => void} */ resolve) => set(resolve, wait + 1) };
-      return wait > 0;
+      let hasWaited = false;
+      for (let round = 0; round < 2; round++) {
+        const wait = latest(due, longest + 1, -longest);
+        due = {};
+        // biome-ignore lint/suspicious/noThenProperty: the page may have replaced Promise.
+        if (wait > -20) await { then: (/** @type {() => void} */ resolve) => set(resolve, wait + 1) };
+        hasWaited ||= wait > 0;
+      }
+      return hasWaited;
     },
     /** In how many ms the last other timer that is due within `limit` will fire. @param {number} limit */
     outstanding(limit) {
