@@ -1,5 +1,5 @@
-// Mounts a case in Angular or Svelte. Each gives a function that returns the bound value.
-import { CITIES, COLOURS } from "../page.jsx";
+// Mounts a case in Angular, AngularJS, Svelte or Vue 2. Each gives a function that returns the bound value.
+import { CITIES, COLOURS, load } from "../page.jsx";
 
 const root = document.getElementById("root");
 
@@ -31,4 +31,24 @@ export async function svelte(Widget, name, initial, props = {}) {
   Object.defineProperty(props, name, { enumerable: true, get: () => held.current, set });
   mount(Widget, { target: root, props });
   return () => held.current;
+}
+
+/** Vue 2 and its libraries come as classic scripts. `prepare` runs once they are there, and gives more options. */
+export async function vue2(files, initial, template, prepare = () => ({})) {
+  await load("vue2/dist/vue.min.js", ...files);
+  const data = { value: initial, CITIES, COLOURS };
+  const app = new Vue({ template: `<div>${template}</div>`, data, ...prepare() });
+  root.append(app.$mount().$el);
+  return () => app.value;
+}
+
+/** AngularJS. The template binds `order.value`. */
+export async function angularJs(files, module, initial, template) {
+  await load("angular/angular.js", "angular-sanitize/angular-sanitize.js", ...files);
+  const order = { value: initial };
+  root.innerHTML = template;
+  const prepare = ["$rootScope", (scope) => Object.assign(scope, { order, CITIES, COLOURS })];
+  window.angular.module("order", ["ngSanitize", module]).run(prepare);
+  window.angular.bootstrap(root, ["order"]);
+  return () => order.value;
 }
