@@ -29,7 +29,9 @@ UNSUPPORTED = {
     "react-edit-text/text": "NOT_EDITABLE",
     "react-input-slider/slider": "NOT_EDITABLE",
     "react-modern-calendar-datepicker/date": "BAD_VALUE",
+    "reactgrid/cell": "NOT_EDITABLE",
     "rsuite/month": "BAD_VALUE",
+    "ztree/tick": "BAD_VALUE",
 }
 SOURCES = {
     source.stem: source for source in sorted([*ROUNDS.rglob("round*.jsx"), *ROUNDS.rglob("kit_*.jsx")])
@@ -91,7 +93,7 @@ def target_in(snapshot, pattern):
     """The ref on the first line that matches, as an agent would take it."""
     if not pattern:
         pattern = FIELD if re.search(FIELD, snapshot) else "."
-    if pattern.startswith("css="):
+    if pattern.startswith(("css=", "text=")):
         return pattern
     lines = [line for line in snapshot.splitlines() if re.search(pattern, line) and "[ref=" in line]
     lines = [line for line in lines if "[off screen]" not in line and "[disabled]" not in line]

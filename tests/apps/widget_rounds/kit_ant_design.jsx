@@ -5,6 +5,8 @@ import {
   FOUR_STARS,
   MOMENT,
   MONTH,
+  PLACE,
+  STAY,
   searched,
   THREE_COLOURS,
   TIME,
@@ -23,6 +25,12 @@ const kit = casesOf(async (initial, template) =>
 );
 
 show({
+  "ant-design/cascader": kit(
+    PLACE,
+    [],
+    `<a-cascader v-model:value="value" :options="places" style="width:200px" />`,
+  ),
+  "ant-design/stay": kit(STAY, [], `<a-range-picker v-model:value="value" value-format="YYYY-MM-DD" />`),
   "ant-design/virtual": kit(
     FAR_CITY,
     "City 1",

@@ -10,9 +10,10 @@ import {
   STAY,
   searched,
   THREE_COLOURS,
+  TIME,
   TOWN,
 } from "./kit.jsx";
-import { AMOUNT, CITY, LEVEL, load, show, TAGS, vue } from "./page.jsx";
+import { AMOUNT, CITY, FAR_CITY, LEVEL, load, show, TAGS, vue } from "./page.jsx";
 
 const kit = casesOf(async (initial, template) => {
   await load("@arco-design/web-vue/dist/arco.css");
@@ -21,6 +22,8 @@ const kit = casesOf(async (initial, template) => {
 });
 
 show({
+  "arco/select": kit(FAR_CITY, "City 1", `<a-select v-model="value" :options="CITIES" allow-search />`),
+  "arco/time": kit(TIME, "09:00", `<a-time-picker v-model="value" format="HH:mm" />`),
   "arco/remote": kit(
     CITY,
     "",

@@ -2,6 +2,7 @@ import {
   BLUE,
   casesOf,
   DATA,
+  DATE,
   FOUR_STARS,
   MOMENT,
   MONTH,
@@ -21,6 +22,21 @@ const kit = casesOf(async (initial, template) => {
 });
 
 show({
+  "element-plus/select": kit(
+    FAR_CITY,
+    "",
+    `<el-select v-model="value" filterable aria-label="City"><el-option v-for="c in CITIES" :value="c" /></el-select>`,
+  ),
+  "element-plus/date": kit(
+    DATE,
+    "2030-01-01",
+    `<el-date-picker v-model="value" format="DD/MM/YYYY" value-format="YYYY-MM-DD" />`,
+  ),
+  "element-plus/tree": kit(
+    { run: ["check"], target: "treeitem .Lima", want: ["Lima"] },
+    [],
+    `<el-tree :data="places" show-checkbox default-expand-all node-key="label" @check="(_, all) => value = all.checkedKeys" />`,
+  ),
   "element-plus/virtual": kit(FAR_CITY, "City 1", `<el-select-v2 v-model="value" :options="cities" />`),
   "element-plus/remote": kit(
     CITY,

@@ -1,5 +1,5 @@
 import { casesOf, FOUR_STARS, THREE_COLOURS } from "./kit.jsx";
-import { CITIES, COLOURS, FAR_CITY, LEVEL, react, show } from "./page.jsx";
+import { CITIES, COLOURS, FAR_CITY, LEVEL, react, show, TWO_COLOURS } from "./page.jsx";
 
 const kit = casesOf(async (initial, draw) => {
   const parts = await import("@fluentui/react-components");
@@ -10,6 +10,14 @@ const kit = casesOf(async (initial, draw) => {
 const options = ({ Option }, labels) => labels.map((label) => <Option key={label}>{label}</Option>);
 
 show({
+  "fluent/several": kit(TWO_COLOURS, [], (ui, _, set) => (
+    <ui.Dropdown multiselect onOptionSelect={(_, to) => set(to.selectedOptions)}>
+      {options(ui, COLOURS)}
+    </ui.Dropdown>
+  )),
+  "fluent/number": kit(LEVEL, 10, (ui, value, set) => (
+    <ui.SpinButton value={value} onChange={(_, to) => set(to.value ?? Number(to.displayValue))} />
+  )),
   "fluent/search": kit(FAR_CITY, null, (ui, _, set) => (
     <ui.Combobox onOptionSelect={(_, to) => set(to.optionValue)}>{options(ui, CITIES)}</ui.Combobox>
   )),

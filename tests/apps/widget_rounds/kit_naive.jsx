@@ -1,6 +1,7 @@
 import {
   casesOf,
   DATA,
+  DATE,
   MOMENT,
   MONTH,
   PIN,
@@ -24,6 +25,8 @@ const kit = casesOf(async (initial, template) =>
 );
 
 show({
+  "naive-ui/select": kit(FAR_CITY, null, `<n-select v-model:value="value" :options="cities" />`),
+  "naive-ui/date": kit(DATE, null, `<n-date-picker v-model:value="value" type="date" />`),
   "naive-ui/virtual": kit(FAR_CITY, "City 1", `<n-select v-model:value="value" :options="cities" />`),
   "naive-ui/remote": kit(
     CITY,

@@ -1,20 +1,22 @@
 import { casesOf, DATE, FOUR_STARS, searched, THREE_COLOURS } from "./kit.jsx";
-import { AMOUNT, CITY, load, show, TAGS, TICK, vue } from "./page.jsx";
+import { AMOUNT, CITY, FAR_CITY, LEVEL, load, show, TAGS, TICK, vue } from "./page.jsx";
 
 const kit = casesOf(async (initial, template) => {
   await load("quasar/dist/quasar.prod.css");
-  const { Quasar, QDate, QInput, QRating, QSelect, QToggle } = await import("quasar");
+  const { Quasar, QDate, QInput, QRating, QSelect, QSlider, QToggle } = await import("quasar");
   // Its icon font is not installed, so each icon is a square.
   const use = [(app) => app.use(Quasar, { config: { iconMapFn: () => ({ icon: "M6 6h12v12H6z" }) } })];
   return vue(initial, template, {
     use,
-    components: { QDate, QInput, QRating, QSelect, QToggle },
+    components: { QDate, QInput, QRating, QSelect, QSlider, QToggle },
     searched,
     found: [],
   });
 });
 
 show({
+  "quasar/one": kit(FAR_CITY, "City 1", `<QSelect v-model="value" :options="CITIES" label="City" />`),
+  "quasar/slider": kit(LEVEL, 10, `<QSlider v-model="value" />`),
   "quasar/remote": kit(
     CITY,
     null,

@@ -1,5 +1,5 @@
-import { casesOf, DATE, FOUR_STARS, searched, THREE_COLOURS } from "./kit.jsx";
-import { AMOUNT, CITY, FAR_CITY, LEVEL, load, show, TAGS, TICK, vue } from "./page.jsx";
+import { casesOf, DATE, FOUR_STARS, PIN, searched, THREE_COLOURS } from "./kit.jsx";
+import { AMOUNT, CITY, FAR_CITY, LEVEL, load, show, TAGS, TICK, TWO_COLOURS, vue } from "./page.jsx";
 
 const kit = casesOf(async (initial, template) => {
   await load("vuetify/dist/vuetify-labs.css");
@@ -8,6 +8,17 @@ const kit = casesOf(async (initial, template) => {
 });
 
 show({
+  "vuetify/autocomplete": kit(
+    FAR_CITY,
+    "City 1",
+    `<v-autocomplete v-model="value" :items="CITIES" label="City" />`,
+  ),
+  "vuetify/several": kit(
+    TWO_COLOURS,
+    [],
+    `<v-select v-model="value" :items="COLOURS" multiple label="Colours" />`,
+  ),
+  "vuetify/code": kit(PIN, "", `<v-otp-input v-model="value" />`),
   "vuetify/virtual": kit(FAR_CITY, "City 1", `<v-select v-model="value" :items="CITIES" label="City" />`),
   "vuetify/remote": kit(
     CITY,

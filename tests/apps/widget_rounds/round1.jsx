@@ -14,13 +14,7 @@ import {
   PROSE,
   react,
   show,
-  vue,
 } from "./page.jsx";
-
-async function elementPlus(initial, template, data) {
-  await load("element-plus/dist/index.css");
-  return vue(initial, template, { use: [(await import("element-plus")).default], ...data });
-}
 
 show({
   "react-select/one": {
@@ -83,36 +77,6 @@ show({
       const tagify = new Tagify(html("Cargo", "<input id=f value=oak>"));
       return () => tagify.value.map((tag) => tag.value);
     },
-  },
-  "element-plus/select": {
-    run: ["fill", "City 97"],
-    want: "City 97",
-    mount: () =>
-      elementPlus(
-        "",
-        `<el-select v-model="value" filterable aria-label="City"><el-option v-for="c in CITIES" :value="c" /></el-select>`,
-      ),
-  },
-  "element-plus/date": {
-    ...DAY,
-    mount: () =>
-      elementPlus(
-        "2030-01-01",
-        `<el-date-picker v-model="value" format="DD/MM/YYYY" value-format="YYYY-MM-DD" />`,
-      ),
-  },
-  "element-plus/tree": {
-    run: ["check"],
-    target: "treeitem .Lima",
-    want: ["Lima"],
-    mount: () =>
-      elementPlus(
-        [],
-        `<el-tree :data="nodes" show-checkbox default-expand-all node-key="label" @check="(_, all) => value = all.checkedKeys" />`,
-        {
-          nodes: [{ label: "Peru", children: [{ label: "Lima" }, { label: "Cusco" }] }],
-        },
-      ),
   },
   "react-datepicker/date": {
     ...DAY,

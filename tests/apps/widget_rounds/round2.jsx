@@ -27,12 +27,6 @@ async function mantine(initial, draw) {
   ));
 }
 
-async function vuetify(initial, template) {
-  await load("vuetify/dist/vuetify.css");
-  const plugin = (await import("vuetify/dist/vuetify.esm.js")).createVuetify();
-  return vue(initial, template, { use: [plugin] });
-}
-
 show({
   "mantine/tags": {
     run: ["fill", "rope, tar"],
@@ -53,19 +47,6 @@ show({
       ));
       return () => iso(state());
     },
-  },
-  "vuetify/autocomplete": {
-    ...FAR_CITY,
-    mount: () => vuetify("City 1", `<v-autocomplete v-model="value" :items="CITIES" label="City" />`),
-  },
-  "vuetify/several": {
-    ...TWO_COLOURS,
-    mount: () => vuetify([], `<v-select v-model="value" :items="COLOURS" multiple label="Colours" />`),
-  },
-  "vuetify/code": {
-    run: ["fill", "407193"],
-    want: "407193",
-    mount: () => vuetify("", `<v-otp-input v-model="value" />`),
   },
   "vue-multiselect/several": {
     ...TWO_COLOURS,

@@ -20,10 +20,6 @@ import {
 
 const PRIME_THEME = "primereact/resources/themes/saga-blue/theme.css";
 
-async function naive(initial, template, data) {
-  return vue(initial, template, { use: [(await import("naive-ui")).default], ...data });
-}
-
 show({
   "radix/select": {
     ...FAR_CITY,
@@ -196,19 +192,6 @@ show({
           </SelectPopover>
         </SelectProvider>
       ));
-    },
-  },
-  "naive-ui/select": {
-    ...FAR_CITY,
-    target: "clickable|textbox",
-    mount: () =>
-      naive(null, `<n-select v-model:value="value" :options="options" />`, { options: labelled(CITIES) }),
-  },
-  "naive-ui/date": {
-    ...DAY,
-    async mount() {
-      const state = await naive(null, `<n-date-picker v-model:value="value" type="date" />`);
-      return () => iso(state());
     },
   },
   "vueform/tags": {

@@ -14,12 +14,9 @@ import {
   show,
   TWO_COLOURS,
   unwrapped,
-  vue,
 } from "./page.jsx";
 
 const BOOTSTRAP = "bootstrap/dist/css/bootstrap.css";
-const PLACES = [{ label: "Peru", value: "Peru", children: labelled(["Lima", "Cusco"]) }];
-
 async function ionic(markup) {
   await load("@ionic/core/css/core.css");
   const src = "/node_modules/@ionic/core/dist/ionic/ionic.esm.js";
@@ -28,15 +25,6 @@ async function ionic(markup) {
   await customElements.whenDefined(widget.localName);
   await widget.componentOnReady();
   return () => widget.value;
-}
-
-async function antDesign(initial, template) {
-  return vue(initial, template, { use: [(await import("ant-design-vue")).default], PLACES });
-}
-
-async function arco(initial, template) {
-  await load("@arco-design/web-vue/dist/arco.css");
-  return vue(initial, template, { use: [(await import("@arco-design/web-vue")).default] });
 }
 
 show({
@@ -52,25 +40,6 @@ show({
     run: ["fill", "55"],
     want: 55,
     mount: () => ionic("<ion-range id=f label=Level value=10></ion-range>"),
-  },
-  "ant-design-vue/cascader": {
-    run: ["select", "Peru", "Lima"],
-    want: ["Peru", "Lima"],
-    mount: () => antDesign([], `<a-cascader v-model:value="value" :options="PLACES" style="width:200px" />`),
-  },
-  "ant-design-vue/range": {
-    run: ["fill", "2031-03-29 to 2031-04-02"],
-    want: ["2031-03-29", "2031-04-02"],
-    mount: () => antDesign([], `<a-range-picker v-model:value="value" value-format="YYYY-MM-DD" />`),
-  },
-  "arco/select": {
-    ...FAR_CITY,
-    mount: () => arco("City 1", `<a-select v-model="value" :options="CITIES" allow-search />`),
-  },
-  "arco/time": {
-    run: ["fill", "18:45"],
-    want: "18:45",
-    mount: () => arco("09:00", `<a-time-picker v-model="value" format="HH:mm" />`),
   },
   "bootstrap-select/one": {
     ...FAR_CITY,

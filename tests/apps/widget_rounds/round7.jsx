@@ -20,24 +20,11 @@ import {
   vue,
 } from "./page.jsx";
 
-async function fluent(initial, draw) {
-  const parts = await import("@fluentui/react-components");
-  return react(initial, (value, set) => (
-    <parts.FluentProvider theme={parts.webLightTheme}>{draw(parts, value, set)}</parts.FluentProvider>
-  ));
-}
-
 async function chakra(initial, draw) {
   const parts = await import("@chakra-ui/react");
   return react(initial, (value, set) => (
     <parts.ChakraProvider>{draw(parts, value, set)}</parts.ChakraProvider>
   ));
-}
-
-async function quasar(initial, template) {
-  await load("quasar/dist/quasar.prod.css");
-  const { Quasar, QSelect, QSlider } = await import("quasar");
-  return vue(initial, template, { use: [Quasar], components: { QSelect, QSlider } });
 }
 
 async function tdesign(initial, template) {
@@ -46,24 +33,6 @@ async function tdesign(initial, template) {
 }
 
 show({
-  "fluent/several": {
-    ...TWO_COLOURS,
-    mount: () =>
-      fluent([], ({ Dropdown, Option }, _, set) => (
-        <Dropdown multiselect onOptionSelect={(_, data) => set(data.selectedOptions)}>
-          {COLOURS.map((colour) => (
-            <Option key={colour}>{colour}</Option>
-          ))}
-        </Dropdown>
-      )),
-  },
-  "fluent/number": {
-    ...LEVEL,
-    mount: () =>
-      fluent(10, ({ SpinButton }, value, set) => (
-        <SpinButton value={value} onChange={(_, data) => set(data.value ?? Number(data.displayValue))} />
-      )),
-  },
   "chakra/code": {
     run: ["fill", "4071"],
     want: "4071",
@@ -86,11 +55,6 @@ show({
         </Slider>
       )),
   },
-  "quasar/one": {
-    ...FAR_CITY,
-    mount: () => quasar("City 1", `<QSelect v-model="value" :options="CITIES" label="City" />`),
-  },
-  "quasar/slider": { ...LEVEL, mount: () => quasar(10, `<QSlider v-model="value" :min="0" :max="100" />`) },
   "tdesign/several": {
     ...TWO_COLOURS,
     mount: () =>

@@ -39,7 +39,7 @@ await build({
   splitting: true,
   format: "esm",
   jsx: "automatic",
-  loader: { ".less": "empty", ".png": "dataurl" },
+  loader: { ".less": "empty", ".scss": "text", ".png": "dataurl", ".svg": "dataurl" },
   logLevel: "error",
   nodePaths: [modules],
   conditions: ["svelte", "module"],

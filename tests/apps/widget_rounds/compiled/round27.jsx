@@ -103,7 +103,7 @@ show({
   },
   "slickgrid/cell": {
     run: ["fill", "Rope"],
-    target: 'gridcell "Tar"|Tar',
+    target: "text=Tar",
     want: "Rope",
     async mount() {
       const parts = ["core", "interactions", "grid", "editors"].map(

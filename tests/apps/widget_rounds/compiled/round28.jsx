@@ -219,7 +219,8 @@ show({
     ...AMOUNT,
     async mount() {
       const Amount = unwrapped(await import("react-rainbow-components/components/CurrencyInput/index.js"));
-      return react(5, (value, set) => <Amount label="Amount" value={value} onChange={set} />);
+      const state = react(5, (value, set) => <Amount label="Amount" value={value} onChange={set} />);
+      return () => Number(state());
     },
   },
 });

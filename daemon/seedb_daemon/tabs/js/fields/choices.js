@@ -8,7 +8,7 @@ import { isDisabled } from "../roles.js";
 import { noteEdit } from "../rows.js";
 import { checkedState } from "../states.js";
 import { dispatchChange } from "./entry.js";
-import { closest, drawnText, isVisible, ownText, partsOf, surfaceOf, wrappersOf } from "./widget.js";
+import { closest, drawnText, isOnTop, isVisible, ownText, partsOf, surfaceOf, wrappersOf } from "./widget.js";
 
 /** The parts of a tree's item, without those of the items under it. @param {Element} item */
 function ownParts(item) {
@@ -71,6 +71,13 @@ export function radiosOf(id) {
   }));
 }
 
+/** Whether a widget takes the clicks in its stead. A clear select that lies over its face takes them itself.
+ * @param {HTMLSelectElement} select */
+function isReplaced(select) {
+  const surface = isVisible(select) ? select : surfaceOf(select);
+  return surface !== select && (select.clientWidth < 30 || (!isOnTop(select) && isOnTop(surface)));
+}
+
 /** @param {number} id */
 export function optionsOf(id) {
   const element = elementOf(id);
@@ -86,7 +93,7 @@ export function optionsOf(id) {
     id: idOf(select),
     options,
     multiple: select.multiple,
-    replaced: !isVisible(select) && select.clientWidth < 30 && surfaceOf(select) !== select,
+    replaced: isReplaced(select),
   };
 }
 

@@ -1,8 +1,9 @@
 // What a date field shows, and what it tells of its spelling.
 
 import { elementInfo } from "../describe.js";
-import { queryDeep } from "../dom.js";
+import { queryDeep, referredTo } from "../dom.js";
 import { elementOf } from "../identity.js";
+import { labelsOf } from "../names.js";
 import { fieldValue } from "../states.js";
 import { wordsOf } from "./kinds.js";
 import { drawnText, frameOf, isVisible, textsIn, widgetOf, wrappersOf } from "./widget.js";
@@ -28,12 +29,22 @@ export function otherEnd(id) {
     : null;
 }
 
+/** A button that has only an icon may be named by the text that shows its date. @param {Element} button */
+function namedDate(button) {
+  return (
+    [...referredTo(button, "aria-labelledby"), ...labelsOf(button)]
+      .map(drawnText)
+      .find((text) => /\d{4}/.test(text)) ?? ""
+  );
+}
+
 /** The date that a field shows. @param {number} id @param {number} ends Two for a range. */
 export function dateShown(id, ends) {
   const field = elementOf(id);
   const typed = (/** @type {Iterable<Element>} */ boxes) =>
     [...boxes].map(fieldValue).filter(Boolean).join(" – ");
-  if (!(field instanceof HTMLInputElement)) return typed(boxesIn(field)) || drawnText(field);
+  if (!(field instanceof HTMLInputElement))
+    return typed(boxesIn(field)) || drawnText(field) || namedDate(field);
   const framed = boxesIn(frameOf(field) ?? field);
   const text = typed((ends === 2 && pairOf(field)) || (framed.includes(field) ? framed : [field]));
   // A select draws its choice beside an empty box.

@@ -12,12 +12,12 @@ import { fieldFor } from "./find_field.js";
 import {
   ANY_FIELD,
   fieldKind,
+  hasChipRoom,
   isSearchBox,
   keepsChoice,
   PICKER_EXAMPLES,
   takesTags,
   wordsOf,
-  wraps,
 } from "./kinds.js";
 import { boxesWith, dateSegments } from "./segments.js";
 import {
@@ -106,8 +106,7 @@ export function fieldInfo(id, value) {
     clickable: locked && [field, ...wrappersOf(field, 80)].some((one) => hasListener.has(one)),
     keeps_choice: kind === "combobox" && hasChoice,
     tags: kind === "tags" || (kind === "combobox" && takesTags(field)),
-    has_chip_room:
-      kind === "combobox" && !field.hasAttribute("name") && wrappersOf(field).slice(0, 1).some(wraps),
+    has_chip_room: kind === "combobox" && hasChipRoom(field),
     in_form: Boolean(field.closest("form:has([type=submit], button:not([type]))")),
     may_leave: mayLeave(field),
     one_line: field instanceof HTMLInputElement && field.type !== "password",

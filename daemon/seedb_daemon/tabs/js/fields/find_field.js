@@ -5,7 +5,7 @@ import { isShown, queryDeep, referredTo } from "../dom.js";
 import { isEditor, roleOf } from "../roles.js";
 import { checkedState } from "../states.js";
 import { switchIn } from "./choices.js";
-import { ANY_FIELD, BARE_SLIDER, CELLS, fieldKind, isAnyEditor, isRelay } from "./kinds.js";
+import { ANY_FIELD, BARE_SLIDER, CELLS, fieldKind, isAnyEditor, isRelay, looksLikeCell } from "./kinds.js";
 import { closest, holds, isChipRow, isVisible, liesOnFace, partsOf, wrappersOf } from "./widget.js";
 
 /** The one field in an element, if it has just one. @param {Element} scope */
@@ -90,6 +90,7 @@ export function fieldFor(element) {
     element.closest("label")?.control ??
     (roleOf(element) ? undefined : switchIn(element.parentElement ?? element)) ??
     closest(element, `${CELLS}, ${BARE_SLIDER}`) ??
+    (roleOf(element) ? undefined : wrappersOf(element).slice(0, 2).find(looksLikeCell)) ??
     fieldOfHost(element) ??
     element
   );

@@ -89,13 +89,19 @@ function filtersChoices(field) {
 }
 
 /** Whether its children run on in a new line when the row is full, as chips do. @param {Element} row */
-export function wraps(row) {
+function wraps(row) {
   return getComputedStyle(row).flexWrap === "wrap";
 }
 
 /** @param {Element} field */
 function isBorderless(field) {
   return getComputedStyle(field).borderBottomStyle === "none";
+}
+
+/** @param {Element} field */
+export function hasChipRoom(field) {
+  const isInRow = !field.hasAttribute("name") && wrappersOf(field).slice(0, 1).some(wraps);
+  return isInRow || (frameOf(field)?.clientWidth ?? 0) - field.clientWidth > 150;
 }
 
 /** Whether it turns what is typed into chips. @param {Element} field */
@@ -202,7 +208,7 @@ function inputKind(field) {
 }
 
 /** A cell of a table with no roles, which takes the focus or clicks. @param {Element} element */
-function looksLikeCell(element) {
+export function looksLikeCell(element) {
   if (element.localName !== "td" || element.querySelector("a[href], button")) return false;
   return (
     element.hasAttribute("tabindex") ||
