@@ -141,3 +141,87 @@ def test_a_date_is_spelled_as_the_field_asks_and_committed(cli, show, frame):
     cli("fill", "#box", "2031-03-09")
 
     assert cli.js("[log, document.activeElement.id]") == [["03/09/2031"], "box"]
+
+
+@pytest.mark.parametrize(
+    ("marks", "controls"),
+    [
+        ("readonly", "<input type=time value=09:00 onchange='clock = value'>"),
+        ("readonly", "<p onclick='clock = event.target.textContent'><b>18:30</b> <b>18:45</b></p>"),
+        ("", ""),
+    ],
+    ids=["box", "list", "typed"],
+)
+def test_a_date_gets_its_time_in_the_popup_or_in_the_fields_own_spelling(cli, show, marks, controls):
+    page = CALENDAR.format(f"{marks} onchange='kept = value'").replace("= picked;", "= picked + ' ' + clock;")
+    show(
+        page.replace("</div>\n<button", f"</div>{controls}<button") + "<script>var clock = '9:00 AM'</script>"
+    )
+
+    assert "unverified" not in cli("fill", "#box", "2031-03-09 18:45")
+    assert cli.js("kept") == ("9/3/2031 18:45" if controls else "9/3/2031 6:45 PM")
+
+
+def test_a_time_that_cannot_be_set_is_an_error(cli, show):
+    show(CALENDAR.format("readonly"))
+
+    assert "not the time" in cli.fails("BAD_VALUE", "fill", "#box", "2031-03-09 18:45")
+
+
+def test_a_time_is_reached_by_buttons_that_step_it(cli, show):
+    show("""<input id=box readonly onclick="pop.style.display = 'flex'" onkeydown="pop.style.display = 'none'">
+    <div id=pop style=display:none;position:absolute onmousedown="return false"></div>
+    <script>var kept = [16, 55];
+    [['hour', 1, 24], ['minute', 10, 60]].forEach(([unit, step, turn], n) => {
+      const part = pop.appendChild(document.createElement('div'));
+      part.innerHTML = `<button aria-label="Next ${unit}">^</button><div>${kept[n]}</div>`;
+      part.onclick = () => { part.lastChild.textContent = kept[n] = (kept[n] + step) % turn; box.value = kept.join(':') };
+    })</script>""")
+
+    cli("fill", "#box", "6:45 pm")
+    assert cli.js("kept") == [18, 45]
+
+
+def test_a_time_that_is_not_listed_is_typed_as_the_list_spells_one(cli, show):
+    show("""<input id=box role=combobox onkeydown="if (event.altKey) pop.hidden = false" onblur="pop.hidden = true"
+    onchange="kept = /[AP]M/.test(value) && value"><ul id=pop hidden style=position:absolute;margin:0>
+    <li role=option>6:30 PM<li role=option>7:00 PM</ul>""")
+
+    cli("fill", "#box", "18:45")
+    assert cli.js("kept") == "6:45 PM"
+
+
+def test_a_month_is_picked_among_those_of_its_year(cli, show):
+    show("""<input id=box onclick="pop.hidden = false"><div id=pop hidden style=position:absolute;width:180px>
+    <button onclick="year.textContent -= 1">‹</button> <b id=year>2028</b> <button onclick=year.textContent++ style=float:right>›</button>
+    <div id=months style="display:grid;grid-template-columns:repeat(3,60px);margin-top:20px"></div></div><script>var kept;
+    months.innerHTML = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.replace(/\\w+/g, '<span>$&</span>');
+    months.onclick = ({ target }) => { kept = box.value = `${target.textContent} ${year.textContent}`; pop.hidden = true }
+    </script>""")
+
+    cli("fill", "#box", "2031-03")
+    assert cli.js("kept") == "Mar 2031"
+
+
+def test_the_parts_of_a_range_and_of_a_time_are_all_filled_or_none(cli, show):
+    part = "<input name={} size=4>".format
+    day = "".join(map(part, ["day", "month", "year"]))
+    half = "<select name=ampm><option>AM<option>PM</select>"
+    show(f"<p id=stay>{day} {day}<form><p id=at>{day}{part('hour')}{part('minute')}{half}</form>")
+    held = (
+        "[...document.querySelectorAll('#{} *:not(option)')].map(part => part.value).join(' ').trim()".format
+    )
+
+    cli.fails("BAD_VALUE", "fill", "#at [name=day]", "2031-03-09 to 2031-04-02")
+    assert cli.js(held("at")) == "AM"
+    cli("fill", "#stay :first-child", "2031-03-09 to 2031-04-02")
+    cli("fill", "#at [name=day]", "2031-03-09 18:45")
+    assert cli.js(held("stay")) == "09 03 2031 02 04 2031"
+    assert cli.js(held("at")) == "09 03 2031 06 45 PM"
+
+
+def test_a_range_with_a_box_for_each_end_is_typed_in_both(cli, show):
+    show("<p><input id=start placeholder=DD.MM.YYYY> <input id=end aria-label=End></p>")
+
+    cli("fill", "#start", "2031-03-09 to 2031-04-02")
+    assert cli.js("[start.value, end.value]") == ["09.03.2031", "02.04.2031"]

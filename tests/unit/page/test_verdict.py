@@ -1,9 +1,6 @@
-import datetime
-import random
-
 import pytest
 
-from seedb_daemon.interact.actions.controls import dates, verdict
+from seedb_daemon.interact.actions.controls import verdict
 from seedb_daemon.interact.actions.controls.verdict import judge
 
 
@@ -19,6 +16,11 @@ from seedb_daemon.interact.actions.controls.verdict import judge
         ("1234.5", "1\u2009234,50", "reformatted"),
         ("1234.5", "CHF 1’234.50", "reformatted"),
         ("2031-03-09", "09/03/2031", "reformatted"),
+        ("2031-03-09 18:45", "03/09/2031 6:45 PM", "reformatted"),
+        ("2031-03-09 18:45", "03/09/2031 6:45 AM", "lost"),
+        ("2031-03-09 18:45", "2031-03-09", "lost"),
+        ("2031-03", "March 2031", "reformatted"),
+        ("2031-03", "04/2031", "lost"),
         ("03092031", "03/09/2031", "reformatted"),
         ("ab", "AB", "reformatted"),
         ("", "(___) ___", "reformatted"),
@@ -81,30 +83,6 @@ def test_moved_beside(given, held, beside, moved):
 
 
 @pytest.mark.parametrize(
-    ("hints", "sample", "spelling"),
-    [
-        (["Born (DD/MM/YYYY)"], "", "%d/%m/%Y"),
-        (["mm-dd-yy"], "", "%m-%d-%y"),
-        (["TT.MM.JJJJ"], "", "%d.%m.%Y"),
-        ([], "25/01/2030", "%d/%m/%Y"),
-        ([], "01/25/2030", "%m/%d/%Y"),
-        ([], "01/02/2030", None),
-    ],
-)
-def test_spelling(hints, sample, spelling):
-    assert dates.spelling(hints, sample) == spelling
-
-
-def test_a_date_is_read_in_each_spelling_and_never_taken_for_the_next_day():
-    chance = random.Random(7)
-    for _ in range(300):
-        day = datetime.date(1950, 1, 1) + datetime.timedelta(chance.randrange(36500))
-        for spelling in ("%Y-%m-%d", "%d %B %Y", "%b %d, %Y"):
-            assert dates.parse(day.strftime(spelling)) == [day]
-            assert not dates.shows(day + datetime.timedelta(1), day.strftime(spelling))
-
-
-@pytest.mark.parametrize(
     ("sample", "number", "typed"),
     [
         ("$ 5.00", "1234.5", "1234.50"),
@@ -115,23 +93,3 @@ def test_a_date_is_read_in_each_spelling_and_never_taken_for_the_next_day():
 )
 def test_with_decimals_of(sample, number, typed):
     assert verdict.with_decimals_of(sample, number) == typed
-
-
-HOURS, SIXTY, HALVES = [f"{n:02}" for n in range(24)], [f"{n:02}" for n in range(60)], ["AM", "PM"]
-
-
-@pytest.mark.parametrize(
-    ("time", "columns", "labels"),
-    [
-        ("6:05 pm", [HOURS, SIXTY], ["18", "05"]),
-        ("18:05", [HOURS, SIXTY, SIXTY], ["18", "05", "00"]),
-        ("0:05", [HOURS[1:13], SIXTY, HALVES], ["12", "05", "AM"]),
-        ("12:05", [HALVES, HOURS[:12], SIXTY], ["PM", "00", "05"]),
-        ("18:05", [HOURS[1:13], SIXTY], []),
-        ("18:05", [HOURS, SIXTY[::15]], []),
-        ("18:05:30", [HOURS, SIXTY], []),
-        ("Lima", [HOURS, SIXTY], []),
-    ],
-)
-def test_time_labels(time, columns, labels):
-    assert dates.time_labels(time, columns) == labels

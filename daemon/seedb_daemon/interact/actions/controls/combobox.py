@@ -26,7 +26,7 @@ async def fill_combobox(field: Field, act: Act) -> None:
                 raise
     if await _takes_as_tags(field, act):
         return None
-    await respell_time(field, act, [*dropdown.offered])
+    await respell_time(field, act, dropdown.offered)
     await field.element.call("beginPopup")
     box = TextBox(field, act, field.value)
     await box.write()

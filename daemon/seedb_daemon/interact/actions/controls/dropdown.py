@@ -1,4 +1,4 @@
-"""Custom dropdowns, for one choice or several: open, search, pick, confirm, close, and read the widget."""
+"""Custom dropdowns, for one choice or several: open, search, pick, confirm and close."""
 
 import contextlib
 import re
@@ -8,6 +8,7 @@ from seedb_daemon.browsers.cdp import Json
 from seedb_daemon.core.locate import retry
 from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls import times, verdict
+from seedb_daemon.interact.actions.controls.choices import SEE_DIFF, Choices
 from seedb_daemon.interact.actions.controls.entry import enter, insert, press
 from seedb_daemon.interact.actions.controls.field import Field, allow_step
 from seedb_daemon.interact.actions.controls.options import listed, no_option, quoted, split_labels
@@ -18,9 +19,7 @@ from seedb_daemon.tabs.model.element import Element, PermanentError, TransientEr
 _SCREENS_OF_OPTIONS = 200
 _PATIENCE_SECONDS = 3.0
 _TYPED_IN = ("combobox", "tags", "text")
-_COUNT = re.compile(r"(?i)\(?\+ ?(\d+)(?: ?(?:\.+|…|more|others?))?\)?|(\d+) (?:\w+ )?(?:selected|more)")
 _MOST_BRANCHES = 30
-_SEE = "see what happened: seedb snapshot --diff"
 
 
 class Dropdown:
@@ -29,21 +28,13 @@ class Dropdown:
     def __init__(self, field: Field, act: Act, *, tentative: bool = False) -> None:
         self._field, self._act, self._tentative = field, act, tentative
         self.chosen: list[str] = []
-        # Every label that it has offered.
-        self.offered: dict[str, None] = {}
-        # Its options have roles, so other text that appears is no option.
-        self._has_roles = False
-        self._was_open = False
-        self._before: Json = {}
+        self._held = Choices(field, act)
         self._searched: Element | None = None
         self._picked: Element | None = None
-        self._marked: set[str] = set()
-        # The options that lead to others. A list of lists may show only the last that was picked.
-        self._branches: set[str] = set()
-        # The labels that it showed, or that raised its count of choices, as they were picked.
-        self._counted: set[str] = set()
-        # How many choices it last said it has no room to show.
-        self._left_out = 0
+
+    @property
+    def offered(self) -> list[str]:
+        return list(self._held.offered)
 
     async def fill(self) -> None:
         """Choose the value, or each of its comma-separated parts if no option has the whole of it."""
@@ -60,9 +51,7 @@ class Dropdown:
         field, act = self._field, self._act
         act.verified(field.element)
         await field.element.call("beginPopup")
-        self._before = await field.element.call("choiceShown", True)
-        self._left_out = _left_out(self._before)
-        self._was_open = await field.element.call("isDropdownOpen")
+        await self._held.begin()
         labels = self.chosen
         try:
             if otherwise and len(otherwise) > len(wanted):
@@ -71,12 +60,12 @@ class Dropdown:
                 await self._pick_each(wanted)
         except Error as error:
             await self._put_away(failed=True)
-            error.message += f"; it did get {listed(labels)}" * bool(labels) + await self._damage(labels)
+            error.message += f"; it did get {listed(labels)}" * bool(labels) + await self._held.damage(labels)
             raise
         if self._picked:
             await confirm_popup(self._picked, act)
         await self._put_away()
-        await self._verify(labels)
+        await self._held.verify(labels, clicked=bool(self._picked), is_ticked=self._is_still_ticked)
         return labels
 
     async def lists_before_typing(self) -> bool:
@@ -92,7 +81,7 @@ class Dropdown:
     async def _pick_whole_or_parts(self, whole: str, parts: list[str]) -> None:
         if await self._has(whole):
             # A list that makes new options offers whatever is typed.
-            creates = bool(self._searched) and await self._has(whole[:-1])
+            creates = bool(self._searched) and await self._has(whole + "q")
         elif self._field.tags:
             creates = True
         elif await self._has(parts[0]):
@@ -101,17 +90,14 @@ class Dropdown:
             creates = bool(_offer(parts[0], await self._look("")))
         if creates:
             await self._pick_each(parts[:1])
-            was_shown = await self._is_held(self.chosen[0])
+            was_shown = await self._held.has(self.chosen[0])
             await self._pick_each(parts[1:2])
-            if not was_shown or await self._is_held(self.chosen[0]):
+            if not was_shown or await self._held.has(self.chosen[0]):
                 return await self._pick_each(parts[2:])
             # The second took the place of the first, so it holds only one.
+            self._act.notes.append(f"{self._field} was first given {listed(self.chosen)} in turn")
             self.chosen.clear()
         return await self._pick_each([whole])
-
-    async def _is_held(self, label: str) -> bool:
-        shown = await self._field.ask(self._act, "choiceShown", True)
-        return bool(shown and (self._shows(label, shown) or _left_out(shown)))
 
     async def _has(self, label: str) -> bool:
         await self._open()
@@ -123,7 +109,7 @@ class Dropdown:
             # It opened as the pointer arrived, and the click closed it.
             await click_part(self._picked, self._act)
         found = await self._search(wanted)
-        if not found["matches"] and wanted in self._before["texts"]:
+        if not found["matches"] and wanted in self._held.before["texts"]:
             # Many lists leave out what is chosen already.
             return wanted
         if not found["matches"] and (last := await self._set_time(wanted)):
@@ -135,30 +121,21 @@ class Dropdown:
             if error.code == Code.NO_OPTION and await self._create(wanted):
                 return wanted
             raise
-        label = str(option["label"])
-        if option["branch"]:
-            self._branches.add(label)
+        label, held = str(option["label"]), self._held
         # A second click would take it out of a list that allows several.
-        is_ticked = option["ticked"] and not option["highlighted"]
-        if is_ticked or (option["marked"] and verdict.shows(label, self._before["texts"])):
-            self._marked.add(label)
+        if held.includes(option):
             return label
         await self._click(option)
-        shown = await self._field.ask(self._act, "choiceShown", True)
-        was_chosen = verdict.shows(label, self._before["texts"]) or (
-            shown and _left_out(shown) < self._left_out
-        )
-        if shown and was_chosen and not self._shows(label, shown):
+        if await held.is_undone(label):
             await self._open()
             await self._search(wanted)
             await self._click(await self._await_option(wanted))
-            shown = await self._field.ask(self._act, "choiceShown", True)
-        if shown and (self._shows(label, shown) or was_chosen or _left_out(shown) > self._left_out):
-            self._counted.add(label)
-        self._left_out = _left_out(shown) if shown else 0
-        if shown and any(one["ticked"] for one in (await self._look(label))["matches"]):
-            self._marked.add(label)
+        if await held.note_click(option) and await self._is_ticked(label):
+            held.marked.add(label)
         return label
+
+    async def _is_ticked(self, label: str) -> bool:
+        return any(one["ticked"] for one in (await self._look(label))["matches"])
 
     async def _set_time(self, wanted: str) -> Element | None:
         """A time picker's options are hours and minutes. It may have taken the whole as that was typed."""
@@ -244,7 +221,7 @@ class Dropdown:
             ):
                 matches = (await self._look(longer))["matches"]
             if not matches:
-                error = no_option(trigger, wanted, list(self.offered))
+                error = no_option(trigger, wanted, self.offered)
                 raise TransientError(error.code, error.message, error.hint)
             if len(matches) > 1:
                 message = f"{trigger} has {len(matches)} options {quoted(wanted)}"
@@ -262,11 +239,8 @@ class Dropdown:
     async def _look(self, wanted: str) -> Json:
         found = await self._field.ask(self._act, "findOption", wanted)
         if not found:
-            raise PermanentError(Code.STALE_REF, f"{self._field} left the page as it was worked", _SEE)
-        if found["real"] and not self._has_roles:
-            self.offered, self._has_roles = {}, True
-        if found["real"] or not self._has_roles:
-            self.offered.update(dict.fromkeys(found["labels"]))
+            raise PermanentError(Code.STALE_REF, f"{self._field} left the page as it was worked", SEE_DIFF)
+        self._held.note_options(found)
         return dict(found)
 
     async def _put_away(self, *, failed: bool = False) -> None:
@@ -274,9 +248,11 @@ class Dropdown:
         field, act, box = self._field, self._act, self._searched
         # Search text that was not chosen could be taken for a choice when the box is left.
         if box and (failed or not self._picked) and await act.ask(unless_gone(box.call("readField"))):
-            await enter(box, act, lambda: insert(act, self._before["typed"] * (box.id == field.element.id)))
+            await enter(
+                box, act, lambda: insert(act, self._held.before["typed"] * (box.id == field.element.id))
+            )
             await act.rest()
-        if self._before["inline"]:
+        if self._held.before["inline"]:
             return
         if await field.ask(act, "isDropdownOpen"):
             await press(act, "Escape")
@@ -289,74 +265,12 @@ class Dropdown:
             with contextlib.suppress(Error):
                 await click_opener(field, act)
 
-    async def _damage(self, labels: list[str]) -> str:
-        """Words for what it shows after a failure, if that is not what it showed before."""
-        now = await self._field.ask(self._act, "choiceShown", True)
-        if labels or not now or _display(now) == _display(self._before):
-            return ""
-        return f"; it now shows {listed(_display(now))}"
-
-    def _shows(self, label: str, shown: Json) -> bool:
-        # "XL" holds "L", and is another choice.
-        texts = [text for text in _display(shown) if text == label or text not in self.offered]
-        is_respelled = any(times.same(label, text) for text in _display(shown))
-        return verdict.shows(label, texts) or is_respelled or label in shown["elsewhere"]
-
     async def _is_still_ticked(self, label: str) -> bool:
         """Some show their choices only in the list, and some undo them as that closes."""
         await self._open()
         ticked = any(one["ticked"] for one in (await self._search(label))["matches"])
         await self._put_away(failed=True)
         return ticked
-
-    async def _verify(self, labels: list[str]) -> None:
-        field, act = self._field, self._act
-        if not (shown := await field.ask(act, "choiceShown", True)):
-            return field.unverified(act, "then left the page, so its choice was not read back")
-        fresh = [text for text in _display(shown) if text not in _display(self._before)]
-        unseen = [label for label in labels if not self._shows(label, shown)]
-        counted = self._counted if len(unseen) <= _left_out(shown) else set()
-        for label in labels:
-            if shown["sent"] and label not in shown["sent"] and set(shown["sent"]) & set(self.offered):
-                message = (
-                    f"{quoted(label)} was clicked, but the form of {field} would send {listed(shown['sent'])}"
-                )
-                raise Error(Code.BAD_VALUE, message, _SEE)
-            if label not in unseen or label in shown["sent"] or label in counted:
-                continue
-            if label in self._branches and label != labels[-1] and not self._marked:
-                continue
-            if label in self._marked and (fresh or not self._picked):
-                continue
-            if label in self._marked and not _display(shown) and await self._is_still_ticked(label):
-                continue
-            if not _display(shown) and self._was_open:
-                field.unverified(act, f"shows no choice; {quoted(label)} was clicked")
-                continue
-            if not fresh or set(fresh) & (set(self.offered) | set(labels)) or field.kind == "tags":
-                message = f"{field} did not take {quoted(label)}: it shows {listed(_display(shown))}"
-                raise Error(Code.BAD_VALUE, message, _SEE)
-            field.unverified(act, f"shows {listed(fresh)} after the click on {quoted(label)}")
-        held = shown["sent"] or [
-            text for text in self._before["texts"] if self._has_roles and text in self.offered
-        ]
-        if kept := [
-            text for text in held if text and text not in labels and verdict.shows(text, shown["texts"])
-        ]:
-            act.notes.append(f"{field} also has {listed(list(dict.fromkeys(kept)))}")
-        if field.value and len(labels) == 1 and labels[0].lower() != field.value.strip().lower():
-            field.reformatted(act, labels[0])
-        settled = await field.ask(act, "choiceShown", False)
-
-        async def check() -> None:
-            """Filling another field may reset it."""
-            now = await field.ask(act, "choiceShown", False)
-            lost = [one for one in labels if now and self._shows(one, settled) and not self._shows(one, now)]
-            if lost:
-                raise Error(Code.BAD_VALUE, f"{field} did not keep the choice {listed(lost)}", _SEE)
-
-        act.checks.append(check)
-        return None
 
 
 def _offer(wanted: str, found: Json) -> str | None:
@@ -365,13 +279,3 @@ def _offer(wanted: str, found: Json) -> str | None:
         rf"(?i)(press enter to )?(create|add|new)\b[^:\"“']*?[: \"“']+{re.escape(wanted)}[\"”'.…]*"
     )
     return next(filter(offer.fullmatch, found["labels"]), None)
-
-
-def _display(shown: Json) -> list[str]:
-    return [text for text in dict.fromkeys([*shown["texts"], shown["typed"]]) if text]
-
-
-def _left_out(shown: Json) -> int:
-    """How many choices a text such as "+2" or "3 selected" stands for."""
-    counts = filter(None, map(_COUNT.fullmatch, shown["texts"]))
-    return max((int(found[1] or found[2]) for found in counts), default=0)

@@ -4,7 +4,7 @@ import { elementInfo } from "../describe.js";
 import { selfAndAncestors } from "../dom.js";
 import { elementOf } from "../identity.js";
 import { optionsInSight } from "./dropdown.js";
-import { drawnText, isVisible, ownText, partsOf } from "./widget.js";
+import { closest, drawnText, isVisible, ownText, partsOf } from "./widget.js";
 
 const TOGGLE = /switcher|expand|toggle|caret|arrow/i;
 /** The labels of the branches that were opened for this dropdown. @type {WeakMap<Element, Set<string>>} */
@@ -16,13 +16,16 @@ function toggleOf(option) {
   const rows = selfAndAncestors(option).slice(0, option.role ? 1 : 4);
   const row = rows.findLast((one) => drawnText(one) === drawnText(option)) ?? option;
   if (row.ariaExpanded === "true") return undefined;
-  const parts = partsOf(row).filter(isVisible);
-  return parts.slice(1, Math.max(parts.findIndex(ownText), 0)).find((one) => {
+  const parts = partsOf(row).slice(1).filter(isVisible);
+  const label = parts.findIndex(ownText);
+  return (label < 0 ? parts : parts.slice(0, label)).find((one) => {
     const { width, height } = one.getBoundingClientRect();
     const words = `${one.getAttribute("class")} ${one.ariaLabel}`;
     const isOpen = one.ariaExpanded === "true" || /[-_](open|expanded|leaf|noop|hide)\b/.test(words);
+    // In a flat list an arrow is only an icon, and a click on it would choose its option.
+    const isInTree = /tree/i.test(words) || closest(row, "[role^=tree]");
     const isDrawn = one.childElementCount > 0 || getComputedStyle(one, "::before").content !== "none";
-    return width > 5 && width < 40 && height < 48 && TOGGLE.test(words) && isDrawn && !isOpen;
+    return width > 5 && width < 40 && height < 48 && isInTree && TOGGLE.test(words) && isDrawn && !isOpen;
   });
 }
 

@@ -81,8 +81,9 @@ function filtersChoices(field) {
   const searchesSite =
     field.matches("[name], [enterkeyhint=search]") || closest(field, "search, [role=search]");
   const wrapper = wrappersOf(field, 80).find((one) => one.role === "combobox");
-  // A select draws its own placeholder.
-  const isBare = field.role === "combobox" && !field.getAttribute("placeholder");
+  // A select draws its own frame and placeholder.
+  const isFramed = frameOf(field) || isBorderless(field);
+  const isBare = field.role === "combobox" && !field.getAttribute("placeholder") && isFramed;
   const isPopup = (/** @type {Element} */ one) =>
     floats(one) && !holds(frameOf(field) ?? field, one.parentElement);
   return Boolean((wrapper || isBare) && !searchesSite && !wrappersOf(field, innerHeight * 0.6).some(isPopup));
