@@ -196,6 +196,13 @@ class Act:
         """Wait for the short timers that the input has set so far."""
         await asyncio.gather(*(self.ask(timers.elapse()) for timers in self._timers.values()))
 
+    async def outlast_other_timers(self, within_ms: float) -> None:
+        """Wait for the page's timers that are due this soon, though no input is known to have set them."""
+        dues = await asyncio.gather(*(self.ask(one.outstanding(within_ms)) for one in self._timers.values()))
+        if wait := max(filter(None, dues), default=0):
+            await asyncio.sleep(wait / 1000)
+            await self.rest()
+
     async def rest(self) -> None:
         """Let the page react to the input so far."""
         waits = [self.ask(timers.elapse()) for timers in self._timers.values()]

@@ -43,11 +43,13 @@ class Choices:
         if found["real"] or not self._has_roles:
             self.offered.update(dict.fromkeys(found["labels"]))
 
-    def includes(self, option: Json) -> bool:
-        """Whether the option is chosen already."""
-        is_ticked = option["ticked"] and not option["highlighted"]
-        if is_ticked or (option["marked"] and verdict.shows(option["label"], self.before["texts"])):
-            self.marked.add(option["label"])
+    async def includes(self, option: Json) -> bool:
+        """Whether the option is chosen already. A search with a comma in it may have chosen it."""
+        label, is_ticked = option["label"], option["ticked"] and not option["highlighted"]
+        is_shown = option["marked"] and verdict.shows(label, self.before["texts"])
+        is_new = label not in self.before["sent"] and label in (await self._read() or self.before)["sent"]
+        if is_ticked or is_shown or is_new:
+            self.marked.add(label)
             return True
         return False
 

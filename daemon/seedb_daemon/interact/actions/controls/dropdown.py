@@ -123,7 +123,7 @@ class Dropdown:
             raise
         label, held = str(option["label"]), self._held
         # A second click would take it out of a list that allows several.
-        if held.includes(option):
+        if await held.includes(option):
             return label
         await self._click(option)
         if await held.is_undone(label):

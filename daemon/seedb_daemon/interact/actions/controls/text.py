@@ -24,6 +24,7 @@ from seedb_daemon.tabs.model.element import unless_gone
 _INSERTED_LINES = 500
 # The longest value that a mask is expected to take.
 _MASKED_CHARACTERS = 40
+_LATE_LIST_MS = 300
 _DIAL_CODE = re.compile(r"\+\d{1,4} ?")
 
 
@@ -41,6 +42,9 @@ class TextBox:
         leaves = leaves and (self._field.may_leave or await self._awaits_change())
 
         async def check() -> None:
+            if on_suggestions and self._field.may_be_widget:
+                # Its list may come at the end of a longer chain of timers.
+                await self._act.outlast_other_timers(_LATE_LIST_MS)
             told = await self._commit(leaves)
             if told["suggesting"] and on_suggestions:
                 await on_suggestions()

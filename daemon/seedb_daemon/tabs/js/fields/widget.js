@@ -108,7 +108,7 @@ export function sharesPlace(one, other) {
 /** Whether a text box is laid over the face of a dropdown, and so is a part of that.
  * @param {Element} box @param {Element} face */
 export function liesOnFace(box, face) {
-  if (!(box instanceof HTMLInputElement) || face.role !== "combobox") return false;
+  if (!(box instanceof HTMLInputElement) || face.role !== "combobox" || face.matches("input")) return false;
   const [inner, outer] = [box, face].map((one) => one.getBoundingClientRect());
   return (
     inner.left >= outer.left &&
