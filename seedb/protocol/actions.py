@@ -120,9 +120,9 @@ class Fill(Action):
     """Set fields, and read each value back.
 
     `fill TARGET VALUE`, or `fill e3=Courier e5=@card.txt e9=true` for several refs, where @file is the
-    file's text and @@ is a literal @. It sets text, dates (2031-03-09), sliders, checkboxes and radios
-    (true or false), selects and dropdowns (by label), tags (a, b), file fields (by path), editors and
-    grid cells.
+    file's text and @@ is a literal @. It sets text, dates and times (2031-03-09 18:45), sliders,
+    checkboxes (true or false), radios, selects and dropdowns (by label), tags (a, b), file fields (by
+    path), editors and grid cells.
     """
 
     command = "fill"

@@ -25,12 +25,15 @@ UNSUPPORTED = {
     "ion-rangeslider/slider": "NOT_EDITABLE",
     "jquery-ui/slider": "NOT_EDITABLE",
     "jspreadsheet/cell": "NOT_EDITABLE",
+    "kendo-react/created": "unverified",
     "mobiledoc/prose": "BAD_VALUE",
+    "primereact/editable": "NO_OPTION",
     "react-edit-text/text": "NOT_EDITABLE",
     "react-input-slider/slider": "NOT_EDITABLE",
     "react-modern-calendar-datepicker/date": "BAD_VALUE",
     "reactgrid/cell": "NOT_EDITABLE",
     "rsuite/month": "BAD_VALUE",
+    "tdesign/tags": "unverified",
     "ztree/tick": "BAD_VALUE",
 }
 SOURCES = {

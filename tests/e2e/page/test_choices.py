@@ -131,3 +131,20 @@ def test_an_arrow_in_a_flat_list_is_not_taken_for_a_branch(cli, show):
 
     cli.fails("NO_OPTION", "select", "#box", "Falling")
     assert cli.js("kept") == []
+
+
+def test_an_option_whose_element_goes_to_another_as_the_pointer_arrives_is_found_again(cli, show):
+    show(
+        LIST.format("""list.onmouseover = () => { list.onmouseover = null;
+    [...list.children].forEach((option, n) => option.textContent = ['green', 'blue', 'red'][n]) }""")
+    )
+
+    cli("fill", "#box", "green")
+    assert cli.js("kept") == ["green"]
+
+
+def test_a_choice_that_is_shown_in_a_live_region_counts(cli, show):
+    show(LIST.format("").replace("<b ", "<b aria-live=polite "))
+
+    assert "unverified" not in cli("fill", "#box", "blue")
+    assert cli.js("kept") == ["blue"]

@@ -148,9 +148,13 @@ def test_a_date_is_spelled_as_the_field_asks_and_committed(cli, show, frame):
     [
         ("readonly", "<input type=time value=09:00 onchange='clock = value'>"),
         ("readonly", "<p onclick='clock = event.target.textContent'><b>18:30</b> <b>18:45</b></p>"),
+        (
+            "readonly",
+            "<select id=h><option>9<option>18</select><select onchange='clock = `${h.value}:${value}`'><option>00<option>45</select>",
+        ),
         ("", ""),
     ],
-    ids=["box", "list", "typed"],
+    ids=["box", "list", "selects", "typed"],
 )
 def test_a_date_gets_its_time_in_the_popup_or_in_the_fields_own_spelling(cli, show, marks, controls):
     page = CALENDAR.format(f"{marks} onchange='kept = value'").replace("= picked;", "= picked + ' ' + clock;")
@@ -160,6 +164,15 @@ def test_a_date_gets_its_time_in_the_popup_or_in_the_fields_own_spelling(cli, sh
 
     assert "unverified" not in cli("fill", "#box", "2031-03-09 18:45")
     assert cli.js("kept") == ("9/3/2031 18:45" if controls else "9/3/2031 6:45 PM")
+
+
+def test_days_whose_parent_has_no_box_are_a_calendar(cli, show):
+    page = CALENDAR.format("readonly").replace("<div id=days ", "<div ")
+    page = page.replace('20px"></div>', '20px"><div id=days style=display:contents></div></div>')
+    show(f"<div style=margin-left:400px>{page}</div>")
+
+    cli("fill", "#box", "2031-03-09")
+    assert cli.js("kept") == "9/3/2031"
 
 
 def test_a_time_that_cannot_be_set_is_an_error(cli, show):
@@ -225,3 +238,9 @@ def test_a_range_with_a_box_for_each_end_is_typed_in_both(cli, show):
 
     cli("fill", "#start", "2031-03-09 to 2031-04-02")
     assert cli.js("[start.value, end.value]") == ["09.03.2031", "02.04.2031"]
+
+
+def test_a_date_that_a_combobox_only_keeps_as_text_is_unverified(cli, show):
+    show("<input id=box role=combobox>")
+
+    assert "unverified" in cli("fill", "#box", "2031-03-09")

@@ -19,6 +19,8 @@ from seedb_daemon.interact.actions.controls.verdict import judge
         ("2031-03-09 18:45", "03/09/2031 6:45 PM", "reformatted"),
         ("2031-03-09 18:45", "03/09/2031 6:45 AM", "lost"),
         ("2031-03-09 18:45", "2031-03-09", "lost"),
+        ("03/09/2031 06:45 PM", "3/9/2031 6:45 PM", "reformatted"),
+        ("03/09/2031 06:45 PM", "3/8/2031 6:45 PM", "lost"),
         ("2031-03", "March 2031", "reformatted"),
         ("2031-03", "04/2031", "lost"),
         ("03092031", "03/09/2031", "reformatted"),

@@ -182,8 +182,11 @@ function existingIdentity(control, row, subject) {
   const latest = held.at(-1);
   if (same || !latest) return same;
   const uncounted = (/** @type {string} */ text) => text.replace(/\s*[([（]\d+\+?[)\]）]/g, "");
+  // A list that draws only the options in view gives their elements to others as it scrolls.
   const renamedByUs =
-    box.element === actedOn && (!formerNames.has(name) || row?.facts.keys.some((key) => key !== name));
+    box.element === actedOn &&
+    line.role !== "option" &&
+    (!formerNames.has(name) || row?.facts.keys.some((key) => key !== name));
   const sameField = latest.field !== "" && latest.field === fieldKey(control);
   return renamedByUs || sameField || uncounted(latest.name) === uncounted(name) ? latest : undefined;
 }
@@ -262,9 +265,11 @@ export function elementOf(id) {
   throw commandError("STALE_REF", "the element left the page during the command", "take a new snapshot");
 }
 
-/** The text of the element's row, used to detect that the row has changed. @param {number} id */
+/** The text of the element's row, or of the option that it is, used to detect that the row has changed. @param {number} id */
 export function rowTextOf(id) {
-  return identities.get(id)?.rowElement?.deref()?.textContent ?? "";
+  const identity = identities.get(id);
+  const row = identity?.rowElement ?? (identity?.role === "option" ? identity.element : undefined);
+  return row?.deref()?.textContent ?? "";
 }
 
 /**

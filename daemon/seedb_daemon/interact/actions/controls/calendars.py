@@ -25,6 +25,7 @@ from seedb_daemon.tabs.model.element import Element, PermanentError, unless_gone
 _ROUNDS, _MOST_TURNS = 40, 120
 # A calendar further than this from the date is first moved by typing it.
 _NEAR_MONTHS = 12
+_LATE_MS = 500
 
 
 class Calendar:
@@ -47,6 +48,9 @@ class Calendar:
         may_have_popup = self._field.kind == "combobox" or self._field.may_be_widget
         if by_button and may_have_popup and not await self._read(day):
             await open_by_key(self._field, act)
+            # Some draw their months only once the popup has slid in.
+            await act.outlast_other_timers(_LATE_MS)
+            await wait_out_slide(self._field, act)
         return bool(await self._read(day))
 
     async def steer(self, day: datetime.date, text: str) -> None:

@@ -111,7 +111,10 @@ class Choices:
             if not _display(shown) and self._was_open:
                 field.unverified(act, f"shows no choice; {quoted(label)} was clicked")
                 continue
-            if not fresh or set(fresh) & (set(self.offered) | set(labels)) or field.kind == "tags":
+            is_other = set(fresh) & {*self.offered, *labels} or (
+                times.parse(label) and any(map(times.parse, fresh))
+            )
+            if not fresh or is_other or field.kind == "tags":
                 message = f"{field} did not take {quoted(label)}: it shows {listed(_display(shown))}"
                 raise Error(Code.BAD_VALUE, message, SEE_DIFF)
             field.unverified(act, f"shows {listed(fresh)} after the click on {quoted(label)}")

@@ -9,7 +9,7 @@ from seedb_daemon.interact.actions.controls.dropdown import Dropdown
 from seedb_daemon.interact.actions.controls.field import Field
 from seedb_daemon.interact.actions.controls.options import is_list
 from seedb_daemon.interact.actions.controls.text import TextBox
-from seedb_daemon.interact.actions.controls.time_picker import respell_time
+from seedb_daemon.interact.actions.controls.time_picker import hinted_time, respell_time
 
 
 async def fill_combobox(field: Field, act: Act) -> None:
@@ -17,6 +17,8 @@ async def fill_combobox(field: Field, act: Act) -> None:
     if not field.value:
         return await _empty(field, act)
     dropdown = Dropdown(field, act, tentative=not field.keeps_choice)
+    if await _takes_hinted_time(field, act):
+        return None
     if not field.searches or field.tags or (not field.in_form and await dropdown.lists_before_typing()):
         try:
             return await dropdown.fill()
@@ -53,6 +55,21 @@ async def fill_combobox(field: Field, act: Act) -> None:
         hint = f"to choose it: seedb select {field.element.ref} OPTION"
         field.unverified(act, f"holds the text, and its suggestion was not chosen; {hint}")
     return None
+
+
+async def _takes_hinted_time(field: Field, act: Act) -> bool:
+    """A box that shows how to spell a time is made for typing one."""
+    if field.keeps_choice or not (text := await hinted_time(field)):
+        return False
+    try:
+        await TextBox(field, act, text).fill_and_leave()
+    except Error as error:
+        if error.code != Code.BAD_VALUE:
+            raise
+        return False
+    if text != field.value:
+        field.reformatted(act, text)
+    return True
 
 
 async def _takes_as_tags(field: Field, act: Act) -> bool:

@@ -56,6 +56,8 @@ async def _type(field: Field, when: When, spelled: list[str], act: Act) -> None:
         field.reformatted(act, " – ".join(texts))
     if not spelled and await field.ask(act, "isCalledInvalid"):
         field.unverified(act, "calls the date invalid, and may want it spelled in another way")
+    elif not spelled and field.kind == "combobox" and await field.ask(act, "readField") == field.value:
+        field.unverified(act, "holds the text as typed, and does not say how it spells a date")
 
 
 async def _correct_time(field: Field, when: When, act: Act) -> None:

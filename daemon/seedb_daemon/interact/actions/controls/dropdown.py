@@ -125,7 +125,10 @@ class Dropdown:
         # A second click would take it out of a list that allows several.
         if await held.includes(option):
             return label
-        await self._click(option)
+        if not await unless_gone(self._click(option)):
+            # Scrolling to it has drawn the list anew.
+            await self._search(wanted)
+            await self._click(await self._await_option(wanted))
         if await held.is_undone(label):
             await self._open()
             await self._search(wanted)
@@ -147,9 +150,10 @@ class Dropdown:
             return box
         return await pick_time(field, time, self._act)
 
-    async def _click(self, option: Json) -> None:
-        self._picked = self._field.element.sibling(option["element"])
-        await click_part(self._picked, self._act)
+    async def _click(self, option: Json) -> Element:
+        await click_part(part := self._field.element.sibling(option["element"]), self._act)
+        self._picked = part
+        return part
 
     async def _open(self) -> None:
         field, act = self._field, self._act

@@ -56,9 +56,6 @@ async def _choose_behind_widget(field: Field, native: Json, wanted: list[str], a
             _check_later(field, wanted, act)
             return wanted
         await _set(field, list(former), act)
-        # The focus may have opened its list.
-        await act.ask(field.element.world.call("leaveField", None))
-        await act.rest()
     return await Dropdown(field, act).choose(wanted)
 
 

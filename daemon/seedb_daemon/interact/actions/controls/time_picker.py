@@ -20,6 +20,8 @@ async def pick_time(field: Field, time: datetime.time, act: Act, *, opens: bool 
         return None
     if options := [one for one in found["options"] if times.parse(one["label"]) == time]:
         await click_part(picked := field.element.sibling(options[0]["element"]), act)
+    elif len(found["selects"]) > 1:
+        picked = await _choose_in_selects([*map(field.element.sibling, found["selects"])], time, act)
     elif found["box"]:
         await _set_box(
             await Field.of(picked := field.element.sibling(found["box"]), f"{time:%H:%M}"), time, act
@@ -42,6 +44,17 @@ async def _pick_in_columns(field: Field, time: datetime.time, act: Act) -> Eleme
         picked = field.element.sibling(option)
         await click_part(picked, act)
     return picked
+
+
+async def _choose_in_selects(selects: list[Element], time: datetime.time, act: Act) -> Element | None:
+    lists = [(await select.call("optionsOf"))["options"] for select in selects]
+    columns = [{one["label"]: n for n, one in enumerate(options) if not one["disabled"]} for options in lists]
+    labels = times.labels(time, [list(column) for column in columns]) if all(columns) else []
+    for select, column, label in zip(selects, columns, labels, strict=False):
+        await act.begin(select)
+        await act.send([select.world.send("setOptions", select.id, [column[label]])])
+        await act.rest()
+    return selects[-1] if labels else None
 
 
 async def _step_to(field: Field, time: datetime.time, act: Act) -> Element | None:
@@ -88,7 +101,13 @@ async def respell_time(field: Field, act: Act, samples: list[str]) -> None:
     if not (time := times.parse(field.value)):
         return
     like = [times.replaced(sample, time) for sample in samples if times.parse(sample)]
-    text = next(iter(like), None) or times.spelled(await field.element.call("dateHints"), time)
+    text = next(iter(like), None) or await hinted_time(field)
     if text and text != field.value and times.parse(text) == time:
         field.value = text
         field.reformatted(act, text)
+
+
+async def hinted_time(field: Field) -> str | None:
+    """The value as the field's hint spells a time. None if the value is no time, or there is no hint."""
+    time = times.parse(field.value)
+    return times.spelled(await field.element.call("dateHints"), time) if time else None

@@ -54,7 +54,8 @@ def replaced(sample: str, time: datetime.time) -> str | None:
 
 def spelled(hints: list[str], time: datetime.time) -> str | None:
     """The time as a hint such as `hh:mm aa` asks for it."""
-    if not (found := next(filter(None, map(_PATTERN.search, hints)), None)):
+    short = [hint.replace("hour:minute", "h:mm").replace(":second", ":ss") for hint in hints]
+    if not (found := next(filter(None, map(_PATTERN.search, short)), None)):
         return None
     half = found[3] and " " * found[3].startswith(" ") + "AM"
     return replaced(f"{1:0{len(found[1])}}:00" + ":00" * bool(found[2]) + (half or ""), time)

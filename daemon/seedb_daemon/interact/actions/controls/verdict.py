@@ -106,6 +106,9 @@ def _means_the_same(given: str, held: str) -> bool:
         return True
     if (when := When.of(given)) and (when.is_in(held) or not when.is_month):
         return when.is_in(held) and (when.is_month or dates.count(held) == len(when.days))
+    (given_day, given_time), (held_day, held_time) = times.split(given), times.split(held)
+    if given_time and given_time == held_time and given_day:
+        return _means_the_same(given_day, held_day)
     if len(re.findall(r"\d+", given)) >= 3 and wanted.isdigit() and _numbers(given) == _numbers(held):
         # A date whose parts were put in another order.
         return True

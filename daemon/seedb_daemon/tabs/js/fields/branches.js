@@ -23,7 +23,7 @@ function toggleOf(option) {
     const words = `${one.getAttribute("class")} ${one.ariaLabel}`;
     const isOpen = one.ariaExpanded === "true" || /[-_](open|expanded|leaf|noop|hide)\b/.test(words);
     // In a flat list an arrow is only an icon, and a click on it would choose its option.
-    const isInTree = /tree/i.test(words) || closest(row, "[role^=tree]");
+    const isInTree = /tree/i.test(`${words} ${row.className}`) || closest(row, "[role^=tree]");
     const isDrawn = one.childElementCount > 0 || getComputedStyle(one, "::before").content !== "none";
     return width > 5 && width < 40 && height < 48 && isInTree && TOGGLE.test(words) && isDrawn && !isOpen;
   });

@@ -72,7 +72,7 @@ function dayGrids(scope) {
 /** The elements of the months of each year in sight, where they stand several to a row. @param {Element} scope */
 function monthGrids(scope) {
   const patterns = monthPatterns();
-  const cells = partsOf(scope).filter((one) => /^\S{2,12}$/.test(ownText(one)) && isVisible(one));
+  const cells = partsOf(scope).filter((one) => /^.{2,12}$/.test(ownText(one)) && isVisible(one));
   const isInRow = (/** @type {Element[]} */ [first, second]) =>
     Math.abs(first.getBoundingClientRect().y - second.getBoundingClientRect().y) < 8;
   return cells
@@ -110,7 +110,8 @@ function yearIn(text, patterns) {
  * @param {Element[]} days @param {RegExp[]} patterns */
 function monthOf(days, patterns) {
   const [first, middle] = [days[0], days[days.length >> 1]].map((day) => day.getBoundingClientRect());
-  const grid = selfAndAncestors(days[0]).find((one) => holds(one, days[days.length - 1])) ?? days[0];
+  const grid =
+    selfAndAncestors(days[0]).find((one) => one.clientWidth && holds(one, days[days.length - 1])) ?? days[0];
   const { x, width } = grid.getBoundingClientRect();
   // A year may also stand beside its months.
   const lowest = byMonth ? middle.bottom : first.y - 5;

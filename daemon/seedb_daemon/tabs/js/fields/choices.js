@@ -100,7 +100,8 @@ export function optionsOf(id) {
 /** @param {number} id @param {number[]} indexes */
 export function setOptions(id, indexes) {
   const select = /** @type {HTMLSelectElement} */ (elementOf(id));
-  select.focus({ preventScroll: true });
+  // A widget may open its own list when its select gets the focus.
+  if (!isReplaced(select)) select.focus({ preventScroll: true });
   noteEdit(select, false);
   if ([...select.options].every((option) => option.selected === indexes.includes(option.index))) return;
   for (const option of select.options) option.selected = indexes.includes(option.index);

@@ -355,7 +355,10 @@ export function choiceShown(id, isCurrent) {
     !closest(one, `${LISTS}, ${OPTIONS}`) &&
     holds(closest(one, "dialog, [role$=dialog]") ?? document.body, trigger);
   const placeholder = isCurrent && box?.getAttribute("placeholder");
-  const beside = isCurrent && !isDropdownOpen(id) ? appeared().filter(isBeside).map(drawnText) : [];
+  // Some announce their choice by the very element that shows it.
+  const announced = queryDeep("[aria-live]", scope).filter(isVisible);
+  const beside =
+    isCurrent && !isDropdownOpen(id) ? [...appeared().filter(isBeside), ...announced].map(drawnText) : [];
   return {
     // A row of chips may have been taken for a popup, but it does not float.
     texts: textsIn(scope, popup && floats(popup) ? popup : undefined),

@@ -1,18 +1,17 @@
 // What sets the time in a popup: lists of hours, minutes, seconds and AM or PM, a list of times, boxes or buttons.
 
 import { elementInfo } from "../describe.js";
-import { queryDeep } from "../dom.js";
+import { queryDeep, selfAndAncestors } from "../dom.js";
 import { elementOf } from "../identity.js";
 import { appeared, clickablePart, optionsInSight } from "./dropdown.js";
-import { drawnText, isOnTop, isVisible, ownText } from "./widget.js";
+import { drawnText, floats, isOnTop, isVisible, ownText } from "./widget.js";
 
+const PART = /^(\d\d?[时時分秒]?|[ap]\.?m\.?)$/i;
 const TIME = /^\d\d?:\d\d(:\d\d)?(\s?[ap]\.?m\.?)?$/i;
 
 /** The options of the lists, from left to right. @param {number} id */
 function columnsOf(id) {
-  const parts = optionsInSight(elementOf(id)).options.filter((one) =>
-    /^(\d\d?[时時分秒]?|[ap]\.?m\.?)$/i.test(drawnText(one)),
-  );
+  const parts = optionsInSight(elementOf(id)).options.filter((one) => PART.test(drawnText(one)));
   /** @type {{left: number, right: number, options: Element[]}[]} */
   const columns = [];
   for (const option of parts) {
@@ -66,6 +65,12 @@ export function timeControls(id) {
     (one.type === "time" || TIME.test(one.value) || /\bhours?\b/i.test(labelText(one)));
   const box = fresh.find(holdsTime);
   const listed = fresh.filter((one) => TIME.test(drawnText(one)));
+  const selects = queryDeep("select").filter(
+    (one) =>
+      isOnTop(one) &&
+      selfAndAncestors(one).some(floats) &&
+      [...one.children].every((option) => PART.test(option.textContent?.trim() ?? "")),
+  );
   const half = fresh.find((one) => /^[ap]m$/i.test(ownText(one)));
   const opens = (/** @type {Element} */ one) =>
     /\b(open|select|pick|choose) time\b/i.test(labelText(one)) && isOnTop(one);
@@ -73,6 +78,7 @@ export function timeControls(id) {
   return {
     options: listed.map((one) => ({ label: drawnText(one), element: elementInfo(clickablePart(one), true) })),
     box: box ? elementInfo(box) : null,
+    selects: selects.map((one) => elementInfo(one)),
     hour: stepperOf(/hour/i),
     minute: stepperOf(/minute/i),
     half: half ? { element: elementInfo(half, true), label: ownText(half).toLowerCase() } : null,
