@@ -244,3 +244,12 @@ def test_a_date_that_a_combobox_only_keeps_as_text_is_unverified(cli, show):
     show("<input id=box role=combobox>")
 
     assert "unverified" in cli("fill", "#box", "2031-03-09")
+
+
+def test_an_amount_for_each_month_is_no_part_of_a_date(cli, show):
+    show(
+        "<p><input id=rent aria-label='Rent a month' size=8><input id=total aria-label='Rent a year' size=8>"
+    )
+
+    cli("fill", "#rent", "1234.5")
+    assert cli.js("[rent.value, total.value]") == ["1234.5", ""]

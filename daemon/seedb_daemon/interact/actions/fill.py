@@ -166,7 +166,7 @@ async def _set(field: Field, act: Act, *, leaves: bool) -> None:
     )
     if when and may_be_date and await fill_date(field, when, act):
         return
-    if field.kind == "text" and field.typeable:
+    if field.kind == "text" and field.one_line and field.typeable:
         await respell_time(field, act, [])
     await probe(field, act)
     match field.kind:

@@ -54,9 +54,11 @@ async def _type(field: Field, when: When, spelled: list[str], act: Act) -> None:
         await TextBox(box, act, text).fill_and_leave()
     if texts != [field.value]:
         field.reformatted(act, " – ".join(texts))
-    if not spelled and await field.ask(act, "isCalledInvalid"):
+    if spelled or field.searches:
+        return
+    if await field.ask(act, "isCalledInvalid"):
         field.unverified(act, "calls the date invalid, and may want it spelled in another way")
-    elif not spelled and field.kind == "combobox" and await field.ask(act, "readField") == field.value:
+    elif field.kind == "combobox" and await field.ask(act, "readField") == field.value:
         field.unverified(act, "holds the text as typed, and does not say how it spells a date")
 
 

@@ -73,8 +73,8 @@ function nameOfPart(field) {
 function partsNeeded(value) {
   const date = value.replace(/\d\d?:\d\d.*/, "");
   if (!/\d{4}/.test(date)) return date === "" && value ? ["hour", "minute"] : [];
-  const pieces = date.match(/\d+|\p{L}{3,}/gu)?.length ?? 0;
-  return pieces > 2 ? ["year", "month", "day"] : pieces === 2 ? ["year", "month"] : [];
+  if (/^(\d{4}-\d\d|\d\d?\/\d{4}|\p{L}{3,9} \d{4})$/u.test(date.trim())) return ["year", "month"];
+  return (date.match(/\d+|\p{L}{3,}/gu)?.length ?? 0) > 2 ? ["year", "month", "day"] : [];
 }
 
 /** The parts of the date or time that this element is a part of, or holds, and those that follow it.

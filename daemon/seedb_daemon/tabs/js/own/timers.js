@@ -49,8 +49,8 @@ export default function watchTimers(longest) {
     }),
     observe("setInterval", repeat, (id, given) => {
       others[id] = now() + 4 * given[1];
-      // RxJS debounces with an interval, which it ends at the first tick.
-      if (typed && given[1] <= longest) due[id] = now() + +given[1];
+      // RxJS debounces with an interval, which it ends at the first tick. A caret blinks more slowly.
+      if (typed && given[1] <= longest / 2) due[id] = now() + +given[1];
     }),
     observe("clearTimeout", clear, (_, [id]) => {
       delete due[id];
