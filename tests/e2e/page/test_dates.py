@@ -253,3 +253,18 @@ def test_an_amount_for_each_month_is_no_part_of_a_date(cli, show):
 
     cli("fill", "#rent", "1234.5")
     assert cli.js("[rent.value, total.value]") == ["1234.5", ""]
+
+
+def test_a_time_goes_to_no_other_fields_lists(cli, show):
+    other = "<select id=h><option>9<option>18</select><select id=m><option>00<option>45</select>"
+    show(f"<div style=position:fixed>{other}{CALENDAR.format('readonly')}</div>")
+
+    cli.fails("BAD_VALUE", "fill", "#box", "2031-03-09 18:45")
+    assert cli.js("[h.value, m.value]") == ["9", "00"]
+
+
+def test_a_month_is_refused_by_a_calendar_of_days_before_any_click(cli, show):
+    show(CALENDAR.format("hidden") + "<script>box.onclick(); pop.onclick = () => log.push('click')</script>")
+
+    cli.fails("BAD_VALUE", "fill", "#pop", "2031-03")
+    assert cli.js("log") == []

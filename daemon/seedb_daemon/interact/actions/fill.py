@@ -113,7 +113,7 @@ async def _field_for(element: Element, given: Value, act: Act) -> Field:
         await secret.conceal(field)
     elif field.element.sensitive:
         act.tab.emit("secret", value)
-    if field.kind in ("segments", "calendar") and not (When.of(value) or times.parse(value)):
+    if not _suits_date_field(field):
         hint = "write a date like 2031-03-09, and a time like 18:45"
         raise Error(Code.BAD_VALUE, f"{field} cannot hold {value[:80]!r}", hint)
     if field.kind in ("none", "frame"):
@@ -128,6 +128,18 @@ async def _field_for(element: Element, given: Value, act: Act) -> Field:
     if field.kind == "file":
         upload.existing_files([value], act)
     return field
+
+
+def _suits_date_field(field: Field) -> bool:
+    if field.kind not in ("segments", "calendar"):
+        return True
+    when = When.of(field.value)
+    # A calendar that is always in sight shows days.
+    return (
+        bool(when and not when.is_month)
+        if field.kind == "calendar"
+        else bool(when or times.parse(field.value))
+    )
 
 
 async def _fill_one(target: str, value: Value, act: Act, *, submits: bool) -> Field:

@@ -265,7 +265,7 @@ export function elementOf(id) {
   throw commandError("STALE_REF", "the element left the page during the command", "take a new snapshot");
 }
 
-/** The text of the element's row, or of the option that it is, used to detect that the row has changed. @param {number} id */
+/** The text of the element's row, or of the option that it is, to detect a change. @param {number} id */
 export function rowTextOf(id) {
   const identity = identities.get(id);
   const row = identity?.rowElement ?? (identity?.role === "option" ? identity.element : undefined);

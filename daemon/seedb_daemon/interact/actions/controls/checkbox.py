@@ -57,7 +57,7 @@ async def radio_for(group: Field, label: str) -> Json:
     """The group's button with this label. 4 also means "4 stars", or the fourth of some that are alike."""
     radios: list[Json] = await group.element.call("radiosOf")
     if label.isdecimal() and not matching(radios, label):
-        are_alike = len(radios) > 2 and len({one["label"] for one in radios}) == 1
+        are_alike = len(radios) > 2 and len({(one["label"], one["value"]) for one in radios}) == 1
         for place, one in enumerate(radios, 1):
             counted = re.fullmatch(r"\D*(\d+)(?: (?:out )?of \d+)?\D*", one["label"])
             if are_alike:

@@ -4,7 +4,7 @@ import { elementInfo } from "../describe.js";
 import { queryDeep, selfAndAncestors } from "../dom.js";
 import { elementOf } from "../identity.js";
 import { appeared, clickablePart, optionsInSight } from "./dropdown.js";
-import { drawnText, floats, isOnTop, isVisible, ownText } from "./widget.js";
+import { drawnText, floats, holds, isOnTop, isVisible, ownText } from "./widget.js";
 
 const PART = /^(\d\d?[时時分秒]?|[ap]\.?m\.?)$/i;
 const TIME = /^\d\d?:\d\d(:\d\d)?(\s?[ap]\.?m\.?)?$/i;
@@ -38,6 +38,14 @@ function labelText(element) {
   return `${element.ariaLabel ?? ""} ${element.getAttribute("title") ?? ""}`;
 }
 
+/** Whether it floats apart from the field, and so is not some other field's control.
+ * @param {Element} element @param {Element} field */
+function isInPopup(element, field) {
+  return selfAndAncestors(element).some(
+    (above) => floats(above) && above !== element && !holds(above, field),
+  );
+}
+
 /** The button in the popup that adds one of a unit, and the number that is shown with it. @param {RegExp} unit */
 function stepperOf(unit) {
   const adds = (/** @type {Element} */ one) =>
@@ -68,12 +76,12 @@ export function timeControls(id) {
   const selects = queryDeep("select").filter(
     (one) =>
       isOnTop(one) &&
-      selfAndAncestors(one).some(floats) &&
+      isInPopup(one, field) &&
       [...one.children].every((option) => PART.test(option.textContent?.trim() ?? "")),
   );
   const half = fresh.find((one) => /^[ap]m$/i.test(ownText(one)));
   const opens = (/** @type {Element} */ one) =>
-    /\b(open|select|pick|choose) time\b/i.test(labelText(one)) && isOnTop(one);
+    /\b(open|select|pick|choose) time\b/i.test(labelText(one)) && isOnTop(one) && isInPopup(one, field);
   const opener = listed.length === 1 ? listed[0] : queryDeep("button, [role=button]").find(opens);
   return {
     options: listed.map((one) => ({ label: drawnText(one), element: elementInfo(clickablePart(one), true) })),
