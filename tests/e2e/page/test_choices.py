@@ -120,7 +120,7 @@ def test_a_face_that_does_not_follow_the_clear_select_under_it_is_worked(cli, sh
 def test_any_radio_button_stands_for_its_group(cli, show, labels, value):
     show("".join(f"<input type=radio name=pick id=r{n} aria-label='{one}'>" for n, one in enumerate(labels)))
 
-    cli.fails("NO_OPTION", "fill", "#r0", "7")
+    cli.fails("NO_OPTION", "fill", "#r0", "7", "--timeout", "1")
     assert labels[1] in cli("fill", "#r0", value)
     assert cli.js("r1.checked")
 

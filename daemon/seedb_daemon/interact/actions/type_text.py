@@ -51,7 +51,7 @@ async def type_text(request: Type, act: Act) -> str:
             )
         await act.send(act.keyboard.press(keys.for_character(character)))
     if element and old is not None and text.strip() and not {"\n", "\t"} & set(text):
-        await act.ask(_confirm_typed(element, old, text, act))
+        await act.ask(unless_gone(_confirm_typed(element, old, text, act)))
     elif not takes_text:
         act.notes.append("no text field has the focus, so the keys went to the page; --into names one")
     submitted = request.submit and await typing.submit()
