@@ -148,3 +148,12 @@ def test_a_choice_that_is_shown_in_a_live_region_counts(cli, show):
 
     assert "unverified" not in cli("fill", "#box", "blue")
     assert cli.js("kept") == ["blue"]
+
+
+def test_an_option_that_a_search_only_adds_to_the_hidden_select_is_still_clicked(cli, show):
+    setup = """shown.insertAdjacentHTML('beforebegin', '<select id=own hidden></select>');
+    offer = text => { if (text) own.innerHTML = `<option>${text}`; return text ? [text] : [] }"""
+    show(LIST.format(setup))
+
+    cli("fill", "#box", "Lima")
+    assert cli.js("kept") == ["Lima"]

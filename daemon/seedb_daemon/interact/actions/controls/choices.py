@@ -47,7 +47,11 @@ class Choices:
         """Whether the option is chosen already. A search with a comma in it may have chosen it."""
         label, is_ticked = option["label"], option["ticked"] and not option["highlighted"]
         is_shown = option["marked"] and verdict.shows(label, self.before["texts"])
-        is_new = label not in self.before["sent"] and label in (await self._read() or self.before)["sent"]
+        now = await self._read() or self.before
+        # A hidden select also sends the first option that a search adds to it.
+        is_new = (
+            label not in self.before["sent"] and label in now["sent"] and verdict.shows(label, now["texts"])
+        )
         if is_ticked or is_shown or is_new:
             self.marked.add(label)
             return True
