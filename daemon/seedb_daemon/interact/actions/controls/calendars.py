@@ -15,6 +15,7 @@ from seedb_daemon.interact.actions.controls.parts import (
     click_part,
     confirm_popup,
     open_by_key,
+    set_options,
     wait_out_slide,
 )
 from seedb_daemon.interact.actions.controls.time_picker import pick_time
@@ -160,11 +161,10 @@ class Calendar:
 
     async def _set_year(self, box: Element, year: int) -> None:
         act = self._act
-        await act.begin(box)
         if not (native := await box.call("optionsOf")):
             await enter(box, act, lambda: type_keys(box, act, str(year)))
         elif indexes := matching(native["options"], str(year)):
-            await act.send([box.world.send("setOptions", box.id, indexes[:1])])
+            await set_options(box, indexes[:1], act)
         await act.rest()
 
     async def _close(self, day: datetime.date) -> None:

@@ -133,12 +133,9 @@ class Dropdown:
             await self._open()
             await self._search(wanted)
             await self._click(await self._await_option(wanted))
-        if await held.note_click(option) and await self._is_ticked(label):
+        if await held.note_click(option) and _is_ticked(await self._look(label)):
             held.marked.add(label)
         return label
-
-    async def _is_ticked(self, label: str) -> bool:
-        return any(one["ticked"] for one in (await self._look(label))["matches"])
 
     async def _set_time(self, wanted: str) -> Element | None:
         """A time picker's options are hours and minutes. It may have taken the whole as that was typed."""
@@ -272,9 +269,13 @@ class Dropdown:
     async def _is_still_ticked(self, label: str) -> bool:
         """Some show their choices only in the list, and some undo them as that closes."""
         await self._open()
-        ticked = any(one["ticked"] for one in (await self._search(label))["matches"])
+        ticked = _is_ticked(await self._search(label))
         await self._put_away(failed=True)
         return ticked
+
+
+def _is_ticked(found: Json) -> bool:
+    return any(one["ticked"] for one in found["matches"])
 
 
 def _offer(wanted: str, found: Json) -> str | None:

@@ -7,6 +7,7 @@ from seedb_daemon.interact.actions.controls import verdict
 from seedb_daemon.interact.actions.controls.dropdown import Dropdown
 from seedb_daemon.interact.actions.controls.field import Field
 from seedb_daemon.interact.actions.controls.options import listed, matching, one_option, split_labels
+from seedb_daemon.interact.actions.controls.parts import set_options
 from seedb_daemon.interact.actions.hit_test import HitTest
 from seedb_daemon.tabs.model.element import Element, PermanentError
 
@@ -67,8 +68,7 @@ def _chosen(select: Element, native: Json, wanted: list[str]) -> dict[int, str]:
 
 
 async def _set(field: Field, indexes: list[int], act: Act) -> None:
-    await act.begin(field.element)
-    await act.send([field.element.world.send("setOptions", field.element.id, indexes)])
+    await set_options(field.element, indexes, act)
     act.verified(field.element)
 
 

@@ -1,4 +1,4 @@
-"""Clicks on the parts of a widget: its face, an option, a button in its popup."""
+"""Works the parts of a widget: its face, an option, a button or a native list in its popup."""
 
 from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls.entry import enter, press
@@ -38,6 +38,11 @@ async def open_by_key(field: Field, act: Act) -> None:
     """Press the standard key for a combobox's popup."""
     await enter(field.element, act, lambda: press(act, "Alt+ArrowDown"), "keep")
     await act.rest()
+
+
+async def set_options(select: Element, indexes: list[int], act: Act) -> None:
+    await act.begin(select)
+    await act.send([select.world.send("setOptions", select.id, indexes)])
 
 
 async def confirm_popup(picked: Element, act: Act) -> None:

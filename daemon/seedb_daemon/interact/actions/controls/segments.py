@@ -9,7 +9,7 @@ from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls import times, verdict
 from seedb_daemon.interact.actions.controls.entry import enter, type_keys
 from seedb_daemon.interact.actions.controls.field import Field
-from seedb_daemon.interact.actions.controls.parts import click_part
+from seedb_daemon.interact.actions.controls.parts import click_part, set_options
 from seedb_daemon.interact.actions.controls.when import When
 from seedb_daemon.tabs.model.element import Element, unless_gone
 
@@ -89,9 +89,10 @@ async def _set_half(part: Element, half: str, act: Act) -> None:
     """AM or PM is chosen in a list, or typed by its first letter, or toggled by a click."""
     act.verified(part)
     if native := await part.call("optionsOf"):
-        spelled = [n for n, one in enumerate(native["options"]) if _unpadded(one["label"]) == half.lower()]
-        await act.begin(part)
-        await act.send([part.world.send("setOptions", part.id, spelled[:1])] if spelled else [])
+        if spelled := [
+            n for n, one in enumerate(native["options"]) if _unpadded(one["label"]) == half.lower()
+        ]:
+            await set_options(part, spelled[:1], act)
         return
     if _unpadded(await part.call("segmentValue")) != half.lower():
         await _type_into(part, half[0], act)

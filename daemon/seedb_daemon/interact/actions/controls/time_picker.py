@@ -7,7 +7,7 @@ from seedb_daemon.interact.actions.act import Act
 from seedb_daemon.interact.actions.controls import segments, times
 from seedb_daemon.interact.actions.controls.entry import enter, insert
 from seedb_daemon.interact.actions.controls.field import Field
-from seedb_daemon.interact.actions.controls.parts import click_part, wait_out_slide
+from seedb_daemon.interact.actions.controls.parts import click_part, set_options, wait_out_slide
 from seedb_daemon.tabs.model.element import Element
 
 
@@ -51,8 +51,7 @@ async def _choose_in_selects(selects: list[Element], time: datetime.time, act: A
     columns = [{one["label"]: n for n, one in enumerate(options) if not one["disabled"]} for options in lists]
     labels = times.labels(time, [list(column) for column in columns]) if all(columns) else []
     for select, column, label in zip(selects, columns, labels, strict=False):
-        await act.begin(select)
-        await act.send([select.world.send("setOptions", select.id, [column[label]])])
+        await set_options(select, [column[label]], act)
         await act.rest()
     return selects[-1] if labels else None
 

@@ -46,14 +46,15 @@ function isInPopup(element, field) {
   );
 }
 
-/** The button in the popup that adds one of a unit, and the number that is shown with it. @param {RegExp} unit */
-function stepperOf(unit) {
+/** The button in the popup that adds one of a unit, and the number that is shown with it.
+ * @param {RegExp} unit @param {Element[]} fresh What has appeared with the popup. */
+function stepperOf(unit, fresh) {
   const adds = (/** @type {Element} */ one) =>
     unit.test(labelText(one)) && /\b(next|increment|increase)\b/i.test(labelText(one)) && isVisible(one);
   const button = queryDeep("[aria-label], [title]").find(adds);
   if (!button) return null;
   const { left, right, bottom } = button.getBoundingClientRect();
-  const shown = appeared().find((one) => {
+  const shown = fresh.find((one) => {
     const { x, y, width } = one.getBoundingClientRect();
     const isUnder = left < x + width / 2 && x + width / 2 < right && y > bottom - 10 && y < bottom + 50;
     return isUnder && /^\d\d?$/.test(ownText(one)) && isOnTop(one);
@@ -87,8 +88,8 @@ export function timeControls(id) {
     options: listed.map((one) => ({ label: drawnText(one), element: elementInfo(clickablePart(one), true) })),
     box: box ? elementInfo(box) : null,
     selects: selects.map((one) => elementInfo(one)),
-    hour: stepperOf(/hour/i),
-    minute: stepperOf(/minute/i),
+    hour: stepperOf(/hour/i, fresh),
+    minute: stepperOf(/minute/i, fresh),
     half: half ? { element: elementInfo(half, true), label: ownText(half).toLowerCase() } : null,
     opener: opener ? elementInfo(opener, true) : null,
   };
