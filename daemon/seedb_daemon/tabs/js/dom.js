@@ -25,6 +25,13 @@ export function registerFrame(element, id) {
   frameIds.set(element, id);
 }
 
+/** For code that runs on every node: `instanceof` would look up a global, and at first build its class.
+ * @template {keyof HTMLElementTagNameMap} Tag @param {Element} element @param {Tag} tag
+ * @returns {element is HTMLElementTagNameMap[Tag]} */
+export function isTag(element, tag) {
+  return element.localName === tag && element instanceof HTMLElement;
+}
+
 /** @param {Element} element */
 export function shadowOf(element) {
   return element.shadowRoot ?? closedRoots.get(element);
@@ -43,8 +50,8 @@ export function matchesSelector(element, selector) {
 
 /** @param {Element} element @returns {Node[]} */
 export function flatChildren(element) {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  if (assigned.length) return assigned;
+  const assigned = isTag(element, "slot") && element.assignedNodes();
+  if (assigned?.length) return assigned;
   const children = [];
   for (let node = (shadowOf(element) ?? element).firstChild; node; node = node.nextSibling)
     children.push(node);
@@ -110,9 +117,12 @@ export function referredTo(element, name) {
   return ids.flatMap((id) => root.getElementById?.(id) ?? []);
 }
 
+const ODD_SPACE = /[^\S ]|^ | $| {2}|[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069]/;
+
 /** @param {string | null | undefined} text */
 export function normalizeSpace(text) {
   if (!text) return "";
+  if (!ODD_SPACE.test(text)) return text;
   // Soft hyphens and marks of writing direction are not drawn, and would defeat a search.
   return text
     .replace(/[\u00ad\u200e\u200f\u202a-\u202e\u2066-\u2069]/g, "")
@@ -127,8 +137,8 @@ export function truncate(text, length) {
 
 /** Whether the element is rendered and has a size. @param {Element} element @returns {boolean} */
 export function isShown(element) {
-  if (element instanceof HTMLOptionElement) return isShown(element.closest("select") ?? document.head);
-  if (element instanceof HTMLAreaElement || getComputedStyle(element).display === "contents")
+  if (isTag(element, "option")) return isShown(element.closest("select") ?? document.head);
+  if (isTag(element, "area") || getComputedStyle(element).display === "contents")
     return boxesOf(element).length > 0;
   return element.checkVisibility({ visibilityProperty: true }) && boxesOf(element).length > 0;
 }
@@ -139,7 +149,7 @@ export function isShown(element) {
  */
 export function boxesOf(element) {
   const sized = (/** @type {DOMRectList} */ boxes) => [...boxes].filter((box) => box.width && box.height);
-  if (element instanceof HTMLAreaElement) return areaBoxes(element);
+  if (isTag(element, "area")) return areaBoxes(element);
   const own = sized(element.getClientRects());
   // The box of a level or upright line leaves out its stroke.
   if (!own.length && element instanceof SVGGraphicsElement) {

@@ -1,5 +1,5 @@
 // Fills in one line of a snapshot: its name, value, options and states.
-import { frameIds, isShown, normalizeSpace, truncate } from "./dom.js";
+import { frameIds, isShown, isTag, normalizeSpace, truncate } from "./dom.js";
 import { hintFor, labelBeside, nameOf, selectAround } from "./names.js";
 import { partialState } from "./partial.js";
 import { CONTROL_ROLES, FIELD_ROLES, NAMED_BY_CONTENT } from "./roles.js";
@@ -35,7 +35,7 @@ export function describeLine(line, element, walked) {
   const { actable, holdsControls } = walked;
   const leaf = CONTROL_ROLES.has(role)
     ? role !== "listbox"
-    : !holdsControls && /^(clickable|heading)$/.test(role);
+    : !holdsControls && (role === "clickable" || role === "heading");
   const field = FIELD_ROLES.has(role) || (element instanceof HTMLInputElement && element.type === "file");
   let name = nameOf(element, leaf ? role : "");
   // Some dropdowns are named after their choice, which says nothing of what they are for.
@@ -61,7 +61,7 @@ export function describeLine(line, element, walked) {
   if (value && field && value.length > 200) line.size = value.length;
   if (children.length) line.children = children;
   if (role === "iframe") line.frame = frameIds.get(element) ?? "";
-  if (element instanceof HTMLSelectElement) {
+  if (isTag(element, "select")) {
     line.options = [...element.options].slice(0, SHOWN_OPTIONS).map((option) => normalizeSpace(option.label));
   } else if (element instanceof HTMLInputElement && element.list?.options.length) {
     line.options = [...element.list.options].slice(0, SHOWN_OPTIONS).map((option) => option.value);
@@ -95,7 +95,7 @@ function textBeyondName(line, element, name, { children, hasAdditions, lostLigat
 /** @param {Line} line @param {Element} element @param {Walked} walked */
 function allStates({ role, name, value, children }, element, { actable, focused }) {
   const states = actable || role === "row" ? statesOf(element, role) : [];
-  if (element instanceof HTMLIFrameElement && element.loading === "lazy") states.push("lazy");
+  if (role === "iframe" && isTag(element, "iframe") && element.loading === "lazy") states.push("lazy");
   if (role === "columnheader" && /^(a|de)scending$/.test(element.ariaSort ?? ""))
     states.push(`sorted ${element.ariaSort}`);
   if (role === "progressbar" && !value && isShown(element)) states.push("busy");

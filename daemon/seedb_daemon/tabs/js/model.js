@@ -138,14 +138,17 @@ class Walk {
       tag === "input"
         ? element instanceof HTMLInputElement && hasVisibleLabel(element)
         : tag === "area" && isShown(element);
-    if (!standsIn && (display === "none" || isHiddenOtherwise(element, style, display))) return;
+    if (!standsIn && display === "none") return;
+    // Each question to the DOM costs as much as this one, which most elements answer with no.
+    const mayHide = element.matches("[inert],[hidden],[aria-hidden]");
+    if (!standsIn && ((mayHide && isHiddenByAttribute(element)) || isHiddenByStyle(element, style, display))) return;
     if (element === this.marked) {
       this.marked = null;
       this.markedParts = this.gather(() => this.element(element, parent, pointerAbove, handedDown));
       return;
     }
     const { muted, struck } = this;
-    this.muted ||= isMuted(element);
+    this.muted ||= mayHide && isMuted(element);
     this.struck = isStruck(style, struck);
     this.visit(element, style, display, standsIn, parent, pointerAbove, handedDown);
     this.muted = muted;
@@ -188,7 +191,7 @@ class Walk {
       return;
     }
     if (tag === "math") return this.add(` ${mathText(element)} `);
-    const walkChildren = () => textless || this.children(box, style, visible, pointer, handsDown);
+    const walkChildren = () => textless || this.content(box, style, visible, pointer, handsDown);
     if (visible && !this.within && !kind && (tag === "svg" || !element.firstChild)) {
       const word = pictureText(element, this.muted);
       if (word) this.add(` ${word} `);
@@ -259,7 +262,7 @@ class Walk {
 
   /** @param {Box} box @param {CSSStyleDeclaration} style @param {boolean} visible @param {boolean} pointer
    * @param {boolean} handsDown */
-  children(box, style, visible, pointer, handsDown) {
+  content(box, style, visible, pointer, handsDown) {
     const { element } = box;
     const tag = element.localName;
     if (CHILDLESS.has(tag) || isEditor(element)) return;
@@ -272,7 +275,7 @@ class Walk {
         if (!folded || node.localName === "summary") this.element(node, box, pointer, handsDown);
       } else if (node instanceof Text && visible && !folded) {
         const { data } = node;
-        this.text(data, /\S\s*\n\s*\S/.test(data) && style.whiteSpaceCollapse !== "collapse");
+        this.text(data, data.includes("\n") && /\S\s*\n\s*\S/.test(data) && style.whiteSpaceCollapse !== "collapse");
       }
     }
     if (around) this.add(around[1]);
@@ -357,10 +360,14 @@ function hasVisibleLabel(input) {
   return /^(checkbox|radio|file)$/.test(input.type) && labelsOf(input).some(isShown);
 }
 
-/** Whether the element is hidden by something other than `display: none`.
+/** @param {Element} element */
+function isHiddenByAttribute(element) {
+  return element.hasAttribute("inert") || element.getAttribute("hidden") === "until-found";
+}
+
+/** Whether the element is hidden by a style other than `display: none`.
  * @param {Element} element @param {CSSStyleDeclaration} style @param {string} display */
-function isHiddenOtherwise(element, style, display) {
-  if (element.hasAttribute("inert") || element.getAttribute("hidden") === "until-found") return true;
+function isHiddenByStyle(element, style, display) {
   if (display === "inline" || display.startsWith("table") || !element.firstChild) return false;
   if (style.contentVisibility === "hidden") return true;
   if (style.overflowY === "visible" || element === document.body || element === document.documentElement) {

@@ -3,6 +3,7 @@ import {
   flatChildren,
   flatParent,
   isShown,
+  isTag,
   matchesSelector,
   normalizeSpace,
   referredTo,
@@ -18,6 +19,9 @@ import { FIELD_ROLES, NAMED_BY_CONTENT, roleOf } from "./roles.js";
 const labelIndex = new Map();
 /** @type {Record<string, string>} */
 const CAPTION_TAGS = { fieldset: "legend", table: "caption", figure: "figcaption" };
+// Most elements of a large page are of these kinds, which only an attribute can name.
+const CONTAINER_TAGS = new Set(["td", "th", "tr", "li", "ul", "ol", "p", "div"]);
+const NAMED = "[aria-labelledby],[aria-label],[title],[placeholder],[aria-placeholder]";
 const NAMELESS_TAGS = new Set(["script", "style", "noscript", "template", "desc", "title"]);
 
 export function clearLabelCache() {
@@ -40,6 +44,8 @@ export function labelsOf(element) {
 
 /** Its accessible name. @param {Element} element @param {string} role */
 export function nameOf(element, role) {
+  if (!NAMED_BY_CONTENT.has(role) && CONTAINER_TAGS.has(element.localName) && !element.matches(NAMED))
+    return "";
   return (
     labelOf(element) ||
     ownName(element) ||
@@ -70,7 +76,8 @@ function ownName(element) {
     return element.type === "button" ? normalizeSpace(element.value) : "";
   }
   if (tag === "img" || tag === "area") return normalizeSpace(element.getAttribute("alt"));
-  if (!(element instanceof SVGElement || Object.hasOwn(CAPTION_TAGS, tag))) return "";
+  const isSvg = !(element instanceof HTMLElement) && element instanceof SVGElement;
+  if (!(isSvg || Object.hasOwn(CAPTION_TAGS, tag))) return "";
   const caption = [...element.children].find((child) => child.localName === (CAPTION_TAGS[tag] ?? "title"));
   return caption ? normalizeSpace(contentText(caption, element)) : "";
 }
@@ -85,8 +92,8 @@ function nameText(element, named, pointedAt = false) {
   const hidden =
     style.display === "none" || style.visibility !== "visible" || style.contentVisibility === "hidden";
   if (!pointedAt && (hidden || element.getAttribute("aria-hidden") === "true")) return "";
-  if (element instanceof HTMLSelectElement) return ` ${element.selectedOptions[0]?.label ?? ""} `;
-  if (element instanceof HTMLTextAreaElement) return "";
+  if (isTag(element, "select")) return ` ${element.selectedOptions[0]?.label ?? ""} `;
+  if (isTag(element, "textarea")) return "";
   if (element instanceof HTMLInputElement && FIELD_ROLES.has(roleOf(element))) {
     return /checkbox|radio|password/.test(element.type) || element === named ? "" : ` ${element.value} `;
   }

@@ -1,8 +1,10 @@
 // The values and states of controls.
-import { isOffScreen, normalizeSpace, referredTo, truncate } from "./dom.js";
+import { isOffScreen, isTag, normalizeSpace, referredTo, truncate } from "./dom.js";
 import { FIELD_ROLES, isDisabled, isEditor } from "./roles.js";
 
 const REPORTED_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
+// Most controls have none, and one question to the DOM is faster than six.
+const ARIA_STATES = "[aria-pressed],[aria-selected],[aria-current],[aria-expanded],[aria-required],[aria-readonly]";
 const CHOSEN = /(?<=^|\s)([\w-]+(?<!not|non|un|in)[-_])?(active|selected|current)(?=\s|$)/;
 const SECRET_AUTOCOMPLETE = /current-password|cc-csc/;
 const SENSITIVE_AUTOCOMPLETE = /password|cc-number|one-time-code/i;
@@ -48,26 +50,27 @@ export function checkedState(element) {
  */
 export function statesOf(element, role) {
   const states = [];
-  const says = (/** @type {string} */ name) => element.getAttribute(`aria-${name}`) === "true";
+  const hasAria = element.matches(ARIA_STATES);
+  const aria = (/** @type {string} */ name) => (hasAria ? element.getAttribute(`aria-${name}`) : null);
+  const says = (/** @type {string} */ name) => aria(name) === "true";
   if (role !== "link") {
     if (element instanceof HTMLInputElement && REPORTED_TYPES.test(element.type)) states.push(element.type);
     const checked = checkedState(element);
     if (checked) states.push(checked === "mixed" ? checked : says("pressed") ? "pressed" : "checked");
   }
   if (says("selected")) states.push("selected");
-  if (!/^(false)?$/.test(element.getAttribute("aria-current") ?? "")) states.push("current");
+  if (aria("current") && aria("current") !== "false") states.push("current");
   else if (!states.length && looksChosen(element, role)) states.push(role === "row" ? "selected" : "current");
   if (element.localName === "summary") {
     states.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
   } else if (says("expanded")) states.push("expanded");
-  else if (role !== "combobox" && element.hasAttribute("aria-expanded")) states.push("collapsed");
+  else if (role !== "combobox" && aria("expanded") !== null) states.push("collapsed");
   if (isDisabled(element)) states.push("disabled");
   if (FIELD_ROLES.has(role) || element instanceof HTMLInputElement) {
     if (element.hasAttribute("required") || says("required")) states.push("required");
     if (role !== "combobox" && (element.hasAttribute("readonly") || says("readonly")))
       states.push("readonly");
-    if (element instanceof HTMLTextAreaElement && element.maxLength > 0)
-      states.push(`max ${element.maxLength}`);
+    if (isTag(element, "textarea") && element.maxLength > 0) states.push(`max ${element.maxLength}`);
     if (role === "textbox" && isOffScreen(element)) states.push("off screen");
     const complaint = validationError(element);
     if (complaint !== null) states.push(complaint ? `invalid: ${truncate(complaint, 200)}` : "invalid");
@@ -112,15 +115,15 @@ function validationError(element) {
 
 /** A field's whole value, or null if the element is not a field. @param {Element} element */
 export function fieldValue(element) {
-  if (element instanceof HTMLSelectElement) {
+  if (isTag(element, "select")) {
     return [...element.selectedOptions].map((option) => normalizeSpace(option.label)).join(", ");
   }
   if (element instanceof HTMLInputElement) {
     if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
     return /^(checkbox|radio|button|submit|reset|image)$/.test(element.type) ? null : element.value;
   }
-  if (element instanceof HTMLTextAreaElement) return element.value;
-  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
+  if (isTag(element, "textarea")) return element.value;
+  if (isTag(element, "progress") || isTag(element, "meter")) {
     return element.matches(":indeterminate") ? null : `${element.value} of ${element.max}`;
   }
   if (isEditor(element)) return editorText(element);
