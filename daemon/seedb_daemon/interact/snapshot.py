@@ -8,6 +8,7 @@ from seedb_daemon.browsers.cdp import Json, Session
 from seedb_daemon.core.call import Call, handles
 from seedb_daemon.core.locate import locate
 from seedb_daemon.tabs.model import diff
+from seedb_daemon.tabs.model.last_view import LastView
 from seedb_daemon.tabs.model.refs import Refs
 from seedb_daemon.tabs.model.tree import KEY, Line, Node
 from seedb_daemon.tabs.model.view import View, look, look_within
@@ -34,7 +35,9 @@ class _LastSnapshot(Part):
 async def snapshot(request: Snapshot, call: Call) -> Tree:
     tab = await call.tab()
     if not request.target:
-        return show(tab, await look(tab), request)
+        view = await look(tab)
+        tab.part(LastView).keep(view)
+        return show(tab, view, request)
     if request.diff:
         raise Error(Code.USAGE, "--diff compares the whole page", "leave out the target")
     element = await locate(call, request.target)

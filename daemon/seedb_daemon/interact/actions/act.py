@@ -24,6 +24,7 @@ from seedb_daemon.interact.snapshot import show
 from seedb_daemon.tabs.dialogs import DialogAnswer, Dialogs
 from seedb_daemon.tabs.frames import Frame, Frames
 from seedb_daemon.tabs.model.element import Element, resolve, unless_gone
+from seedb_daemon.tabs.model.last_view import LastView
 from seedb_daemon.tabs.model.refs import Refs
 from seedb_daemon.tabs.model.tree import key_of
 from seedb_daemon.tabs.model.view import View, look
@@ -100,7 +101,8 @@ class Act:
         return self._view.worlds if self._view else {}
 
     async def look(self) -> View:
-        self._view = await look(self.tab)
+        last = None if self._view or self._sent else await self.tab.part(LastView).take()
+        self._view = last or await look(self.tab)
         return self._view
 
     async def ready(self, target: str | Element, prepare: Callable[[Element], Awaitable[T]]) -> T:
@@ -354,6 +356,7 @@ class Act:
         )
         if after:
             await self._add_changes(report)
+            self.tab.part(LastView).keep(after)
         if self._snap and (after or popups):
             shown = popups[-1] if popups else self.tab
             report.snapshot = show(

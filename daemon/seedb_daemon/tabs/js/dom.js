@@ -50,7 +50,7 @@ export function matchesSelector(element, selector) {
 
 /** @param {Element} element @returns {Node[]} */
 export function flatChildren(element) {
-  const assigned = isTag(element, "slot") && element.assignedNodes();
+  const assigned = isTag(element, "slot") ? element.assignedNodes() : null;
   if (assigned?.length) return assigned;
   const children = [];
   for (let node = (shadowOf(element) ?? element).firstChild; node; node = node.nextSibling)

@@ -23,8 +23,7 @@ let candidates = null;
 /** The text before and after an element's own, or null if there is none.
  * @param {Element} element @returns {[string, string] | null} */
 export function generatedText(element) {
-  candidates ??= findCandidates();
-  const { named, kinds } = candidates;
+  const { named, kinds } = candidates ?? findGeneratedText(allRoots());
   const kind = kinds && !named.has(element) ? kindOf(element) : "";
   if (kind ? kinds?.get(kind) === false : !named.has(element)) return null;
   // In an editor it is a placeholder.
@@ -70,7 +69,8 @@ function unescapeCss(text) {
   );
 }
 
-function findCandidates() {
+/** A caller that has all the roots may call this first. @param {ParentNode[]} roots */
+export function findGeneratedText(roots) {
   // The answer holds only until the page's scripts run again.
   queueMicrotask(() => {
     candidates = null;
@@ -78,7 +78,7 @@ function findCandidates() {
   /** @type {Set<Element>} */
   const named = new Set();
   let unreadable = false;
-  for (const root of /** @type {(Document | ShadowRoot)[]} */ (allRoots())) {
+  for (const root of /** @type {(Document | ShadowRoot)[]} */ (roots)) {
     /** @type {Set<string> | undefined} */
     let classes;
     const has = (/** @type {string} */ name) => {
@@ -98,7 +98,8 @@ function findCandidates() {
       }
     }
   }
-  return { named, kinds: unreadable ? new Map() : null };
+  candidates = { named, kinds: unreadable ? new Map() : null };
+  return candidates;
 }
 
 /** @param {ParentNode} root */

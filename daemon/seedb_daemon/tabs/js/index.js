@@ -3,6 +3,7 @@
 import "./form_members.js";
 
 export { approvalContent, describeInputTarget } from "./approval.js";
+export { isAsWalked } from "./changes.js";
 export {
   describeElementAt,
   focusedFrameId,

@@ -1,6 +1,9 @@
 // One walk of the page. Snapshots, locators, refs and change reports all come from it.
+
+import { noteWalk } from "./changes.js";
 import { isChart } from "./charts.js";
 import {
+  allRoots,
   flatChildren,
   focusedElement,
   frameIds,
@@ -11,7 +14,7 @@ import {
   normalizeSpace,
 } from "./dom.js";
 import { commandError } from "./errors.js";
-import { generatedText } from "./generated_text.js";
+import { findGeneratedText, generatedText } from "./generated_text.js";
 import { pictureText } from "./icons.js";
 import { identify } from "./identity.js";
 import {
@@ -141,7 +144,8 @@ class Walk {
     if (!standsIn && display === "none") return;
     // Each question to the DOM costs as much as this one, which most elements answer with no.
     const mayHide = element.matches("[inert],[hidden],[aria-hidden]");
-    if (!standsIn && ((mayHide && isHiddenByAttribute(element)) || isHiddenByStyle(element, style, display))) return;
+    if (!standsIn && ((mayHide && isHiddenByAttribute(element)) || isHiddenByStyle(element, style, display)))
+      return;
     if (element === this.marked) {
       this.marked = null;
       this.markedParts = this.gather(() => this.element(element, parent, pointerAbove, handedDown));
@@ -275,7 +279,10 @@ class Walk {
         if (!folded || node.localName === "summary") this.element(node, box, pointer, handsDown);
       } else if (node instanceof Text && visible && !folded) {
         const { data } = node;
-        this.text(data, data.includes("\n") && /\S\s*\n\s*\S/.test(data) && style.whiteSpaceCollapse !== "collapse");
+        this.text(
+          data,
+          data.includes("\n") && /\S\s*\n\s*\S/.test(data) && style.whiteSpaceCollapse !== "collapse",
+        );
       }
     }
     if (around) this.add(around[1]);
@@ -392,11 +399,14 @@ export const knownControls = new Map();
 export function walkPage(limit, marked = null) {
   clearLabelCache();
   sensitiveValues.clear();
+  const roots = /** @type {(Document | ShadowRoot)[]} */ (allRoots());
+  findGeneratedText(roots);
   const walk = new Walk(limit, marked);
   const parts = walk.gather(
     () => document.documentElement && walk.element(document.documentElement, null, false, false),
   );
   identify(walk.controls, walk.pieces);
+  noteWalk(roots);
   knownControls.clear();
   for (const control of walk.controls) knownControls.set(control.box.element, control);
   return marked ? walk.markedParts : parts;

@@ -4,7 +4,8 @@ import { FIELD_ROLES, isDisabled, isEditor } from "./roles.js";
 
 const REPORTED_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
 // Most controls have none, and one question to the DOM is faster than six.
-const ARIA_STATES = "[aria-pressed],[aria-selected],[aria-current],[aria-expanded],[aria-required],[aria-readonly]";
+const ARIA_STATES =
+  "[aria-pressed],[aria-selected],[aria-current],[aria-expanded],[aria-required],[aria-readonly]";
 const CHOSEN = /(?<=^|\s)([\w-]+(?<!not|non|un|in)[-_])?(active|selected|current)(?=\s|$)/;
 const SECRET_AUTOCOMPLETE = /current-password|cc-csc/;
 const SENSITIVE_AUTOCOMPLETE = /password|cc-number|one-time-code/i;

@@ -34,7 +34,7 @@ export async function waitForParser() {
     await new Promise((resolve) => document.addEventListener("readystatechange", resolve));
 }
 
-const MUTATIONS = { subtree: true, childList: true, attributes: true, characterData: true };
+export const MUTATIONS = { subtree: true, childList: true, attributes: true, characterData: true };
 
 /** Whether a short animation, such as a menu sliding in, is still running. */
 function isAnimating() {

@@ -37,6 +37,7 @@ class View:
         # The page is an empty shell, or shows little but a sign of loading.
         self.loading = walked.loading
         self.worlds = worlds
+        self.time = asyncio.get_running_loop().time()
         self.document = next(iter(worlds.values())).document
 
     @functools.cached_property
