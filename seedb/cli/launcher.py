@@ -87,7 +87,7 @@ def _relay(native: str) -> int | None:
         cwd = os.getcwd()
         path = address(env, cwd)
         if sys.platform != "win32" and _is_plain_open(sys.argv[1:]) and not os.path.exists(path):
-            from seedb.client.spawn import spawn_for_open
+            from seedb.client.first_open import spawn_for_open
 
             spawn_for_open(env, cwd)
         daemon = _connect(path)

@@ -1,16 +1,14 @@
-"""Starts the daemon's process. The launcher imports this, so it imports neither asyncio nor Typer."""
+"""Starts the daemon's process."""
 
-import os
 import subprocess
 import sys
 
-from seedb.common.files import private_folder
 from seedb.common.places import Places
 
 
-def spawn(env: dict[str, str], places: Places, *flags: str) -> str:
+def spawn(env: dict[str, str], places: Places) -> str:
     """Start the daemon and wait until it listens. Returns why it cannot, if it said so."""
-    command = [sys.executable, "-P", "-m", "seedb_daemon", *flags]
+    command = [sys.executable, "-P", "-m", "seedb_daemon"]
     if env.get("SEEDB_HOME"):
         env = {**env, "SEEDB_HOME": str(places.config)}
     with places.crash_log.open("ab") as log:
@@ -34,17 +32,3 @@ def spawn(env: dict[str, str], places: Places, *flags: str) -> str:
             output = daemon.stdout
     with output:
         return output.readline().decode(errors="replace").strip()
-
-
-if sys.platform != "win32":
-
-    def spawn_for_open(env: dict[str, str], cwd: str) -> None:
-        """The short way to a daemon. After any trouble the CLI takes the long one, which explains it."""
-        import fcntl
-
-        places = Places.of(env, cwd)
-        with (private_folder(places.state) / "start.lock").open("ab") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            # Another caller may just have started one.
-            if not os.path.exists(places.address):
-                spawn(env, places, "--for-open")

@@ -7,11 +7,15 @@ import sys
 _LONGEST_SOCKET_PATH = 100
 
 
+def named_home(env: dict[str, str], cwd: str) -> str | None:
+    """The absolute path of SEEDB_HOME, if that is set."""
+    home = env.get("SEEDB_HOME")
+    return os.path.normpath(os.path.join(cwd, os.path.expanduser(home))) if home else None
+
+
 def address(env: dict[str, str], cwd: str) -> str:
     """The path of the daemon's socket, or the name of its pipe."""
-    if home := env.get("SEEDB_HOME"):
-        folder = os.path.normpath(os.path.join(cwd, os.path.expanduser(home)))
-    else:
+    if not (folder := named_home(env, cwd)):
         state = env.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
         folder = os.path.join(state, "seedb")
     if sys.platform == "win32":

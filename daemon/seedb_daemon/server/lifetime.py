@@ -39,6 +39,8 @@ async def serve(places: Places, ready: Callable[[], None], *, for_open: bool) ->
     daemon, started = Daemon(places), asyncio.Event()
     if for_open:
         _launch_early(daemon, started)
+        # One turn of the loop starts Chrome. Beside the thread, each system call would wait for the GIL.
+        await asyncio.sleep(0)
     # In a thread, so that the loop can see to the browser meanwhile.
     peers = await asyncio.to_thread(_wire, daemon)
     listener = Listener(places.address, peers.serve)
