@@ -1,4 +1,4 @@
-"""The Python launcher. It hands the command line to a running daemon, which has Typer loaded already.
+"""The Python launcher. It hands the command line to a running daemon, which parses and runs it.
 
 It is the `seedb` command where the native one (launcher/relay.c) could not be compiled, and it takes over
 whatever that leaves. Starting Python is most of its time, so it imports nothing but built-in modules: even

@@ -12,24 +12,13 @@ from seedb.common.errors import Code, Error
 from seedb.protocol.parameters import CommandParameter, parameters
 
 
-def values(kind: type[Struct], name: str, words: list[str]) -> dict[str, Any]:
-    """The field values that Typer reads from these words, leaving out those that were not given."""
+def read(kind: type[Struct], name: str, words: list[str]) -> dict[str, Any]:
+    """What Typer reads from these words, for every field."""
     try:
-        parsed = _command(kind).make_context(name, words).params
+        return dict(_command(kind).make_context(name, words).params)
     except typer.TyperException as fault:
         cause = getattr(fault, "format_message", fault.__str__)()
         raise Error(Code.USAGE, cause, f"see: seedb help {name}".strip()) from fault
-    given = {}
-    for parameter in parameters(kind):
-        value = parsed[parameter.name]
-        if value is None or value is False or (parameter.many and not value):
-            continue
-        if isinstance(value, int) and abs(value) >= 1 << 63:
-            raise Error(Code.USAGE, f"{parameter.name} cannot be {value}", "use a smaller number")
-        if parameter.choices and not parameter.many:
-            value = _choice(parameter, value)
-        given[parameter.name] = list(value) if parameter.many else value
-    return given
 
 
 def function(declared: list[CommandParameter]) -> Callable[..., None]:
@@ -60,11 +49,3 @@ def _field(parameter: CommandParameter) -> inspect.Parameter:
         default = typer.Option(unset, *parameter.flags, **common)
     kind = list[parameter.kind] if parameter.many else parameter.kind  # type: ignore[name-defined]
     return inspect.Parameter(parameter.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
-
-
-def _choice(parameter: CommandParameter, value: str) -> str:
-    for choice in parameter.choices:
-        if choice.lower() == value.lower():
-            return choice
-    name = parameter.flags[-1] if parameter.flags else parameter.name
-    raise Error(Code.USAGE, f"{name} cannot be {value!r}", f"use one of {', '.join(parameter.choices)}")

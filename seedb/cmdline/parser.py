@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from seedb.cmdline import app
+from seedb.cmdline.values import values
 from seedb.common.errors import Code, Error
 from seedb.common.settings import Settings, checked
 from seedb.protocol.agents import Doctor
@@ -56,8 +56,8 @@ def parse_request(words: list[str], cwd: str) -> tuple[Request[Any], Options]:
         elif (own := _sort_words(kind, iter(rest), common)) is None:
             request = Help(topic=kind.command.split())
         else:
-            request = kind.from_command_line(app.values(kind, kind.command, own), cwd)
-        options = msgspec.convert(app.values(Options, "", common) if common else {}, Options)
+            request = kind.from_command_line(values(kind, kind.command, own), cwd)
+        options = msgspec.convert(values(Options, "", common) if common else {}, Options)
         for key, value in options.as_settings().items():
             checked(key, value, f"--{key}")
         return request, options

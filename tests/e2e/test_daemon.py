@@ -90,6 +90,21 @@ def test_racing_commands_get_one_daemon_and_one_browser(own_cli):
         assert stat.S_IMODE((own_cli.home / name).stat().st_mode) & 0o077 == 0
 
 
+def test_the_daemon_that_a_first_open_starts_keeps_nothing_of_its_caller(own_cli):
+    beside_home = own_cli.having(cwd=own_cli.home.parent, SEEDB_HOME=own_cli.home.name)
+    reading, writing = os.pipe()
+    opening = beside_home.start("open", pass_fds=[writing])
+    os.close(writing)
+    opening.communicate(timeout=120)
+
+    daemon = psutil.Process(pid(own_cli))
+    assert opening.returncode == 0 and "--for-open" in daemon.cmdline()
+    assert os.path.samefile(daemon.cwd(), own_cli.home / "state") and os.getsid(daemon.pid) == daemon.pid
+    os.set_blocking(reading, False)
+    assert os.read(reading, 1) == b""
+    os.close(reading)
+
+
 def test_a_killed_daemon_is_reported_and_then_replaced(own_cli, stuck):
     url, reached = stuck
     waiting = own_cli.start("open", url, "-o", "json")

@@ -63,12 +63,15 @@ def test_every_command_has_a_handler():
 
 LOADED_LATE = """
 import sys, types
+from seedb.cmdline.parser import parse_request
 from seedb_daemon.core.daemon import Service
 from seedb_daemon.server import peer, wiring
 from seedb_daemon.tabs.tab import Part
 
 wiring.connect(types.SimpleNamespace())
-print(sorted({"dbos", "httpx", "lxml", "psutil", "rich", "websockets", "yaml"} & set(sys.modules)))
+parse_request(["snapshot", "-i", "--budget", "0", "-o", "json", "e1"], "/")
+heavy = {"dbos", "httpx", "lxml", "psutil", "pydantic", "rich", "typer", "websockets", "yaml"}
+print(sorted(heavy & set(sys.modules)))
 early = {*Part.kinds, *Service.kinds}
 wiring.load_handler(object)
 late = [kind for kind in [*Part.kinds, *Service.kinds] if kind not in early]

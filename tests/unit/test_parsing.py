@@ -3,9 +3,13 @@ import random
 import msgspec
 import pytest
 
+from seedb.cmdline import app
 from seedb.cmdline.parser import parse_request, wants_json
+from seedb.cmdline.values import read_plain
 from seedb.common.errors import Error
+from seedb.protocol.caller import Options
 from seedb.protocol.catalog import commands
+from seedb.protocol.parameters import parameters
 
 
 def parsed(*words):
@@ -83,6 +87,25 @@ def test_any_line_parses_or_is_an_error_of_ours():
         except Error as error:
             outcomes.add(error.exit_status)
     assert outcomes == {True, 2}
+
+
+def test_a_line_that_is_read_without_typer_is_read_as_typer_would():
+    chance = random.Random(2)
+    pool = ["0", "7", "007", "-5", "1.5", "9" * 20, "١", "", " 3", "--", "-x", "~/a *", "第一"]
+    plain = 0
+    for kind in [*commands().values(), Options]:
+        options = [one for one in parameters(kind) if one.flags]
+        for _ in range(30):
+            words = []
+            for option in chance.choices(options, k=chance.randrange(4)) if options else []:
+                words += [option.flags[-1], *([] if option.kind is bool else [chance.choice(pool)])]
+            words += ["--", *chance.choices(pool, k=chance.randrange(4))]
+            if (read := read_plain(kind, words)) is not None:
+                plain += 1
+                typers = app.read(kind, "", words)
+                given = {name: value for name, value in typers.items() if value or name in read}
+                assert msgspec.json.encode(read, order="sorted") == msgspec.json.encode(given, order="sorted")
+    assert plain > 500
 
 
 @pytest.mark.parametrize(

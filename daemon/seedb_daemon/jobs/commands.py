@@ -20,7 +20,6 @@ from seedb_daemon.core.browser_pool import names_several
 from seedb_daemon.core.call import Call, Proceed, handles
 from seedb_daemon.jobs.items import no_such_job
 from seedb_daemon.jobs.service import Jobs, announce
-from seedb_daemon.sites.commands import runs_function
 
 if TYPE_CHECKING:
     from seedb_daemon.jobs.store import Job, Store
@@ -36,9 +35,11 @@ async def run_job(call: Call, proceed: Proceed) -> Any:
         return await proceed()
     # A crawl spreads by itself.
     spreads = names_several(call) and not isinstance(request, Crawl)
-    if not (spreads or request.job is not None) or (
-        isinstance(request, CallFunction) and not runs_function(request, call)
-    ):
+    if not (spreads or request.job is not None):
+        return await proceed()
+    from seedb_daemon.sites.commands import runs_function
+
+    if isinstance(request, CallFunction) and not runs_function(request, call):
         return await proceed()
     await _load("running")
     from seedb_daemon.jobs import running
