@@ -8,7 +8,7 @@ from typing import Any
 
 from seedb_daemon.browsers.cdp import DocumentGone, Json, Session
 from seedb_daemon.tabs.tab import Part, Tab
-from seedb_daemon.tabs.world import World, preload
+from seedb_daemon.tabs.world import WORLD_NAME, World, call_by_loader, preload
 from seedb_daemon.util.tasks import spawn
 
 _BUSY_SECONDS = 3.0
@@ -35,6 +35,8 @@ class Frame:
         self.loading = False
         # The unique id of the page's own JavaScript context.
         self.context: str | None = None
+        # The context that Chrome has announced for seedb's world, until that world is ready.
+        self.world_context: Json | None = None
         # Its world is to be made as soon as that context is there.
         self.is_awaited = False
         self._world: asyncio.Task[World] | None = None
@@ -71,13 +73,19 @@ class Frame:
 
     async def world(self) -> World:
         """seedb's scripts in the present document."""
-        task = self._world = self._world or spawn(World.create(self.session, self.id))
+        task = self._world = self._world or spawn(self._create_world())
         try:
             return await asyncio.shield(task)
         except Exception:
             if self._world is task:
                 self._world = None
             raise
+
+    async def _create_world(self) -> World:
+        try:
+            return await World.create(self.session, self.id, self.world_context)
+        finally:
+            self.world_context = None
 
     def enter_early(self) -> None:
         """Start on the world. One that is made before the page's own context is known would be made again."""
@@ -87,6 +95,11 @@ class Frame:
 
     async def call(self, function: str, *args: Any) -> Any:
         """Call a function that a file in js/ exports, in the present document, and await its value."""
+        # Sent behind the world's set-up, a wait for a frame can still catch the page's first.
+        if self.world_context and (
+            told := await call_by_loader(self.session, self.world_context, function, args)
+        ):
+            return told[0]
         return await (await self.world()).call(function, *args)
 
     async def own_context(self) -> str:
@@ -95,7 +108,7 @@ class Frame:
         return self.context or ""
 
     def forget_document(self) -> None:
-        self._world = None
+        self._world = self.world_context = None
 
 
 class Frames(Part):
@@ -264,9 +277,11 @@ class Frames(Part):
 
     def _context_created(self, event: Json, session: Session) -> None:
         facts = event["context"].get("auxData", {})
+        frame = self.by_id.get(facts.get("frameId", ""))
+        if frame and frame.session is session and frame.context and event["context"]["name"] == WORLD_NAME:
+            frame.world_context = event["context"]
         if not facts.get("isDefault") or "frameId" not in facts:
             return
-        frame = self.by_id.get(facts["frameId"])
         if frame and frame.session is session:
             frame.context = event["context"]["uniqueId"]
             frame.forget_document()

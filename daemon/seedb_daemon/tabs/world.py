@@ -4,6 +4,7 @@ import asyncio
 import functools
 import re
 import secrets
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -53,13 +54,17 @@ class World:
         self.takes_input = False
 
     @classmethod
-    async def create(cls, session: Session, frame_id: str) -> "World":
-        made = await session.send("Page.createIsolatedWorld", frameId=frame_id, worldName=WORLD_NAME)
-        context = made["executionContextId"]
+    async def create(cls, session: Session, frame_id: str, announced: Json | None) -> "World":
+        """`announced` is the world's context, if Chrome has told of it already."""
+        if announced:
+            context, where = announced["id"], {"uniqueContextId": announced["uniqueId"]}
+        else:
+            made = await session.send("Page.createIsolatedWorld", frameId=frame_id, worldName=WORLD_NAME)
+            context, where = made["executionContextId"], {"contextId": made["executionContextId"]}
         # A document that is older than its session, or in a frame's own process, has no loader.
         for start in (f"{_LOADER}?.()", bundle()):
             asked = [
-                session.send("Runtime.evaluate", expression=source, contextId=context)
+                session.send("Runtime.evaluate", expression=source, **where)
                 for source in (start, "seedb.documentId")
             ]
             scripts, name = await asyncio.gather(*asked)
@@ -95,6 +100,21 @@ class World:
             objectGroup="seedb",
         )
         return Handle(found["object"]["objectId"])
+
+
+async def call_by_loader(
+    session: Session, context: Json, function: str, args: Sequence[Any]
+) -> list[Any] | None:
+    """A call that needs no `World`. Its value is in a list; None says that the document has no loader."""
+    reply = await session.send(
+        "Runtime.callFunctionOn",
+        functionDeclaration=f"async (...args) => {_LOADER} && [await ({_CALL}).apply({_LOADER}(), args)]",
+        uniqueContextId=context["uniqueId"],
+        arguments=[{"value": function}, *map(_argument, args)],
+        awaitPromise=True,
+        returnByValue=True,
+    )
+    return _result(reply).get("value")
 
 
 def preload(session: Session) -> asyncio.Future[Json]:

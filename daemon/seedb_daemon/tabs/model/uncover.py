@@ -22,7 +22,7 @@ async def uncover(top: Frame) -> None:
     made = await asyncio.gather(*(frame.world() for frame in frames), return_exceptions=True)
     worlds = {frame: world for frame, world in zip(frames, made, strict=True) if isinstance(world, World)}
     closed_roots = _unless_gone(_closed_roots(top.session, list(worlds.values())))
-    await asyncio.gather(closed_roots, _listeners(worlds), *starmap(_frames, worlds.items()))
+    await asyncio.gather(_listeners(worlds), closed_roots, *starmap(_frames, worlds.items()))
 
 
 async def _unless_gone(step: Awaitable[T]) -> T | None:
