@@ -25,7 +25,7 @@ export function registerFrame(element, id) {
   frameIds.set(element, id);
 }
 
-/** For code that runs on every node: `instanceof` would look up a global, and at first build its class.
+/** For code that runs on every node: `instanceof` would look up one of the window's globals, which is slow.
  * @template {keyof HTMLElementTagNameMap} Tag @param {Element} element @param {Tag} tag
  * @returns {element is HTMLElementTagNameMap[Tag]} */
 export function isTag(element, tag) {
