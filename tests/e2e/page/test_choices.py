@@ -56,6 +56,16 @@ def test_a_list_that_offers_what_is_typed_gets_each_part_if_it_takes_several(cli
     assert ("was first given" in said) == bool(setup)
 
 
+def test_an_offer_to_add_a_tag_is_clicked_though_the_tag_speaks_of_enter(cli, show):
+    setup = (
+        """offer = text => text ? [`Add "${text}"`] : []; choose = label => [...kept, label.slice(5, -1)]"""
+    )
+    show(LIST.format(setup))
+
+    cli("fill", "#box", "do not enter here")
+    assert cli.js("kept") == ["do not enter here"]
+
+
 def test_a_list_that_asks_for_enter_gets_it(cli, show):
     setup = """offer = text => text ? [`Press Enter to add "${text}"`] : []; choose = () => kept;
     box.onkeydown = ({ key }) => { if (key == 'Enter') { kept.push(box.value); box.value = ''; draw(false) } }"""

@@ -193,7 +193,7 @@ class Dropdown:
         field, act, box = self._field, self._act, self._searched
         found = await self._look(wanted)
         label = _offer(wanted, found) or ""
-        asks_for_enter = "enter" in label.lower().removesuffix(wanted.lower()).split()
+        asks_for_enter = label.lower().startswith("press enter")
         if label and not asks_for_enter:
             await self._click(await self._await_option(label))
             return True
