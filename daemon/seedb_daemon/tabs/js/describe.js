@@ -11,7 +11,7 @@ import {
   truncate,
 } from "./dom.js";
 import { elementOf, idOf, placeOfControl, statusOf } from "./identity.js";
-import { sensitiveValues } from "./lines.js";
+import { packed, sensitiveValues } from "./lines.js";
 import { isLoadingShell } from "./loading.js";
 import { isScrollable, knownControls, walkPage } from "./model.js";
 import { hintFor, nameOf } from "./names.js";
@@ -30,7 +30,7 @@ export function snapshot(limit, id) {
     url: location.href,
     scroll: scrollPosition(),
     loading,
-    parts,
+    parts: parts.map(packed),
     secrets: [...sensitiveValues],
   });
 }

@@ -7,7 +7,7 @@ import { fieldValue, isSecret, isSensitive, statesOf } from "./states.js";
 import { visibleText } from "./visible_text.js";
 
 /**
- * A line of the snapshot. Only the fields that are set are sent to the daemon.
+ * A line of the snapshot.
  * @typedef {{role: string, name?: string, shown?: string, id?: number, states?: string[], value?: string, size?: number,
  *   where?: string, options?: string[], frame?: string, children?: Part[]}} Line
  * @typedef {Line | string} Part
@@ -105,6 +105,20 @@ function allStates({ role, name, value, children }, element, { actable, focused 
   const partial = partialState(element, role);
   if (partial) states.push(partial);
   return states;
+}
+
+/** A line as a list, in the order of `Node` in model/tree.py. Keys would double the text that Chrome copies.
+ * @param {Part} part @returns {unknown} */
+export function packed(part) {
+  if (typeof part === "string") return part;
+  const { role, children, name, id, states, value, where, shown, size, options, frame } = part;
+  const inner = children?.map(packed) ?? [];
+  if (value || where || shown || options || frame !== undefined) {
+    const rare = [value ?? "", where ?? "", shown ?? "", size ?? 0, options ?? null, frame ?? null];
+    return [role, inner, name ?? "", id ?? 0, states ?? [], ...rare];
+  }
+  if (states) return [role, inner, name ?? "", id ?? 0, states];
+  return name || id ? [role, inner, name ?? "", id ?? 0] : [role, inner];
 }
 
 /** Whether the line is worth showing. An empty cell is, since it holds its column's place. @param {Line} line */

@@ -3,9 +3,9 @@ import { isOffScreen, isTag, normalizeSpace, referredTo, truncate } from "./dom.
 import { FIELD_ROLES, isDisabled, isEditor } from "./roles.js";
 
 const REPORTED_TYPES = /^(password|file|date|time|datetime-local|month|week|color)$/;
-// Most controls have none, and one question to the DOM is faster than six.
+// Most controls have none, and one question to the DOM is faster than seven.
 const ARIA_STATES =
-  "[aria-pressed],[aria-selected],[aria-current],[aria-expanded],[aria-required],[aria-readonly]";
+  "[aria-checked],[aria-pressed],[aria-selected],[aria-current],[aria-expanded],[aria-required],[aria-readonly]";
 const CHOSEN = /(?<=^|\s)([\w-]+(?<!not|non|un|in)[-_])?(active|selected|current)(?=\s|$)/;
 const SECRET_AUTOCOMPLETE = /current-password|cc-csc/;
 const SENSITIVE_AUTOCOMPLETE = /password|cc-number|one-time-code/i;
@@ -56,7 +56,7 @@ export function statesOf(element, role) {
   const says = (/** @type {string} */ name) => aria(name) === "true";
   if (role !== "link") {
     if (element instanceof HTMLInputElement && REPORTED_TYPES.test(element.type)) states.push(element.type);
-    const checked = checkedState(element);
+    const checked = (hasAria || element instanceof HTMLInputElement) && checkedState(element);
     if (checked) states.push(checked === "mixed" ? checked : says("pressed") ? "pressed" : "checked");
   }
   if (says("selected")) states.push("selected");

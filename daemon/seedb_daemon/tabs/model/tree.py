@@ -36,22 +36,24 @@ _WRAPPERS = {
 }
 
 
-class Node(Struct, gc=False):
+class Node(Struct, array_like=True, gc=False):
+    """The fields are in the order in which `packed` in js/lines.js gives them."""
+
     role: str
+    children: list["Node | str"] = []
     name: str = ""
-    # The name as a person sees it, where struck, raised or generated text makes it differ.
-    shown: str = ""
     # Set on what can be acted on.
     id: int = 0
     states: list[str] = []
     value: str = ""
-    # The length of a field's long value, so that an edit past what is shown is still a change.
-    size: int = 0
     # Which row it is in, where others have its name.
     where: str = ""
+    # The name as a person sees it, where struck, raised or generated text makes it differ.
+    shown: str = ""
+    # The length of a field's long value, so that an edit past what is shown is still a change.
+    size: int = 0
     options: list[str] | None = None
     frame: str | None = None
-    children: list["Node | str"] = []
     # On an iframe, the name of the document that its children are in.
     document: str = ""
 
