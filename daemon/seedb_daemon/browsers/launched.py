@@ -48,7 +48,8 @@ _FLAGS = [
     # The address bar's popups cost a second of CPU at launch, and RenderDocument slows each navigation.
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,RenderDocument",
     # V8 starts with a small heap, and collects it again and again while a large page is read or left.
-    "--js-flags=--initial-old-space-size=128",
+    # Its last compiler would also start on every new page's walk, and finish too late to help.
+    "--js-flags=--initial-old-space-size=128 --invocation-count-for-turbofan=20000",
     # Lets a page offer tools.
     "--enable-features=WebMCP",
 ]
