@@ -22,7 +22,8 @@ def ready() -> None:
 
 def _move_in(places: "Places", starting: contextlib.ExitStack) -> bool:
     """Do what the launcher's short way leaves out. False if another caller is starting a daemon, or has."""
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise NotImplementedError
     import fcntl
 
     from seedb.common.files import private_folder

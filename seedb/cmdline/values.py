@@ -9,7 +9,7 @@ from msgspec import Struct
 from seedb.common.errors import Code, Error
 from seedb.protocol.parameters import CommandParameter, parameters
 
-_PLAIN_NUMBER = re.compile(r"0|[1-9][0-9]{0,14}")
+_PLAIN_NUMBERS = {int: re.compile(r"0|[1-9][0-9]{0,14}"), float: re.compile(r"[0-9]{1,15}(\.[0-9]{1,15})?")}
 
 
 def values(kind: type[Struct], name: str, words: list[str]) -> dict[str, Any]:
@@ -32,7 +32,7 @@ def values(kind: type[Struct], name: str, words: list[str]) -> dict[str, Any]:
 
 
 def read_plain(kind: type[Struct], words: list[str]) -> dict[str, Any] | None:
-    """What Typer reads from a faultless line of texts, switches and whole numbers. None for any other."""
+    """What Typer reads from a faultless line of texts, switches and plain numbers. None for any other."""
     declared, rest = parameters(kind), iter(words)
     options = {one.flags[-1]: one for one in declared if one.flags}
     pairs: list[tuple[CommandParameter, str | None]] = []
@@ -44,7 +44,8 @@ def read_plain(kind: type[Struct], words: list[str]) -> dict[str, Any] | None:
         pairs += [(argument, word) for word in itertools.islice(rest, None if argument.many else 1)]
     parsed: dict[str, Any] = {}
     for parameter, text in pairs:
-        if text is not None and parameter.kind is not str and not _PLAIN_NUMBER.fullmatch(text):
+        number = _PLAIN_NUMBERS.get(parameter.kind)
+        if number and not number.fullmatch(text or ""):
             return None
         value = True if text is None else parameter.kind(text)
         if parameter.many:

@@ -91,7 +91,7 @@ def test_any_line_parses_or_is_an_error_of_ours():
 
 def test_a_line_that_is_read_without_typer_is_read_as_typer_would():
     chance = random.Random(2)
-    pool = ["0", "7", "007", "-5", "1.5", "9" * 20, "١", "", " 3", "--", "-x", "~/a *", "第一"]
+    pool = ["0", "7", "007", "-5", "1.5", "0.05", "2.", "9" * 20, "١", "", " 3", "--", "-x", "~/a *", "第一"]
     plain = 0
     for kind in [*commands().values(), Options]:
         options = [one for one in parameters(kind) if one.flags]
