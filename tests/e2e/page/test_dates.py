@@ -50,6 +50,21 @@ def test_a_date_is_picked_in_its_calendar_and_confirmed(cli, show, marks):
     assert cli.js("[kept, pop.hidden]") == ["9/3/2031", True]
 
 
+def test_arrows_are_found_that_only_listen_and_only_once_the_calendar_is_open(cli, show):
+    page = (
+        CALENDAR.format("readonly")
+        .replace("button onclick=turn", "i data-turn=")
+        .replace("‹</button", "‹</i")
+    )
+    listen = "document.querySelectorAll('i').forEach((one, n) => one.onclick = () => turn(n ? 1 : -1))"
+    show(
+        page.replace("›</button", "›</i") + f"<script>box.addEventListener('click', () => {listen})</script>"
+    )
+
+    cli("fill", "#box", "2031-03-09")
+    assert cli.js("kept") == "9/3/2031"
+
+
 def test_a_date_that_is_drawn_beside_an_empty_box_counts(cli, show):
     box, rest = (
         CALENDAR.format("role=combobox style=border:0")

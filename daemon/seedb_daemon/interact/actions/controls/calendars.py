@@ -109,6 +109,11 @@ class Calendar:
 
     async def _turn_to(self, day: datetime.date) -> None:
         state = await self._read(day)
+        if state and not (state["day"] or state["arrows"]):
+            # Its arrows may still be sliding in, or be known only by their listeners.
+            await wait_out_slide(self._field, self._act)
+            await self._act.look()
+            state = await self._read(day)
         if state and state["year"] and abs(self._page(day) - state["month"]) > _NEAR_MONTHS:
             await self._set_year(self._field.element.sibling(state["year"]), day.year)
             state = await self._read(day)
