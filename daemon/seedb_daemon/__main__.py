@@ -20,22 +20,22 @@ def ready() -> None:
         os.dup2(nowhere.fileno(), sys.stdout.fileno())
 
 
-def _move_in(places: "Places", starting: contextlib.ExitStack) -> bool:
-    """Do what the launcher's short way leaves out. False if another caller is starting a daemon, or has."""
-    if sys.platform == "win32":
-        raise NotImplementedError
-    import fcntl
+if sys.platform != "win32":
 
-    from seedb.common.files import private_folder
+    def _move_in(places: "Places", starting: contextlib.ExitStack) -> bool:
+        """Do what the launcher's short way leaves out. False if another caller has started a daemon."""
+        import fcntl
 
-    os.chdir(private_folder(places.state))
-    with places.crash_log.open("ab") as log:
-        os.dup2(log.fileno(), sys.stderr.fileno())
-    try:
-        fcntl.flock(starting.enter_context(open("start.lock", "ab")), fcntl.LOCK_EX | fcntl.LOCK_NB)  # noqa: SIM115
-    except BlockingIOError:
-        return False
-    return not os.path.exists(places.address)
+        from seedb.common.files import private_folder
+
+        os.chdir(private_folder(places.state))
+        with places.crash_log.open("ab") as log:
+            os.dup2(log.fileno(), sys.stderr.fileno())
+        try:
+            fcntl.flock(starting.enter_context(open("start.lock", "ab")), fcntl.LOCK_EX | fcntl.LOCK_NB)  # noqa: SIM115
+        except BlockingIOError:
+            return False
+        return not os.path.exists(places.address)
 
 
 def main() -> int:
@@ -46,7 +46,7 @@ def main() -> int:
     places, for_open = Places.of(dict(os.environ), os.getcwd()), "--for-open" in sys.argv
     starting = contextlib.ExitStack()
     starting.callback(ready)
-    if for_open and not _move_in(places, starting):
+    if sys.platform != "win32" and for_open and not _move_in(places, starting):
         return 0
     import asyncio
     import logging
