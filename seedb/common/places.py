@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from seedb.common.socket_address import address
+from seedb.common.socket_address import address, named_home
 
 
 class Places(Struct, frozen=True):
@@ -16,8 +16,8 @@ class Places(Struct, frozen=True):
 
     @classmethod
     def of(cls, env: dict[str, str], cwd: str) -> "Places":
-        if home := env.get("SEEDB_HOME"):
-            folder = absolute(home, cwd)
+        if home := named_home(env, cwd):
+            folder = Path(home)
             return cls(folder, folder / "state", address(env, cwd))
         import platformdirs
 

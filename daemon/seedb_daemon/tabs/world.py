@@ -81,13 +81,11 @@ class World:
         return Handle(found) if found else None
 
     def send(self, function: str, *args: Any, **how: Any) -> asyncio.Future[Json]:
-        if sink := debug.sink.get():
-            sink.log("in page", function)
         return self.session.send(
             "Runtime.callFunctionOn",
             functionDeclaration=_CALL,
             objectId=self.object_id,
-            arguments=[{"value": function}, *map(_argument, args)],
+            arguments=_arguments(function, args),
             awaitPromise=True,
             **how,
         )
@@ -110,7 +108,7 @@ async def call_by_loader(
         "Runtime.callFunctionOn",
         functionDeclaration=f"async (...args) => {_LOADER} && [await ({_CALL}).apply({_LOADER}(), args)]",
         uniqueContextId=context["uniqueId"],
-        arguments=[{"value": function}, *map(_argument, args)],
+        arguments=_arguments(function, args),
         awaitPromise=True,
         returnByValue=True,
     )
@@ -121,6 +119,12 @@ def preload(session: Session) -> asyncio.Future[Json]:
     """Leave the scripts with Chrome, unrun. It then compiles them once, and not for each document."""
     source = f"{_LOADER} = () => {bundle()}"
     return session.send("Page.addScriptToEvaluateOnNewDocument", source=source, worldName=WORLD_NAME)
+
+
+def _arguments(function: str, args: Sequence[Any]) -> list[Json]:
+    if sink := debug.sink.get():
+        sink.log("in page", function)
+    return [{"value": function}, *map(_argument, args)]
 
 
 def _argument(value: Any) -> Json:

@@ -76,6 +76,7 @@ function ownName(element) {
     return element.type === "button" ? normalizeSpace(element.value) : "";
   }
   if (tag === "img" || tag === "area") return normalizeSpace(element.getAttribute("alt"));
+  // The first test spares most elements the slow look-up of `SVGElement`.
   const isSvg = !(element instanceof HTMLElement) && element instanceof SVGElement;
   if (!(isSvg || Object.hasOwn(CAPTION_TAGS, tag))) return "";
   const caption = [...element.children].find((child) => child.localName === (CAPTION_TAGS[tag] ?? "title"));
